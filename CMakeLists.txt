@@ -1,0 +1,20 @@
+cmake_minimum_required(VERSION 3.25)
+project(eyebake VERSION 0.1.0 LANGUAGES C CXX
+        DESCRIPTION "Redraws top-down RTS sprites at eye level")
+
+option(EYEBAKE_TESTS "Build the tests and benchmarks" ON)
+
+include(GNUInstallDirs)
+include(cmake/Toolchain.cmake)
+include(cmake/Dependencies.cmake)
+include(cmake/Targets.cmake)
+
+add_subdirectory(common)
+add_subdirectory(client)
+add_subdirectory(worker)
+if(EYEBAKE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+
+eyebake_check_layering()

@@ -1,0 +1,26 @@
+// Collects every fault of the input, so that one run reports them all.
+
+#ifndef EYEBAKE_CLIENT_ROSTER_PROBLEMS_H_
+#define EYEBAKE_CLIENT_ROSTER_PROBLEMS_H_
+
+#include <string>
+#include <vector>
+
+namespace eyebake {
+
+struct Problem {
+  std::string file;
+  // From 1; 0 when the fault is in no one line.
+  int line = 0;
+  // What was found, and what to do.
+  std::string message;
+
+  // "file:line: message".
+  std::string ToString() const;
+};
+
+using Problems = std::vector<Problem>;
+
+}  // namespace eyebake
+
+#endif  // EYEBAKE_CLIENT_ROSTER_PROBLEMS_H_

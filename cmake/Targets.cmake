@@ -1,0 +1,73 @@
+# A folder is a library, and its tests are one program under tests/.
+
+# eyebake_library(NAME [dependency...]): every .cc of this folder but main.cc.
+function(eyebake_library name)
+  file(GLOB sources CONFIGURE_DEPENDS *.cc)
+  list(FILTER sources EXCLUDE REGEX "(/main|_test)\\.cc$")
+  add_library(${name} STATIC ${sources})
+  target_include_directories(${name} PUBLIC ${PROJECT_SOURCE_DIR})
+  target_link_libraries(${name} PUBLIC ${ARGN})
+  set_property(GLOBAL APPEND PROPERTY EYEBAKE_TARGETS ${name})
+endfunction()
+
+# eyebake_program(NAME [dependency...]): this folder's main.cc, installed.
+function(eyebake_program name)
+  add_executable(${name} main.cc)
+  target_link_libraries(${name} PRIVATE ${ARGN})
+  install(TARGETS ${name})
+  set_property(GLOBAL APPEND PROPERTY EYEBAKE_TARGETS ${name})
+endfunction()
+
+# eyebake_test(NAME [dependency...]): every *_test.cc of this folder.
+function(eyebake_test name)
+  file(GLOB sources CONFIGURE_DEPENDS *_test.cc)
+  add_executable(${name} ${sources})
+  target_link_libraries(${name} PRIVATE test_support GTest::gmock
+                                        GTest::gtest_main ${ARGN})
+  # GoogleTest's macros take three times as long to compile when optimised.
+  target_compile_options(${name} PRIVATE -O0)
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY
+                                           ${PROJECT_BINARY_DIR}/test-bin)
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+                       PROPERTIES TIMEOUT 600)
+endfunction()
+
+# Adds each child folder that has a CMakeLists.txt.
+function(eyebake_subdirectories)
+  file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
+  foreach(list IN LISTS lists)
+    cmake_path(GET list PARENT_PATH folder)
+    add_subdirectory(${folder})
+  endforeach()
+endfunction()
+
+function(eyebake_top_folder target out)
+  get_target_property(folder ${target} SOURCE_DIR)
+  file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR} ${folder})
+  string(REGEX REPLACE "/.*" "" folder "${folder}")
+  set(${out} ${folder} PARENT_SCOPE)
+endfunction()
+
+# The programs share common/ and proto/ and nothing else, and only the worker
+# links OpenVDB.
+function(eyebake_check_layering)
+  get_property(targets GLOBAL PROPERTY EYEBAKE_TARGETS)
+  foreach(target IN LISTS targets)
+    eyebake_top_folder(${target} home)
+    get_target_property(links ${target} LINK_LIBRARIES)
+    foreach(link IN LISTS links)
+      if(link IN_LIST targets)
+        eyebake_top_folder(${link} owner)
+      elseif(link MATCHES "^OpenVDB::")
+        set(owner worker)
+      else()
+        continue()
+      endif()
+      if(NOT owner MATCHES "^(${home}|common|proto)$"
+         AND NOT home STREQUAL "tests")
+        message(FATAL_ERROR
+                "${target} in ${home}/ may not link ${link} of ${owner}/")
+      endif()
+    endforeach()
+  endforeach()
+endfunction()

@@ -1,0 +1,43 @@
+# Compiler and linker settings for every target.
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+option(EYEBAKE_WERROR "Treat warnings as errors" ON)
+option(EYEBAKE_SANITIZE "Build with ASan and UBSan" OFF)
+
+add_compile_options(
+  -Wall -Wextra -Wno-missing-field-initializers
+  # g++ 12 reports these falsely inside std::string and std::optional.
+  $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>
+  $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>
+  $<$<BOOL:${EYEBAKE_WERROR}>:-Werror>
+  # A fused multiply-add rounds differently, and every CPU must bake the same
+  # bytes.
+  -ffp-contract=off
+  -fno-math-errno)
+add_link_options(LINKER:--as-needed)
+
+if(EYEBAKE_SANITIZE)
+  add_compile_options(-O1 -g1 -fsanitize=address,undefined
+                      -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+find_program(CCACHE ccache)
+if(CCACHE)
+  # With a base directory, checkouts in different folders share one cache.
+  set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR}
+                                  ${CCACHE})
+endif()
+find_program(MOLD mold)
+if(MOLD)
+  add_link_options(-fuse-ld=mold)
+endif()

@@ -1,0 +1,81 @@
+// Sprite frames as values: the art that goes in and the frames that come out.
+
+#ifndef EYEBAKE_COMMON_SPRITE_H_
+#define EYEBAKE_COMMON_SPRITE_H_
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "common/geometry.h"
+#include "common/image.h"
+
+namespace eyebake {
+
+inline constexpr int kMaxFrameSide = 2048;
+inline constexpr int kMaxDirections = 360;
+
+// A further layer that is redrawn as colour is, such as "emissive".
+struct NamedLayer {
+  std::string name;
+  Image<Rgba> pixels;
+
+  friend bool operator==(const NamedLayer&, const NamedLayer&) = default;
+};
+
+// One direction of one pose. A layer is either empty or the size of `color`,
+// whose alpha alone says what is solid. Art that touches the image's edge may
+// have been cut off there.
+struct Frame {
+  Degrees heading;
+  // From the image's top left corner; it may lie outside the image.
+  glm::vec2 pivot{0};
+  int source_frame = 0;
+
+  Image<Rgba> color;
+  // Larger is nearer and 0 is none. An 8-bit level v is stored as 257 v.
+  Image<uint16_t> depth;
+  // x right, y up, z toward the viewer, each as (n + 1) * 127.5.
+  Image<Rgba> normal;
+  // How much of the pixel takes the player's colour.
+  Image<uint8_t> team;
+  // A shadow that the game draws apart from the unit.
+  Image<uint8_t> shadow;
+  std::vector<NamedLayer> extras;
+
+  friend bool operator==(const Frame&, const Frame&) = default;
+};
+
+// Calls `visit` with each layer's image, empty ones included.
+template <typename FrameType, typename Visitor>
+void ForEachLayer(FrameType& frame, Visitor visit) {
+  visit(frame.color);
+  visit(frame.depth);
+  visit(frame.normal);
+  visit(frame.team);
+  visit(frame.shadow);
+  for (auto& extra : frame.extras) visit(extra.pixels);
+}
+
+// The stored directions of one pose, without those that the game mirrors.
+struct PoseArt {
+  std::vector<Frame> frames;
+
+  friend bool operator==(const PoseArt&, const PoseArt&) = default;
+};
+
+// The smallest rectangle around every pixel with alpha; empty if there is none.
+Rect CoveredBounds(const Image<Rgba>& image);
+
+// The frame cut down to what it covers, with every layer zeroed where alpha is.
+// One clear pixel is kept on each side that had any, so that art touches an
+// edge only where it did before. Equal art gives equal frames, whatever cell it
+// came in.
+Frame Trimmed(const Frame& frame);
+
+// The frame as a game draws it for the opposite side: flipped about the pivot.
+Frame Mirrored(Frame frame);
+
+}  // namespace eyebake
+
+#endif  // EYEBAKE_COMMON_SPRITE_H_

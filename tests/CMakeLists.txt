@@ -1,0 +1,4 @@
+find_package(GTest CONFIG REQUIRED)
+include(GoogleTest)
+
+eyebake_subdirectories()

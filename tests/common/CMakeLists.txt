@@ -1,0 +1,2 @@
+eyebake_test(common_test common)
+eyebake_subdirectories()

@@ -1,0 +1,1 @@
+eyebake_subdirectories()

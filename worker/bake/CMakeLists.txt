@@ -1,0 +1,1 @@
+eyebake_library(bake common hwy::hwy TBB::tbb)

@@ -1,0 +1,23 @@
+// Finds the camera that drew a unit.
+
+#ifndef EYEBAKE_WORKER_BAKE_CALIBRATE_H_
+#define EYEBAKE_WORKER_BAKE_CALIBRATE_H_
+
+#include <optional>
+#include <span>
+
+#include "common/sprite.h"
+#include "worker/bake/calibration.h"
+
+namespace eyebake {
+
+// `poses` are a few of the unit's, first pose first; any may be empty or no
+// turntable. `turret_tilt` serves a hull that has one view. Art that fits no
+// camera gets the best guess and a warning.
+CalibrationResult Calibrate(std::span<const PoseArt> poses,
+                            const CameraHints& hints,
+                            std::optional<Degrees> turret_tilt = std::nullopt);
+
+}  // namespace eyebake
+
+#endif  // EYEBAKE_WORKER_BAKE_CALIBRATE_H_
