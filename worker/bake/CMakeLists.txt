@@ -1,1 +1,5 @@
 eyebake_library(bake common hwy::hwy TBB::tbb)
+
+# The subfolders call one another freely, so they are one library.
+file(GLOB_RECURSE parts CONFIGURE_DEPENDS *.cc)
+target_sources(bake PRIVATE ${parts})

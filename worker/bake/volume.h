@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <functional>
 #include <span>
+#include <vector>
 
 #include "common/geometry.h"
 
@@ -18,24 +19,96 @@ class Volume {
  public:
   static constexpr float kBand = 2;
 
+  // A distance as it is stored, from -kOutside to kOutside.
+  using Level = int8_t;
+  static constexpr Level kOutside = 126;
+  static constexpr float kLevelsPerVoxel = kOutside / kBand;
+  static Level LevelOf(float distance);
+
+  // The columns of one y, from the lowest x on.
+  class Row {
+   public:
+    // Adds the next column, whose voxels from `z` upward have `levels`. All
+    // others are outside.
+    void Append(int z, std::span<const Level> levels);
+
+   private:
+    friend class Volume;
+
+    // Between two runs, the lower one's last level goes on.
+    struct Run {
+      int32_t z = 0;
+      int32_t size = 0;
+      uint32_t offset = 0;
+    };
+
+    std::vector<uint32_t> first_run_ = {0};
+    std::vector<Run> runs_;
+    std::vector<Level> levels_;
+  };
+
+  // A column's voxels from `low` up to, but without, `high`.
+  struct Extent {
+    int low = 0;
+    int high = 0;
+
+    int size() const { return high - low; }
+    bool empty() const { return high <= low; }
+  };
+
   // Distances of the voxels (x, y, z), (x, y, z + 1) and so on.
   using RunVisitor =
       std::function<void(int z, std::span<const float> distances)>;
 
-  bool empty() const;
-  float voxel() const;
+  Volume() = default;
+  // `rows[j]` starts with the column (origin.x, origin.y + j).
+  Volume(float voxel, glm::ivec2 origin, std::vector<Row> rows);
+
+  // Calls `fill(y, row)` for each y of [low.y, high.y), from several threads.
+  // It appends the columns from low.x on.
+  static Volume FromRows(float voxel, glm::ivec2 low, glm::ivec2 high,
+                         const std::function<void(int y, Row& row)>& fill);
+
+  // Calls `fill` for each column of [low, high), from several threads, with the
+  // distances from low.z upward, which start at +kBand.
+  static Volume FromColumns(
+      float voxel, glm::ivec3 low, glm::ivec3 high,
+      const std::function<void(int x, int y, std::span<float> distances)>&
+          fill);
+
+  // Samples a signed distance in art pixels, whose shape lies within the box
+  // [low, high] of unit space. `distance` is called from several threads.
+  static Volume FromDistance(float voxel, glm::vec3 low, glm::vec3 high,
+                             const std::function<float(glm::vec3)>& distance);
+
+  // No voxel is inside.
+  bool empty() const { return empty_; }
+  float voxel() const { return voxel_; }
   // Every voxel outside [low, high) is at +kBand.
-  glm::ivec3 low() const;
-  glm::ivec3 high() const;
+  glm::ivec3 low() const { return low_; }
+  glm::ivec3 high() const { return high_; }
+  // The same for one column.
+  Extent ColumnExtent(int x, int y) const;
 
   float Distance(glm::ivec3 voxel) const;
   // Interpolated, at a point of unit space.
   float Sample(glm::vec3 point) const;
   // The distances of one column, from (x, y, z) upward.
   void ReadColumn(int x, int y, int z, std::span<float> distances) const;
+  void ReadLevels(int x, int y, int z, std::span<Level> levels) const;
   // Visits a column's stored runs from below. Every voxel next to a change of
   // sign is in a run, and the voxels between two runs share their ends' sign.
   void ForEachRun(int x, int y, const RunVisitor& visit) const;
+
+ private:
+  std::span<const Row::Run> RunsOf(int x, int y) const;
+
+  float voxel_ = 1;
+  glm::ivec2 origin_{0};
+  std::vector<Row> rows_;
+  glm::ivec3 low_{0};
+  glm::ivec3 high_{0};
+  bool empty_ = true;
 };
 
 }  // namespace eyebake

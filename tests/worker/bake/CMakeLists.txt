@@ -1,0 +1,2 @@
+eyebake_test(bake_test bake)
+eyebake_subdirectories()
