@@ -1,0 +1,78 @@
+// Reads a table as spreadsheets and scripts write it.
+//
+//   ASSIGN_OR_RETURN(CsvReader csv, CsvReader::Open(text, {"x", "y"}));
+//   const int x = *csv.Column("x");
+//   while (csv.Next()) {
+//     ASSIGN_OR_RETURN(const double value, csv.Number(x));
+//   }
+//   RETURN_IF_ERROR(csv.status());
+
+#ifndef EYEBAKE_CLIENT_TEXT_CSV_H_
+#define EYEBAKE_CLIENT_TEXT_CSV_H_
+
+#include <deque>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+
+namespace eyebake {
+
+// Cells are parted by commas, semicolons or tabs, and may be quoted. Blank
+// rows, `#` comments and repeats of the header are skipped. Every error starts
+// with "line N: ", and the caller adds the file.
+class CsvReader {
+ public:
+  // `text` is as DecodeText gives it, and must outlive the reader. The header
+  // is the first row that names every `required` column, compared by
+  // FoldedName; what stands above it is a title. A table of nothing but the
+  // required numbers, in order, needs no header.
+  static absl::StatusOr<CsvReader> Open(
+      std::string_view text, const std::vector<std::string>& required);
+
+  // As written.
+  const std::vector<std::string>& header() const { return header_; }
+  std::optional<int> Column(std::string_view name) const;
+
+  // Moves to the next row. False at the end, or at a fault: see status().
+  bool Next();
+  const absl::Status& status() const { return status_; }
+
+  // Where the row starts, from 1.
+  int line() const { return line_; }
+  // Stripped; empty if the row ends sooner. Valid until Next().
+  std::string_view Cell(int column) const {
+    return column < std::ssize(cells_) ? cells_[column] : std::string_view();
+  }
+  // Takes a decimal comma too, unless commas part the cells.
+  absl::StatusOr<double> Number(int column) const;
+  absl::StatusOr<int> Integer(int column) const;
+
+ private:
+  CsvReader(std::string_view text, char separator)
+      : rest_(text), separator_(separator) {}
+
+  bool ReadRow();
+  std::string_view ReadCell();
+  std::string_view ReadQuotedCell();
+  bool SkipsRow() const;
+  bool RowHoldsNumbersAlone(size_t count) const;
+  std::optional<double> ToNumber(std::string_view cell) const;
+  absl::Status AdoptHeader();
+
+  std::string_view rest_;
+  char separator_;
+  int line_ = 0;
+  int next_line_ = 1;
+  absl::Status status_;
+  std::vector<std::string> header_;
+  std::vector<std::string_view> cells_;
+  // Holds the cells that had doubled quotes.
+  std::deque<std::string> unquoted_;
+};
+
+}  // namespace eyebake
+
+#endif  // EYEBAKE_CLIENT_TEXT_CSV_H_

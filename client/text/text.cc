@@ -1,0 +1,140 @@
+#include "client/text/text.h"
+
+#include <iconv.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+#include "absl/strings/ascii.h"
+#include "common/files.h"
+#include "common/status.h"
+
+namespace eyebake {
+namespace {
+
+constexpr std::string_view kUtf8Mark = "\xEF\xBB\xBF";
+constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
+constexpr std::string_view kMinusSign = "\xE2\x88\x92";
+
+std::optional<std::string> ToUtf8(std::string& bytes, const char* encoding) {
+  iconv_t converter = iconv_open("UTF-8", encoding);
+  if (reinterpret_cast<intptr_t>(converter) == -1) return std::nullopt;
+  std::string text;
+  char* in = bytes.data();
+  size_t in_left = bytes.size();
+  bool ok = true;
+  while (ok && in_left > 0) {
+    char chunk[1 << 14];
+    char* out = chunk;
+    size_t out_left = sizeof chunk;
+    ok = iconv(converter, &in, &in_left, &out, &out_left) != SIZE_MAX ||
+         errno == E2BIG;
+    text.append(chunk, out);
+  }
+  iconv_close(converter);
+  if (!ok) return std::nullopt;
+  return text;
+}
+
+std::optional<std::string> ToUtf8(std::string bytes) {
+  if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) {
+    return ToUtf8(bytes, "UTF-16");
+  }
+  if (std::ranges::all_of(bytes, absl::ascii_isascii)) return bytes;
+  if (auto text = ToUtf8(bytes, "UTF-8")) return text;
+  return ToUtf8(bytes, "WINDOWS-1252");
+}
+
+void UnifyLineEnds(std::string& text) {
+  size_t kept = text.find('\r');
+  if (kept == std::string::npos) return;
+  for (size_t i = kept; i < text.size(); ++i) {
+    if (text[i] != '\r') {
+      text[kept++] = text[i];
+    } else if (text[i + 1] != '\n') {
+      text[kept++] = '\n';
+    }
+  }
+  text.resize(kept);
+}
+
+}  // namespace
+
+absl::StatusOr<std::string> DecodeText(std::string bytes) {
+  std::optional<std::string> text = ToUtf8(std::move(bytes));
+  if (!text || text->find('\0') != std::string::npos) {
+    return InvalidArgument(
+        "this is not text that can be read; save it as UTF-8");
+  }
+  while (text->starts_with(kUtf8Mark)) text->erase(0, kUtf8Mark.size());
+  UnifyLineEnds(*text);
+  return *std::move(text);
+}
+
+absl::StatusOr<std::string> ReadText(const std::filesystem::path& path,
+                                     int64_t max_bytes) {
+  ASSIGN_OR_RETURN(std::string bytes, ReadFile(path, max_bytes));
+  absl::StatusOr<std::string> text = DecodeText(std::move(bytes));
+  if (!text.ok()) return Annotate(text.status(), path.native());
+  return text;
+}
+
+std::string_view Stripped(std::string_view text) {
+  while (!text.empty()) {
+    if (text.front() == ' ' || text.front() == '\t') {
+      text.remove_prefix(1);
+    } else if (text.back() == ' ' || text.back() == '\t') {
+      text.remove_suffix(1);
+    } else if (text.starts_with(kNoBreakSpace)) {
+      text.remove_prefix(kNoBreakSpace.size());
+    } else if (text.ends_with(kNoBreakSpace)) {
+      text.remove_suffix(kNoBreakSpace.size());
+    } else {
+      break;
+    }
+  }
+  return text;
+}
+
+std::string Lowercase(std::string_view text) {
+  std::string lower(text);
+  absl::AsciiStrToLower(&lower);
+  return lower;
+}
+
+std::string FoldedName(std::string_view name) {
+  std::string folded = Lowercase(Stripped(name));
+  std::erase_if(folded,
+                [](char c) { return c == ' ' || c == '-' || c == '_'; });
+  return folded;
+}
+
+std::optional<double> ParseNumber(std::string_view text) {
+  double sign = 1;
+  if (text.starts_with(kMinusSign)) {
+    sign = -1;
+    text.remove_prefix(kMinusSign.size());
+  } else if (text.starts_with('+')) {
+    text.remove_prefix(1);
+  }
+  double value = 0;
+  const char* end = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(text.data(), end, value);
+  if (error != std::errc() || stop != end || !std::isfinite(value)) {
+    return std::nullopt;
+  }
+  return sign * value;
+}
+
+std::string Quoted(std::string_view text) {
+  constexpr size_t kMaxBytes = 80;
+  size_t end = std::min(text.size(), kMaxBytes);
+  // Cut between characters, not within one.
+  while (end > 0 && end < text.size() && (text[end] & 0xC0) == 0x80) --end;
+  std::string shown(text.substr(0, end));
+  std::ranges::replace_if(shown, absl::ascii_iscntrl, '?');
+  return fmt::format("\"{}{}\"", shown, end < text.size() ? "..." : "");
+}
+
+}  // namespace eyebake

@@ -1,0 +1,42 @@
+// Reads text as people save and type it.
+
+#ifndef EYEBAKE_CLIENT_TEXT_TEXT_H_
+#define EYEBAKE_CLIENT_TEXT_TEXT_H_
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "absl/status/statusor.h"
+
+namespace eyebake {
+
+// UTF-8 with "\n" line ends and no byte-order mark, from UTF-8, from UTF-16
+// with a mark, or from Windows-1252. InvalidArgument for binary data.
+absl::StatusOr<std::string> DecodeText(std::string bytes);
+
+// ReadFile and DecodeText. Errors name the path.
+absl::StatusOr<std::string> ReadText(const std::filesystem::path& path,
+                                     int64_t max_bytes = int64_t{1} << 30);
+
+// Without the spaces, tabs and no-break spaces at either end.
+std::string_view Stripped(std::string_view text);
+
+// With A to Z in lower case.
+std::string Lowercase(std::string_view text);
+
+// What is left of a name once case, spaces, hyphens and underscores are
+// ignored: "Max Health" and "max_health" both give "maxhealth".
+std::string FoldedName(std::string_view name);
+
+// A finite decimal number that fills the whole of `text`.
+std::optional<double> ParseNumber(std::string_view text);
+
+// For a message: in quotes, cut short if long, control characters replaced.
+std::string Quoted(std::string_view text);
+
+}  // namespace eyebake
+
+#endif  // EYEBAKE_CLIENT_TEXT_TEXT_H_

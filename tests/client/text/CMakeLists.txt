@@ -1,0 +1,1 @@
+eyebake_test(text_test text)
