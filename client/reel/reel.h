@@ -1,0 +1,52 @@
+// `eyebake reel`: a battle log in, a film out.
+
+#ifndef EYEBAKE_CLIENT_REEL_REEL_H_
+#define EYEBAKE_CLIENT_REEL_REEL_H_
+
+#include <cstdint>
+#include <filesystem>
+#include <iostream>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "client/commands/exit_code.h"
+#include "client/reel/log_options.h"
+#include "client/reel/studio.h"
+
+namespace eyebake {
+
+enum class DirectorKind { kPlanned, kClassic };
+
+// RunReel checks every value.
+struct ReelOptions {
+  std::filesystem::path battle;
+  LogOptions log;
+  std::filesystem::path out;
+
+  DirectorKind director = DirectorKind::kPlanned;
+  uint64_t seed = 1;
+  // Each is FEATURE=NUMBER, such as "targets=2".
+  std::vector<std::string> weights;
+  // An artist's shot file, or empty.
+  std::filesystem::path shots;
+
+  // WIDTHxHEIGHT.
+  std::string size = "1280x720";
+  double fps = 30;
+  // In seconds of the battle's own time; by default its start and its end.
+  std::optional<double> from;
+  std::optional<double> to;
+  // Numbered PNG frames are written even if ffmpeg is there.
+  bool frames = false;
+};
+
+// Without a `studio` it writes the camera and the storyboard alone. The studio
+// is first called once all other input has proved sound. What was written goes
+// to `out`; progress, warnings and errors to `err`.
+ExitCode RunReel(const ReelOptions& options, Studio* studio,
+                 std::ostream& out = std::cout, std::ostream& err = std::cerr);
+
+}  // namespace eyebake
+
+#endif  // EYEBAKE_CLIENT_REEL_REEL_H_

@@ -1,0 +1,52 @@
+// What a film needs of the farm.
+
+#ifndef EYEBAKE_CLIENT_REEL_STUDIO_H_
+#define EYEBAKE_CLIENT_REEL_STUDIO_H_
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "common/film_script.h"
+#include "common/unit_spec.h"
+
+namespace eyebake {
+
+// A baked unit. Points and heights are in its unit space.
+struct CastMember {
+  UnitSpec spec;
+  // The z of its feet.
+  float ground = 0;
+  // The box around the model of its first pose.
+  glm::vec3 low{0};
+  glm::vec3 high{0};
+  // Where the origin of `spec.turret` sits, if it has a turret.
+  std::optional<glm::vec3> turret_mount;
+};
+
+// Unavailable, Unauthenticated and PermissionDenied mean that the farm is
+// unreachable or refusing, InvalidArgument that the roster is at fault, and
+// Aborted that jobs failed.
+class Studio {
+ public:
+  using PictureSink = std::function<absl::Status(std::string_view png)>;
+
+  virtual ~Studio() = default;
+
+  // Bakes those of `types` that the roster has. Their turrets are members too.
+  virtual absl::StatusOr<std::vector<CastMember>> Cast(
+      std::span<const std::string> types) = 0;
+
+  // Runs a job for each script, whose cast are members that Cast() returned,
+  // and hands over the pictures in order. An error of the sink ends it.
+  virtual absl::Status Render(std::span<const FilmScript> scripts,
+                              const PictureSink& on_picture) = 0;
+};
+
+}  // namespace eyebake
+
+#endif  // EYEBAKE_CLIENT_REEL_STUDIO_H_

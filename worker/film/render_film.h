@@ -1,0 +1,38 @@
+// The film renderer's entry: a script and baked models in, pictures out.
+
+#ifndef EYEBAKE_WORKER_FILM_RENDER_FILM_H_
+#define EYEBAKE_WORKER_FILM_RENDER_FILM_H_
+
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "common/film_script.h"
+#include "common/image.h"
+#include "worker/export/mesh.h"
+
+namespace eyebake {
+
+struct CastPose {
+  // Empty if the pose failed. A sound pose, or a marker, then stands in.
+  Mesh mesh;
+  // It was baked as a relief, so its front is turned to the camera.
+  bool relief = false;
+};
+
+struct CastModels {
+  std::vector<CastPose> poses;
+};
+
+// Draws the pictures in order on the calling thread; they are opaque, and the
+// same on every machine. `cast` has one entry per name in `script.cast`.
+// Neither is trusted: InvalidArgument if they are inconsistent or past the
+// limits in film_script.h. An error of `on_picture` ends it.
+absl::Status RenderFilm(
+    const FilmScript& script, std::span<const CastModels> cast,
+    const std::function<absl::Status(const Image<Rgba>&)>& on_picture);
+
+}  // namespace eyebake
+
+#endif  // EYEBAKE_WORKER_FILM_RENDER_FILM_H_
