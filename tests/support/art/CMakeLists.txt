@@ -1,0 +1,2 @@
+eyebake_library(art common)
+eyebake_subdirectories()
