@@ -1,0 +1,177 @@
+// The figures behind a unit's bake: what to fix, the camera, and each pose.
+
+import { Chart } from "./chart";
+import { html } from "./dom";
+import { MUCH_UNSEEN, findings } from "./findings";
+import { formatDegrees, formatNumber, formatPercent } from "./format";
+import type { Player } from "./player";
+import type { Pose, Unit } from "./unit";
+import { bar, chip, facts, hint, notice, panel } from "./widgets";
+
+const TILT_SOURCES: Record<string, string> = {
+  roster: "set in the roster",
+  outlines: "fitted to the outlines",
+  turret: "from the turret's offsets",
+  normals: "from the normals",
+  default: "assumed",
+};
+const TILT_TICK = 15;
+
+function formatPixels(pixels: number): string {
+  return `${pixels.toFixed(2)} px`;
+}
+
+function findingsPanel(unit: Unit): HTMLElement {
+  const all = findings(unit).map(({ tone, text }) => notice(tone, text));
+  return panel(
+    "What to fix",
+    all.length > 0 ? all : notice("good", "Nothing. The bake had no warnings."),
+  );
+}
+
+function tiltCurve(unit: Unit, lifetime: AbortSignal): HTMLElement[] {
+  const points = unit.calibration.tilt_curve;
+  const first = points[0]?.[0] ?? 0;
+  const last = points.at(-1)?.[0] ?? 0;
+  if (last <= first) return [];
+  const tick = last - first > 90 ? 2 * TILT_TICK : TILT_TICK;
+  const xTicks = [];
+  for (let x = Math.ceil(first / tick); x * tick <= last; x++)
+    xTicks.push(x * tick || 0);
+  const chart = new Chart(
+    {
+      label: "Tilt curve",
+      xRange: [first, last],
+      xTicks,
+      formatX: formatDegrees,
+      formatY: (pixels) => `${formatNumber(pixels)} px`,
+      mark: unit.tilt,
+    },
+    lifetime,
+  );
+  chart.show([
+    { name: "Outlines disagree by", tone: "accent", style: "area", points },
+  ]);
+  return [
+    chart.element,
+    hint(
+      "One sharp dip, to under a pixel, means that the directions show one solid through one camera. " +
+        "A flat or high curve means perspective, wrong headings, or frames that were drawn one by one.",
+    ),
+  ];
+}
+
+function cameraPanel(unit: Unit, lifetime: AbortSignal): HTMLElement {
+  const { source, residual, hull_tilt, normals_tilt, axis_offset, depth_code } =
+    unit.calibration;
+  const rows: [string, string][] = [
+    ["Tilt", `${formatDegrees(unit.tilt)}, ${TILT_SOURCES[source] ?? source}`],
+  ];
+  if (residual !== null) rows.push(["Left over", formatPixels(residual)]);
+  if (hull_tilt !== null)
+    rows.push(["Tilt by the hull", formatDegrees(hull_tilt)]);
+  if (normals_tilt !== null)
+    rows.push(["Tilt by the normals", formatDegrees(normals_tilt)]);
+  rows.push(["Axis from the pivot", formatPixels(axis_offset)]);
+  rows.push([
+    "Depth",
+    depth_code
+      ? `${formatNumber(depth_code.per_pixel)} levels a pixel`
+      : "none",
+  ]);
+  return panel("The art's camera", tiltCurve(unit, lifetime), facts(rows));
+}
+
+function poseCells(pose: Pose): HTMLElement[] {
+  if (pose.status === "failed")
+    return [html("td", { colspan: 5 }, chip("failed", "bad"))];
+  const unseen = formatPercent(pose.unseen);
+  const tone = pose.unseen > MUCH_UNSEEN ? "warn" : "busy";
+  return [
+    pose.method,
+    String(pose.views),
+    formatPercent(pose.agreement),
+    formatPercent(pose.symmetry),
+    html(
+      "span",
+      { class: "share" },
+      unseen,
+      bar(`${unseen} unseen`, [[pose.unseen, tone]]),
+    ),
+  ].map((cell) => html("td", {}, cell));
+}
+
+function posesPanel(unit: Unit, player: Player): HTMLElement {
+  const rows = unit.poses.map((pose, index) => {
+    const show = html(
+      "button",
+      { "aria-label": `Show pose ${index}` },
+      String(index),
+    );
+    show.addEventListener("click", () => player.hold(index));
+    return html(
+      "tr",
+      {},
+      html("th", { scope: "row" }, show),
+      html("td", {}, String(pose.source_frame)),
+      poseCells(pose),
+    );
+  });
+  let shown: HTMLElement | undefined;
+  player.follow(() => {
+    shown?.removeAttribute("aria-current");
+    shown = rows[player.stance.pose];
+    shown?.setAttribute("aria-current", "true");
+  });
+  const columns = [
+    "Pose",
+    "Frame",
+    "Method",
+    "Views",
+    "Agreement",
+    "Symmetry",
+    "Unseen",
+  ];
+  return panel(
+    "Poses",
+    html(
+      "div",
+      { class: "scroller" },
+      html(
+        "table",
+        {},
+        html(
+          "thead",
+          {},
+          html(
+            "tr",
+            {},
+            columns.map((name) => html("th", { scope: "col" }, name)),
+          ),
+        ),
+        html("tbody", {}, rows),
+      ),
+    ),
+    hint(
+      "Agreement is how well the outlines fit one solid. Unseen is the share of the eye-level picture that no frame drew.",
+    ),
+  );
+}
+
+export function diagnostics(
+  unit: Unit,
+  player: Player,
+  lifetime: AbortSignal,
+): HTMLElement {
+  return html(
+    "div",
+    { class: "columns" },
+    html(
+      "div",
+      { class: "stack" },
+      findingsPanel(unit),
+      posesPanel(unit, player),
+    ),
+    cameraPanel(unit, lifetime),
+  );
+}

@@ -1,0 +1,94 @@
+// Small pieces that every page uses. viewer.css gives them their looks.
+
+import { type Child, html, svg } from "./dom";
+
+/** What a colour means. Each is a CSS class. */
+export type Tone = "good" | "busy" | "warn" | "bad" | "accent" | "plain";
+
+export function chip(text: string, tone: Tone = "plain"): HTMLElement {
+  return html("span", { class: `chip ${tone}` }, text);
+}
+
+export function notice(tone: Tone, ...content: Child[]): HTMLElement {
+  return html("p", { class: `notice ${tone}` }, content);
+}
+
+export function hint(...content: Child[]): HTMLElement {
+  return html("p", { class: "hint" }, content);
+}
+
+export function panel(title: string, ...content: Child[]): HTMLElement {
+  return html("section", { class: "panel" }, html("h2", {}, title), content);
+}
+
+/** A page's title, with the way back above it and a line of facts below. */
+export function heading(
+  title: Child,
+  details: Child,
+  trail?: Child,
+): HTMLElement {
+  return html(
+    "div",
+    { class: "heading" },
+    trail !== undefined && html("nav", { "aria-label": "Back" }, trail),
+    html("h1", {}, title),
+    hint(details),
+  );
+}
+
+export function link(href: string, ...content: Child[]): HTMLElement {
+  return html("a", { href }, content);
+}
+
+/** One large figure. */
+export function tile(
+  label: string,
+  value: string,
+  tone: Tone = "plain",
+  below?: Child,
+): HTMLElement {
+  return html(
+    "div",
+    { class: `tile ${tone}` },
+    html("span", {}, label),
+    html("strong", {}, value),
+    below,
+  );
+}
+
+/** A bar of shares of one whole, laid end to end. */
+export function bar(
+  label: string,
+  shares: readonly (readonly [number, Tone])[],
+): SVGElement {
+  let start = 0;
+  const parts = shares.map(([share, tone]) => {
+    const width = Number.isFinite(share) ? 100 * Math.max(0, share) : 0;
+    const part = svg("rect", {
+      class: tone,
+      x: `${start}%`,
+      width: `${width}%`,
+      height: "100%",
+    });
+    start += width;
+    return part;
+  });
+  return svg(
+    "svg",
+    { class: "bar", role: "img", "aria-label": label },
+    svg("title", {}, label),
+    parts,
+  );
+}
+
+export function facts(
+  rows: readonly (readonly [string, string])[],
+): HTMLElement {
+  return html(
+    "dl",
+    { class: "facts" },
+    rows.map(([term, value]) =>
+      html("div", {}, html("dt", {}, term), html("dd", {}, value)),
+    ),
+  );
+}
