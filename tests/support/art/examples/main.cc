@@ -41,7 +41,7 @@ std::vector<Example> Examples() {
       {.name = "walker",
        .comment = "A walk cycle in 16 directions, redrawn in 32.",
        .poses = Cycle(Walker, 6),
-       .cell = {116, 132},
+       .cell = {116, 136},
        .directions = 16,
        .keys = "eye_directions = 32\n"
                "animations = { walk = [0, 1, 2, 3, 4, 5] }\n"},
@@ -56,7 +56,7 @@ std::vector<Example> Examples() {
       {.name = "tank_turret",
        .comment = "It turns on its own, and is seated on the tank's roof.",
        .poses = {TankTurret()},
-       .cell = {160, 124},
+       .cell = {160, 128},
        .keys = "kind = \"turret\"\n"},
       {.name = "flyer",
        .comment = "No frame shows its belly, which is rounded off.",
@@ -105,6 +105,16 @@ Image<uint8_t> EightBit(const Image<uint16_t>& levels) {
   return grey;
 }
 
+// Six bits a channel look the same as eight, in three quarters of the bytes.
+Image<Rgba> Coarse(Image<Rgba> sheet) {
+  for (Rgba& pixel : sheet.pixels()) {
+    for (uint8_t* level : {&pixel.r, &pixel.g, &pixel.b}) {
+      *level = (*level & 0xFC) | *level >> 6;
+    }
+  }
+  return sheet;
+}
+
 // Writes a unit's sheets, and returns its entry in the roster.
 absl::StatusOr<std::string> WriteUnit(const Example& example,
                                       const std::filesystem::path& folder) {
@@ -121,7 +131,7 @@ absl::StatusOr<std::string> WriteUnit(const Example& example,
     return WriteFile(folder / path, EncodePng(sheet));
   };
   const glm::ivec2 cell = example.cell;
-  RETURN_IF_ERROR(write("color", Sheet(poses, cell, &Frame::color)));
+  RETURN_IF_ERROR(write("color", Coarse(Sheet(poses, cell, &Frame::color))));
   RETURN_IF_ERROR(write("depth", EightBit(Sheet(poses, cell, &Frame::depth))));
   if (example.normals) {
     RETURN_IF_ERROR(write("normal", Sheet(poses, cell, &Frame::normal)));
