@@ -4,6 +4,7 @@
 #define EYEBAKE_COMMON_PNG_H_
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -25,6 +26,12 @@ absl::StatusOr<Image<uint8_t>> DecodePngIndices(std::string_view bytes);
 std::string EncodePng(const Image<Rgba>& image);
 std::string EncodePng(const Image<uint8_t>& grey);
 std::string EncodePng(const Image<uint16_t>& grey);
+
+// The same for an image that is never held whole: `count` strips of one size,
+// from the top, of any of those pixel types.
+template <typename Pixel>
+std::string EncodePngStrips(int count,
+                            const std::function<Image<Pixel>(int)>& strip);
 
 }  // namespace eyebake
 

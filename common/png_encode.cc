@@ -3,7 +3,11 @@
 
 #include <libdeflate.h>
 
+#include <algorithm>
 #include <memory>
+#include <span>
+#include <type_traits>
+#include <vector>
 
 #include "common/png.h"
 #include "common/status.h"
@@ -13,6 +17,8 @@ namespace {
 
 enum class ColorType : char { kGrey = 0, kRgba = 6 };
 
+// On sprite sheets, Paeth's filter at level 6 saves 0 to 20% of the bytes and
+// takes up to twice as long.
 constexpr int kCompressionLevel = 1;
 constexpr uint8_t kUpFilter = 2;
 
@@ -30,27 +36,8 @@ void AppendChunk(std::string_view type, std::string_view data,
   AppendBigEndian(libdeflate_crc32(0, &out[start], out.size() - start), out);
 }
 
-// Each row as its difference from the row above.
-std::vector<uint8_t> Filtered(const uint8_t* bytes, size_t stride, int rows) {
-  std::vector<uint8_t> filtered((stride + 1) * rows);
-  const std::vector<uint8_t> zeros(stride);
-  const uint8_t* above = zeros.data();
-  for (int y = 0; y < rows; ++y) {
-    const uint8_t* row = bytes + y * stride;
-    uint8_t* __restrict out = &filtered[y * (stride + 1)];
-    *out++ = kUpFilter;
-    for (size_t i = 0; i < stride; ++i) out[i] = row[i] - above[i];
-    above = row;
-  }
-  return filtered;
-}
-
-template <typename Pixel>
-std::string Encode(const Image<Pixel>& image, ColorType type, char bits) {
-  CHECK(!image.empty());
-  const std::vector<uint8_t> filtered =
-      Filtered(reinterpret_cast<const uint8_t*>(image.pixels().data()),
-               image.row(0).size_bytes(), image.height());
+std::string Png(int width, int height, ColorType type, char bits,
+                std::span<const uint8_t> filtered) {
   const std::unique_ptr<libdeflate_compressor, void (*)(libdeflate_compressor*)>
       compressor(libdeflate_alloc_compressor(kCompressionLevel),
                  libdeflate_free_compressor);
@@ -62,8 +49,8 @@ std::string Encode(const Image<Pixel>& image, ColorType type, char bits) {
       compressor.get(), filtered.data(), filtered.size(), packed.get(), bound);
 
   std::string header;
-  AppendBigEndian(image.width(), header);
-  AppendBigEndian(image.height(), header);
+  AppendBigEndian(width, header);
+  AppendBigEndian(height, header);
   header.append({bits, static_cast<char>(type), 0, 0, 0});
   std::string png = "\x89PNG\r\n\x1a\n";
   png.reserve(size + 64);
@@ -73,20 +60,77 @@ std::string Encode(const Image<Pixel>& image, ColorType type, char bits) {
   return png;
 }
 
+// Takes an image's rows from the top, each as its difference from the last.
+template <typename Pixel>
+class Encoder {
+ public:
+  Encoder(int width, int height)
+      : width_(width), height_(height), above_(width * sizeof(Pixel)) {
+    CHECK(width > 0 && height > 0);
+    filtered_.reserve((above_.size() + 1) * height);
+  }
+
+  void Append(const Image<Pixel>& strip) {
+    CHECK(strip.width() == width_);
+    // PNG is big-endian.
+    constexpr size_t kSwap = std::is_same_v<Pixel, uint16_t> ? 1 : 0;
+    const size_t stride = above_.size();
+    for (int y = 0; y < strip.height(); ++y) {
+      const auto* row = reinterpret_cast<const uint8_t*>(strip.row(y).data());
+      const uint8_t* above = above_.data();
+      filtered_.push_back(kUpFilter);
+      filtered_.resize(filtered_.size() + stride);
+      uint8_t* __restrict out = &filtered_[filtered_.size() - stride];
+      for (size_t i = 0; i < stride; i += 1 + kSwap) {
+        out[i] = row[i + kSwap] - above[i + kSwap];
+        out[i + kSwap] = row[i] - above[i];
+      }
+      std::copy_n(row, stride, above_.begin());
+    }
+  }
+
+  std::string Finish() const {
+    CHECK(filtered_.size() == (above_.size() + 1) * height_);
+    constexpr bool kColor = std::is_same_v<Pixel, Rgba>;
+    return Png(width_, height_, kColor ? ColorType::kRgba : ColorType::kGrey,
+               kColor ? 8 : 8 * sizeof(Pixel), filtered_);
+  }
+
+ private:
+  int width_;
+  int height_;
+  std::vector<uint8_t> above_;
+  std::vector<uint8_t> filtered_;
+};
+
+template <typename Pixel>
+std::string Encode(const Image<Pixel>& image) {
+  Encoder<Pixel> encoder(image.width(), image.height());
+  encoder.Append(image);
+  return encoder.Finish();
+}
+
 }  // namespace
 
-std::string EncodePng(const Image<Rgba>& image) {
-  return Encode(image, ColorType::kRgba, 8);
+std::string EncodePng(const Image<Rgba>& image) { return Encode(image); }
+std::string EncodePng(const Image<uint8_t>& grey) { return Encode(grey); }
+std::string EncodePng(const Image<uint16_t>& grey) { return Encode(grey); }
+
+template <typename Pixel>
+std::string EncodePngStrips(int count,
+                            const std::function<Image<Pixel>(int)>& strip) {
+  const Image<Pixel> first = strip(0);
+  Encoder<Pixel> encoder(first.width(), first.height() * count);
+  encoder.Append(first);
+  for (int i = 1; i < count; ++i) encoder.Append(strip(i));
+  return encoder.Finish();
 }
 
-std::string EncodePng(const Image<uint8_t>& grey) {
-  return Encode(grey, ColorType::kGrey, 8);
-}
-
-std::string EncodePng(const Image<uint16_t>& grey) {
-  Image<uint16_t> big_endian = grey;
-  for (uint16_t& level : big_endian.pixels()) level = level << 8 | level >> 8;
-  return Encode(big_endian, ColorType::kGrey, 16);
-}
+template std::string EncodePngStrips(int,
+                                     const std::function<Image<Rgba>(int)>&);
+template std::string EncodePngStrips(int,
+                                     const std::function<Image<uint8_t>(int)>&);
+template std::string EncodePngStrips(
+    int, const std::function<Image<uint16_t>(int)>&);
 
 }  // namespace eyebake
