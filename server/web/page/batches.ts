@@ -1,0 +1,109 @@
+// How a batch reads, in the list and on its own page.
+
+import { html } from "../../../common/viewer/dom";
+import { formatDuration, formatNumber } from "../../../common/viewer/format";
+import { routeHref } from "../../../common/viewer/shell";
+import { type Tone, bar, chip, hint } from "../../../common/viewer/widgets";
+import type { Batch } from "./api";
+
+const STATE_TONES: Record<Batch["state"], Tone> = {
+  running: "busy",
+  done: "good",
+  failed: "bad",
+  cancelled: "plain",
+};
+
+export function batchTitle({ id, name }: Batch): string {
+  return name || `Batch ${id}`;
+}
+
+export function stateChip({ state }: Batch): HTMLElement {
+  return chip(state, STATE_TONES[state]);
+}
+
+export function progressText({ jobs, total }: Batch): string {
+  return `${formatNumber(jobs.done)} of ${formatNumber(total)}`;
+}
+
+export function progressBar(batch: Batch): SVGElement {
+  const { jobs, total } = batch;
+  return bar(`${progressText(batch)} jobs done`, [
+    [jobs.done / total, "good"],
+    [jobs.failed / total, "bad"],
+    [jobs.running / total, "busy"],
+  ]);
+}
+
+/** The time left, or the time that it took. */
+export function timing(batch: Batch): { label: string; value: string } {
+  if (batch.state !== "running") {
+    return {
+      label: "Took",
+      value: formatDuration((batch.finished_ms - batch.created_ms) / 1000),
+    };
+  }
+  return {
+    label: "Time left",
+    value:
+      batch.seconds_left === null
+        ? "unknown"
+        : formatDuration(batch.seconds_left),
+  };
+}
+
+/** Whose it is, and what sets it apart. */
+export function byline(
+  { id, owner, priority, keep }: Batch,
+  when: string,
+): string {
+  const parts = [
+    `#${id}`,
+    owner,
+    when,
+    priority !== 0 && `priority ${priority}`,
+    keep && "kept",
+  ];
+  return parts.filter(Boolean).join(" · ");
+}
+
+export function batchRow(batch: Batch, nowMs: number): HTMLElement {
+  const { label, value } = timing(batch);
+  const age = `${formatDuration((nowMs - batch.created_ms) / 1000)} ago`;
+  return html(
+    "a",
+    { class: "row", href: routeHref("batch", batch.id), "data-key": batch.id },
+    html(
+      "div",
+      {},
+      html(
+        "div",
+        { class: "name" },
+        html("h3", {}, batchTitle(batch)),
+        stateChip(batch),
+      ),
+      hint(byline(batch, age)),
+    ),
+    html(
+      "div",
+      { class: "gauge" },
+      progressBar(batch),
+      hint(
+        html(
+          "span",
+          {},
+          `${progressText(batch)} jobs`,
+          batch.jobs.failed > 0 &&
+            html(
+              "span",
+              { class: "toned bad" },
+              ` · ${formatNumber(batch.jobs.failed)} failed`,
+            ),
+        ),
+        html("span", {}, `${label.toLowerCase()} ${value}`),
+      ),
+    ),
+    batch.notices
+      .slice(0, 1)
+      .map((text) => html("p", { class: "toned warn wide" }, text)),
+  );
+}

@@ -1,0 +1,54 @@
+// A unit's files, each a click away.
+
+import { html, patch } from "../../../common/viewer/dom";
+import { formatBytes, messageOf } from "../../../common/viewer/format";
+import { hint, notice, panel } from "../../../common/viewer/widgets";
+import type { FileList } from "./api";
+import type { BatchFiles } from "./batch_files";
+
+/** Long enough for any browser to have taken the download over. */
+const KEEP_BLOB_MS = 60_000;
+
+// A plain link cannot send the token.
+function save(blob: Blob, name: string): void {
+  // Untyped, so that no browser would show a worker's bytes as our own page.
+  const href = URL.createObjectURL(
+    new Blob([blob], { type: "application/octet-stream" }),
+  );
+  html("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), KEEP_BLOB_MS);
+}
+
+export function downloadsPanel(
+  files: BatchFiles,
+  unit: string,
+  list: FileList["files"],
+): HTMLElement {
+  const trouble = html("div", { role: "alert" });
+  const buttons = list.map(({ path, bytes }) => {
+    const button = html(
+      "button",
+      {},
+      path,
+      " ",
+      html("span", { class: "hint" }, formatBytes(bytes)),
+    );
+    button.addEventListener("click", () => {
+      files.blob(unit, path).then(
+        (blob) => save(blob, `${unit}/${path}`.replaceAll("/", "_")),
+        (error: unknown) =>
+          patch(trouble, notice("bad", `${path}: ${messageOf(error)}`)),
+      );
+    });
+    return button;
+  });
+  return panel(
+    "Downloads",
+    html("div", { class: "scroller downloads" }, buttons),
+    trouble,
+    hint(
+      "For the whole batch: ",
+      html("code", {}, `eyebake fetch ${files.id} -o OUT`),
+    ),
+  );
+}

@@ -1,0 +1,114 @@
+// The last five minutes as charts.
+
+import {
+  Chart,
+  type ChartSpec,
+  type Series,
+} from "../../../common/viewer/chart";
+import { html } from "../../../common/viewer/dom";
+import {
+  formatBytes,
+  formatDuration,
+  formatNumber,
+} from "../../../common/viewer/format";
+import type { Point } from "../../../common/viewer/unit";
+import { panel } from "../../../common/viewer/widgets";
+import type { Overview, Sample } from "./api";
+
+const SPAN_SECONDS = 300;
+/** Jobs end in bursts, so throughput is a mean over this many samples. */
+const RATE_SAMPLES = 10;
+
+/** Jobs a minute, as of the sample at `index`. */
+export function throughput(
+  history: readonly Sample[],
+  index = history.length - 1,
+): number {
+  const recent = history.slice(
+    Math.max(0, index + 1 - RATE_SAMPLES),
+    index + 1,
+  );
+  const finished = recent.reduce((sum, sample) => sum + sample.finished, 0);
+  return Math.round((60 * finished) / (recent.length || 1));
+}
+
+function formatAge(offset: number): string {
+  const seconds = Math.round(-offset);
+  if (seconds <= 1) return "now";
+  return `−${seconds % 60 === 0 ? formatDuration(seconds) : `${seconds} s`}`;
+}
+
+export class HistoryCharts {
+  readonly element = html("div", { class: "charts" });
+  private readonly queue: Chart;
+  private readonly rate: Chart;
+  private readonly memory: Chart;
+
+  constructor(private readonly lifetime: AbortSignal) {
+    this.queue = this.add({ label: "Queue", formatY: formatNumber });
+    this.rate = this.add({ label: "Throughput", formatY: formatNumber });
+    this.memory = this.add({
+      label: "Memory",
+      formatY: formatBytes,
+      bytes: true,
+    });
+  }
+
+  show({ history, now_ms }: Overview): void {
+    const series = (
+      name: string,
+      tone: Series["tone"],
+      style: Series["style"],
+      value: (sample: Sample, index: number) => number,
+    ): Series => {
+      const points = history.map((sample, index): Point => [
+        (sample.time_ms - now_ms) / 1000,
+        value(sample, index),
+      ]);
+      return {
+        name,
+        tone,
+        style,
+        points: points.filter(([x]) => x >= -SPAN_SECONDS),
+      };
+    };
+    this.queue.show([
+      series("Queued", "accent", "area", ({ queued }) => queued),
+      series("Running", "busy", "line", ({ running }) => running),
+    ]);
+    this.rate.show([
+      series("Jobs a minute", "good", "area", (_, index) =>
+        throughput(history, index),
+      ),
+    ]);
+    this.memory.show([
+      series("Budget", "plain", "dashed", ({ budget_bytes }) => budget_bytes),
+      series(
+        "Reserved",
+        "accent",
+        "line",
+        ({ reserved_bytes }) => reserved_bytes,
+      ),
+      series(
+        "Measured",
+        "busy",
+        "area",
+        ({ measured_bytes }) => measured_bytes,
+      ),
+    ]);
+  }
+
+  private add(spec: Pick<ChartSpec, "label" | "formatY" | "bytes">): Chart {
+    const chart = new Chart(
+      {
+        ...spec,
+        xRange: [-SPAN_SECONDS, 0],
+        xTicks: [-240, -120, 0],
+        formatX: formatAge,
+      },
+      this.lifetime,
+    );
+    this.element.append(panel(spec.label, chart.element));
+    return chart;
+  }
+}
