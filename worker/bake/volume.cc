@@ -105,14 +105,14 @@ Volume Volume::FromDistance(float voxel, glm::vec3 low, glm::vec3 high,
                             const std::function<float(glm::vec3)>& distance) {
   const glm::ivec3 first = glm::floor(low / voxel - kBand);
   const glm::ivec3 end = glm::ceil(high / voxel + kBand);
-  return FromColumns(
-      voxel, first, end, [&](int x, int y, std::span<float> distances) {
-        glm::vec3 centre = glm::vec3(x, y, first.z) + 0.5f;
-        for (float& value : distances) {
-          value = distance(centre * voxel) / voxel;
-          ++centre.z;
-        }
-      });
+  return FromColumns(voxel, first, end,
+                     [&](int x, int y, std::span<float> distances) {
+                       glm::vec3 centre = glm::vec3(x, y, first.z) + 0.5f;
+                       for (float& value : distances) {
+                         value = distance(centre * voxel) / voxel;
+                         ++centre.z;
+                       }
+                     });
 }
 
 std::span<const Volume::Row::Run> Volume::RunsOf(int x, int y) const {
@@ -179,6 +179,24 @@ float Volume::Sample(glm::vec3 point) const {
   return glm::mix(glm::mix(column(0, 0), column(1, 0), share.x),
                   glm::mix(column(0, 1), column(1, 1), share.x), share.y) /
          kLevelsPerVoxel;
+}
+
+void Volume::AppendSpans(int x, int y, std::vector<Span>& spans) const {
+  Level below = kOutside;
+  const auto step = [&](int z, Level level) {
+    if ((level < 0) != (below < 0)) {
+      const float crossing = z - 0.5f + 1.0f * below / (below - level);
+      if (level < 0) spans.push_back({.bottom = crossing});
+      spans.back().top = crossing;
+    }
+    below = level;
+  };
+  int z = 0;
+  for (const Row::Run& run : RunsOf(x, y)) {
+    const Level* stored = rows_[y - origin_.y].levels_.data() + run.offset;
+    for (z = run.z; z < run.z + run.size; ++z) step(z, stored[z - run.z]);
+  }
+  step(z, kOutside);
 }
 
 void Volume::ForEachRun(int x, int y, const RunVisitor& visit) const {

@@ -56,6 +56,13 @@ class Volume {
     bool empty() const { return high <= low; }
   };
 
+  // A stretch of a column that is inside, from surface to surface. Heights are
+  // in voxels, with the centre of voxel z at z + 0.5.
+  struct Span {
+    float bottom = 0;
+    float top = 0;
+  };
+
   // Distances of the voxels (x, y, z), (x, y, z + 1) and so on.
   using RunVisitor =
       std::function<void(int z, std::span<const float> distances)>;
@@ -96,6 +103,8 @@ class Volume {
   // The distances of one column, from (x, y, z) upward.
   void ReadColumn(int x, int y, int z, std::span<float> distances) const;
   void ReadLevels(int x, int y, int z, std::span<Level> levels) const;
+  // Adds a column's spans to `spans`, from below.
+  void AppendSpans(int x, int y, std::vector<Span>& spans) const;
   // Visits a column's stored runs from below. Every voxel next to a change of
   // sign is in a run, and the voxels between two runs share their ends' sign.
   void ForEachRun(int x, int y, const RunVisitor& visit) const;

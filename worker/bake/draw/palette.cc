@@ -1,0 +1,150 @@
+#include "worker/bake/draw/palette.h"
+
+#include <oneapi/tbb/parallel_for.h>
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+#include <utility>
+
+#include "worker/bake/shape/sight.h"
+
+namespace eyebake {
+namespace {
+
+// A frame shows a point that is this little behind its surface, in pixels; and
+// less and less of one that is further.
+constexpr float kSeen = 1.5f;
+constexpr float kHidden = 4.0f;
+// For want of such a frame, one serves whose surface is at most this far ahead.
+constexpr float kRelaxed = 16;
+constexpr float kRelaxedShare = 0.7f;
+constexpr float kOtherPart = 6;
+// The cosines between which a frame goes from edge-on to fully trusted.
+constexpr float kEdgeOn = -0.1f;
+constexpr float kFaceOn = 0.3f;
+constexpr float kFirstLimit = 1.0f;
+constexpr float kLaterLimit = 0.6f;
+constexpr float kSettled = 0.1f;
+constexpr int kPaintHeadings = 32;
+
+float Ramp(float value, float from, float to) {
+  return glm::clamp((value - from) * (1 / (to - from)), 0.0f, 1.0f);
+}
+
+std::vector<Swatch> ReadSwatches(std::span<const View> views,
+                                 const Layers& layers, const Skin& skin) {
+  std::vector<std::optional<Swatch>> read(views.size());
+  tbb::parallel_for(size_t{0}, views.size(),
+                    [&](size_t i) { read[i].emplace(views[i], layers, skin); });
+  std::vector<Swatch> swatches;
+  for (std::optional<Swatch>& swatch : read)
+    swatches.push_back(*std::move(swatch));
+  return swatches;
+}
+
+Wash SpreadOver(const Skin& skin, std::span<const Swatch> swatches,
+                const Layers& layers) {
+  glm::vec3 low = skin.points.empty() ? glm::vec3(0) : skin.points.front();
+  glm::vec3 high = low;
+  for (const glm::vec3 point : skin.points) {
+    low = glm::min(low, point);
+    high = glm::max(high, point);
+  }
+  return {swatches, layers.count() - layers.normal, low, high};
+}
+
+}  // namespace
+
+Palette::Palette(std::span<const View> views, const Skin& skin, bool symmetric)
+    : layers_(views),
+      swatches_(ReadSwatches(views, layers_, skin)),
+      wash_(SpreadOver(skin, swatches_, layers_)) {
+  for (int i = 0; symmetric && i < std::ssize(views); ++i) {
+    if (LacksTwin(views[i], views)) lacking_twins_.push_back(i);
+  }
+  for (int i = 0; i < kPaintHeadings; ++i) {
+    choices_.push_back(ChoicesFor(Degrees(360.0 * i / kPaintHeadings)));
+  }
+}
+
+std::vector<Palette::Choice> Palette::ChoicesFor(Degrees heading) const {
+  // A mirrored frame has its light on the wrong side, so it counts as further.
+  constexpr double kMirrorPenalty = 45;
+  std::vector<Choice> choices;
+  for (int i = 0; i < std::ssize(swatches_); ++i)
+    choices.push_back({i, kLaterLimit});
+  for (const int i : lacking_twins_) choices.push_back({i, kLaterLimit, true});
+  const auto turn = [&](const Choice& choice) {
+    const Degrees from = swatches_[choice.swatch].camera().heading;
+    return std::abs(Turn(choice.mirrored ? -from : from, heading).value()) +
+           (choice.mirrored ? kMirrorPenalty : 0);
+  };
+  std::ranges::stable_sort(choices, {}, turn);
+  if (choices.size() < 2) return choices;
+  // Between two stored directions, the picture passes from one to the other.
+  const double nearest = turn(choices[0]);
+  const double next = turn(choices[1]);
+  choices[0].limit =
+      static_cast<float>(1 - nearest * nearest /
+                                 (nearest * nearest + next * next + 1e-9)) *
+      kFirstLimit;
+  if (nearest > 1) choices[1].limit = 1;
+  return choices;
+}
+
+float Palette::Mix(glm::vec3 point, glm::vec3 normal,
+                   std::span<const Choice> choices, Texel texel) const {
+  std::ranges::fill(texel, glm::vec4(0));
+  float given = 0;
+  float wanted = 1;
+  float doubt = 1;
+  const Swatch* nearly = nullptr;
+  Swatch::Spot nearly_spot{.behind = kRelaxed};
+  for (const Choice& choice : choices) {
+    const Swatch& swatch = swatches_[choice.swatch];
+    const Swatch::Spot spot =
+        swatch.Find(choice.mirrored ? Reflected(point) : point);
+    if (!(spot.behind < kRelaxed)) continue;
+    if (nearly == nullptr || spot.behind < nearly_spot.behind / 2) {
+      nearly = &swatch;
+      nearly_spot = spot;
+    }
+    const float facing = -glm::dot(choice.mirrored ? Reflected(normal) : normal,
+                                   swatch.camera().ray);
+    const float trust = Ramp(std::abs(spot.behind), kHidden, kSeen) *
+                        Ramp(facing, kEdgeOn, kFaceOn);
+    if (trust < 0.05f) continue;
+    const float weight = wanted * trust * choice.limit;
+    swatch.Add(spot, kOtherPart, weight, texel);
+    given += weight;
+    wanted -= weight;
+    doubt *= 1 - trust;
+    if (wanted < kSettled) break;
+  }
+  if (doubt < kSettled) doubt = 0;
+  if (given > 0) {
+    for (glm::vec4& value : texel) value *= (1 - doubt) / given;
+  }
+  if (doubt == 0) return 0;
+  const float relaxed =
+      nearly == nullptr ? 0
+                        : kRelaxedShare * Ramp(nearly_spot.behind, kRelaxed, 0);
+  if (relaxed > 0) nearly->Add(nearly_spot, kOtherPart, doubt * relaxed, texel);
+  wash_.Add(point, doubt * (1 - relaxed), texel);
+  return nearly == nullptr ? 1 : 0;
+}
+
+Paint Palette::PaintAt(glm::vec3 point, glm::vec3 normal) const {
+  // Level surface faces every heading alike, and so all takes the same one.
+  const glm::vec2 toward = glm::vec2(normal) + glm::vec2(0.15f, 0.15f);
+  const double turns = Wrapped(Atan2(toward.x, -toward.y)).value() / 360;
+  glm::vec4 value(0);
+  Mix(point, normal,
+      choices_[std::lround(turns * kPaintHeadings) % kPaintHeadings],
+      {&value, 1});
+  return {{Channel(value.r), Channel(value.g), Channel(value.b), 255},
+          Channel(value.a)};
+}
+
+}  // namespace eyebake

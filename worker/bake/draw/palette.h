@@ -1,0 +1,62 @@
+// Colours a shape's surface from the frames that show it.
+
+#ifndef EYEBAKE_WORKER_BAKE_DRAW_PALETTE_H_
+#define EYEBAKE_WORKER_BAKE_DRAW_PALETTE_H_
+
+#include <span>
+#include <vector>
+
+#include "worker/bake/draw/skin.h"
+#include "worker/bake/draw/swatch.h"
+#include "worker/bake/draw/wash.h"
+#include "worker/bake/model.h"
+#include "worker/bake/view.h"
+
+namespace eyebake {
+
+// Const methods are thread-safe.
+class Palette {
+ public:
+  // One of the frames that a picture may take colour from.
+  struct Choice {
+    int swatch = 0;
+    // The most that it may give of what earlier choices have left.
+    float limit = 1;
+    // It stands for the unit's other side.
+    bool mirrored = false;
+  };
+
+  // A `symmetric` shape also takes colour from its mirror image.
+  Palette(std::span<const View> views, const Skin& skin, bool symmetric);
+
+  const Layers& layers() const { return layers_; }
+
+  // The frames for a picture from `heading`, best first. The light is baked
+  // into the art, so the nearest heading is the best.
+  std::vector<Choice> ChoicesFor(Degrees heading) const;
+
+  // Fills `texel` for a point of the surface, and returns the share of it that
+  // no frame drew.
+  float Mix(glm::vec3 point, glm::vec3 normal, std::span<const Choice> choices,
+            Texel texel) const;
+
+  // The colour for no viewpoint in particular.
+  Paint PaintAt(glm::vec3 point, glm::vec3 normal) const;
+
+ private:
+  Layers layers_;
+  std::vector<Swatch> swatches_;
+  std::vector<int> lacking_twins_;
+  Wash wash_;
+  // For headings in even steps round the circle.
+  std::vector<std::vector<Choice>> choices_;
+};
+
+// Rounds a channel of a texel.
+inline uint8_t Channel(float value) {
+  return static_cast<uint8_t>(glm::clamp(value + 0.5f, 0.0f, 255.0f));
+}
+
+}  // namespace eyebake
+
+#endif  // EYEBAKE_WORKER_BAKE_DRAW_PALETTE_H_

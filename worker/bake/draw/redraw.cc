@@ -1,0 +1,150 @@
+#include "worker/bake/draw/redraw.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <vector>
+
+#include "worker/bake/baked_pose.h"
+#include "worker/bake/draw/raster.h"
+
+namespace eyebake {
+namespace {
+
+// Rays to a pixel, each way.
+constexpr int kSamples = 3;
+// Rays of one pixel whose depths differ by more have hit different parts.
+constexpr float kSamePart = 4;
+
+// The rays of a pixel that hit one part, summed. It is coloured once.
+struct Fragment {
+  int rays = 0;
+  glm::vec3 place{0};
+  glm::vec3 normal{0};
+};
+
+// The nearest part in a pixel, and whatever shows behind it.
+std::array<Fragment, 2> Gather(const Skin& skin, const Raster& raster, int x,
+                               int y) {
+  float nearest = Raster::kMiss;
+  for (int j = 0; j < kSamples; ++j) {
+    for (int i = 0; i < kSamples; ++i) {
+      nearest =
+          std::min(nearest, raster.depth(x * kSamples + i, y * kSamples + j));
+    }
+  }
+  std::array<Fragment, 2> fragments;
+  if (nearest == Raster::kMiss) return fragments;
+  for (int j = 0; j < kSamples; ++j) {
+    for (int i = 0; i < kSamples; ++i) {
+      const glm::ivec2 sample(x * kSamples + i, y * kSamples + j);
+      const float w = raster.depth(sample.x, sample.y);
+      if (w == Raster::kMiss) continue;
+      Fragment& fragment = fragments[w > nearest + kSamePart];
+      ++fragment.rays;
+      fragment.place += glm::vec3(sample, w);
+      fragment.normal += skin.normals[raster.point(sample.x, sample.y)];
+    }
+  }
+  return fragments;
+}
+
+glm::vec3 Direction(glm::vec3 vector) {
+  return vector / std::max(glm::length(vector), 1e-6f);
+}
+
+Rgba Pixel(glm::vec4 value) {
+  return {Channel(value.r), Channel(value.g), Channel(value.b),
+          Channel(value.a)};
+}
+
+Frame BlankFrame(const Raster& raster, const Layers& layers, Degrees heading) {
+  const int width = raster.size.x;
+  const int height = raster.size.y;
+  Frame frame{.heading = heading,
+              .pivot = raster.pivot,
+              .color = {width, height},
+              .depth = {width, height},
+              .normal = {width, height}};
+  if (layers.team) frame.team = {width, height};
+  for (const std::string& name : layers.extras)
+    frame.extras.push_back({name, {width, height}});
+  return frame;
+}
+
+class Painter {
+ public:
+  Painter(const Skin& skin, const Palette& palette, const Camera& camera)
+      : skin_(skin),
+        palette_(palette),
+        camera_(camera),
+        raster_(Rasterize(skin, camera, kSamples)),
+        choices_(palette.ChoicesFor(camera.heading)),
+        texel_(palette.layers().count()),
+        sum_(texel_.size()),
+        drawn_{BlankFrame(raster_, palette.layers(), camera.heading)} {}
+
+  Redrawn Draw() && {
+    for (int y = 0; y < raster_.size.y; ++y) {
+      for (int x = 0; x < raster_.size.x; ++x) DrawPixel(x, y);
+    }
+    drawn_.frame = Trimmed(drawn_.frame);
+    return std::move(drawn_);
+  }
+
+ private:
+  void DrawPixel(int x, int y) {
+    const auto fragments = Gather(skin_, raster_, x, y);
+    const float rays = fragments[0].rays + fragments[1].rays;
+    if (rays == 0) return;
+    const float coverage = rays / (kSamples * kSamples);
+    std::ranges::fill(sum_, glm::vec4(0));
+    for (const Fragment& fragment : fragments) {
+      if (fragment.rays == 0) continue;
+      const glm::vec3 mean = fragment.place / static_cast<float>(fragment.rays);
+      const glm::vec2 at =
+          (glm::vec2(mean) + 0.5f) / float{kSamples} - raster_.pivot;
+      const float unseen =
+          palette_.Mix(camera_.UnitFromFrame({at, mean.z}),
+                       Direction(fragment.normal), choices_, texel_);
+      const float share = fragment.rays / rays;
+      for (size_t i = 0; i < sum_.size(); ++i) sum_[i] += texel_[i] * share;
+      drawn_.unseen_area += unseen * share * coverage;
+    }
+    drawn_.area += coverage;
+    Store(x, y, coverage, fragments[fragments[1].rays > fragments[0].rays]);
+  }
+
+  // Depth is that of the `main` fragment: a mean of two would lie on neither.
+  void Store(int x, int y, float coverage, const Fragment& main) {
+    Frame& frame = drawn_.frame;
+    frame.color(x, y) = Pixel({glm::vec3(sum_[0]), coverage * 255});
+    if (!frame.team.empty()) frame.team(x, y) = Channel(sum_[0].a);
+    for (size_t i = 0; i < frame.extras.size(); ++i)
+      frame.extras[i].pixels(x, y) = Pixel(sum_[1 + i]);
+    const float level =
+        kEyeDepthZero - main.place.z / main.rays * kEyeDepthPerPixel;
+    frame.depth(x, y) =
+        static_cast<uint16_t>(glm::clamp(level + 0.5f, 1.0f, 65535.0f));
+    const glm::vec3 seen = camera_.FrameFromUnit(Direction(main.normal));
+    frame.normal(x, y) =
+        Pixel({(glm::vec3(seen.x, -seen.y, -seen.z) + 1.0f) * 127.5f, 255});
+  }
+
+  const Skin& skin_;
+  const Palette& palette_;
+  const Camera& camera_;
+  const Raster raster_;
+  const std::vector<Palette::Choice> choices_;
+  std::vector<glm::vec4> texel_;
+  std::vector<glm::vec4> sum_;
+  Redrawn drawn_;
+};
+
+}  // namespace
+
+Redrawn Redraw(const Skin& skin, const Palette& palette, const Camera& camera) {
+  return Painter(skin, palette, camera).Draw();
+}
+
+}  // namespace eyebake

@@ -1,0 +1,91 @@
+// One view, made ready to give its colours to points in 3D.
+
+#ifndef EYEBAKE_WORKER_BAKE_DRAW_SWATCH_H_
+#define EYEBAKE_WORKER_BAKE_DRAW_SWATCH_H_
+
+#include <glm/vec4.hpp>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "worker/bake/draw/skin.h"
+#include "worker/bake/view.h"
+
+namespace eyebake {
+
+// The layers that are drawn, in the order in which they are sampled: colour
+// with the team mask as its fourth channel, then the extras, then the normal.
+struct Layers {
+  explicit Layers(std::span<const View> views);
+
+  int count() const { return 1 + static_cast<int>(extras.size()) + normal; }
+
+  bool team = false;
+  bool normal = false;
+  std::vector<std::string> extras;
+};
+
+// A point's value in each layer, with channels from 0 to 255. A normal is in
+// unit space, about 128.
+using Texel = std::span<glm::vec4>;
+
+class Swatch {
+ public:
+  // Where a point falls in the frame.
+  struct Spot {
+    // The nearest pixel centre up and to the left, and how far past it.
+    glm::ivec2 pixel{0};
+    glm::vec2 share{0};
+    float w = 0;
+    // How far the point lies behind what the frame shows; infinite off the
+    // unit.
+    float behind = 0;
+  };
+
+  // Where the view has no depth, that of `skin` serves.
+  Swatch(const View& view, const Layers& layers, const Skin& skin);
+
+  const Camera& camera() const { return camera_; }
+
+  Spot Find(glm::vec3 point) const;
+
+  // Adds the frame's values at `spot`, times `weight`, to `sum`. Pixels more
+  // than `tolerance` in front of or behind it show other parts and are left
+  // out.
+  void Add(const Spot& spot, float tolerance, float weight, Texel sum) const;
+
+  // Calls `visit(point, x, y)` for every `step`th pixel of the unit each way.
+  template <typename Visitor>
+  void ForEachPoint(int step, Visitor visit) const {
+    for (int y = 0; y < depth_.height(); y += step) {
+      for (int x = 0; x < depth_.width(); x += step) {
+        if (solid_(x, y) == 0) continue;
+        visit(camera_.UnitFromFrame(
+                  {glm::vec2(x, y) + 0.5f - pivot_, depth_(x, y)}),
+              x, y);
+      }
+    }
+  }
+  glm::vec4 At(int layer, int x, int y) const {
+    const Rgba pixel = layers_[layer](x, y);
+    return {pixel.r, pixel.g, pixel.b, pixel.a};
+  }
+
+ private:
+  void ReadLayers(const Frame& frame, const Layers& layers);
+  void ReadDepth(const View& view, const Skin& skin);
+  void Bleed();
+
+  Camera camera_;
+  glm::vec2 pivot_;
+  // The pixels that the unit covers well, and whose depth is known.
+  Image<uint8_t> solid_;
+  // These go on a little past the outline, so that no filter meets the
+  // background. Beyond, the depth is minus infinity.
+  Image<float> depth_;
+  std::vector<Image<Rgba>> layers_;
+};
+
+}  // namespace eyebake
+
+#endif  // EYEBAKE_WORKER_BAKE_DRAW_SWATCH_H_

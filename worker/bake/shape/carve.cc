@@ -1,0 +1,147 @@
+#include "worker/bake/shape/carve.h"
+
+#include <oneapi/tbb/parallel_for.h>
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+#include "common/status.h"
+#include "worker/bake/shape/carve_column.h"
+#include "worker/bake/shape/carve_table.h"
+
+namespace eyebake {
+namespace {
+
+constexpr Degrees kSteepestTilt{85};
+constexpr int kMostVoxelsAcross = 4096;
+// In voxels. The band around even the thinnest part is wider than this.
+constexpr int kCoarseStep = 3;
+// Views that all look one way bound nothing along it, so growth must end.
+constexpr int kMostDoublings = 2;
+
+struct Footprint {
+  glm::ivec2 low{0};
+  glm::ivec2 high{0};
+};
+
+class Carver {
+ public:
+  Carver(std::span<const Sight> sights, const CarveOptions& options)
+      : tables_(sights.size()),
+        outvoted_(
+            static_cast<int16_t>(kOutvoted / options.voxel * kFinePerVoxel)) {
+    tbb::parallel_for(size_t{0}, sights.size(), [&](size_t i) {
+      tables_[i] = CarveTable(sights[i], options.voxel);
+    });
+    for (size_t i = 0; i < sights.size(); ++i) {
+      witnesses_.push_back({&tables_[i], 1});
+      if (options.symmetric && sights[i].lacks_twin) {
+        witnesses_.push_back({&tables_[i], -1});
+      }
+    }
+    if (options.lowest) {
+      allowed_.low =
+          static_cast<int>(std::floor(*options.lowest / options.voxel));
+    }
+  }
+
+  // The coarse hull: the columns within `radius` that the outlines leave.
+  Footprint FindFootprint(int radius) const {
+    std::vector<Probe> probes(witnesses_.size());
+    Footprint found{glm::ivec2(radius), glm::ivec2(-radius)};
+    for (int y = -radius; y <= radius; y += kCoarseStep) {
+      for (int x = -radius; x <= radius; x += kCoarseStep) {
+        if (Trim(x, y, probes).empty()) continue;
+        found.low = glm::min(found.low, glm::ivec2(x, y) - kCoarseStep);
+        found.high = glm::max(found.high, glm::ivec2(x, y) + kCoarseStep + 1);
+      }
+    }
+    return found;
+  }
+
+  void CarveRow(int y, const Footprint& footprint, Volume::Row& row) const {
+    std::vector<Probe> probes(witnesses_.size());
+    std::vector<Volume::Level> levels;
+    for (int x = footprint.low.x; x < footprint.high.x; ++x) {
+      const Volume::Extent extent = Trim(x, y, probes);
+      levels.resize(
+          std::max<size_t>(levels.size(), extent.size() + kLaneOverrun));
+      CarveColumn(probes, extent, outvoted_, levels.data());
+      row.Append(extent.low, std::span(levels).first(extent.size()));
+    }
+  }
+
+ private:
+  struct Witness {
+    const CarveTable* table;
+    // -1 for a mirror image.
+    float side;
+  };
+
+  // What every outline leaves of a column. Most end after two or three views.
+  Volume::Extent Trim(int x, int y, std::span<Probe> probes) const {
+    Volume::Extent extent = allowed_;
+    for (size_t i = 0; i < witnesses_.size(); ++i) {
+      const auto [table, side] = witnesses_[i];
+      const Volume::Extent part =
+          table->Locate({(x + 0.5f) * side, y + 0.5f}, probes[i]);
+      extent = {std::max(extent.low, part.low),
+                std::min(extent.high, part.high)};
+      if (extent.empty()) return {};
+    }
+    return extent;
+  }
+
+  std::vector<CarveTable> tables_;
+  std::vector<Witness> witnesses_;
+  int16_t outvoted_;
+  Volume::Extent allowed_{-4 * kMostVoxelsAcross, 4 * kMostVoxelsAcross};
+};
+
+// How far from the pivot the frames reach, in pixels.
+glm::vec2 Reach(std::span<const Sight> sights) {
+  glm::vec2 reach(0);
+  for (const Sight& sight : sights) {
+    const glm::vec2 size(sight.outline.width(), sight.outline.height());
+    reach = glm::max(reach, glm::max(sight.pivot, size - sight.pivot));
+  }
+  return reach;
+}
+
+}  // namespace
+
+absl::StatusOr<Volume> Carve(std::span<const Sight> sights,
+                             const CarveOptions& options) {
+  if (sights.empty()) return Volume(options.voxel, {0, 0}, {});
+  const Degrees tilt = sights.front().camera.tilt;
+  if (tilt > kSteepestTilt || tilt < -kSteepestTilt) {
+    return InvalidArgument(
+        "art drawn from {:g} degrees shows too little of its height to carve; "
+        "the most is {:g}. Check `tilt`, or set `method = \"relief\"`",
+        tilt.value(), kSteepestTilt.value());
+  }
+  const glm::vec2 reach = Reach(sights) / options.voxel;
+  if (const float across = 2 * std::max(reach.x, reach.y);
+      !(across <= kMostVoxelsAcross)) {
+    return InvalidArgument(
+        "the pose is {:.0f} voxels across, and the most is {}. Raise `voxel`, "
+        "or check `pivot`",
+        across, kMostVoxelsAcross);
+  }
+
+  const Carver carver(sights, options);
+  int radius = static_cast<int>(reach.x) + 2 * kCoarseStep;
+  Footprint footprint = carver.FindFootprint(radius);
+  for (int doublings = 0; doublings < kMostDoublings; ++doublings) {
+    const glm::ivec2 farthest = glm::max(-footprint.low, footprint.high);
+    if (std::max(farthest.x, farthest.y) <= radius) break;
+    radius = std::min(2 * radius, std::max(radius, kMostVoxelsAcross / 2));
+    footprint = carver.FindFootprint(radius);
+  }
+  return Volume::FromRows(
+      options.voxel, footprint.low, footprint.high,
+      [&](int y, Volume::Row& row) { carver.CarveRow(y, footprint, row); });
+}
+
+}  // namespace eyebake

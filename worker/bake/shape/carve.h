@@ -1,0 +1,32 @@
+// Carves away all that any view shows to be empty.
+
+#ifndef EYEBAKE_WORKER_BAKE_SHAPE_CARVE_H_
+#define EYEBAKE_WORKER_BAKE_SHAPE_CARVE_H_
+
+#include <optional>
+#include <span>
+
+#include "absl/status/statusor.h"
+#include "worker/bake/shape/sight.h"
+#include "worker/bake/volume.h"
+
+namespace eyebake {
+
+struct CarveOptions {
+  // Art pixels per voxel.
+  float voxel = 1;
+  // Each view that lacks a twin also carves as its mirror image.
+  bool symmetric = false;
+  // Nothing below this z is wanted.
+  std::optional<float> lowest;
+};
+
+// The largest shape that fits the sights' outlines and depth. A coarse hull
+// first finds the box that it is in. InvalidArgument if the camera is too steep
+// or the box holds too many voxels.
+absl::StatusOr<Volume> Carve(std::span<const Sight> sights,
+                             const CarveOptions& options);
+
+}  // namespace eyebake
+
+#endif  // EYEBAKE_WORKER_BAKE_SHAPE_CARVE_H_

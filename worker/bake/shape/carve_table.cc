@@ -1,0 +1,102 @@
+#include "worker/bake/shape/carve_table.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace eyebake {
+namespace {
+
+// Twice the difference of two entries must fit in 16 bits.
+constexpr float kLargestEntry = 8000;
+constexpr int kMostDepthBits = 5;
+
+int16_t Entry(float value) {
+  return static_cast<int16_t>(glm::clamp(value, -kLargestEntry, kLargestEntry));
+}
+
+// Resamples `image` at `rows` and transposes it, passing each value and its row
+// through `convert`.
+template <typename Convert>
+std::vector<int16_t> Transposed(const Image<float>& image,
+                                std::span<const float> rows, Convert convert) {
+  std::vector<int16_t> table((image.width() + 1) * rows.size() + kLaneOverrun);
+  for (size_t entry = 0; entry < rows.size(); ++entry) {
+    const int above =
+        std::min(static_cast<int>(rows[entry]), image.height() - 2);
+    const float share = rows[entry] - above;
+    const float* upper = &image(0, above);
+    const float* lower = &image(0, above + 1);
+    for (int x = 0; x < image.width(); ++x) {
+      table[x * rows.size() + entry] =
+          convert(upper[x] + (lower[x] - upper[x]) * share, rows[entry]);
+    }
+  }
+  return table;
+}
+
+}  // namespace
+
+CarveTable::CarveTable(const Sight& sight, float voxel) {
+  const Camera& camera = sight.camera;
+  const float cos_tilt = -camera.down.z;
+  const float rows_per_entry = voxel * cos_tilt;
+  const float last_row = sight.outline.height() - 1;
+  across_ = glm::vec2(camera.right) * voxel;
+  first_column_ = sight.pivot.x - 0.5f;
+  forward_ = glm::vec2(camera.ray) / cos_tilt;
+  rise_ = -camera.ray.z / cos_tilt;
+  first_entry_ = (last_row + 0.5f - sight.pivot.y) / rows_per_entry + 0.5f;
+  stride_ = static_cast<int>(last_row / rows_per_entry) + 2;
+  for (int entry = 0; entry < stride_; ++entry) {
+    rows_.push_back(std::max(last_row - entry * rows_per_entry, 0.0f));
+  }
+  FillOutline(sight, voxel);
+  if (!sight.clear.empty()) FillDepth(sight, voxel);
+}
+
+void CarveTable::FillOutline(const Sight& sight, float voxel) {
+  const float scale = kFinePerVoxel / voxel;
+  outline_ = Transposed(sight.outline, rows_, [&](float distance, float) {
+    return Entry(distance * scale);
+  });
+  const int16_t near = Entry(Volume::kBand * kFinePerVoxel + kOutvoted * scale);
+  for (int x = 0; x + 1 < sight.outline.width(); ++x) {
+    const int16_t* left = outline_.data() + ptrdiff_t{x} * stride_;
+    const auto is_far = [&](int entry) {
+      return std::min(left[entry], left[entry + stride_]) >= near;
+    };
+    Volume::Extent span{1, stride_ - 1};
+    while (!span.empty() && is_far(span.low)) ++span.low;
+    while (!span.empty() && is_far(span.high - 1)) --span.high;
+    if (!span.empty()) --span.low;
+    spans_.push_back(span);
+  }
+}
+
+void CarveTable::FillDepth(const Sight& sight, float voxel) {
+  const float cos_tilt = -sight.camera.down.z;
+  const float sin_tilt = -sight.camera.ray.z;
+  const auto forward = [&](float w, float row) {
+    return (w * cos_tilt - (row + 0.5f - sight.pivot.y) * sin_tilt) / voxel;
+  };
+  float farthest = 0;
+  for (const glm::vec3 point : sight.measured) {
+    farthest = std::max(farthest, std::abs(glm::dot({point}, forward_)));
+  }
+  depth_bits_ = kMostDepthBits;
+  while (depth_bits_ > 0 &&
+         farthest / voxel * (1 << depth_bits_) > kLargestEntry) {
+    --depth_bits_;
+  }
+  const float scale = 1 << depth_bits_;
+  clear_ = Transposed(sight.clear, rows_, [&](float w, float row) {
+    return Entry(forward(w, row) * scale);
+  });
+  // The carve multiplies by it and keeps the upper 16 bits.
+  const float gain = kFinePerVoxel * 65536 / 1024 / cos_tilt;
+  facing_ = Transposed(sight.facing, rows_, [&](float facing, float) {
+    return static_cast<int16_t>(std::min(facing * gain, 32767.0f));
+  });
+}
+
+}  // namespace eyebake

@@ -1,0 +1,134 @@
+#include "worker/bake/shape/finish.h"
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+namespace eyebake {
+namespace {
+
+using Level = Volume::Level;
+
+// The levels of one column, while it is worked on.
+class Column {
+ public:
+  void Reset(Volume::Extent extent) {
+    low_ = extent.low;
+    levels_.assign(std::max(extent.size(), 0), Volume::kOutside);
+  }
+
+  int low() const { return low_; }
+  std::span<Level> levels() { return levels_; }
+  Level& operator[](int z) { return levels_[z - low_]; }
+
+  // The voxels whose centres lie between two heights.
+  Volume::Extent Between(float bottom, float top) const {
+    const auto first_above = [&](float height) {
+      const float size = levels_.size();
+      return low_ +
+             static_cast<int>(glm::clamp(height + 0.5f - low_, 0.0f, size));
+    };
+    return {first_above(bottom), first_above(top)};
+  }
+
+ private:
+  int low_ = 0;
+  std::vector<Level> levels_;
+};
+
+class Finisher {
+ public:
+  Finisher(const Volume& hull, const Pillars& pillars,
+           std::span<const float> floors)
+      : hull_(hull), pillars_(pillars), floors_(floors) {}
+
+  void Append(int x, int y, std::span<const Patch> patches, Volume::Row& row) {
+    Volume::Extent extent = hull_.ColumnExtent(x, y);
+    if (!patches.empty()) {
+      const Volume::Extent patched{patches.front().voxel.z,
+                                   patches.back().voxel.z + 1};
+      if (extent.empty()) extent = patched;
+      extent = {std::min(extent.low, patched.low),
+                std::max(extent.high, patched.high)};
+    }
+    carved_.Reset(extent);
+    kept_.Reset(extent);
+    if (!extent.empty()) {
+      hull_.ReadLevels(x, y, extent.low, carved_.levels());
+      for (const int pillar : pillars_.At(x, y)) KeepPillar(pillar);
+      for (int dy = -1; dy <= 1; ++dy) {
+        for (int dx = -1; dx <= 1; ++dx) {
+          if (dx == 0 && dy == 0) continue;
+          for (const int pillar : pillars_.At(x + dx, y + dy)) KeepBand(pillar);
+        }
+      }
+    }
+    for (const Patch& patch : patches) {
+      kept_[patch.voxel.z] = std::min(kept_[patch.voxel.z], patch.level);
+    }
+    row.Append(extent.low, kept_.levels());
+  }
+
+ private:
+  // Copies what is left of a pillar, and the band above and below it.
+  void KeepPillar(int pillar) {
+    const float floor = floors_[pillar];
+    const float top = pillars_[pillar].top;
+    if (floor >= top) return;
+    const auto [low, high] =
+        kept_.Between(floor - Volume::kBand, top + Volume::kBand);
+    const bool is_cut = floor > pillars_[pillar].bottom;
+    const int plain = kept_.Between(floor + Volume::kBand, top).low;
+    for (int z = low; z < high; ++z) {
+      Level level = carved_[z];
+      if (is_cut && z < plain)
+        level = std::max(level, Volume::LevelOf(floor - z - 0.5f));
+      if (z + 0.5f > top) level = static_cast<Level>(std::abs(level));
+      kept_[z] = std::min(kept_[z], level);
+    }
+  }
+
+  // Keeps the band beside what is left of a neighbouring column's pillar. What
+  // was cut from this column counts as half a voxel from it.
+  void KeepBand(int pillar) {
+    constexpr Level kBeside = Volume::kOutside / 3;
+    if (floors_[pillar] >= pillars_[pillar].top) return;
+    const auto [low, high] =
+        kept_.Between(floors_[pillar] - 1, pillars_[pillar].top + 1);
+    for (int z = low; z < high; ++z) {
+      if (kept_[z] == Volume::kOutside)
+        kept_[z] = carved_[z] < 0 ? kBeside : carved_[z];
+    }
+  }
+
+  const Volume& hull_;
+  const Pillars& pillars_;
+  std::span<const float> floors_;
+  Column carved_;
+  Column kept_;
+};
+
+}  // namespace
+
+Volume Finish(const Volume& hull, const Pillars& pillars,
+              std::span<const float> floors, std::span<const Patch> patches) {
+  glm::ivec2 low = hull.low();
+  glm::ivec2 high = hull.high();
+  for (const Patch& patch : patches) {
+    low = glm::min(low, glm::ivec2(patch.voxel));
+    high = glm::max(high, glm::ivec2(patch.voxel) + 1);
+  }
+  return Volume::FromRows(
+      hull.voxel(), low, high, [&](int y, Volume::Row& row) {
+        Finisher finisher(hull, pillars, floors);
+        const auto in_row = std::ranges::equal_range(
+            patches, y, {}, [](const Patch& patch) { return patch.voxel.y; });
+        for (int x = low.x; x < high.x; ++x) {
+          const auto in_column = std::ranges::equal_range(
+              in_row, x, {}, [](const Patch& patch) { return patch.voxel.x; });
+          finisher.Append(x, y, in_column, row);
+        }
+      });
+}
+
+}  // namespace eyebake
