@@ -1,0 +1,202 @@
+#include "worker/export/unit_json.h"
+
+#include <algorithm>
+#include <map>
+#include <nlohmann/json.hpp>
+
+#include "common/status.h"
+#include "worker/bake/turret.h"
+#include "worker/export/json.h"
+
+namespace eyebake {
+namespace {
+
+const char* KindName(UnitKind kind) {
+  constexpr const char* kNames[] = {"ground", "hover", "flyer", "turret"};
+  return kNames[static_cast<int>(kind)];
+}
+
+const char* MethodName(Method method) {
+  constexpr const char* kNames[] = {"carve", "hull", "relief"};
+  return kNames[static_cast<int>(method)];
+}
+
+Json ToJson(float value) { return Tidy(value); }
+Json ToJson(Degrees angle) { return Tidy(angle.value()); }
+Json ToJson(glm::ivec2 v) { return {v.x, v.y}; }
+Json ToJson(glm::vec2 v) { return {Tidy(v.x), Tidy(v.y)}; }
+Json ToJson(glm::vec3 v) { return {Tidy(v.x), Tidy(v.y), Tidy(v.z)}; }
+Json ToJson(DepthCode code) {
+  return {{"zero", Tidy(code.zero)}, {"per_pixel", Tidy(code.per_pixel)}};
+}
+Json ToJson(const CalibrationReport::Sample& sample) {
+  return {ToJson(sample.tilt), ToJson(sample.residual)};
+}
+template <typename T>
+Json ToJson(const std::optional<T>& value) {
+  return value ? ToJson(*value) : Json();
+}
+template <typename T>
+Json ToJson(const std::vector<T>& values) {
+  Json list = Json::array();
+  for (const T& value : values) list.push_back(ToJson(value));
+  return list;
+}
+
+// The median, which a jump or a collapse does not move. Reliefs only guess at
+// it, so they count when there is nothing else.
+float Ground(const BakedUnit& unit) {
+  std::vector<float> solids;
+  std::vector<float> reliefs;
+  for (const std::optional<BakedPose>& pose : unit.poses) {
+    if (!pose || !pose->facts.ground) continue;
+    (pose->facts.method == Method::kRelief ? reliefs : solids)
+        .push_back(*pose->facts.ground);
+  }
+  std::vector<float>& grounds = solids.empty() ? reliefs : solids;
+  std::ranges::sort(grounds);
+  return grounds.empty() ? 0 : grounds[(grounds.size() - 1) / 2];
+}
+
+// The unit's own, then each of its poses' once, however many share it.
+Json Warnings(const BakedUnit& unit, const UnitFiles& files) {
+  Json warnings = unit.spec.warnings;
+  for (const auto* list :
+       {&unit.calibration.report.warnings, &files.warnings}) {
+    for (const std::string& text : *list) warnings.push_back(text);
+  }
+  std::map<std::string, std::vector<size_t>> poses_by_text;
+  for (size_t i = 0; i < unit.poses.size(); ++i) {
+    if (!unit.poses[i]) continue;
+    for (const std::string& text : unit.poses[i]->facts.warnings) {
+      poses_by_text[text].push_back(i);
+    }
+  }
+  for (const auto& [text, poses] : poses_by_text) {
+    warnings.push_back(poses.size() == 1
+                           ? fmt::format("pose {}: {}", poses[0], text)
+                           : fmt::format("pose {} and {} more: {}", poses[0],
+                                         poses.size() - 1, text));
+  }
+  return warnings;
+}
+
+Json CalibrationJson(const CalibrationResult& calibration) {
+  const CalibrationReport& report = calibration.report;
+  return {{"source", report.tilt_source},
+          {"axis_offset", ToJson(calibration.values.axis_offset)},
+          {"depth_code", ToJson(calibration.values.depth_code)},
+          {"residual", ToJson(report.residual)},
+          {"hull_tilt", ToJson(report.hull_tilt)},
+          {"normals_tilt", ToJson(report.normals_tilt)},
+          {"tilt_curve", ToJson(report.tilt_curve)}};
+}
+
+Json LayoutJson(const SheetLayout& layout) {
+  return {{"frame", ToJson(layout.cell)},
+          {"pivot", ToJson(layout.cell / 2)},
+          {"directions", layout.headings.size()},
+          {"headings", ToJson(layout.headings)}};
+}
+
+Json AnimationsJson(const UnitSpec& spec) {
+  Json animations = Json::object();
+  for (const Animation& animation : spec.animations) {
+    animations[animation.name] = {{"poses", animation.poses},
+                                  {"ms", animation.ms},
+                                  {"loop", animation.loop}};
+  }
+  return animations;
+}
+
+Json PoseJson(const PoseSpec& spec, const std::optional<BakedPose>& pose) {
+  if (!pose) return {{"status", "failed"}, {"source_frame", spec.source_frame}};
+  const PoseFacts& facts = pose->facts;
+  return {{"status", "done"},
+          {"method", MethodName(facts.method)},
+          {"source_frame", spec.source_frame},
+          {"directions", spec.settings.eye_headings.size()},
+          {"views", facts.views},
+          {"agreement", ToJson(facts.agreement)},
+          {"symmetry", ToJson(facts.symmetry)},
+          {"unseen", ToJson(facts.unseen)},
+          {"ground", ToJson(facts.ground)},
+          {"warnings", facts.warnings}};
+}
+
+// Where a frame shows `mount`. A western frame of a mirrored unit is a flipped
+// eastern one, and the mount flips with it.
+glm::ivec2 MountOffset(glm::vec3 mount, Degrees heading, Degrees tilt,
+                       bool mirror) {
+  if (mirror && Wrapped(heading) > Degrees(180)) mount.x = -mount.x;
+  return glm::round(Camera(heading, tilt).FrameFromUnit(mount));
+}
+
+Json TurretJson(const BakedUnit& unit, const PoseSettings& settings) {
+  const std::vector<glm::vec3> mounts = TurretMounts(unit);
+  const auto offsets = [&](Degrees tilt) {
+    std::vector<std::vector<glm::ivec2>> table(mounts.size());
+    for (size_t pose = 0; pose < mounts.size(); ++pose) {
+      for (const Degrees heading : settings.eye_headings) {
+        table[pose].push_back(
+            MountOffset(mounts[pose], heading, tilt, settings.mirror));
+      }
+    }
+    return ToJson(table);
+  };
+  return {{"unit", unit.spec.turret},
+          {"point", ToJson(mounts[0])},
+          {"points", ToJson(mounts)},
+          {"eye_offsets", offsets(settings.eye_tilt)},
+          {"art_offsets", offsets(unit.calibration.values.tilt)}};
+}
+
+}  // namespace
+
+std::vector<glm::vec3> TurretMounts(const BakedUnit& unit) {
+  if (unit.spec.turret.empty()) return {};
+  std::vector<glm::vec3> mounts;
+  mounts.reserve(unit.spec.poses.size());
+  for (const PoseSpec& pose : unit.spec.poses) {
+    mounts.push_back(
+        FitMount(pose.turret_offsets, unit.calibration.values.tilt));
+  }
+  return mounts;
+}
+
+std::string UnitJson(const BakedUnit& unit, const UnitFiles& files) {
+  const UnitSpec& spec = unit.spec;
+  const Calibration& camera = unit.calibration.values;
+  const PoseSettings& settings = spec.poses[0].settings;
+  Json json = {{"name", spec.name},
+               {"kind", KindName(spec.camera.kind)},
+               {"mirror", spec.camera.mirror},
+               {"tilt", ToJson(camera.tilt)},
+               {"source_pivot",
+                ToJson(spec.source_pivot + glm::vec2(camera.axis_offset, 0))},
+               {"art_scale", ToJson(spec.art_scale)},
+               {"voxel", ToJson(settings.voxel)},
+               {"ground", ToJson(Ground(unit))},
+               {"warnings", Warnings(unit, files)},
+               {"calibration", CalibrationJson(unit.calibration)}};
+  if (files.eye) {
+    Json& eye = json["eye"] = {{"tilt", ToJson(settings.eye_tilt)}};
+    eye.update(LayoutJson(*files.eye));
+    eye["layers"] = files.eye_layers;
+    eye["depth"] = ToJson(DepthCode{kEyeDepthZero, kEyeDepthPerPixel});
+  }
+  if (files.art) {
+    json["art"] = {{"sheet", kArtSheetPath}};
+    json["art"].update(LayoutJson(*files.art));
+  }
+  if (!files.atlas_pages.empty()) json["atlas"] = files.atlas_pages;
+  if (files.model) json["model"] = kUnitModelPath;
+  json["animations"] = AnimationsJson(spec);
+  for (size_t i = 0; i < spec.poses.size(); ++i) {
+    json["poses"].push_back(PoseJson(spec.poses[i], unit.poses[i]));
+  }
+  if (!spec.turret.empty()) json["turret"] = TurretJson(unit, settings);
+  return JsonText(json);
+}
+
+}  // namespace eyebake
