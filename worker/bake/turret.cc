@@ -1,8 +1,28 @@
 #include "worker/bake/turret.h"
 
 #include <cmath>
+#include <optional>
+#include <vector>
+
+#include "worker/bake/views/pixels.h"
 
 namespace eyebake {
+namespace {
+
+// The z at which a column of the hull ends above; nothing if it is empty.
+std::optional<float> RoofAt(const Volume& hull, int x, int y) {
+  const Volume::Extent extent = hull.ColumnExtent(x, y);
+  for (int z = extent.high - 1; z >= extent.low; --z) {
+    const float here = hull.Distance({x, y, z});
+    if (here >= 0) continue;
+    const float above = hull.Distance({x, y, z + 1});
+    return (static_cast<float>(z) + 0.5F + here / (here - above)) *
+           hull.voxel();
+  }
+  return std::nullopt;
+}
+
+}  // namespace
 
 glm::vec3 FitMount(std::span<const TurretOffset> offsets, Degrees tilt) {
   // The normal equations of offset = (right . mount, down . mount).
@@ -26,6 +46,22 @@ glm::vec3 FitMount(std::span<const TurretOffset> offsets, Degrees tilt) {
                     determinant(columns[0], target, columns[2]),
                     determinant(columns[0], columns[1], target)) /
          whole;
+}
+
+float FindSeat(const Volume& hull, glm::vec3 mount) {
+  // The median over this many pixels about the mount ignores a hatch or a hole.
+  constexpr float kFootprint = 4;
+  const int reach = static_cast<int>(std::ceil(kFootprint / hull.voxel()));
+  const glm::ivec2 centre = glm::floor(glm::vec2(mount) / hull.voxel());
+  std::vector<float> roofs;
+  for (int y = centre.y - reach; y <= centre.y + reach; ++y) {
+    for (int x = centre.x - reach; x <= centre.x + reach; ++x) {
+      if (const std::optional<float> roof = RoofAt(hull, x, y))
+        roofs.push_back(*roof);
+    }
+  }
+  if (roofs.empty()) return 0;
+  return static_cast<float>(RoundedTo(Quantile(roofs, 0.5) - mount.z, 1));
 }
 
 }  // namespace eyebake

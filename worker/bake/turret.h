@@ -16,6 +16,7 @@ glm::vec3 FitMount(std::span<const TurretOffset> offsets, Degrees tilt);
 
 // The height of the hull's roof under `mount`, in the turret's unit space:
 // PoseRequest::seat. It is rounded, since every turret pose depends on it.
+// With no hull under the mount it is 0, the mount's own height.
 float FindSeat(const Volume& hull, glm::vec3 mount);
 
 }  // namespace eyebake

@@ -1,0 +1,317 @@
+#include "worker/bake/calibrate.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "common/stopwatch.h"
+#include "worker/bake/calibrate/depth_fit.h"
+#include "worker/bake/calibrate/one_view.h"
+#include "worker/bake/calibrate/turntable_fit.h"
+#include "worker/bake/views/agreement.h"
+#include "worker/bake/views/pixels.h"
+#include "worker/bake/views/prepare.h"
+
+namespace eyebake {
+namespace {
+
+using Verdict = TurntableFit::Verdict;
+using Frames = std::vector<Frame>;
+
+// The middle of the range in which such art is drawn.
+constexpr Degrees kDefaultTilt{40};
+// Outlines that leave the tilt more leeway than this do not tell it.
+constexpr Degrees kMostLeeway{12};
+// A cross-check this far from the tilt is worth a warning.
+constexpr double kDisagreement = 7;
+// So is a stated tilt that is this far from the outlines' own.
+constexpr double kStatedTiltSlack = 2;
+// A stated pivot may be this far off the axis without a warning, in pixels.
+constexpr float kPivotSlack = 1.5F;
+// More views than this cost time and tell nothing new.
+constexpr size_t kMostViews = 32;
+
+constexpr double kDepthZeroStep = 0.25;
+constexpr double kDepthScaleStep = 1.0 / 512;
+
+// The same, with the scale's step relative to its size.
+DepthCode Rounded(DepthCode code) {
+  int exponent = 0;
+  const double fraction = std::frexp(code.per_pixel, &exponent);
+  return {static_cast<float>(RoundedTo(code.zero, kDepthZeroStep)),
+          static_cast<float>(
+              std::ldexp(RoundedTo(fraction, kDepthScaleStep), exponent))};
+}
+
+Frames DistinctFrames(const PoseArt& pose) {
+  CleanArt art = Clean(pose);
+  const size_t stride = (art.distinct.size() + kMostViews - 1) / kMostViews;
+  Frames frames;
+  for (size_t i = 0; i < art.distinct.size(); i += stride) {
+    frames.push_back(std::move(art.frames[art.distinct[i]]));
+  }
+  return frames;
+}
+
+bool HasDepth(const Frames& frames) { return !frames.front().depth.empty(); }
+
+// The middle of the peak of the hull's fit, near the camera's tilt.
+Degrees HullTilt(const Frames& frames, const Calibration& camera) {
+  constexpr int kReach = 15;
+  constexpr int kStep = 3;
+  constexpr float kPeakHeight = 0.005F;
+  std::vector<View> views;
+  for (const Frame& frame : frames) {
+    views.push_back(PlaceView(
+        {.heading = frame.heading, .pivot = frame.pivot, .color = frame.color},
+        camera));
+  }
+  std::vector<std::pair<float, double>> fits;
+  for (int offset = -kReach; offset <= kReach; offset += kStep) {
+    const double tilt = camera.tilt.value() + offset;
+    if (tilt > 0 && tilt < 90)
+      fits.emplace_back(HullFit(views, Degrees(tilt)), tilt);
+  }
+  const float foot = std::ranges::max(fits).first - kPeakHeight;
+  double moment = 0;
+  double mass = 0;
+  for (const auto& [fit, tilt] : fits) {
+    moment += std::max(fit - foot, 0.0F) * tilt;
+    mass += std::max(fit - foot, 0.0F);
+  }
+  return Degrees(RoundedTo(moment / mass, kTiltStep));
+}
+
+// Works through the evidence, the strongest first.
+class Calibrator {
+ public:
+  Calibrator(std::span<const PoseArt> poses, const CameraHints& hints)
+      : hints_(hints) {
+    for (const PoseArt& pose : poses) {
+      Frames frames = DistinctFrames(pose);
+      if (!frames.empty()) poses_.push_back(std::move(frames));
+    }
+    // Those that may be turntables come first.
+    turning_ = std::ranges::stable_partition(poses_,
+                                             [](const Frames& frames) {
+                                               return frames.size() >=
+                                                      kFewestTurntableViews;
+                                             })
+                   .begin() -
+               poses_.begin();
+    values_ = {hints.tilt.value_or(kDefaultTilt), hints.axis_offset.value_or(0),
+               hints.depth_code};
+    if (hints.tilt) report_.tilt_source = "roster";
+  }
+
+  CalibrationResult Run(std::optional<Degrees> turret_tilt) && {
+    if (turning_ > 0) ReadOutlines();
+    if (!poses_.empty()) {
+      report_.normals_tilt =
+          TiltFromNormals(turntable_ ? *turntable_ : poses_[0]);
+    }
+    if (report_.tilt_source.empty()) BorrowTilt(turret_tilt);
+    RoundCamera();
+    if (!hints_.depth_code) ReadDepth();
+    CrossCheck();
+    return {values_, std::move(report_)};
+  }
+
+ private:
+  template <typename... Args>
+  void Warn(fmt::format_string<Args...> format, Args&&... args) {
+    report_.warnings.push_back(
+        fmt::format(format, std::forward<Args>(args)...));
+  }
+
+  void RoundCamera() {
+    values_.tilt = hints_.tilt.value_or(
+        Degrees(RoundedTo(values_.tilt.value(), kTiltStep)));
+    values_.axis_offset =
+        hints_.axis_offset.value_or(RoundedTo(values_.axis_offset, kAxisStep));
+  }
+
+  void ReadOutlines() {
+    std::vector<Ring> rings(turning_);
+    for (size_t pose = 0; pose < turning_; ++pose) {
+      for (const Frame& frame : poses_[pose])
+        rings[pose].push_back(TraceOutline(frame));
+    }
+    // A stated tilt is checked against the art's own, not forced on it.
+    const CameraHints open{.axis_offset = hints_.axis_offset};
+    const TurntableFit fit = FitTurntable(rings, open);
+    report_.residual = fit.camera.residual;
+    report_.tilt_curve = TiltCurve(fit.rings, open);
+    WarnOfFit(fit);
+    if (fit.verdict == Verdict::kNoCamera) return;
+
+    values_.axis_offset = fit.camera.axis_offset;
+    if (fit.camera.leeway > kMostLeeway) return;
+    const Degrees tilt(std::abs(fit.camera.tilt.value()));
+    if (!hints_.tilt) {
+      values_.tilt = tilt;
+      report_.tilt_source = "outlines";
+    } else if (std::abs((tilt - *hints_.tilt).value()) >
+               std::max(kStatedTiltSlack, fit.camera.leeway.value())) {
+      Warn(
+          "`tilt` is {:g} degrees, but the outlines fit {:.1f}; remove `tilt` "
+          "to use that",
+          hints_.tilt->value(), tilt.value());
+    }
+    if (fit.verdict != Verdict::kUnevenHeadings && fit.camera.tilt == tilt) {
+      KeepTurntable(poses_[fit.pose], fit.rings[0]);
+    }
+  }
+
+  void KeepTurntable(const Frames& frames, const Ring& ring) {
+    turntable_.emplace();
+    for (const Frame& frame : frames) {
+      if (std::ranges::count(ring, frame.heading, &Outline::heading) > 0) {
+        turntable_->push_back(frame);
+      }
+    }
+  }
+
+  void WarnOfFit(const TurntableFit& fit) {
+    if (fit.verdict == Verdict::kNoCamera) {
+      Warn(
+          "no camera fits: the outlines disagree by {:.1f} px at the best "
+          "tilt. The art "
+          "may be drawn in perspective or by hand, or not turn as one solid; "
+          "otherwise "
+          "check `frame`, `directions`, `layout` and `mirror`",
+          fit.camera.residual);
+      return;
+    }
+    if (fit.camera.tilt < Degrees(0)) {
+      Warn(
+          "the directions seem to run the other way round; change `turn` (or "
+          "reverse "
+          "`headings`)");
+    }
+    if (fit.verdict == Verdict::kUnevenHeadings) {
+      std::vector<double> headings;
+      for (const Outline& outline : fit.rings[0]) {
+        const Degrees heading =
+            fit.camera.tilt < Degrees(0)
+                ? fit.rings[0][0].heading * 2 - outline.heading
+                : outline.heading;
+        headings.push_back(
+            Wrapped(Degrees(std::round(heading.value()))).value());
+      }
+      Warn("the directions seem unevenly spaced; they fit `headings = [{:g}]`",
+           fmt::join(headings, ", "));
+    }
+    if (fit.verdict == Verdict::kRough) {
+      Warn(
+          "the camera fits poorly: the outlines disagree by {:.1f} px. The art "
+          "may be "
+          "drawn in perspective or retouched; set `tilt` if you know it",
+          fit.camera.residual);
+    }
+  }
+
+  void BorrowTilt(std::optional<Degrees> turret_tilt) {
+    if (turret_tilt) {
+      values_.tilt = *turret_tilt;
+      report_.tilt_source = "turret";
+    } else if (report_.normals_tilt) {
+      values_.tilt = *report_.normals_tilt;
+      report_.tilt_source = "normals";
+    } else {
+      report_.tilt_source = "default";
+      Warn(
+          "the art does not tell its tilt, so {:g} degrees is assumed; set "
+          "`tilt`",
+          kDefaultTilt.value());
+    }
+  }
+
+  void ReadDepth() {
+    const auto with_depth = std::ranges::find_if(poses_, HasDepth);
+    if (with_depth == poses_.end()) return;
+    if (turntable_ && HasDepth(*turntable_)) {
+      ReadTurntableDepth();
+    } else {
+      ReadOneViewDepth(*with_depth);
+    }
+    if (!values_.depth_code) {
+      Warn(
+          "the depth layer does not match the shape and is ignored; check "
+          "`depth`");
+      return;
+    }
+    values_.depth_code = Rounded(*values_.depth_code);
+  }
+
+  // Depth pins the camera down more finely than the outlines do.
+  void ReadTurntableDepth() {
+    if (const std::optional<Calibration> fit =
+            FitDepth(*turntable_, values_, hints_)) {
+      values_ = *fit;
+      RoundCamera();
+    }
+  }
+
+  void ReadOneViewDepth(const Frames& frames) {
+    std::optional<float> scale = DepthScaleFromNormals(frames);
+    if (!scale) {
+      scale = DepthScaleFromSize(frames[0]);
+      if (!scale) return;
+      Warn(
+          "with no turntable and no normals, the depth layer's scale is a "
+          "guess; add "
+          "`normal`, or set `depth_code`");
+    }
+    values_.depth_code = {
+        DepthZero(frames[0], values_.tilt, *scale, hints_.kind), *scale};
+  }
+
+  void CrossCheck() {
+    if (hints_.pivot_stated && !hints_.axis_offset &&
+        std::abs(values_.axis_offset) > kPivotSlack) {
+      Warn(
+          "the unit turns about an axis {:g} px {} of its stated `pivot`; the "
+          "axis is used",
+          std::abs(values_.axis_offset),
+          values_.axis_offset > 0 ? "right" : "left");
+    }
+    if (turntable_) report_.hull_tilt = HullTilt(*turntable_, values_);
+    if (report_.tilt_source == "outlines")
+      Compare(report_.hull_tilt, "the hull fits best at");
+    Compare(report_.normals_tilt, "the normals suggest");
+  }
+
+  void Compare(std::optional<Degrees> other, const char* claim) {
+    if (other && std::abs((*other - values_.tilt).value()) > kDisagreement) {
+      Warn(
+          "the tilt is taken as {:g} degrees, but {} {:.1f}; set `tilt` if "
+          "that is right",
+          values_.tilt.value(), claim, other->value());
+    }
+  }
+
+  const CameraHints hints_;
+  // The distinct views of each pose that has any.
+  std::vector<Frames> poses_;
+  size_t turning_ = 0;
+  // Those of a pose that the camera fits as the roster describes it.
+  std::optional<Frames> turntable_;
+  Calibration values_;
+  CalibrationReport report_;
+};
+
+}  // namespace
+
+CalibrationResult Calibrate(std::span<const PoseArt> poses,
+                            const CameraHints& hints,
+                            std::optional<Degrees> turret_tilt) {
+  const StageTimer timer("calibrate");
+  return Calibrator(poses, hints).Run(turret_tilt);
+}
+
+}  // namespace eyebake

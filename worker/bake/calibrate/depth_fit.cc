@@ -1,0 +1,257 @@
+#include "worker/bake/calibrate/depth_fit.h"
+
+#include <algorithm>
+#include <cmath>
+#include <glm/mat4x4.hpp>
+#include <glm/matrix.hpp>
+#include <vector>
+
+#include "worker/bake/views/outline.h"
+#include "worker/bake/views/pixels.h"
+
+namespace eyebake {
+namespace {
+
+// The unknowns, as one vector: w = offset + slope * level.
+enum Unknown { kOffset, kSlope, kTilt, kAxis, kUnknowns };
+using Guess = glm::dvec4;
+
+// Views this far apart still see the same surface, and pin its depth well.
+constexpr double kBestTurn = 35;
+constexpr double kWantedSamples = 8000;
+// Slopes are measured this many pixels to each side.
+constexpr int kSlopeReach = 2;
+// Of the lifted pixels, this share must land within a pixel or so.
+constexpr double kLeastLanded = 0.35;
+
+// NaN at edges, where a level may be filler or a blend.
+float LevelAt(const Frame& frame, int x, int y) {
+  if (!frame.depth.Contains(x, y) || frame.depth(x, y) == 0 ||
+      frame.color(x, y).a < 240) {
+    return kNoDepth;
+  }
+  return DepthLevel(frame.depth(x, y));
+}
+
+float LevelNear(const Frame& frame, glm::vec2 from_pivot) {
+  const glm::ivec2 at = glm::floor(from_pivot + frame.pivot);
+  std::vector<float> levels;
+  ForEachAround(frame.depth, at.x, at.y, 2, [&](int x, int y) {
+    if (frame.depth(x, y) != 0 && IsSolid(frame.color(x, y))) {
+      levels.push_back(DepthLevel(frame.depth(x, y)));
+    }
+  });
+  return levels.empty() ? kNoDepth : Quantile(levels, 0.5);
+}
+
+// Where two outlines touch the same point, its depth follows from its two
+// columns. Returns such points as (level, w).
+std::vector<glm::vec2> TriangulateTangencies(std::span<const Frame> frames,
+                                             const Calibration& camera) {
+  std::vector<Outline> outlines;
+  for (const Frame& frame : frames) outlines.push_back(TraceOutline(frame));
+  std::vector<glm::vec2> points;
+  for (const Tangency& touch : FindTangencies(outlines, camera.tilt)) {
+    const Degrees turn =
+        frames[touch.second].heading - frames[touch.first].heading;
+    const float level = LevelNear(frames[touch.first], touch.in_first);
+    if (std::abs(Sin(turn)) < 0.5 || std::isnan(level)) continue;
+    const double forward =
+        (touch.in_second.x - camera.axis_offset -
+         (touch.in_first.x - camera.axis_offset) * Cos(turn)) /
+        Sin(turn);
+    points.emplace_back(level, (forward + touch.in_first.y * Sin(camera.tilt)) /
+                                   Cos(camera.tilt));
+  }
+  return points;
+}
+
+// A line through them by medians (after Theil and Sen), since many are wrong.
+std::optional<Guess> FirstGuess(std::span<const Frame> frames,
+                                const Calibration& camera) {
+  std::vector<glm::vec2> points = TriangulateTangencies(frames, camera);
+  std::ranges::stable_sort(points, {}, [](glm::vec2 point) { return point.x; });
+  std::vector<float> slopes;
+  for (size_t i = 0, j = points.size() / 2; j < points.size(); ++i, ++j) {
+    const glm::vec2 step = points[j] - points[i];
+    if (step.x > 0) slopes.push_back(step.y / step.x);
+  }
+  if (slopes.empty()) return std::nullopt;
+  const float slope = Quantile(slopes, 0.5);
+  std::vector<float> offsets;
+  for (const glm::vec2 point : points)
+    offsets.push_back(point.y - slope * point.x);
+  return Guess(Quantile(offsets, 0.5), slope, camera.tilt.value(),
+               camera.axis_offset);
+}
+
+// Pixels of one view, as (x, y, level), and the view they are checked against.
+struct Transfer {
+  Degrees heading;
+  const Frame* target = nullptr;
+  std::vector<glm::vec3> pixels;
+};
+
+// The samples lie on a lattice about the pivot, so that an edit moves few.
+std::vector<Transfer> PlanTransfers(std::span<const Frame> frames) {
+  double area = 0;
+  for (const Frame& frame : frames) {
+    area += static_cast<double>(
+        std::ranges::count_if(frame.color.pixels(), IsSolid));
+  }
+  const int stride = 1 + static_cast<int>(std::sqrt(area / kWantedSamples));
+  std::vector<Transfer> transfers;
+  for (const Frame& frame : frames) {
+    std::vector<glm::vec3> pixels;
+    const glm::ivec2 origin = glm::floor(frame.pivot);
+    ForEachPixel(frame.depth, [&](int x, int y) {
+      if ((y - origin.y) % stride != 0 || (x - origin.x) % stride != 0) return;
+      const float level = LevelAt(frame, x, y);
+      if (!std::isnan(level))
+        pixels.emplace_back(FromPivot(x, y, frame.pivot), level);
+    });
+    for (const double side : {-kBestTurn, kBestTurn}) {
+      const auto miss = [&](const Frame& other) {
+        if (&other == &frame) return 360.0;
+        return std::abs(
+            Turn(frame.heading + Degrees(side), other.heading).value());
+      };
+      transfers.push_back({frame.heading,
+                           &*std::ranges::min_element(frames, {}, miss),
+                           pixels});
+    }
+  }
+  return transfers;
+}
+
+// Takes (x, y, level, 1) of one view to (x, y, w) of a view `turn` further on.
+glm::dmat4 TargetFromSource(const Guess& guess, Degrees turn) {
+  const Camera source(Degrees(0), Degrees(guess[kTilt]));
+  const Camera target(turn, Degrees(guess[kTilt]));
+  const glm::dvec4 right(target.FrameFromUnit(source.right), 0);
+  const glm::dvec4 down(target.FrameFromUnit(source.down), 0);
+  const glm::dvec4 ray(target.FrameFromUnit(source.ray), 0);
+  return {
+      right, down, ray * guess[kSlope],
+      ray * guess[kOffset] + (glm::dvec4(1, 0, 0, 0) - right) * guess[kAxis]};
+}
+
+// The level at a point, and its slopes in x and y; NaN near the outline.
+glm::dvec3 SurfaceAt(const Frame& frame, glm::dvec2 from_pivot) {
+  const glm::vec2 at = glm::clamp(glm::vec2(from_pivot) + frame.pivot - 0.5F,
+                                  -1.0F, float{kMaxFrameSide});
+  const int x = FloorToInt(at.x);
+  const int y = FloorToInt(at.y);
+  const glm::vec2 part = at - glm::vec2(x, y);
+  const auto level = [&](int dx, int dy) {
+    return LevelAt(frame, x + dx, y + dy);
+  };
+  constexpr int kBack = 1 - kSlopeReach;
+  constexpr float kSpan = 2 * (kSlopeReach - kBack);
+  return {glm::mix(glm::mix(level(0, 0), level(1, 0), part.x),
+                   glm::mix(level(0, 1), level(1, 1), part.x), part.y),
+          (level(kSlopeReach, 0) + level(kSlopeReach, 1) - level(kBack, 0) -
+           level(kBack, 1)) /
+              kSpan,
+          (level(0, kSlopeReach) + level(1, kSlopeReach) - level(0, kBack) -
+           level(1, kBack)) /
+              kSpan};
+}
+
+// The normal equations of one Gauss-Newton step.
+struct Equations {
+  glm::dmat4 stiffness{0};
+  glm::dvec4 pull{0};
+  double tried = 0;
+  double landed = 0;
+};
+
+// Each pixel pulls by its distance from the target's surface, unless that is
+// beyond `reach` pixels: then it is hidden there (Tukey's biweight).
+void AddTransfer(const Transfer& transfer, const Guess& guess, double reach,
+                 Equations& equations) {
+  constexpr double kNudge = 0.01;
+  // Steeper than this, the target sees the surface edge on, or sees a step.
+  constexpr double kSteepest = 3;
+  const Degrees turn = transfer.target->heading - transfer.heading;
+  const glm::dmat4 move = TargetFromSource(guess, turn);
+  glm::dmat4 rates[kUnknowns];
+  for (int i = 0; i < kUnknowns; ++i) {
+    Guess nudged = guess;
+    nudged[i] += kNudge;
+    rates[i] = (TargetFromSource(nudged, turn) - move) / kNudge;
+  }
+  for (const glm::vec3 pixel : transfer.pixels) {
+    const glm::dvec4 source(pixel, 1);
+    const glm::dvec4 at = move * source;
+    const glm::dvec3 surface = SurfaceAt(*transfer.target, at);
+    const glm::dvec4 normal(-surface.y * guess[kSlope],
+                            -surface.z * guess[kSlope], 1, 0);
+    const double stretch = glm::length(normal);
+    const double miss =
+        (at.z - guess[kOffset] - guess[kSlope] * surface.x) / stretch;
+    if (std::isnan(miss)) continue;
+    ++equations.tried;
+    if (stretch > kSteepest || std::abs(miss) >= reach) continue;
+    ++equations.landed;
+    glm::dvec4 rate(-1, -surface.x, 0, 0);
+    for (int i = 0; i < kUnknowns; ++i)
+      rate[i] += glm::dot(normal, rates[i] * source);
+    rate /= stretch;
+    // The noise is in the levels. Without this, flattening the depth would seem
+    // to lessen it.
+    rate[kSlope] -= miss / guess[kSlope];
+    const double closeness = 1 - miss * miss / (reach * reach);
+    const glm::dvec4 weighted = rate * (closeness * closeness);
+    equations.stiffness += glm::outerProduct(weighted, rate);
+    equations.pull -= weighted * miss;
+  }
+}
+
+Guess Solve(Equations equations, glm::bvec4 held) {
+  for (int i = 0; i < kUnknowns; ++i) {
+    if (held[i]) {
+      for (int j = 0; j < kUnknowns; ++j) {
+        equations.stiffness[i][j] = equations.stiffness[j][i] = 0;
+      }
+      equations.pull[i] = 0;
+    }
+    // A little damping leaves alone what the art does not decide.
+    equations.stiffness[i][i] += 1;
+  }
+  return glm::inverse(equations.stiffness) * equations.pull;
+}
+
+}  // namespace
+
+std::optional<Calibration> FitDepth(std::span<const Frame> frames,
+                                    const Calibration& start,
+                                    const CameraHints& hints) {
+  // The camera is freed only once the depth code is close.
+  constexpr double kReaches[] = {16, 12, 8, 6, 4, 3, 2, 2, 1.5, 1.5, 1.5, 1.5};
+  constexpr double kCloseReach = 3;
+  std::optional<Guess> guess = FirstGuess(frames, start);
+  if (!guess) return std::nullopt;
+  const std::vector<Transfer> transfers = PlanTransfers(frames);
+  Equations equations;
+  for (const double reach : kReaches) {
+    equations = {};
+    for (const Transfer& transfer : transfers) {
+      AddTransfer(transfer, *guess, reach, equations);
+    }
+    const bool far = reach > kCloseReach;
+    *guess += Solve(equations, {false, false, far || hints.tilt.has_value(),
+                                far || hints.axis_offset.has_value()});
+  }
+  const Guess& found = *guess;
+  if (equations.landed <= kLeastLanded * equations.tried ||
+      !std::isnormal(static_cast<float>(found[kSlope]))) {
+    return std::nullopt;
+  }
+  return Calibration{
+      Degrees(found[kTilt]), static_cast<float>(found[kAxis]),
+      DepthCode{static_cast<float>(-found[kOffset] / found[kSlope]),
+                static_cast<float>(-1 / found[kSlope])}};
+}
+
+}  // namespace eyebake

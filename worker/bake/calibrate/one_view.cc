@@ -1,0 +1,156 @@
+#include "worker/bake/calibrate/one_view.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numeric>
+#include <vector>
+
+#include "worker/bake/views/pixels.h"
+
+namespace eyebake {
+namespace {
+
+bool HasDepth(const Frame& frame, int x, int y) {
+  return frame.depth.Contains(x, y) && frame.depth(x, y) != 0 &&
+         IsSolid(frame.color(x, y));
+}
+
+constexpr int kBinsPerDegree = 2;
+using TiltVotes = std::array<double, 90 * kBinsPerDegree + 1>;
+
+// About the screen's x axis, a roof's normal lies at the tilt from straight up
+// the screen, and any wall's a right angle further.
+void Vote(const Frame& frame, int stride, TiltVotes& votes) {
+  constexpr float kRoofLean = 0.06F;
+  for (int y = 0; y < frame.normal.height(); y += stride) {
+    for (int x = 0; x < frame.normal.width(); x += stride) {
+      if (frame.color(x, y).a < 255) continue;
+      const glm::vec3 normal = FrameNormal(frame.normal(x, y));
+      const double angle = Atan2(-normal.z, -normal.y).value();
+      const bool roof = angle < 90;
+      if (angle < 0 || (roof && std::abs(normal.x) > kRoofLean)) continue;
+      votes[std::lround((roof ? angle : angle - 90) * kBinsPerDegree)] +=
+          std::max(1 - normal.x * normal.x, 0.0F);
+    }
+  }
+}
+
+// Adds the depth scale that each short stretch of even surface implies.
+void AddScales(const Frame& frame, glm::ivec2 step,
+               std::vector<float>& scales) {
+  constexpr float kEven = 0.05F;
+  constexpr float kLeastFacing = 0.35F;
+  constexpr float kLeastSlope = 0.4F;
+  ForEachPixel(frame.normal, [&](int x, int y) {
+    const glm::ivec2 end = glm::ivec2(x, y) + step;
+    if (!HasDepth(frame, x, y) || !HasDepth(frame, end.x, end.y)) return;
+    const glm::vec3 here = FrameNormal(frame.normal(x, y));
+    const glm::vec3 there = FrameNormal(frame.normal(end.x, end.y));
+    const glm::vec3 normal = (here + there) / 2.0F;
+    if (glm::distance(here, there) > kEven || -normal.z < kLeastFacing) return;
+    const float nearer =
+        glm::dot(glm::vec2(normal), glm::vec2(step)) / normal.z;
+    if (std::abs(nearer) < kLeastSlope * glm::length(glm::vec2(step))) return;
+    scales.push_back((DepthLevel(frame.depth(end.x, end.y)) -
+                      DepthLevel(frame.depth(x, y))) /
+                     nearer);
+  });
+}
+
+}  // namespace
+
+std::optional<Degrees> TiltFromNormals(std::span<const Frame> frames) {
+  constexpr int kLowest = 15 * kBinsPerDegree;
+  constexpr int kHighest = 75 * kBinsPerDegree;
+  constexpr int kPeakReach = 1 * kBinsPerDegree;
+  constexpr int kFloorReach = 8 * kBinsPerDegree;
+  // The peak must be this many times as high as the votes around it, and hold
+  // this share of them all.
+  constexpr double kProminence = 2;
+  constexpr double kLeastShare = 0.12;
+  TiltVotes votes{};
+  for (const Frame& frame : frames)
+    Vote(frame, frames.size() > 4 ? 2 : 1, votes);
+  const auto around = [&](int bin, int reach) {
+    return std::accumulate(&votes[bin - reach], &votes[bin + reach + 1], 0.0);
+  };
+  int peak = kLowest;
+  for (int bin = kLowest; bin <= kHighest; ++bin) {
+    if (around(bin, kPeakReach) > around(peak, kPeakReach)) peak = bin;
+  }
+  const double mass = around(peak, kPeakReach);
+  if (mass <= kLeastShare * std::accumulate(votes.begin(), votes.end(), 0.0) ||
+      mass / (2 * kPeakReach + 1) <
+          kProminence * around(peak, kFloorReach) / (2 * kFloorReach + 1)) {
+    return std::nullopt;
+  }
+  double moment = 0;
+  for (int bin = peak - kPeakReach; bin <= peak + kPeakReach; ++bin) {
+    moment += votes[bin] * bin;
+  }
+  return Degrees(moment / mass / kBinsPerDegree);
+}
+
+std::optional<float> DepthScaleFromNormals(std::span<const Frame> frames) {
+  constexpr int kStretch = 6;
+  constexpr size_t kFewest = 30;
+  std::vector<float> scales;
+  for (const Frame& frame : frames) {
+    AddScales(frame, {kStretch, 0}, scales);
+    AddScales(frame, {0, kStretch}, scales);
+  }
+  if (scales.size() < kFewest) return std::nullopt;
+  // Levels are whole numbers, so the middle half's mean beats the median.
+  std::ranges::sort(scales);
+  const auto middle =
+      std::span(scales).subspan(scales.size() / 4, scales.size() / 2);
+  if (middle.front() * middle.back() <= 0) return std::nullopt;
+  return std::accumulate(middle.begin(), middle.end(), 0.0) /
+         static_cast<double>(middle.size());
+}
+
+std::optional<float> DepthScaleFromSize(const Frame& frame) {
+  std::vector<float> levels;
+  ForEachPixel(frame.depth, [&](int x, int y) {
+    if (HasDepth(frame, x, y)) levels.push_back(DepthLevel(frame.depth(x, y)));
+  });
+  if (levels.empty()) return std::nullopt;
+  const float spread = Quantile(levels, 0.98) - Quantile(levels, 0.02);
+  if (spread == 0) return std::nullopt;
+  return spread / std::sqrt(static_cast<float>(levels.size()));
+}
+
+float DepthZero(const Frame& frame, Degrees tilt, float per_pixel,
+                UnitKind kind) {
+  // The lower outline touches the ground wherever it is this near its lowest.
+  constexpr float kContact = 3;
+  // From nearly level or straight above, depth says nothing of height or reach.
+  const Camera camera(Degrees(0), std::clamp(tilt, Degrees(10), Degrees(80)));
+  // The zero, in pixels, that would put a pixel at 0 along an axis of unit
+  // space.
+  const auto zero_for = [&](int x, int y, int axis) {
+    return DepthLevel(frame.depth(x, y)) / per_pixel -
+           FromPivot(x, y, frame.pivot).y * camera.down[axis] /
+               camera.ray[axis];
+  };
+  // A wall goes on for half a pixel below its last pixel's centre.
+  const float to_foot = 0.5F / (camera.down.z * camera.ray.z);
+  std::vector<float> zeros;
+  ForEachPixel(frame.depth, [&](int x, int y) {
+    if (!HasDepth(frame, x, y)) return;
+    if (kind == UnitKind::kFlyer) {
+      zeros.push_back(zero_for(x, y, 1));
+    } else if (!HasDepth(frame, x, y + 1)) {
+      zeros.push_back(zero_for(x, y, 2) - to_foot);
+    }
+  });
+  if (zeros.empty()) return DepthCode().zero;
+  if (kind != UnitKind::kFlyer) {
+    const float highest = Quantile(zeros, 0.05) - kContact / camera.ray.z;
+    std::erase_if(zeros, [&](float zero) { return zero > highest; });
+  }
+  return per_pixel * Quantile(zeros, 0.5);
+}
+
+}  // namespace eyebake

@@ -1,0 +1,32 @@
+// What frames tell of their camera one by one, without being a turntable.
+
+#ifndef EYEBAKE_WORKER_BAKE_CALIBRATE_ONE_VIEW_H_
+#define EYEBAKE_WORKER_BAKE_CALIBRATE_ONE_VIEW_H_
+
+#include <optional>
+#include <span>
+
+#include "common/sprite.h"
+#include "common/unit_spec.h"
+
+namespace eyebake {
+
+// The tilt at which most normals are those of upright walls and level roofs.
+// Nothing if no tilt stands out, as on a rounded body.
+std::optional<Degrees> TiltFromNormals(std::span<const Frame> frames);
+
+// Depth levels per pixel, such that the depth slopes as the normals say.
+std::optional<float> DepthScaleFromNormals(std::span<const Frame> frames);
+
+// Depth levels per pixel, such that the unit is about as deep as it is large.
+// Nothing if the depth layer is flat.
+std::optional<float> DepthScaleFromSize(const Frame& frame);
+
+// The depth level of w = 0 that stands the unit on the ground at its pivot, or
+// centres it on the axis if it is of a kind that does not stand.
+float DepthZero(const Frame& frame, Degrees tilt, float per_pixel,
+                UnitKind kind);
+
+}  // namespace eyebake
+
+#endif  // EYEBAKE_WORKER_BAKE_CALIBRATE_ONE_VIEW_H_

@@ -1,0 +1,196 @@
+#include "worker/bake/views/agreement.h"
+
+#include <algorithm>
+#include <bitset>
+#include <numeric>
+
+#include "worker/bake/views/outline.h"
+#include "worker/bake/views/pixels.h"
+
+namespace eyebake {
+namespace {
+
+// A vertical column of the hull lands on one column of every view. With a bit
+// per row, carving it is a shift and an AND, and drawing it a shift and an OR.
+constexpr int kColumnBits = 256;
+using Column = std::bitset<kColumnBits>;
+using Mask = std::vector<Column>;
+
+// Cells across the art. The other bits are room for the shifts.
+constexpr float kFineCells = 100;
+constexpr float kCoarseCells = 64;
+
+// A stray has this much more of its outline unexplained than any other view.
+constexpr float kStrayMargin = 0.02F;
+constexpr float kStrayFactor = 2.5F;
+
+Column Shifted(const Column& column, int rows) {
+  return rows >= 0 ? column << rows : column >> -rows;
+}
+
+Mask Grown(const Mask& mask) {
+  Mask grown(mask.size());
+  for (size_t x = 1; x + 1 < mask.size(); ++x) {
+    grown[x] =
+        mask[x - 1] | mask[x + 1] | mask[x] | mask[x] << 1 | mask[x] >> 1;
+  }
+  return grown;
+}
+
+// The views' outlines on one grid of square cells, centred on the axis.
+class Silhouettes {
+ public:
+  Silhouettes(std::span<const View> views, float cells) : views_(views) {
+    float radius = 0;
+    float top = -views[0].frame.pivot.y;
+    float bottom = top;
+    for (const View& view : views) {
+      const glm::vec2 far =
+          glm::vec2(view.frame.color.width(), view.frame.color.height()) -
+          view.frame.pivot;
+      radius = std::max({radius, view.frame.pivot.x, far.x});
+      top = std::min(top, -view.frame.pivot.y);
+      bottom = std::max(bottom, far.y);
+    }
+    cell_ = std::max({1.0F, 2 * radius / cells, (bottom - top) / cells});
+    half_width_ = static_cast<int>(radius / cell_) + 3;
+    middle_row_ = std::round((top + bottom) / 2);
+    for (const View& view : views) masks_.push_back(Sampled(view.frame));
+  }
+
+  const std::vector<Mask>& masks() const { return masks_; }
+
+  // The share of each view's outline that is covered by the hull which the
+  // chosen `carvers` cut out of space, each with its mask of `knives`.
+  std::vector<float> Coverage(Degrees tilt, std::span<const Mask> knives,
+                              std::span<const int> carvers) const {
+    std::vector<Camera> cameras;
+    for (const View& view : views_) {
+      cameras.emplace_back(view.camera.heading, tilt);
+    }
+    std::vector<Mask> drawn(masks_.size(), Mask(masks_[0].size()));
+    for (int y = -half_width_; y < half_width_; ++y) {
+      for (int x = -half_width_; x < half_width_; ++x) {
+        const glm::vec3 foot(glm::vec2(x, y) + 0.5F, 0);
+        Column solid = ~Column();
+        for (size_t i = 0; i < carvers.size() && solid.any(); ++i) {
+          const glm::ivec2 at = Landing(cameras[carvers[i]], foot);
+          solid &= Shifted(knives[carvers[i]][at.x], -at.y);
+        }
+        if (solid.none()) continue;
+        for (size_t i = 0; i < cameras.size(); ++i) {
+          const glm::ivec2 at = Landing(cameras[i], foot);
+          drawn[i][at.x] |= Shifted(solid, at.y);
+        }
+      }
+    }
+    std::vector<float> shares;
+    for (size_t i = 0; i < masks_.size(); ++i) {
+      shares.push_back(CoveredShare(masks_[i], drawn[i]));
+    }
+    return shares;
+  }
+
+ private:
+  static float CoveredShare(const Mask& mask, const Mask& cover) {
+    size_t all = 0;
+    size_t covered = 0;
+    for (size_t x = 0; x < mask.size(); ++x) {
+      all += mask[x].count();
+      covered += (mask[x] & cover[x]).count();
+    }
+    return all == 0 ? 1 : static_cast<float>(covered) / static_cast<float>(all);
+  }
+
+  // The mask's column, and the shift of its rows. Its outer columns are clear.
+  glm::ivec2 Landing(const Camera& camera, glm::vec3 foot) const {
+    return {std::clamp(FloorToInt(glm::dot(camera.right, foot)) + half_width_,
+                       0, 2 * half_width_ - 1),
+            FloorToInt(glm::dot(camera.down, foot) + 0.5F)};
+  }
+
+  Mask Sampled(const Frame& frame) const {
+    constexpr int kMiddleBit = kColumnBits / 2;
+    Mask mask(2 * static_cast<size_t>(half_width_));
+    const glm::vec2 origin = frame.pivot + glm::vec2(0, middle_row_);
+    for (int column = 0; column < 2 * half_width_; ++column) {
+      for (int bit = 0; bit < kColumnBits; ++bit) {
+        const glm::vec2 at =
+            origin +
+            (glm::vec2(column - half_width_, bit - kMiddleBit) + 0.5F) * cell_;
+        const int x = FloorToInt(at.x);
+        const int y = FloorToInt(at.y);
+        if (frame.color.Contains(x, y) && IsSolid(frame.color(x, y))) {
+          mask[column].set(bit);
+        }
+      }
+    }
+    return mask;
+  }
+
+  std::span<const View> views_;
+  float cell_ = 1;
+  int half_width_ = 0;
+  float middle_row_ = 0;
+  std::vector<Mask> masks_;
+};
+
+std::vector<int> Indices(size_t count) {
+  std::vector<int> indices(count);
+  std::iota(indices.begin(), indices.end(), 0);
+  return indices;
+}
+
+float MeanOf(std::span<const float> shares, std::span<const int> chosen) {
+  float sum = 0;
+  for (const int index : chosen) sum += shares[index];
+  return sum / static_cast<float>(chosen.size());
+}
+
+bool StandApart(std::span<const float> shares, std::span<const int> suspects,
+                std::span<const int> others) {
+  float worst = 0;
+  for (const int index : others) worst = std::max(worst, 1 - shares[index]);
+  return std::ranges::all_of(suspects, [&](int index) {
+    return 1 - shares[index] > kStrayFactor * worst + kStrayMargin;
+  });
+}
+
+}  // namespace
+
+float HullFit(std::span<const View> views, Degrees tilt) {
+  const Silhouettes silhouettes(views, kCoarseCells);
+  const std::vector<int> all = Indices(views.size());
+  return MeanOf(silhouettes.Coverage(tilt, silhouettes.masks(), all), all);
+}
+
+Agreement MeasureAgreement(std::span<const View> views) {
+  const Degrees tilt = views[0].camera.tilt;
+  const Silhouettes silhouettes(views, kFineCells);
+  std::vector<Mask> knives;
+  for (const Mask& mask : silhouettes.masks()) knives.push_back(Grown(mask));
+  std::vector<int> kept = Indices(views.size());
+  std::vector<float> shares = silhouettes.Coverage(tilt, knives, kept);
+  Agreement agreement{.iou = MeanOf(shares, kept)};
+  if (std::ranges::min(shares) >= 1 - kStrayMargin) return agreement;
+
+  // A stray spoils the hull for every view, so the outlines name the suspects.
+  std::vector<Outline> outlines;
+  for (const View& view : views) outlines.push_back(TraceOutline(view.frame));
+  std::vector<int> suspects;
+  while (std::ssize(suspects) < MostStrayViews(views.size())) {
+    const int oddest = OddestOutline(outlines, tilt, 0);
+    suspects.push_back(kept[oddest]);
+    kept.erase(kept.begin() + oddest);
+    outlines.erase(outlines.begin() + oddest);
+    shares = silhouettes.Coverage(tilt, knives, kept);
+    const float iou = MeanOf(shares, kept);
+    if (iou >= kTurntableAgreement && StandApart(shares, suspects, kept)) {
+      agreement = {iou, suspects};
+    }
+  }
+  std::ranges::sort(agreement.strays);
+  return agreement;
+}
+
+}  // namespace eyebake

@@ -1,0 +1,135 @@
+#include "worker/bake/views/outline.h"
+
+#include <algorithm>
+#include <tuple>
+
+#include "worker/bake/views/pixels.h"
+
+namespace eyebake {
+namespace {
+
+using Corner = Outline::Corner;
+
+// An atlas that is trimmed to the art touches three or four edges uncut.
+bool MayBeCut(const Image<Rgba>& color) {
+  const Rect covered = CoveredBounds(color);
+  return (covered.x == 0) + (covered.y == 0) +
+             (covered.x + covered.width == color.width()) +
+             (covered.y + covered.height == color.height()) <=
+         2;
+}
+
+// Where alpha crosses one half, between each solid pixel and a clear neighbour.
+std::vector<Corner> EdgePoints(const Frame& frame) {
+  const Image<Rgba>& color = frame.color;
+  const bool may_be_cut = MayBeCut(color);
+  std::vector<Corner> points;
+  ForEachPixel(color, [&](int x, int y) {
+    if (!IsSolid(color(x, y))) return;
+    for (const glm::ivec2 step : kSideSteps) {
+      const bool inside = color.Contains(x + step.x, y + step.y);
+      const Rgba next = inside ? color(x + step.x, y + step.y) : Rgba{};
+      if (IsSolid(next)) continue;
+      const float alpha = color(x, y).a;
+      const float reach =
+          (alpha - 127.5F) / (alpha - static_cast<float>(next.a));
+      points.push_back({FromPivot(x, y, frame.pivot) + glm::vec2(step) * reach,
+                        may_be_cut && !inside});
+    }
+  });
+  return points;
+}
+
+// Andrew's monotone chain.
+std::vector<Corner> ConvexHull(std::vector<Corner> points) {
+  std::ranges::sort(points, {}, [](const Corner& corner) {
+    return std::tuple(corner.at.x, corner.at.y, corner.cut);
+  });
+  std::vector<Corner> hull;
+  for (int half = 0; half < 2; ++half) {
+    const size_t start = hull.size();
+    for (const Corner& point : points) {
+      while (hull.size() >= start + 2) {
+        const glm::vec2 last = hull.back().at - hull[hull.size() - 2].at;
+        const glm::vec2 next = point.at - hull.back().at;
+        if (last.x * next.y > last.y * next.x) break;
+        hull.pop_back();
+      }
+      hull.push_back(point);
+    }
+    hull.pop_back();
+    std::ranges::reverse(points);
+  }
+  return hull;
+}
+
+}  // namespace
+
+const Corner& Outline::Farthest(glm::vec2 direction) const {
+  const Corner* farthest = &corners.front();
+  float most = glm::dot(farthest->at, direction);
+  for (const Corner& corner : corners) {
+    const float reach = glm::dot(corner.at, direction);
+    if (reach > most) {
+      most = reach;
+      farthest = &corner;
+    }
+  }
+  return *farthest;
+}
+
+Outline TraceOutline(const Frame& frame) {
+  return {frame.heading, ConvexHull(EdgePoints(frame))};
+}
+
+std::vector<Tangency> FindTangencies(std::span<const Outline> outlines,
+                                     Degrees tilt) {
+  const double sin_tilt = Sin(tilt);
+  std::vector<glm::dvec2> halves;
+  for (const Outline& outline : outlines) {
+    halves.emplace_back(Cos(outline.heading * 0.5), Sin(outline.heading * 0.5));
+  }
+  std::vector<Tangency> found;
+  found.reserve(outlines.size() * outlines.size());
+  for (int i = 0; i < std::ssize(outlines); ++i) {
+    for (int j = i + 1; j < std::ssize(outlines); ++j) {
+      // With d the turn from i to j, the shared direction is drawn as
+      // (sin(d/2) sin t, cos(d/2)) in view i and as its mirror image in view j.
+      const glm::dvec2 drawn(
+          (halves[j].y * halves[i].x - halves[j].x * halves[i].y) * sin_tilt,
+          glm::dot(halves[i], halves[j]));
+      if (glm::length(drawn) < 1e-6) continue;
+      for (const double end : {1.0, -1.0}) {
+        const glm::vec2 along_first = glm::normalize(drawn) * end;
+        const glm::vec2 along_second(-along_first.x, along_first.y);
+        const Corner& first = outlines[i].Farthest(along_first);
+        const Corner& second = outlines[j].Farthest(along_second);
+        if (first.cut || second.cut) continue;
+        found.push_back({i, j, first.at, second.at,
+                         glm::dot(first.at, along_first) -
+                             glm::dot(second.at, along_second),
+                         2 * along_first.x});
+      }
+    }
+  }
+  return found;
+}
+
+int OddestOutline(std::span<const Outline> outlines, Degrees tilt,
+                  float axis_offset) {
+  std::vector<float> blame(outlines.size());
+  for (const Tangency& tangency : FindTangencies(outlines, tilt)) {
+    const float gap = std::abs(tangency.Gap(axis_offset));
+    blame[tangency.first] += gap;
+    blame[tangency.second] += gap;
+  }
+  return static_cast<int>(std::ranges::max_element(blame) - blame.begin());
+}
+
+int MostStrayViews(size_t views) {
+  // Two that are swapped are both out of order.
+  if (views >= 8) return 2;
+  return views >= 5 ? 1 : 0;
+}
+
+}  // namespace eyebake

@@ -1,0 +1,87 @@
+// Small helpers for walking over images and summing them up.
+
+#ifndef EYEBAKE_WORKER_BAKE_VIEWS_PIXELS_H_
+#define EYEBAKE_WORKER_BAKE_VIEWS_PIXELS_H_
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <vector>
+
+#include "common/geometry.h"
+#include "common/image.h"
+
+namespace eyebake {
+
+inline constexpr glm::ivec2 kSideSteps[] = {{0, 1}, {0, -1}, {1, 0}, {-1, 0}};
+
+inline constexpr float kNoDepth = std::numeric_limits<float>::quiet_NaN();
+
+// A depth layer's pixel on the 8-bit scale that DepthCode reads.
+inline float DepthLevel(uint16_t pixel) {
+  return static_cast<float>(pixel) / 257;
+}
+
+// The outline runs where a pixel is half covered.
+inline bool IsSolid(Rgba pixel) { return pixel.a >= 128; }
+
+// A normal layer's pixel as a direction of frame space.
+inline glm::vec3 FrameNormal(Rgba pixel) {
+  return glm::vec3(pixel.r - 127.5F, 127.5F - pixel.g, 127.5F - pixel.b) /
+         127.5F;
+}
+
+// The reverse, for a direction of any length but zero.
+inline Rgba NormalPixel(glm::vec3 normal) {
+  const glm::vec3 level =
+      glm::normalize(normal) * glm::vec3(127.49F, -127.49F, -127.49F) + 128.0F;
+  return {static_cast<uint8_t>(level.x), static_cast<uint8_t>(level.y),
+          static_cast<uint8_t>(level.z), 255};
+}
+
+// A pixel's centre, from the pivot.
+inline glm::vec2 FromPivot(int x, int y, glm::vec2 pivot) {
+  return glm::vec2(x, y) + 0.5F - pivot;
+}
+
+inline int FloorToInt(float value) {
+  const int whole = static_cast<int>(value);
+  return whole - (value < static_cast<float>(whole) ? 1 : 0);
+}
+
+template <typename Pixel, typename Visitor>
+void ForEachPixel(const Image<Pixel>& image, Visitor visit) {
+  for (int y = 0; y < image.height(); ++y) {
+    for (int x = 0; x < image.width(); ++x) visit(x, y);
+  }
+}
+
+// Visits the image's pixels in the square about (x, y), that one included.
+template <typename Pixel, typename Visitor>
+void ForEachAround(const Image<Pixel>& image, int x, int y, int radius,
+                   Visitor visit) {
+  const int right = std::min(x + radius, image.width() - 1);
+  const int bottom = std::min(y + radius, image.height() - 1);
+  for (int v = std::max(y - radius, 0); v <= bottom; ++v) {
+    for (int u = std::max(x - radius, 0); u <= right; ++u) visit(u, v);
+  }
+}
+
+// The value that `share` of the others lie below. Reorders `values`, which must
+// not be empty.
+template <typename T>
+T Quantile(std::vector<T>& values, double share) {
+  const auto nth = values.begin() +
+                   std::lround(share * static_cast<double>(values.size() - 1));
+  std::ranges::nth_element(values, nth);
+  return *nth;
+}
+
+inline double RoundedTo(double value, double step) {
+  // Adding zero turns -0 into 0, which is stored and hashed differently.
+  return std::round(value / step) * step + 0.0;
+}
+
+}  // namespace eyebake
+
+#endif  // EYEBAKE_WORKER_BAKE_VIEWS_PIXELS_H_

@@ -1,0 +1,136 @@
+#include "worker/bake/views/prepare.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "worker/bake/views/pixels.h"
+#include "worker/bake/views/shadow.h"
+
+namespace eyebake {
+namespace {
+
+// Copies may differ by this many levels a channel, as a lossy file makes them.
+constexpr int kCopyNoise = 1;
+constexpr double kHeadingNoise = 0.01;
+
+bool SamePicture(const Image<Rgba>& a, const Image<Rgba>& b) {
+  if (a.width() != b.width() || a.height() != b.height()) return false;
+  int64_t difference = 0;
+  int64_t covered = 0;
+  for (size_t i = 0; i < a.pixels().size(); ++i) {
+    const Rgba p = a.pixels()[i];
+    const Rgba q = b.pixels()[i];
+    if (IsSolid(p) != IsSolid(q) && std::abs(p.a - q.a) > 32) return false;
+    if (!IsSolid(p)) continue;
+    difference +=
+        std::abs(p.r - q.r) + std::abs(p.g - q.g) + std::abs(p.b - q.b);
+    covered += 3;
+  }
+  return difference <= kCopyNoise * covered;
+}
+
+// How often the circle must be halved to reach a heading.
+int Halvings(Degrees heading) {
+  constexpr int kMost = 8;
+  double step = 360;
+  for (int count = 0; count < kMost; ++count, step /= 2) {
+    if (std::abs(heading.value() - RoundedTo(heading.value(), step)) <
+        kHeadingNoise) {
+      return count;
+    }
+  }
+  return kMost;
+}
+
+// Art with fewer directions than its game was drawn at the rounder headings, so
+// of several copies that one is kept.
+std::vector<int> WithoutCopies(std::span<const Frame> frames) {
+  std::vector<int> distinct;
+  for (int i = 0; i < std::ssize(frames); ++i) {
+    const Frame& frame = frames[i];
+    if (!ShowsSomething(frame)) continue;
+    const auto twin = std::ranges::find_if(distinct, [&](int other) {
+      return frames[other].pivot == frame.pivot &&
+             SamePicture(frames[other].color, frame.color);
+    });
+    if (twin == distinct.end()) {
+      distinct.push_back(i);
+    } else if (Halvings(frame.heading) < Halvings(frames[*twin].heading)) {
+      *twin = i;
+    }
+  }
+  return distinct;
+}
+
+bool FacesWest(const Frame& frame) {
+  return Sin(frame.heading) < -kHeadingNoise;
+}
+
+// Such frames put the weapon in the other hand, so they would carve it away.
+bool WestMirrorsEast(const CleanArt& art) {
+  bool any = false;
+  for (const int index : art.distinct) {
+    if (!FacesWest(art.frames[index])) continue;
+    const Frame flipped = Mirrored({.heading = art.frames[index].heading,
+                                    .color = art.frames[index].color});
+    any = std::ranges::any_of(art.frames, [&](const Frame& frame) {
+      return std::abs(Turn(frame.heading, flipped.heading).value()) <
+                 kHeadingNoise &&
+             SamePicture(frame.color, flipped.color);
+    });
+    if (!any) break;
+  }
+  return any;
+}
+
+void DropBlankDepth(std::span<Frame> frames) {
+  for (const Frame& frame : frames) {
+    if (std::ranges::any_of(frame.depth.pixels(),
+                            [](uint16_t level) { return level != 0; })) {
+      return;
+    }
+  }
+  for (Frame& frame : frames) frame.depth = {};
+}
+
+}  // namespace
+
+bool ShowsSomething(const Frame& frame) {
+  return std::ranges::any_of(frame.color.pixels(), IsSolid);
+}
+
+CleanArt Clean(PoseArt art) {
+  CleanArt clean{.frames = std::move(art.frames)};
+  RemoveBakedShadow(clean.frames);
+  for (Frame& frame : clean.frames) {
+    frame.shadow = {};
+    frame = Trimmed(frame);
+  }
+  DropBlankDepth(clean.frames);
+  clean.distinct = WithoutCopies(clean.frames);
+  clean.mirrored = WestMirrorsEast(clean);
+  if (clean.mirrored) {
+    std::erase_if(clean.distinct,
+                  [&](int index) { return FacesWest(clean.frames[index]); });
+  }
+  return clean;
+}
+
+View PlaceView(Frame frame, const Calibration& calibration) {
+  frame.pivot.x += calibration.axis_offset;
+  Image<float> depth;
+  if (calibration.depth_code && !frame.depth.empty()) {
+    const DepthCode code = *calibration.depth_code;
+    depth = Image<float>(frame.depth.width(), frame.depth.height(), kNoDepth);
+    ForEachPixel(depth, [&](int x, int y) {
+      if (frame.depth(x, y) == 0) return;
+      depth(x, y) =
+          (code.zero - DepthLevel(frame.depth(x, y))) / code.per_pixel;
+    });
+  }
+  return {Camera(frame.heading, calibration.tilt), std::move(frame),
+          std::move(depth)};
+}
+
+}  // namespace eyebake
