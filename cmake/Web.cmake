@@ -13,8 +13,7 @@ function(eyebake_bundle output entry)
   # esbuild writes no depfile. Imports stay within these folders.
   file(GLOB sources CONFIGURE_DEPENDS *.ts *.css
        ${PROJECT_SOURCE_DIR}/common/viewer/*.ts
-       ${PROJECT_SOURCE_DIR}/common/viewer/*.css
-       ${EYEBAKE_BUNDLE_IMPORTS})
+       ${PROJECT_SOURCE_DIR}/common/viewer/*.css)
   set(output ${CMAKE_CURRENT_BINARY_DIR}/${output})
   add_custom_command(
     OUTPUT ${output}

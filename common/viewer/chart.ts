@@ -12,10 +12,15 @@ export interface Series {
   points: readonly Point[];
 }
 
+export interface Axis {
+  first: number;
+  last: number;
+  /** Its multiples are labelled. */
+  tick: number;
+}
+
 export interface ChartSpec {
   label: string;
-  xRange: Point;
-  xTicks: readonly number[];
   formatX: (x: number) => string;
   formatY: (y: number) => string;
   /** Makes the y ticks round in binary units. */
@@ -35,10 +40,20 @@ function roundUp(value: number, bytes: boolean): number {
   return decade * ([1, 2, 3, 5].find((step) => step * decade >= value) ?? 10);
 }
 
+function ticksOf({ first, last, tick }: Axis): number[] {
+  const ticks = [];
+  for (let x = Math.ceil(first / tick) * tick; x <= last; x += tick) {
+    // Adding 0 turns -0, which would print its sign, into 0.
+    ticks.push(x + 0);
+  }
+  return ticks;
+}
+
 export class Chart {
   readonly element: HTMLElement;
   private readonly plot: SVGSVGElement;
   private readonly legend = html("figcaption");
+  private axis: Axis = { first: 0, last: 1, tick: 1 };
   private series: readonly Series[] = [];
   private pointedX: number | undefined;
 
@@ -59,7 +74,8 @@ export class Chart {
       const share =
         (event.clientX - left - MARGIN.left) /
         (width - MARGIN.left - MARGIN.right);
-      this.pointAt(spec.xRange[0] + share * (spec.xRange[1] - spec.xRange[0]));
+      const { first, last } = this.axis;
+      this.pointAt(first + share * (last - first));
     });
     this.plot.addEventListener("pointerleave", () => this.pointAt(undefined));
     this.element.addEventListener("blur", () => this.pointAt(undefined));
@@ -69,7 +85,8 @@ export class Chart {
     });
   }
 
-  show(series: readonly Series[]): void {
+  show(axis: Axis, series: readonly Series[]): void {
+    this.axis = axis;
     this.series = series;
     this.draw();
   }
@@ -80,7 +97,7 @@ export class Chart {
 
   /** The index of the point whose values the legend gives. */
   private get current(): number {
-    const target = this.pointedX ?? this.spec.mark ?? this.spec.xRange[1];
+    const target = this.pointedX ?? this.spec.mark ?? this.axis.last;
     const distances = this.xs.map((x) => Math.abs(x - target));
     return distances.indexOf(Math.min(...distances));
   }
@@ -115,13 +132,8 @@ export class Chart {
   }
 
   private drawPlot(cursor: number | undefined): void {
-    const {
-      xRange: [first, last],
-      xTicks,
-      formatX,
-      formatY,
-      bytes = false,
-    } = this.spec;
+    const { first, last } = this.axis;
+    const { formatX, formatY, bytes = false } = this.spec;
     const highest = Math.max(
       0,
       ...this.series.flatMap(({ points }) => points.map(([, y]) => y)),
@@ -145,7 +157,7 @@ export class Chart {
         ),
       ];
     });
-    const ticks = xTicks.map((x) =>
+    const ticks = ticksOf(this.axis).map((x) =>
       svg(
         "text",
         { x: toX(x), y: bottom + 17, "text-anchor": "middle" },

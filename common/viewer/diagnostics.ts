@@ -35,21 +35,16 @@ function tiltCurve(unit: Unit, lifetime: AbortSignal): HTMLElement[] {
   const last = points.at(-1)?.[0] ?? 0;
   if (last <= first) return [];
   const tick = last - first > 90 ? 2 * TILT_TICK : TILT_TICK;
-  const xTicks = [];
-  for (let x = Math.ceil(first / tick); x * tick <= last; x++)
-    xTicks.push(x * tick || 0);
   const chart = new Chart(
     {
       label: "Tilt curve",
-      xRange: [first, last],
-      xTicks,
       formatX: formatDegrees,
       formatY: (pixels) => `${formatNumber(pixels)} px`,
       mark: unit.tilt,
     },
     lifetime,
   );
-  chart.show([
+  chart.show({ first, last, tick }, [
     { name: "Outlines disagree by", tone: "accent", style: "area", points },
   ]);
   return [

@@ -128,7 +128,7 @@ export class Figure {
     this.mounts = unit.turret?.[`${viewpoint}_offsets`] ?? [];
     const across = DISC_RADIUS * (unit.eye ?? hull.layout).frame[0];
     const along = across * Math.sin(radians(this.tilt));
-    const y = -(unit.ground ?? 0) * Math.cos(radians(this.tilt));
+    const y = -unit.ground * Math.cos(radians(this.tilt));
     this.disc = { y, across, along };
     this.bounds = union([
       hull.bounds([0, 0]),

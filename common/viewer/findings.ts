@@ -31,20 +31,6 @@ function about(
   ];
 }
 
-function poseWarnings(unit: Unit): Finding[] {
-  const posesByText = new Map<string, number[]>();
-  unit.poses.forEach((pose, index) => {
-    for (const text of pose.status === "done" ? pose.warnings : []) {
-      posesByText.set(text, [...(posesByText.get(text) ?? []), index]);
-    }
-  });
-  return [...posesByText]
-    .filter(
-      ([text]) => !unit.warnings.some((warning) => warning.includes(text)),
-    )
-    .flatMap(([text, poses]) => about(poses, "warn", text));
-}
-
 function advice(unit: Unit): Finding[] {
   const madeBy = (method: BakedPose["method"]) =>
     posesWhere(
@@ -81,7 +67,6 @@ export function findings(unit: Unit): Finding[] {
       "failed and left blank. The bake's output, or `eyebake status`, gives the reason.",
     ),
     ...unit.warnings.map((text): Finding => ({ tone: "warn", text })),
-    ...poseWarnings(unit),
     ...advice(unit),
   ];
 }
@@ -90,7 +75,7 @@ export function findings(unit: Unit): Finding[] {
 export function verdict(unit: Unit): Finding | undefined {
   const failed = posesWhere(unit, (pose) => pose.status === "failed").length;
   if (failed > 0) return { tone: "bad", text: `${failed} failed` };
-  const warnings = findings(unit).filter(({ tone }) => tone === "warn").length;
+  const warnings = unit.warnings.length;
   return warnings > 0
     ? { tone: "warn", text: formatCount(warnings, "warning") }
     : undefined;

@@ -18,7 +18,6 @@ export interface BakedPose {
   agreement: number;
   symmetry: number;
   unseen: number;
-  warnings: string[];
 }
 
 export type Pose = BakedPose | { status: "failed"; source_frame: number };
@@ -44,15 +43,21 @@ export interface Unit {
   kind: string;
   mirror: boolean;
   tilt: number;
-  ground: number | null;
+  ground: number;
   warnings: string[];
   calibration: Calibration;
   poses: Pose[];
   animations: Record<string, Animation>;
   eye?: SheetLayout & { tilt: number; layers: string[] };
   art?: SheetLayout & { sheet: string };
-  /** The offsets are per pose, and per column of the eye-level sheet. */
-  turret?: { unit: string; eye_offsets?: Point[][]; art_offsets?: Point[][] };
+  turret?: {
+    unit: string;
+    /** The mount in each pose: x right, y forward, z up. */
+    points: [number, number, number][];
+    /** Per pose, and per column of the eye-level sheet. */
+    eye_offsets: Point[][];
+    art_offsets: Point[][];
+  };
   model?: string;
 }
 

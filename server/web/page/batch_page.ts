@@ -18,14 +18,7 @@ import {
 } from "../../../common/viewer/widgets";
 import type { Batch, BatchDetail, Failure } from "./api";
 import { BatchFiles, getBatch } from "./batch_files";
-import {
-  batchTitle,
-  byline,
-  progressBar,
-  progressText,
-  stateChip,
-  timing,
-} from "./batches";
+import { batchTitle, byline, progressBar, stateChip, timing } from "./batches";
 import type { Live } from "./live";
 
 const submittedAt = new Intl.DateTimeFormat(undefined, {
@@ -50,7 +43,12 @@ function tiles(batch: Batch): HTMLElement {
   return html(
     "div",
     { class: "tiles" },
-    tile("Jobs done", progressText(batch)),
+    tile(
+      "Jobs done",
+      formatNumber(jobs.done),
+      "plain",
+      `of ${formatNumber(batch.total)}`,
+    ),
     tile(label, value),
     tile("Running", formatNumber(jobs.running)),
     tile("Queued", formatNumber(jobs.queued)),

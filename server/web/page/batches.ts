@@ -21,7 +21,7 @@ export function stateChip({ state }: Batch): HTMLElement {
   return chip(state, STATE_TONES[state]);
 }
 
-export function progressText({ jobs, total }: Batch): string {
+function progressText({ jobs, total }: Batch): string {
   return `${formatNumber(jobs.done)} of ${formatNumber(total)}`;
 }
 

@@ -1,6 +1,7 @@
 // The last five minutes as charts.
 
 import {
+  type Axis,
   Chart,
   type ChartSpec,
   type Series,
@@ -15,7 +16,9 @@ import type { Point } from "../../../common/viewer/unit";
 import { panel } from "../../../common/viewer/widgets";
 import type { Overview, Sample } from "./api";
 
-const SPAN_SECONDS = 300;
+/** In seconds from now. A farm that has just started gets the shorter one. */
+const LAST_MINUTE: Axis = { first: -60, last: 0, tick: 20 };
+const LAST_FIVE_MINUTES: Axis = { first: -300, last: 0, tick: 120 };
 /** Jobs end in bursts, so throughput is a mean over this many samples. */
 const RATE_SAMPLES = 10;
 
@@ -55,6 +58,7 @@ export class HistoryCharts {
   }
 
   show({ history, now_ms }: Overview): void {
+    const axis = history.length > 60 ? LAST_FIVE_MINUTES : LAST_MINUTE;
     const series = (
       name: string,
       tone: Series["tone"],
@@ -69,19 +73,19 @@ export class HistoryCharts {
         name,
         tone,
         style,
-        points: points.filter(([x]) => x >= -SPAN_SECONDS),
+        points: points.filter(([x]) => x >= axis.first),
       };
     };
-    this.queue.show([
+    this.queue.show(axis, [
       series("Queued", "accent", "area", ({ queued }) => queued),
       series("Running", "busy", "line", ({ running }) => running),
     ]);
-    this.rate.show([
+    this.rate.show(axis, [
       series("Jobs a minute", "good", "area", (_, index) =>
         throughput(history, index),
       ),
     ]);
-    this.memory.show([
+    this.memory.show(axis, [
       series("Budget", "plain", "dashed", ({ budget_bytes }) => budget_bytes),
       series(
         "Reserved",
@@ -99,15 +103,7 @@ export class HistoryCharts {
   }
 
   private add(spec: Pick<ChartSpec, "label" | "formatY" | "bytes">): Chart {
-    const chart = new Chart(
-      {
-        ...spec,
-        xRange: [-SPAN_SECONDS, 0],
-        xTicks: [-240, -120, 0],
-        formatX: formatAge,
-      },
-      this.lifetime,
-    );
+    const chart = new Chart({ ...spec, formatX: formatAge }, this.lifetime);
     this.element.append(panel(spec.label, chart.element));
     return chart;
   }

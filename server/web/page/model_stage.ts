@@ -4,8 +4,6 @@
 /*! Includes three.js, copyright the three.js authors, under the MIT licence. */
 
 import {
-  type AnimationClip,
-  AnimationMixer,
   Box3,
   GridHelper,
   LinearEncoding,
@@ -47,7 +45,7 @@ function unlight(node: Object3D): void {
   node.material = new MeshBasicMaterial({ map, side, alphaTest });
 }
 
-// A glTF animation hides a pose by scaling it to nothing.
+// The file hides a pose by scaling it to nothing, which three.js warns of.
 function hideCollapsed(node: Object3D): void {
   node.visible = node.scale.x !== 0;
 }
@@ -64,7 +62,6 @@ function shownBounds(model: Object3D): Box3 {
 export class ModelStage {
   private readonly scene = new Scene();
   private readonly camera = new PerspectiveCamera(FIELD_OF_VIEW);
-  private readonly mixer: AnimationMixer;
   private readonly target: Vector3;
   private readonly size: Vector3;
   /** The camera from the target. Its radius is in units of the whole view. */
@@ -77,9 +74,10 @@ export class ModelStage {
     private readonly unit: Unit,
     private readonly lifetime: AbortSignal,
   ) {
+    // The root is named after the unit, which may well be called "turret".
+    for (const root of gltf.scene.children) root.name = "";
     gltf.scene.traverse(unlight);
     gltf.scene.traverse(hideCollapsed);
-    this.mixer = new AnimationMixer(gltf.scene);
     const bounds = shownBounds(gltf.scene);
     this.target = bounds.getCenter(new Vector3());
     this.size = bounds.getSize(new Vector3());
@@ -90,7 +88,7 @@ export class ModelStage {
       GRID_COLOR,
     );
     Object.assign(ground.material, { transparent: true, opacity: 0.3 });
-    ground.position.y = unit.ground ?? bounds.min.y;
+    ground.position.y = unit.ground;
     this.scene.add(gltf.scene, ground);
     this.reset();
   }
@@ -141,15 +139,18 @@ export class ModelStage {
 
   /** Takes the stance's pose and aim. The heading is the walker's business. */
   strike({ pose, aim, showTurret }: Stance): void {
-    const moment = this.momentOf(pose);
-    this.mixer.stopAllAction();
-    if (moment) {
-      this.mixer.clipAction(moment.clip).play().time = moment.seconds;
-      this.mixer.update(0);
+    const model = this.gltf.scene;
+    for (const index of this.unit.poses.keys()) {
+      const node = model.getObjectByName(
+        `pose_${String(index).padStart(3, "0")}`,
+      );
+      node?.scale.setScalar(index === pose ? 1 : 0);
     }
-    this.gltf.scene.traverse(hideCollapsed);
-    const turret = this.gltf.scene.getObjectByName("turret");
-    if (turret) {
+    model.traverse(hideCollapsed);
+    const turret = model.getObjectByName("turret");
+    const mount = this.unit.turret?.points[pose];
+    if (turret && mount) {
+      turret.position.set(mount[0], mount[2], -mount[1]);
       turret.rotation.y = -radians(aim);
       turret.visible = showTurret;
     }
@@ -164,20 +165,6 @@ export class ModelStage {
       this.drawQueued = false;
       if (!this.lifetime.aborted) this.render();
     });
-  }
-
-  /** The middle of the first step that shows `pose`, in any animation. */
-  private momentOf(
-    pose: number,
-  ): { clip: AnimationClip; seconds: number } | undefined {
-    for (const clip of this.gltf.animations) {
-      const { poses = [], ms = [] } = this.unit.animations[clip.name] ?? {};
-      const step = poses.indexOf(pose);
-      if (step < 0) continue;
-      const start = ms.slice(0, step).reduce((sum, each) => sum + each, 0);
-      return { clip, seconds: (start + (ms[step] ?? 0) / 2) / 1000 };
-    }
-    return undefined;
   }
 
   private render(): void {

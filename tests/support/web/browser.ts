@@ -1,0 +1,117 @@
+// Headless Chromium, and what tests ask of a page in it.
+
+import { existsSync } from "node:fs";
+import path from "node:path";
+import {
+  type Browser,
+  type BrowserContextOptions,
+  type Locator,
+  type Page,
+  chromium,
+} from "playwright-core";
+import { PATIENCE_MS, type Sandbox, eventually } from "./farm";
+
+function findChromium(): string {
+  const found = (process.env.PATH ?? "")
+    .split(path.delimiter)
+    .map((folder) => path.join(folder, "chromium"))
+    .find((file) => existsSync(file));
+  if (found === undefined) throw new Error("chromium is not on the PATH.");
+  return found;
+}
+
+export async function launch(
+  sandbox: Sandbox,
+  ...flags: string[]
+): Promise<Browser> {
+  const browser = await chromium.launch({
+    executablePath: findChromium(),
+    timeout: PATIENCE_MS,
+    args: [
+      "--use-angle=swiftshader",
+      "--enable-unsafe-swiftshader",
+      "--disable-background-networking",
+      "--disable-component-update",
+      ...flags,
+    ],
+  });
+  sandbox.atEnd(() => browser.close());
+  return browser;
+}
+
+export interface Visit {
+  page: Page;
+  /** Console errors and uncaught exceptions so far. */
+  errors: string[];
+  /** The address of each request so far. */
+  requests: string[];
+}
+
+/** Opens `url` as someone who has never been there. */
+export async function visit(
+  browser: Browser,
+  url: string,
+  options: BrowserContextOptions = {},
+): Promise<Visit> {
+  const page = await browser.newPage({
+    viewport: { width: 1280, height: 800 },
+    ...options,
+  });
+  const errors: string[] = [];
+  const requests: string[] = [];
+  page.setDefaultTimeout(PATIENCE_MS);
+  page.on("pageerror", (error) => errors.push(error.message));
+  page.on("console", (message) => {
+    if (message.type() === "error") errors.push(message.text());
+  });
+  page.on("request", (request) => requests.push(request.url()));
+  await page.goto(url);
+  return { page, errors, requests };
+}
+
+/** Waits until the page of the unit `name` has all of its pictures. */
+export async function unitShown(page: Page, name: string): Promise<void> {
+  await page.getByRole("heading", { name, exact: true, level: 1 }).waitFor();
+  await eventually(
+    "the pictures",
+    async () => (await page.locator('[aria-busy="true"]').count()) === 0,
+  );
+}
+
+export async function overflowsSideways(page: Page): Promise<boolean> {
+  return page.evaluate(
+    () =>
+      document.documentElement.scrollWidth >
+      document.documentElement.clientWidth,
+  );
+}
+
+/** The opaque pixels of a canvas. The ground under a unit is translucent. */
+export interface Silhouette {
+  pixels: number;
+  top: number;
+  width: number;
+  /** Changes when any of them does. */
+  hash: number;
+}
+
+export function silhouette(canvas: Locator): Promise<Silhouette> {
+  return canvas.evaluate(async (source: HTMLCanvasElement) => {
+    await new Promise(requestAnimationFrame);
+    const found = { pixels: 0, top: 0, width: 0, hash: 0 };
+    const { width, height } = source;
+    const copy = new OffscreenCanvas(width || 1, height || 1).getContext("2d");
+    if (!copy || width === 0 || height === 0) return found;
+    copy.drawImage(source, 0, 0);
+    const columns = new Set<number>();
+    new Uint32Array(copy.getImageData(0, 0, width, height).data.buffer).forEach(
+      (abgr, index) => {
+        if (abgr >>> 24 !== 255) return;
+        if (found.pixels++ === 0) found.top = Math.floor(index / width);
+        columns.add(index % width);
+        found.hash = (Math.imul(found.hash, 31) + abgr + index) | 0;
+      },
+    );
+    return { ...found, width: columns.size };
+  });
+}
