@@ -19,9 +19,9 @@ namespace {
 // by its inverse.
 constexpr float kMinFacing = 0.45F;
 // A triangle that spans fewer texels of depth cannot stretch them visibly.
-constexpr float kShallow = 2.5F;
+constexpr float kShallow = 1.5F;
 // Points that share a texel and lie more texels apart are on different sheets.
-constexpr float kSheetGap = 5;
+constexpr float kSheetGap = 3;
 constexpr uint32_t kNone = std::numeric_limits<uint32_t>::max();
 
 // For the edge that leaves each corner, the triangle across it, or kNone.
