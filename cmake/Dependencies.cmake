@@ -23,6 +23,8 @@ find_package(zstd CONFIG REQUIRED)
 pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
 pkg_check_modules(libdeflate REQUIRED IMPORTED_TARGET libdeflate)
 pkg_check_modules(spng REQUIRED IMPORTED_TARGET spng)
+pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
+find_library(SQUISH_LIBRARY squish REQUIRED)
 
 # OpenVDB's module defines TBB's targets itself unless TBB is found first.
 find_package(TBB CONFIG REQUIRED)

@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "absl/status/status.h"
+
 namespace eyebake {
 
 struct Problem {
@@ -17,9 +19,17 @@ struct Problem {
 
   // "file:line: message".
   std::string ToString() const;
+
+  friend bool operator==(const Problem&, const Problem&) = default;
 };
 
 using Problems = std::vector<Problem>;
+
+// Takes the line from a message that starts with "line N: ".
+Problem ProblemIn(std::string file, const absl::Status& status);
+
+// Orders by file and line, and drops repeats.
+void SortProblems(Problems& problems);
 
 }  // namespace eyebake
 

@@ -3,8 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
-#include <limits>
+#include <climits>
 
 #include "client/text/suggest.h"
 #include "client/text/text.h"
@@ -98,10 +97,8 @@ absl::StatusOr<double> CsvReader::Number(int column) const {
 
 absl::StatusOr<int> CsvReader::Integer(int column) const {
   const std::string_view cell = Cell(column);
-  const std::optional<double> value = ToNumber(cell);
-  if (value && *value == std::floor(*value) &&
-      std::abs(*value) <= std::numeric_limits<int>::max()) {
-    return static_cast<int>(*value);
+  if (const auto value = WholeNumber(ToNumber(cell), INT_MIN, INT_MAX)) {
+    return *value;
   }
   return InvalidArgument("line {}: {} is {}; write a whole number", line_,
                          Quoted(header_[column]),

@@ -127,6 +127,14 @@ std::optional<double> ParseNumber(std::string_view text) {
   return sign * value;
 }
 
+std::optional<int> WholeNumber(std::optional<double> number, int min, int max) {
+  if (!number || *number != std::floor(*number) || *number < min ||
+      *number > max) {
+    return std::nullopt;
+  }
+  return static_cast<int>(*number);
+}
+
 std::string Quoted(std::string_view text) {
   constexpr size_t kMaxBytes = 80;
   size_t end = std::min(text.size(), kMaxBytes);

@@ -34,6 +34,9 @@ std::string FoldedName(std::string_view name);
 // A finite decimal number that fills the whole of `text`.
 std::optional<double> ParseNumber(std::string_view text);
 
+// `number`, if it is whole and from `min` to `max`.
+std::optional<int> WholeNumber(std::optional<double> number, int min, int max);
+
 // For a message: in quotes, cut short if long, control characters replaced.
 std::string Quoted(std::string_view text);
 

@@ -1,0 +1,2 @@
+eyebake_subdirectories()
+eyebake_library(import sheet_art)

@@ -1,0 +1,1 @@
+eyebake_library(source_art formats roster)

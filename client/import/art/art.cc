@@ -1,0 +1,41 @@
+#include "client/import/art/art.h"
+
+#include <algorithm>
+
+#include "common/status.h"
+
+namespace eyebake {
+
+std::nullopt_t ImportLog::Refuse(std::string_view key,
+                                 std::string_view message) {
+  return Refuse(unit_.ProblemAt(key, message));
+}
+
+std::nullopt_t ImportLog::Refuse(std::string_view key,
+                                 const absl::Status& status) {
+  return Refuse(key, Message(status));
+}
+
+std::nullopt_t ImportLog::Refuse(Problem problem) {
+  if (!full() && std::ranges::count(problems_, problem) == 0) {
+    problems_.push_back(std::move(problem));
+  }
+  return std::nullopt;
+}
+
+void ImportLog::Warn(std::string warning) {
+  if (std::ranges::count(warnings_, warning) == 0) {
+    warnings_.push_back(std::move(warning));
+  }
+}
+
+const std::filesystem::path& ImportLog::Use(const std::filesystem::path& path) {
+  return *files_.insert(path).first;
+}
+
+bool ImportLog::full() const {
+  constexpr size_t kMaxProblemsPerUnit = 20;
+  return problems_.size() >= kMaxProblemsPerUnit;
+}
+
+}  // namespace eyebake

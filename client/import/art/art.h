@@ -1,0 +1,91 @@
+// A unit's art, whatever form it came in.
+
+#ifndef EYEBAKE_CLIENT_IMPORT_ART_ART_H_
+#define EYEBAKE_CLIENT_IMPORT_ART_ART_H_
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "client/roster/roster.h"
+#include "common/sprite.h"
+
+namespace eyebake {
+
+// One unit's import: what the roster says, and what has come to light.
+class ImportLog {
+ public:
+  explicit ImportLog(const RosterUnit& unit) : unit_(unit) {}
+
+  const RosterUnit& unit() const { return unit_; }
+
+  // A fault in the roster's `key`, or in a file that it names. These return
+  // nullopt for the caller to pass on.
+  std::nullopt_t Refuse(std::string_view key, std::string_view message);
+  std::nullopt_t Refuse(std::string_view key, const absl::Status& status);
+  // A fault on a line of another file.
+  std::nullopt_t Refuse(Problem problem);
+  // Repeats are dropped.
+  void Warn(std::string warning);
+  // The import depends on this file, which need not exist.
+  const std::filesystem::path& Use(const std::filesystem::path& path);
+
+  bool ok() const { return problems_.empty(); }
+  // So many faults that looking for more is of no use.
+  bool full() const;
+  const Problems& problems() const { return problems_; }
+  const std::vector<std::string>& warnings() const { return warnings_; }
+  const std::set<std::filesystem::path>& files() const { return files_; }
+
+ private:
+  const RosterUnit& unit_;
+  Problems problems_;
+  std::vector<std::string> warnings_;
+  std::set<std::filesystem::path> files_;
+};
+
+// A frame as it is stored, before it has a heading or is trimmed.
+struct Cell {
+  Frame frame;
+  // Where the frame's images start within the cell that `pivot` refers to.
+  glm::vec2 origin{0};
+};
+
+struct Art {
+  struct Pose {
+    // The number of its first frame; the other directions follow.
+    int source_frame = 0;
+    // False for a single frame among poses that turn.
+    bool turns = true;
+  };
+
+  int DirectionsOf(const Pose& pose) const {
+    return pose.turns ? directions : 1;
+  }
+
+  std::vector<Pose> poses;
+  int directions = 1;
+  // Decodes what it must, and is fastest pose by pose. Gives nullopt once it
+  // has told the log why.
+  std::function<std::optional<Cell>(int pose, int direction)> read;
+
+  // What the files say of the unit. The roster overrules them.
+  std::vector<Animation> animations;
+  bool mirror = false;
+  bool pivot_stated = false;
+  UnitKind kind = UnitKind::kGround;
+  float scale = 1;
+  std::filesystem::path turret_offsets;
+  std::vector<GameFile> game_files;
+};
+
+// How long a pose is shown when nothing says.
+inline constexpr int kDefaultPoseMs = 100;
+
+}  // namespace eyebake
+
+#endif  // EYEBAKE_CLIENT_IMPORT_ART_ART_H_

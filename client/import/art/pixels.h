@@ -1,0 +1,34 @@
+// Turns the pixels that games ship into the layers that the engine expects.
+
+#ifndef EYEBAKE_CLIENT_IMPORT_ART_PIXELS_H_
+#define EYEBAKE_CLIENT_IMPORT_ART_PIXELS_H_
+
+#include <optional>
+
+#include "client/roster/roster.h"
+#include "common/sprite.h"
+
+namespace eyebake {
+
+// Applies the colour key, the alpha cut, the team colours and the inversions.
+void ApplyPixelKeys(const PixelKeys& keys, Frame& frame);
+
+// Makes a pixel take the player's colour in full. It turns grey, since the
+// player's colour is multiplied in.
+void MarkAsTeam(Rgba& color, uint8_t& team);
+
+// A mask drawn as white on black, or as anything on transparent.
+Image<uint8_t> TeamMask(const Image<Rgba>& image);
+Image<uint8_t> ShadowMask(const Image<Rgba>& image);
+
+bool IsOpaque(const Image<Rgba>& image);
+
+// The colour of the corners, if they agree to within `tolerance`.
+std::optional<Rgba> BackgroundColor(const Image<Rgba>& image, int tolerance);
+
+// JPEG noise on a flat background stays within this.
+inline constexpr int kLossyKeyTolerance = 24;
+
+}  // namespace eyebake
+
+#endif  // EYEBAKE_CLIENT_IMPORT_ART_PIXELS_H_

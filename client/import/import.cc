@@ -1,0 +1,147 @@
+#include "client/import/import.h"
+
+#include <algorithm>
+
+#include "client/import/art/baked_shadow.h"
+#include "client/import/art/pixels.h"
+#include "client/import/pose_plan.h"
+#include "client/import/sheets/sheet_art.h"
+#include "common/status.h"
+
+namespace eyebake {
+namespace {
+
+// The art, with what the roster says in place of what its files say.
+std::optional<Art> OpenArt(ImportLog& log) {
+  const RosterUnit& unit = log.unit();
+  if (unit.unreadable) return std::nullopt;
+  std::filesystem::path offsets;
+  if (!unit.turret_offsets.empty()) {
+    offsets = log.Use(unit.Find(unit.turret_offsets));
+  }
+  std::optional<Art> art = OpenSheetArt(log);
+  if (!art) return std::nullopt;
+  art->mirror =
+      unit.directions.mirror.value_or(art->mirror) && art->directions > 1;
+  art->kind = unit.kind.value_or(art->kind);
+  art->scale = unit.art_scale.value_or(art->scale);
+  if (!offsets.empty()) art->turret_offsets = offsets;
+  return art;
+}
+
+// A cell of the wrong size cuts through the unit, and leaves a long solid edge.
+bool IsCutThrough(const Image<Rgba>& image) {
+  constexpr int kShareOfSide = 5;
+  const auto is_cut = [&](glm::ivec2 at, glm::ivec2 step, int length) {
+    int solid = 0;
+    for (int i = 0; i < length; ++i, at += step)
+      solid += image(at.x, at.y).a > 127;
+    return solid * kShareOfSide > length;
+  };
+  const int width = image.width();
+  const int height = image.height();
+  return !image.empty() && (is_cut({0, 0}, {0, 1}, height) ||
+                            is_cut({width - 1, 0}, {0, 1}, height) ||
+                            is_cut({0, 0}, {1, 0}, width) ||
+                            is_cut({0, height - 1}, {1, 0}, width));
+}
+
+class PoseReader {
+ public:
+  PoseReader(const Art& art, ImportLog& log) : art_(art), log_(log) {}
+
+  std::optional<PoseArt> Read(const PosePlan& plan) {
+    PoseArt pose;
+    for (int direction = 0; direction < std::ssize(plan.headings);
+         ++direction) {
+      if (!plan.headings[direction]) continue;
+      std::optional<Cell> cell = art_.read(plan.pose, direction);
+      if (!cell) return std::nullopt;
+      Frame& frame = cell->frame;
+      frame.heading = *plan.headings[direction];
+      frame.source_frame = art_.poses[plan.pose].source_frame + direction;
+      if (plan.pivot) frame.pivot = *plan.pivot - cell->origin;
+      if (!source_pivot_) source_pivot_ = frame.pivot + cell->origin;
+      ApplyPixelKeys(log_.unit().pixels, frame);
+      cut_frames_ += IsCutThrough(frame.color);
+      Frame trimmed = Trimmed(frame);
+      drawn_frames_ += !trimmed.color.empty();
+      pose.frames.push_back(plan.flip ? Mirrored(std::move(trimmed))
+                                      : std::move(trimmed));
+    }
+    RemoveShadow(pose);
+    return pose;
+  }
+
+  glm::vec2 source_pivot() const {
+    return source_pivot_.value_or(glm::vec2(0));
+  }
+
+  void WarnOfMisfits() const {
+    if (drawn_frames_ == 0) {
+      log_.Warn("every frame is empty; check the art's transparency");
+    } else if (log_.unit().sheets.frame && 2 * cut_frames_ > drawn_frames_) {
+      log_.Warn(
+          fmt::format("the cell's edge cuts through {} of {} frames, so "
+                      "`frame` is probably "
+                      "wrong; `eyebake check --picture` shows them",
+                      cut_frames_, drawn_frames_));
+    }
+  }
+
+ private:
+  void RemoveShadow(PoseArt& pose) {
+    const PixelKeys& keys = log_.unit().pixels;
+    if (keys.keep_baked_shadow || keys.alpha_cut ||
+        !RemoveBakedShadow(pose.frames)) {
+      return;
+    }
+    for (Frame& frame : pose.frames) frame = Trimmed(frame);
+    log_.Warn(
+        "a shadow is drawn into the art, and was removed; `keep_baked_shadow` "
+        "or `alpha_cut` overrules that");
+  }
+
+  const Art& art_;
+  ImportLog& log_;
+  std::optional<glm::vec2> source_pivot_;
+  int drawn_frames_ = 0;
+  int cut_frames_ = 0;
+};
+
+std::optional<UnitSpec> Import(const std::function<void(PoseArt)>& on_pose,
+                               ImportLog& log) {
+  const std::optional<Art> art = OpenArt(log);
+  if (!art) return std::nullopt;
+  std::optional<UnitPlan> plan = PlanUnit(*art, log);
+  if (!plan) return std::nullopt;
+  PoseReader reader(*art, log);
+  for (const PosePlan& pose_plan : plan->poses) {
+    std::optional<PoseArt> pose = reader.Read(pose_plan);
+    if (!pose) return std::nullopt;
+    on_pose(*std::move(pose));
+  }
+  reader.WarnOfMisfits();
+  plan->spec.source_pivot = reader.source_pivot();
+  plan->spec.warnings = log.warnings();
+  return std::move(plan->spec);
+}
+
+}  // namespace
+
+std::vector<std::filesystem::path> ArtFiles(const RosterUnit& unit) {
+  ImportLog log(unit);
+  OpenArt(log);
+  return {log.files().begin(), log.files().end()};
+}
+
+std::optional<UnitSpec> ImportUnit(const RosterUnit& unit,
+                                   const std::function<void(PoseArt)>& on_pose,
+                                   Problems& problems) {
+  ImportLog log(unit);
+  std::optional<UnitSpec> spec = Import(on_pose, log);
+  problems.insert(problems.end(), log.problems().begin(), log.problems().end());
+  return spec;
+}
+
+}  // namespace eyebake

@@ -1,0 +1,82 @@
+#include <map>
+
+#include "client/import/import.h"
+#include "client/text/suggest.h"
+#include "client/text/text.h"
+#include "common/status.h"
+
+namespace eyebake {
+namespace {
+
+// By name in lower case.
+using UnitIndex = std::map<std::string, RosterUnit*>;
+
+UnitIndex IndexUnits(Roster& roster, Problems& problems) {
+  UnitIndex index;
+  for (RosterUnit& unit : roster.units) {
+    if (unit.name.empty()) continue;
+    const auto [first, is_new] = index.emplace(Lowercase(unit.name), &unit);
+    if (is_new) continue;
+    problems.push_back(unit.ProblemAt(
+        "name",
+        fmt::format("the unit on line {} has that name too, letter case "
+                    "aside; rename one",
+                    first->second->line)));
+  }
+  return index;
+}
+
+void LinkTurret(RosterUnit& hull, const UnitIndex& index, Problems& problems) {
+  const auto found = index.find(Lowercase(hull.turret));
+  if (found == index.end()) {
+    std::vector<std::string> names;
+    for (const auto& [key, unit] : index) {
+      if (unit != &hull) names.push_back(unit->name);
+    }
+    problems.push_back(hull.ProblemAt(
+        "turret",
+        fmt::format("its turret {} is no unit of the roster{}",
+                    Quoted(hull.turret), DidYouMean(hull.turret, names))));
+    hull.turret.clear();
+    return;
+  }
+  RosterUnit& turret = *found->second;
+  hull.turret = turret.name;
+  hull.recipe += fmt::format("carries {}\n", turret.name);
+  if (turret.kind) return;
+  turret.kind = UnitKind::kTurret;
+  turret.recipe += "is carried\n";
+}
+
+void BreakCycle(RosterUnit& hull, const UnitIndex& index, Problems& problems) {
+  constexpr int kMaxStack = 8;
+  const RosterUnit* top = &hull;
+  for (int height = 0; !top->turret.empty(); ++height) {
+    top = index.at(Lowercase(top->turret));
+    if (top != &hull && height < kMaxStack) continue;
+    problems.push_back(hull.ProblemAt(
+        "turret",
+        fmt::format("its turrets form a circle, or a stack of over {}",
+                    kMaxStack)));
+    hull.turret.clear();
+    return;
+  }
+}
+
+}  // namespace
+
+Roster LoadRoster(const std::filesystem::path& path, Problems& problems) {
+  Roster roster = ReadRoster(path, problems);
+  CompleteRoster(roster, problems);
+  return roster;
+}
+
+void CompleteRoster(Roster& roster, Problems& problems) {
+  const UnitIndex index = IndexUnits(roster, problems);
+  for (RosterUnit& unit : roster.units) {
+    if (!unit.turret.empty()) LinkTurret(unit, index, problems);
+  }
+  for (RosterUnit& unit : roster.units) BreakCycle(unit, index, problems);
+}
+
+}  // namespace eyebake

@@ -1,0 +1,210 @@
+#include "client/import/pose_plan.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "client/import/headings.h"
+#include "client/import/turret_offsets.h"
+#include "client/text/text.h"
+#include "common/status.h"
+
+namespace eyebake {
+namespace {
+
+template <typename T>
+void Overrule(std::optional<T>& value, const std::optional<T>& stated) {
+  if (stated) value = stated;
+}
+
+class Planner {
+ public:
+  Planner(const Art& art, ImportLog& log)
+      : art_(art), log_(log), unit_(log.unit()) {}
+
+  std::optional<UnitPlan> Plan() {
+    CheckNumbers();
+    const auto headings =
+        StoredHeadings(unit_.directions, art_.directions, art_.mirror);
+    if (!headings.ok()) {
+      log_.Refuse(unit_.directions.headings.empty() ? "first" : "headings",
+                  headings.status());
+    }
+    if (!unit_.turret.empty()) offsets_ = ReadTurretOffsets(art_, log_);
+    if (!log_.ok()) return std::nullopt;
+    headings_ = *headings;
+
+    std::vector<int> baked(art_.poses.size());
+    std::iota(baked.begin(), baked.end(), 0);
+    if (unit_.poses) baked = *unit_.poses;
+    DescribeUnit();
+    for (const int pose : baked) PlanPose(pose);
+    PlanAnimations(baked);
+    if (!log_.ok()) return std::nullopt;
+    return std::move(plan_);
+  }
+
+ private:
+  void CheckNumbers() {
+    if (std::ssize(art_.poses) > kMaxPoses ||
+        art_.directions > kMaxDirections) {
+      log_.Refuse("frame",
+                  fmt::format("the art has {} poses in {} directions, and the "
+                              "limits are {} and {}; check `frame`",
+                              art_.poses.size(), art_.directions, kMaxPoses,
+                              kMaxDirections));
+    }
+    const int poses = static_cast<int>(art_.poses.size());
+    const auto check = [&](std::string_view key, std::string_view noun,
+                           const std::optional<std::vector<int>>& numbers,
+                           int count) {
+      if (!numbers || numbers->empty() || std::ranges::max(*numbers) < count) {
+        return;
+      }
+      log_.Refuse(
+          key, fmt::format("`{}` names {} {}, but the art's run from 0 "
+                           "to {}",
+                           key, noun, std::ranges::max(*numbers), count - 1));
+    };
+    check("poses", "pose", unit_.poses, poses);
+    check("skip_directions", "direction", unit_.pose.skip_directions,
+          art_.directions);
+    for (const PoseOverride& entry : unit_.overrides) {
+      check("override", "pose", entry.poses, poses);
+      check("override", "direction", entry.keys.skip_directions,
+            art_.directions);
+    }
+    for (const Animation& animation : unit_.animations) {
+      check("animations", "pose", animation.poses, poses);
+    }
+  }
+
+  void DescribeUnit() {
+    UnitSpec& spec = plan_.spec;
+    spec.name = unit_.name;
+    spec.camera = {.tilt = unit_.tilt,
+                   .axis_offset = unit_.axis_offset,
+                   .pivot_stated = art_.pivot_stated || unit_.pose.pivot,
+                   .kind = art_.kind,
+                   .mirror = art_.mirror};
+    if (unit_.depth_zero && unit_.depth_per_pixel) {
+      spec.camera.depth_code = {*unit_.depth_zero, *unit_.depth_per_pixel};
+    }
+    spec.art_scale = art_.scale;
+    spec.turret = unit_.turret;
+    spec.game_files = art_.game_files;
+    if (unit_.turret.empty() && !unit_.turret_offsets.empty()) {
+      log_.Warn("`turret_offsets` is not used, since no `turret` is named");
+    }
+  }
+
+  void PlanPose(int index) {
+    const Art::Pose& pose = art_.poses[index];
+    const bool mirror = art_.mirror && pose.turns;
+    PoseKeys keys = unit_.pose;
+    std::vector<Degrees> headings = headings_;
+    headings.resize(art_.DirectionsOf(pose));
+    for (const PoseOverride& entry : unit_.overrides) {
+      if (std::ranges::count(entry.poses, index) == 0) continue;
+      Overrule(keys.method, entry.keys.method);
+      Overrule(keys.underside, entry.keys.underside);
+      Overrule(keys.pivot, entry.keys.pivot);
+      Overrule(keys.skip_directions, entry.keys.skip_directions);
+      OverruleHeadings(entry, mirror, headings);
+    }
+    PosePlan plan{.pose = index,
+                  .headings = {headings.begin(), headings.end()},
+                  .pivot = keys.pivot,
+                  .flip = mirror && FacesWest(headings)};
+    for (const int skipped :
+         keys.skip_directions.value_or(std::vector<int>())) {
+      if (pose.turns) plan.headings[skipped].reset();
+    }
+
+    PoseSpec spec{.source_frame = pose.source_frame,
+                  .settings = unit_.settings};
+    spec.settings.kind = art_.kind;
+    spec.settings.mirror = mirror;
+    spec.settings.method = keys.method;
+    spec.settings.underside = keys.underside;
+    spec.settings.eye_headings = EyeHeadings(unit_, headings_, art_.mirror);
+    for (size_t i = 0; offsets_ && i < headings.size(); ++i) {
+      const glm::vec2 offset = (*offsets_)[index][i];
+      spec.turret_offsets.push_back(
+          plan.flip ? TurretOffset{Wrapped(-headings[i]), {-offset.x, offset.y}}
+                    : TurretOffset{headings[i], offset});
+    }
+    plan_.poses.push_back(std::move(plan));
+    plan_.spec.poses.push_back(std::move(spec));
+  }
+
+  void OverruleHeadings(const PoseOverride& entry, bool mirror,
+                        std::vector<Degrees>& headings) {
+    if (entry.headings.empty()) return;
+    const auto stated =
+        StoredHeadings({.headings = entry.headings},
+                       static_cast<int>(headings.size()), mirror);
+    if (stated.ok()) {
+      headings = *stated;
+      return;
+    }
+    Problem problem = unit_.ProblemAt("override", Message(stated.status()));
+    problem.line = entry.line;
+    log_.Refuse(problem);
+  }
+
+  // The roster's animation takes the place of the art's of that name, or, if it
+  // lists no poses, changes its timing.
+  void Merge(Animation stated, std::vector<Animation>& animations) {
+    auto own = std::ranges::find(animations, stated.name, &Animation::name);
+    if (own == animations.end()) own = animations.insert(own, Animation());
+    if (stated.poses.empty()) {
+      stated.poses = own->poses;
+      if (stated.ms.empty()) stated.ms = own->ms;
+    }
+    if (stated.poses.empty() ||
+        (stated.ms.size() > 1 && stated.ms.size() != stated.poses.size())) {
+      log_.Refuse("animations",
+                  fmt::format("the animation {} needs poses, and one `ms` for "
+                              "all or one for each",
+                              Quoted(stated.name)));
+    }
+    *own = std::move(stated);
+  }
+
+  void PlanAnimations(const std::vector<int>& baked) {
+    std::vector<Animation> animations = art_.animations;
+    for (const Animation& stated : unit_.animations) Merge(stated, animations);
+    for (Animation& animation : animations) {
+      animation.ms.resize(animation.poses.size(), animation.ms.empty()
+                                                      ? kDefaultPoseMs
+                                                      : animation.ms.front());
+      for (int& pose : animation.poses) {
+        pose = static_cast<int>(std::ranges::find(baked, pose) - baked.begin());
+      }
+      if (std::ranges::count(animation.poses, std::ssize(baked)) == 0) {
+        plan_.spec.animations.push_back(std::move(animation));
+      } else if (std::ranges::count(unit_.animations, animation.name,
+                                    &Animation::name) > 0) {
+        log_.Warn(
+            fmt::format("the animation {} is left out, since `poses` "
+                        "lacks some of its poses",
+                        Quoted(animation.name)));
+      }
+    }
+  }
+
+  const Art& art_;
+  ImportLog& log_;
+  const RosterUnit& unit_;
+  std::vector<Degrees> headings_;
+  std::optional<OffsetTable> offsets_;
+  UnitPlan plan_;
+};
+
+}  // namespace
+
+std::optional<UnitPlan> PlanUnit(const Art& art, ImportLog& log) {
+  return Planner(art, log).Plan();
+}
+
+}  // namespace eyebake

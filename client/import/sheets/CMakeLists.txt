@@ -1,0 +1,1 @@
+eyebake_library(sheet_art source_art)

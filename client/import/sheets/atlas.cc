@@ -1,0 +1,319 @@
+#include "client/import/sheets/atlas.h"
+
+#include <algorithm>
+
+#include "client/import/art/image_file.h"
+#include "client/import/sheets/atlas_formats.h"
+#include "client/import/sheets/grid.h"
+#include "client/roster/paths.h"
+#include "client/text/text.h"
+#include "common/status.h"
+
+namespace eyebake {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int64_t kMaxIndexBytes = 32 << 20;
+
+void Append(int pose, std::optional<int> ms, Animation& animation) {
+  animation.poses.push_back(pose);
+  animation.ms.push_back(ms.value_or(kDefaultPoseMs));
+}
+
+void PlayAsTagged(const AtlasTag& tag, Animation& animation) {
+  animation.loop = tag.loop;
+  for (std::vector<int>* list : {&animation.poses, &animation.ms}) {
+    if (tag.reverse) std::ranges::reverse(*list);
+    for (auto i = std::ssize(*list) - 2; tag.pingpong && i > 0; --i) {
+      list->push_back((*list)[i]);
+    }
+  }
+}
+
+class AtlasReader {
+ public:
+  AtlasReader(SheetList& sheets, ImportLog& log)
+      : sheets_(sheets),
+        log_(log),
+        keys_(log.unit().sheets),
+        path_(log.Use(log.unit().Find(keys_.atlas))) {}
+
+  std::optional<CellTable> Read() {
+    if (!Parse()) return std::nullopt;
+    const bool labelled = !is_json_ || !keys_.frame_names.empty();
+    if (is_json_ && labelled && !LabelByName()) return std::nullopt;
+    for (AtlasFrame& frame : atlas_.frames) Locate(frame);
+    if (!log_.ok()) return std::nullopt;
+    table_.pivot_stated = atlas_.pivot_stated;
+    table_.scale = atlas_.scale;
+    labelled ? ArrangeByLabel() : ArrangeByOrder();
+    if (!log_.ok()) return std::nullopt;
+    return std::move(table_);
+  }
+
+ private:
+  bool Parse() {
+    const absl::StatusOr<std::string> text =
+        IsFile(path_) ? ReadText(path_, kMaxIndexBytes) : NoSuchFile(path_);
+    if (!text.ok()) {
+      log_.Refuse("atlas", IsImagePath(path_) && IsFile(path_)
+                               ? "`atlas` names the JSON or CSV index, and "
+                                 "`color` the image"
+                               : Message(text.status()));
+      return false;
+    }
+    is_json_ = Lowercase(path_.extension().native()) == ".json" ||
+               Stripped(*text).starts_with('{');
+    Problems problems;
+    if (!is_json_) {
+      atlas_ = ParseAtlasCsv(*text, path_, problems);
+    } else if (auto atlas = ParseAtlasJson(*text); atlas.ok()) {
+      atlas_ = *std::move(atlas);
+    } else {
+      problems.push_back(ProblemIn(path_, atlas.status()));
+    }
+    for (const Problem& problem : problems) log_.Refuse(problem);
+    return problems.empty();
+  }
+
+  void RefuseFrame(const AtlasFrame& frame, std::string_view message) {
+    log_.Refuse({path_, frame.line,
+                 is_json_
+                     ? fmt::format("frame {}: {}", Quoted(frame.name), message)
+                     : std::string(message)});
+  }
+
+  // Keeps the frames whose name, or "TAG/NUMBER", fits `frame_names`.
+  bool LabelByName() {
+    const absl::StatusOr<NamePattern> pattern =
+        NamePattern::Parse(keys_.frame_names);
+    if (!pattern.ok()) {
+      log_.Refuse("frame_names", pattern.status());
+      return false;
+    }
+    std::vector<AtlasFrame> kept;
+    for (const AtlasFrame& frame : atlas_.frames) {
+      KeepIfNamed(*pattern, frame.name, frame, kept);
+    }
+    const bool by_tag = kept.empty();
+    for (const AtlasTag& tag : atlas_.tags) {
+      for (size_t i = 0; by_tag && i < tag.frames.size(); ++i) {
+        if (KeepIfNamed(*pattern, fmt::format("{}/{}", tag.name, i),
+                        atlas_.frames[tag.frames[i]], kept)) {
+          tag_of_animation_.emplace(kept.back().animation, &tag);
+        }
+      }
+    }
+    if (kept.empty()) {
+      log_.Refuse(
+          "frame_names",
+          fmt::format("no frame of {} is named like {}; the first is {}",
+                      path_.native(), Quoted(keys_.frame_names),
+                      Quoted(atlas_.frames.front().name)));
+      return false;
+    }
+    atlas_.frames = std::move(kept);
+    return true;
+  }
+
+  bool KeepIfNamed(const NamePattern& pattern, std::string_view name,
+                   AtlasFrame frame, std::vector<AtlasFrame>& kept) const {
+    std::optional<Labels> labels =
+        pattern.Match(name, {{Blank::kDirection, keys_.direction_names},
+                             {Blank::kPose, keys_.pose_names},
+                             {Blank::kAnimation, keys_.animation_names}});
+    if (!labels) return false;
+    labels->emplace(Blank::kDirection, "0");
+    frame.animation = (*labels)[Blank::kAnimation];
+    frame.direction = (*labels)[Blank::kDirection];
+    const std::string& pose = (*labels)[Blank::kPose];
+    frame.pose =
+        IndexIn(keys_.pose_names, pose).value_or(LabelNumber(pose).value_or(0));
+    kept.push_back(std::move(frame));
+    return true;
+  }
+
+  // "07" is the name 7 too.
+  static std::optional<int> IndexIn(const std::vector<std::string>& names,
+                                    std::string_view label) {
+    const auto found =
+        std::ranges::find_if(names, [&](const std::string& name) {
+          return Lowercase(name) == Lowercase(label) ||
+                 (LabelNumber(name) && LabelNumber(name) == LabelNumber(label));
+        });
+    if (found == names.end()) return std::nullopt;
+    return static_cast<int>(found - names.begin());
+  }
+
+  // Exporters often write the image's path on the artist's own disk.
+  fs::path ImagePath(const std::string& image) const {
+    const fs::path folder = path_.parent_path();
+    if (image.empty()) return FindPath(folder, path_.stem().native() + ".png");
+    const fs::path as_written = FindPath(folder, image);
+    return IsFile(as_written)
+               ? as_written
+               : FindPath(folder, as_written.filename().native());
+  }
+
+  void Locate(AtlasFrame& frame) {
+    const auto [known, is_new] = sheet_of_image_.emplace(frame.image, 0);
+    if (is_new && !log_.full()) {
+      const fs::path image = ImagePath(frame.image);
+      known->second = sheets_.Open({{Blank::kSheet, image.stem()}}, image);
+      if (known->second && *known->second + 1 < std::ssize(sheet_of_image_) &&
+          log_.ok()) {
+        log_.Refuse("color",
+                    "the atlas has several images, so put {sheet} in "
+                    "the layers' paths");
+      }
+    }
+    frame.cell.sheet = known->second;
+    if (!frame.cell.sheet || log_.full()) return;
+    const Sheet& sheet = sheets_.sheets()[*frame.cell.sheet];
+    Rect stored = frame.cell.rect;
+    if (frame.cell.rotated) std::swap(stored.width, stored.height);
+    if (stored.x + stored.width <= sheet.size.x &&
+        stored.y + stored.height <= sheet.size.y) {
+      return;
+    }
+    RefuseFrame(frame, fmt::format("{} x {} at ({}, {}) reaches outside {}, "
+                                   "which is {} x {}",
+                                   stored.width, stored.height, stored.x,
+                                   stored.y, sheet.layers.at("color").native(),
+                                   sheet.size.x, sheet.size.y));
+  }
+
+  // The frames are a grid's cells, in reading order.
+  void ArrangeByOrder() {
+    const int count = static_cast<int>(atlas_.frames.size());
+    const int directions = log_.unit().directions.count.value_or(0);
+    if (directions == 0 || count % directions != 0) {
+      log_.Refuse(directions == 0 ? "atlas" : "directions",
+                  fmt::format("{} has {} frames; give `directions` that divide "
+                              "them, or pick the frames with `frame_names`",
+                              path_.native(), count));
+      return;
+    }
+    std::vector<SheetCell> cells;
+    for (const AtlasFrame& frame : atlas_.frames) cells.push_back(frame.cell);
+    const int poses = count / directions;
+    const bool poses_first =
+        keys_.layout == Layout::kRows || keys_.layout == Layout::kWrapPoses;
+    table_.poses = DealCells(cells, directions, poses, poses_first);
+    for (const AtlasTag& tag : atlas_.tags) {
+      Animation animation{.name = tag.name};
+      for (const int frame : tag.frames) {
+        const int pose = poses_first ? frame % poses : frame / directions;
+        if (directions > 1 && std::ranges::count(animation.poses, pose))
+          continue;
+        Append(pose, atlas_.frames[frame].ms, animation);
+      }
+      PlayAsTagged(tag, animation);
+      table_.animations.push_back(std::move(animation));
+    }
+  }
+
+  // Each frame's direction as an index, and how many there are.
+  std::pair<std::vector<int>, int> NumberDirections() {
+    const bool named = !keys_.direction_names.empty();
+    std::vector<int> indices;
+    for (const AtlasFrame& frame : atlas_.frames) {
+      const std::optional<int> index =
+          named ? IndexIn(keys_.direction_names, frame.direction)
+                : LabelNumber(frame.direction);
+      indices.push_back(index.value_or(0));
+      if (index && *index <= kMaxDirections) continue;
+      RefuseFrame(frame, fmt::format("the direction {} is neither a number "
+                                     "from 0 nor one of `direction_names`",
+                                     Quoted(frame.direction)));
+    }
+    if (!named && std::ranges::min(indices) == 1) {
+      for (int& index : indices) --index;
+    }
+    const int used = std::ranges::max(indices) + 1;
+    const int count = log_.unit().directions.count.value_or(used);
+    const size_t distinct = std::set(indices.begin(), indices.end()).size();
+    if (log_.ok() && (used > count || static_cast<int>(distinct) < count)) {
+      log_.Refuse(
+          "directions",
+          fmt::format("{} has {} directions, numbered up to {}, and not "
+                      "{}; `direction_names` can list them",
+                      path_.native(), distinct, used - 1, count));
+    }
+    return {indices, count};
+  }
+
+  // Poses may be numbered through the atlas, or anew in each animation.
+  void ArrangeByLabel() {
+    const auto [directions, direction_count] = NumberDirections();
+    if (!log_.ok()) return;
+    std::set<std::pair<int, int>> places;
+    std::map<std::string, int> animation_ranks;
+    for (size_t i = 0; i < directions.size(); ++i) {
+      places.emplace(atlas_.frames[i].pose, directions[i]);
+      animation_ranks.emplace(atlas_.frames[i].animation,
+                              animation_ranks.size());
+    }
+    const bool anew = places.size() < directions.size();
+    // By animation and pose number: the frames.
+    std::map<std::pair<int, int>, std::vector<int>> poses;
+    for (int i = 0; i < std::ssize(directions); ++i) {
+      const AtlasFrame& frame = atlas_.frames[i];
+      poses[{anew ? animation_ranks[frame.animation] : 0, frame.pose}]
+          .push_back(i);
+    }
+    for (const auto& [key, frames] : poses) {
+      if (std::ssize(table_.poses) > kMaxPoses) break;
+      AddPose(frames, directions, direction_count);
+    }
+    for (Animation& animation : table_.animations) {
+      const auto tag = tag_of_animation_.find(animation.name);
+      if (tag != tag_of_animation_.end()) PlayAsTagged(*tag->second, animation);
+    }
+  }
+
+  void AddPose(const std::vector<int>& frames,
+               const std::vector<int>& directions, int direction_count) {
+    const int pose = static_cast<int>(table_.poses.size());
+    std::vector<SheetCell>& cells = table_.poses.emplace_back(direction_count);
+    const AtlasFrame* named = nullptr;
+    for (const int index : frames) {
+      const AtlasFrame& frame = atlas_.frames[index];
+      if (std::exchange(cells[directions[index]], frame.cell).sheet) {
+        RefuseFrame(frame, fmt::format("pose {} has direction {} twice",
+                                       frame.pose, Quoted(frame.direction)));
+      }
+      if (!named && !frame.animation.empty()) named = &frame;
+    }
+    if (std::ssize(frames) < direction_count) {
+      log_.Warn(fmt::format("the atlas has {} of the {} directions of pose {}",
+                            frames.size(), direction_count, pose));
+    }
+    if (!named) return;
+    auto animation = std::ranges::find(table_.animations, named->animation,
+                                       &Animation::name);
+    if (animation == table_.animations.end()) {
+      animation = table_.animations.insert(animation, {named->animation});
+    }
+    Append(pose, named->ms, *animation);
+  }
+
+  SheetList& sheets_;
+  ImportLog& log_;
+  const SheetKeys& keys_;
+  const fs::path path_;
+  bool is_json_ = false;
+  AtlasIndex atlas_;
+  std::map<std::string, std::optional<int>> sheet_of_image_;
+  std::map<std::string, const AtlasTag*> tag_of_animation_;
+  CellTable table_;
+};
+
+}  // namespace
+
+std::optional<CellTable> ReadAtlas(SheetList& sheets, ImportLog& log) {
+  return AtlasReader(sheets, log).Read();
+}
+
+}  // namespace eyebake

@@ -1,0 +1,16 @@
+// Finds the frames of art that is packed into an atlas.
+
+#ifndef EYEBAKE_CLIENT_IMPORT_SHEETS_ATLAS_H_
+#define EYEBAKE_CLIENT_IMPORT_SHEETS_ATLAS_H_
+
+#include <optional>
+
+#include "client/import/sheets/sheet_list.h"
+
+namespace eyebake {
+
+std::optional<CellTable> ReadAtlas(SheetList& sheets, ImportLog& log);
+
+}  // namespace eyebake
+
+#endif  // EYEBAKE_CLIENT_IMPORT_SHEETS_ATLAS_H_

@@ -1,0 +1,287 @@
+#include "client/import/sheets/grid.h"
+
+#include "client/roster/paths.h"
+#include "common/status.h"
+
+namespace eyebake {
+namespace {
+
+using Poses = std::vector<std::vector<SheetCell>>;
+
+struct Grid {
+  std::string name;
+  int columns = 0;
+  int rows = 0;
+  // In reading order.
+  std::vector<SheetCell> cells;
+};
+
+class GridReader {
+ public:
+  GridReader(SheetList& sheets, ImportLog& log)
+      : sheets_(sheets),
+        log_(log),
+        keys_(log.unit().sheets),
+        pattern_(*sheets.color()),
+        directions_(log.unit().directions.count) {}
+
+  std::optional<CellTable> Read() {
+    if (!CheckBlanks()) return std::nullopt;
+    if (!pattern_.Has(Blank::kAnimation)) {
+      ReadPoseFiles({});
+    } else {
+      for (const std::string& name : keys_.animation_names) ReadAnimation(name);
+    }
+    if (!log_.ok()) return std::nullopt;
+    return std::move(table_);
+  }
+
+ private:
+  bool CheckBlanks() {
+    if (pattern_.Has(Blank::kDirection) && !directions_) {
+      log_.Refuse("color",
+                  "{direction} needs `directions` or `direction_names`");
+    }
+    if (pattern_.Has(Blank::kAnimation) && keys_.animation_names.empty()) {
+      log_.Refuse("color", "{animation} needs `animation_names`");
+    }
+    if (pattern_.Has(Blank::kSheet)) {
+      log_.Refuse("color", "{sheet} has a meaning only with a JSON `atlas`");
+    }
+    return log_.ok();
+  }
+
+  bool done() const {
+    return log_.full() || std::ssize(table_.poses) > kMaxPoses;
+  }
+
+  void ReadAnimation(const std::string& name) {
+    Animation animation{.name = name};
+    const int first = static_cast<int>(table_.poses.size());
+    ReadPoseFiles({{Blank::kAnimation, name}});
+    for (int pose = first; pose < std::ssize(table_.poses); ++pose) {
+      animation.poses.push_back(pose);
+    }
+    table_.animations.push_back(std::move(animation));
+  }
+
+  void ReadPoseFiles(Labels labels) {
+    if (!pattern_.Has(Blank::kPose)) {
+      ReadFiles(labels, keys_.pose_count);
+      return;
+    }
+    for (const std::string& label : PoseLabels(labels)) {
+      labels[Blank::kPose] = label;
+      ReadFiles(labels, std::nullopt);
+    }
+  }
+
+  bool Exists(const Labels& labels) const {
+    return IsFile(log_.unit().Find(pattern_.Fill(labels)));
+  }
+
+  // Numbered files count from 0 or from 1. The count is that of the last file
+  // within reach, so that a gap is reported and does not end the animation.
+  std::vector<std::string> PoseLabels(Labels labels) const {
+    constexpr int kLongestGap = 4;
+    if (!keys_.pose_names.empty()) return keys_.pose_names;
+    const auto exists = [&](int pose) {
+      labels[Blank::kPose] = std::to_string(pose);
+      labels[Blank::kDirection] = DirectionLabels(labels).front();
+      return Exists(labels);
+    };
+    const int first = !exists(0) && exists(1) ? 1 : 0;
+    int last = first + keys_.pose_count.value_or(1) - 1;
+    for (int pose = last + 1;
+         !keys_.pose_count && pose <= last + kLongestGap && last <= kMaxPoses;
+         ++pose) {
+      if (exists(pose)) last = pose;
+    }
+    return Numbers(first, last - first + 1);
+  }
+
+  std::vector<std::string> DirectionLabels(Labels labels) const {
+    if (!keys_.direction_names.empty()) return keys_.direction_names;
+    const int count = directions_.value_or(1);
+    const auto exists = [&](int direction) {
+      labels[Blank::kDirection] = std::to_string(direction);
+      return Exists(labels);
+    };
+    return Numbers(!exists(0) && exists(count) ? 1 : 0, count);
+  }
+
+  static std::vector<std::string> Numbers(int first, int count) {
+    std::vector<std::string> numbers;
+    for (int i = 0; i < count; ++i)
+      numbers.push_back(std::to_string(first + i));
+    return numbers;
+  }
+
+  void ReadFiles(const Labels& labels, std::optional<int> pose_count) {
+    if (done()) return;
+    std::optional<Poses> poses;
+    if (pattern_.Has(Blank::kDirection)) {
+      poses = ReadFilePerDirection(labels, pose_count);
+    } else if (const std::optional<Grid> grid = Cut(labels)) {
+      poses = Deal(*grid, pose_count);
+    }
+    if (poses)
+      table_.poses.insert(table_.poses.end(), poses->begin(), poses->end());
+  }
+
+  // Each file's cells are that direction's poses, in reading order.
+  std::optional<Poses> ReadFilePerDirection(Labels labels,
+                                            std::optional<int> pose_count) {
+    std::vector<Grid> grids;
+    for (const std::string& label : DirectionLabels(labels)) {
+      labels[Blank::kDirection] = label;
+      if (auto grid = Cut(labels)) grids.push_back(*std::move(grid));
+    }
+    if (std::ssize(grids) != directions_) return std::nullopt;
+    Poses poses(pose_count.value_or(grids.front().cells.size()));
+    for (const Grid& grid : grids) {
+      if (pose_count ? grid.cells.size() < poses.size()
+                     : grid.cells.size() != poses.size()) {
+        return log_.Refuse(
+            "frame",
+            fmt::format("{} has {} cells for {} poses; set `pose_count` to "
+                        "what every direction has",
+                        grid.name, grid.cells.size(), poses.size()));
+      }
+      for (size_t i = 0; i < poses.size(); ++i)
+        poses[i].push_back(grid.cells[i]);
+    }
+    return poses;
+  }
+
+  std::optional<Grid> Cut(const Labels& labels) {
+    constexpr int64_t kMaxCells = 1 << 18;
+    const std::optional<int> index = sheets_.Open(labels);
+    if (!index) return std::nullopt;
+    const Sheet& sheet = sheets_.sheets()[*index];
+    Grid grid{.name = sheet.layers.at("color")};
+    const glm::ivec2 cell = keys_.frame.value_or(sheet.size - 2 * keys_.margin);
+    const std::optional<int> columns = CellsAlong(0, sheet.size, cell);
+    const std::optional<int> rows = CellsAlong(1, sheet.size, cell);
+    const std::string sizes =
+        fmt::format("{} is {} x {}", grid.name, sheet.size.x, sheet.size.y);
+    if (!columns || !rows) {
+      return log_.Refuse(
+          "frame", fmt::format("{}, which cells of {} x {} do not divide; "
+                               "`eyebake init` on the sheet guesses the cell",
+                               sizes, cell.x, cell.y));
+    }
+    if (std::max(cell.x, cell.y) > kMaxFrameSide) {
+      return log_.Refuse(
+          "color", fmt::format("{}, and a frame's limit is {} a side; give the "
+                               "cell as `frame = [width, height]`",
+                               sizes, kMaxFrameSide));
+    }
+    if (int64_t{*columns} * *rows > kMaxCells) {
+      return log_.Refuse("frame", fmt::format("{}, which is over {} such cells",
+                                              sizes, kMaxCells));
+    }
+    grid.columns = *columns;
+    grid.rows = *rows;
+    for (int i = 0; i < grid.columns * grid.rows; ++i) {
+      const glm::ivec2 place(i % grid.columns, i / grid.columns);
+      const glm::ivec2 corner = keys_.margin + place * (cell + keys_.spacing);
+      grid.cells.push_back({.sheet = index,
+                            .rect = {corner.x, corner.y, cell.x, cell.y},
+                            .canvas = {0, 0, cell.x, cell.y},
+                            .pivot = glm::vec2(cell) / 2.0F});
+    }
+    return grid;
+  }
+
+  // The far edge may have the margin, the spacing, or neither.
+  std::optional<int> CellsAlong(int axis, glm::ivec2 sheet,
+                                glm::ivec2 cell) const {
+    const int margin = keys_.margin[axis];
+    const int spacing = keys_.spacing[axis];
+    if (cell[axis] <= 0) return std::nullopt;
+    for (const int end : {margin, 0, spacing, margin + spacing}) {
+      const int length = sheet[axis] - margin - end + spacing;
+      const int step = cell[axis] + spacing;
+      if (length > 0 && length % step == 0) return length / step;
+    }
+    return std::nullopt;
+  }
+
+  std::optional<Poses> Deal(const Grid& grid, std::optional<int> pose_count) {
+    const Layout layout = directions_ == 1 ? Layout::kWrap : keys_.layout;
+    const int cells = static_cast<int>(grid.cells.size());
+    const bool wraps = layout == Layout::kWrap || layout == Layout::kWrapPoses;
+    const int across = layout == Layout::kRows ? grid.rows : grid.columns;
+    if (!directions_) {
+      directions_ =
+          wraps ? std::max(cells / pose_count.value_or(1), 1) : across;
+    }
+    if (!wraps && across != *directions_) return RefuseShape(grid);
+    const int poses = pose_count.value_or(cells / *directions_);
+    if (poses == 0 || poses * *directions_ > cells) {
+      return log_.Refuse(
+          pose_count ? "pose_count" : "directions",
+          fmt::format("{} has {} cells, too few for {} poses in {} directions",
+                      grid.name, cells, std::max(poses, 1), *directions_));
+    }
+    if (layout == Layout::kWrapPoses && !pose_count &&
+        cells % *directions_ != 0) {
+      return log_.Refuse(
+          "layout", fmt::format("{} has {} cells, which {} directions do not "
+                                "share evenly; give `pose_count`",
+                                grid.name, cells, *directions_));
+    }
+    Poses dealt =
+        DealCells(grid.cells, *directions_,
+                  layout == Layout::kRows ? grid.columns : poses,
+                  layout == Layout::kRows || layout == Layout::kWrapPoses);
+    dealt.resize(poses);
+    return dealt;
+  }
+
+  std::nullopt_t RefuseShape(const Grid& grid) {
+    const int count = *directions_;
+    const std::string_view advice =
+        !keys_.frame            ? "give the cell as `frame = [width, height]`"
+        : grid.rows == count    ? "try layout = \"rows\""
+        : grid.columns == count ? "try layout = \"columns\""
+        : grid.cells.size() % count == 0
+            ? "check `frame`, or try layout = \"wrap\""
+            : "check `frame` and `directions`";
+    return log_.Refuse(
+        "directions",
+        fmt::format("{} has {} columns and {} rows of cells, but there are {} "
+                    "directions; {}",
+                    grid.name, grid.columns, grid.rows, count, advice));
+  }
+
+  SheetList& sheets_;
+  ImportLog& log_;
+  const SheetKeys& keys_;
+  const NamePattern& pattern_;
+  // The first sheet settles it, if the roster does not.
+  std::optional<int> directions_;
+  CellTable table_;
+};
+
+}  // namespace
+
+std::optional<CellTable> ReadGrids(SheetList& sheets, ImportLog& log) {
+  return GridReader(sheets, log).Read();
+}
+
+Poses DealCells(const std::vector<SheetCell>& cells, int directions, int poses,
+                bool poses_run_first) {
+  Poses dealt(poses);
+  for (int pose = 0; pose < poses; ++pose) {
+    for (int direction = 0; direction < directions; ++direction) {
+      dealt[pose].push_back(
+          cells[poses_run_first ? direction * poses + pose
+                                : pose * directions + direction]);
+    }
+  }
+  return dealt;
+}
+
+}  // namespace eyebake

@@ -1,0 +1,17 @@
+// Art that is cut from image files: grids and atlases.
+
+#ifndef EYEBAKE_CLIENT_IMPORT_SHEETS_SHEET_ART_H_
+#define EYEBAKE_CLIENT_IMPORT_SHEETS_SHEET_ART_H_
+
+#include <optional>
+
+#include "client/import/art/art.h"
+
+namespace eyebake {
+
+// Finds every frame without decoding any. The result refers to `log`.
+std::optional<Art> OpenSheetArt(ImportLog& log);
+
+}  // namespace eyebake
+
+#endif  // EYEBAKE_CLIENT_IMPORT_SHEETS_SHEET_ART_H_

@@ -1,0 +1,91 @@
+#include "client/import/sheets/sheet_list.h"
+
+#include "client/import/art/image_file.h"
+#include "common/status.h"
+
+namespace eyebake {
+
+std::string_view KeyOfLayer(std::string_view layer) {
+  for (const std::string_view key :
+       {"color", "depth", "normal", "team", "shadow"}) {
+    if (layer == key) return key;
+  }
+  return "extras";
+}
+
+std::optional<SheetList> SheetList::Create(ImportLog& log) {
+  const SheetKeys& keys = log.unit().sheets;
+  std::map<std::string, std::string> paths = keys.extras;
+  paths.insert({{"color", keys.color},
+                {"depth", keys.depth},
+                {"normal", keys.normal},
+                {"team", keys.team},
+                {"shadow", keys.shadow}});
+  SheetList list(log);
+  for (const auto& [layer, path] : paths) {
+    if (path.empty()) continue;
+    absl::StatusOr<NamePattern> pattern = NamePattern::Parse(path);
+    if (!pattern.ok()) {
+      log.Refuse(KeyOfLayer(layer), pattern.status());
+    } else if (layer == "color") {
+      list.color_ = *std::move(pattern);
+    } else {
+      list.other_layers_.emplace(layer, *std::move(pattern));
+    }
+  }
+  for (const auto& [layer, pattern] : list.other_layers_) {
+    if (!list.color_ || pattern.blanks() == list.color_->blanks()) continue;
+    log.Refuse(KeyOfLayer(layer),
+               fmt::format("the paths of `{}` and `color` must have the same "
+                           "blanks in {{ }}, since layers are laid out alike",
+                           layer));
+  }
+  if (!log.ok()) return std::nullopt;
+  return list;
+}
+
+std::optional<int> SheetList::Open(const Labels& labels,
+                                   const std::filesystem::path& image) {
+  const RosterUnit& unit = log_.unit();
+  const std::filesystem::path color =
+      color_ ? unit.Find(color_->Fill(labels)) : image;
+  const auto [known, is_new] = opened_.emplace(color, std::nullopt);
+  if (!is_new) return known->second;
+  Sheet sheet{.layers = {{"color", color}}};
+  for (const auto& [layer, pattern] : other_layers_) {
+    sheet.layers[layer] = unit.Find(pattern.Fill(labels));
+  }
+  if (Measure(sheet)) {
+    known->second = sheets_.size();
+    sheets_.push_back(std::move(sheet));
+  }
+  return known->second;
+}
+
+// True if the colour layer is sound, so that its cells can be checked even
+// though another layer is not.
+bool SheetList::Measure(Sheet& sheet) {
+  std::map<std::string, glm::ivec2> sizes;
+  for (const auto& [layer, path] : sheet.layers) {
+    const absl::StatusOr<ImageFile> file = ImageFile::Open(log_.Use(path));
+    if (file.ok()) {
+      sizes[layer] = file->size();
+    } else {
+      log_.Refuse(KeyOfLayer(layer), file.status());
+    }
+  }
+  if (!sizes.contains("color")) return false;
+  sheet.size = sizes["color"];
+  for (const auto& [layer, size] : sizes) {
+    if (size == sheet.size) continue;
+    log_.Refuse(KeyOfLayer(layer),
+                fmt::format("{} is {} x {}, but {} is {} x {}; all layers must "
+                            "be of one size",
+                            sheet.layers[layer].native(), size.x, size.y,
+                            sheet.layers["color"].native(), sheet.size.x,
+                            sheet.size.y));
+  }
+  return true;
+}
+
+}  // namespace eyebake

@@ -1,0 +1,78 @@
+// The image files of a unit, and where its frames lie in them.
+
+#ifndef EYEBAKE_CLIENT_IMPORT_SHEETS_SHEET_LIST_H_
+#define EYEBAKE_CLIENT_IMPORT_SHEETS_SHEET_LIST_H_
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "client/import/art/art.h"
+#include "client/import/art/name_pattern.h"
+
+namespace eyebake {
+
+// One file per layer, all of one size.
+struct Sheet {
+  // By the layer's name: "color", "depth" and so on, or an extra's.
+  std::map<std::string, std::filesystem::path> layers;
+  glm::ivec2 size{0};
+};
+
+struct SheetCell {
+  // Absent for a frame that the art does not have.
+  std::optional<int> sheet;
+  // Its size is that before any rotation.
+  Rect rect;
+  // Stored a quarter turn clockwise.
+  bool rotated = false;
+  // Where the rectangle goes on the frame's canvas, whose size this gives.
+  Rect canvas;
+  // On the canvas.
+  glm::vec2 pivot{0};
+  // See Cell::origin.
+  glm::vec2 origin{0};
+};
+
+struct CellTable {
+  // By pose, then by direction.
+  std::vector<std::vector<SheetCell>> poses;
+  std::vector<Animation> animations;
+  bool pivot_stated = false;
+  float scale = 1;
+};
+
+// The key on whose line a layer's faults are reported.
+std::string_view KeyOfLayer(std::string_view layer);
+
+class SheetList {
+ public:
+  // Reads the patterns of the unit's layers.
+  static std::optional<SheetList> Create(ImportLog& log);
+
+  // Absent when an atlas names its own images.
+  const std::optional<NamePattern>& color() const { return color_; }
+
+  // The index of the sheet with these labels, once each of its files has been
+  // found and measured. `image` is its colour layer if the roster names none.
+  std::optional<int> Open(const Labels& labels,
+                          const std::filesystem::path& image = {});
+
+  const std::vector<Sheet>& sheets() const { return sheets_; }
+
+ private:
+  explicit SheetList(ImportLog& log) : log_(log) {}
+  bool Measure(Sheet& sheet);
+
+  ImportLog& log_;
+  std::optional<NamePattern> color_;
+  std::map<std::string, NamePattern> other_layers_;
+  std::vector<Sheet> sheets_;
+  std::map<std::filesystem::path, std::optional<int>> opened_;
+};
+
+}  // namespace eyebake
+
+#endif  // EYEBAKE_CLIENT_IMPORT_SHEETS_SHEET_LIST_H_

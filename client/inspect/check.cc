@@ -1,0 +1,188 @@
+#include "client/inspect/check.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <iostream>
+#include <set>
+
+#include "client/import/import.h"
+#include "client/inspect/console.h"
+#include "client/inspect/contact_sheet.h"
+#include "client/roster/keys.h"
+#include "client/text/json.h"
+#include "client/text/text.h"
+#include "common/files.h"
+#include "common/png.h"
+#include "common/status.h"
+
+namespace eyebake {
+namespace {
+
+struct UnitSummary {
+  void Count(const PoseArt& pose) {
+    if (pose.frames.size() > headings.size()) {
+      headings.clear();
+      for (const Frame& frame : pose.frames) {
+        headings.push_back(frame.heading.value());
+      }
+    }
+    for (const Frame& frame : pose.frames) {
+      ++frames;
+      empty_frames += frame.color.empty();
+      if (!frame.color.empty()) layers.insert("color");
+      if (std::ranges::any_of(frame.depth.pixels(), std::identity())) {
+        layers.insert("depth");
+      }
+      if (!frame.normal.empty()) layers.insert("normal");
+      if (!frame.team.empty()) layers.insert("team");
+      if (!frame.shadow.empty()) layers.insert("shadow");
+      for (const NamedLayer& extra : frame.extras) layers.insert(extra.name);
+    }
+  }
+
+  size_t eye_directions() const {
+    return spec.poses.front().settings.eye_headings.size();
+  }
+
+  UnitSpec spec;
+  // Of the pose that has the most.
+  std::vector<double> headings;
+  std::set<std::string> layers;
+  int frames = 0;
+  int empty_frames = 0;
+};
+
+std::string Describe(const UnitSummary& unit) {
+  const UnitSpec& spec = unit.spec;
+  std::vector<std::string> parts = {fmt::format(
+      "{}, {} in {}{}, redrawn in {}", KindName(spec.camera.kind),
+      Counted(spec.poses.size(), "pose"),
+      Counted(unit.headings.size(), "direction"),
+      spec.camera.mirror ? " (mirrored)" : "", unit.eye_directions())};
+  if (!unit.layers.empty()) {
+    parts.push_back(fmt::format("{}", fmt::join(unit.layers, ", ")));
+  }
+  if (spec.camera.tilt) {
+    parts.push_back(fmt::format("tilt {}", spec.camera.tilt->value()));
+  }
+  if (!spec.turret.empty()) parts.push_back("carries " + spec.turret);
+  if (!spec.animations.empty()) {
+    parts.push_back(Counted(spec.animations.size(), "animation"));
+  }
+  if (unit.empty_frames > 0) {
+    parts.push_back(Counted(unit.empty_frames, "empty frame"));
+  }
+  return fmt::format("{}: {}", spec.name, fmt::join(parts, "; "));
+}
+
+// The JSON of each item, with commas between.
+template <typename Items, typename ToJson>
+std::string Joined(const Items& items, ToJson to_json) {
+  std::vector<std::string> texts;
+  texts.reserve(items.size());
+  for (const auto& item : items) texts.push_back(to_json(item));
+  return fmt::format("{}", fmt::join(texts, ", "));
+}
+
+std::string AnimationJson(const Animation& animation) {
+  return fmt::format(R"({}: {{"poses": [{}], "ms": [{}], "loop": {}}})",
+                     JsonString(animation.name),
+                     fmt::join(animation.poses, ", "),
+                     fmt::join(animation.ms, ", "), animation.loop);
+}
+
+std::string UnitJson(const UnitSummary& unit) {
+  const UnitSpec& spec = unit.spec;
+  return fmt::format(
+      R"({{"name": {}, "kind": "{}", "poses": {}, "frames": {}, )"
+      R"("empty_frames": {}, "directions": {}, "mirror": {}, "headings": [{}], )"
+      R"("eye_directions": {}, "pivot": [{}, {}], "tilt": {}, "layers": [{}], )"
+      R"("turret": {}, "animations": {{{}}}, "warnings": [{}]}})",
+      JsonString(spec.name), KindName(spec.camera.kind), spec.poses.size(),
+      unit.frames, unit.empty_frames, unit.headings.size(), spec.camera.mirror,
+      fmt::join(unit.headings, ", "), unit.eye_directions(),
+      spec.source_pivot.x, spec.source_pivot.y,
+      spec.camera.tilt ? fmt::to_string(spec.camera.tilt->value()) : "null",
+      Joined(unit.layers, JsonString),
+      spec.turret.empty() ? "null" : JsonString(spec.turret),
+      Joined(spec.animations, AnimationJson),
+      Joined(spec.warnings, JsonString));
+}
+
+std::string ProblemJson(const Problem& problem) {
+  return fmt::format(R"({{"file": {}, "line": {}, "message": {}}})",
+                     JsonString(problem.file), problem.line,
+                     JsonString(problem.message));
+}
+
+// Writes the units' contact sheets to one file, or to a folder as they come.
+class PictureWriter {
+ public:
+  explicit PictureWriter(std::filesystem::path path) : path_(std::move(path)) {}
+
+  absl::Status Add(const std::string& name, const std::vector<PoseArt>& poses) {
+    Image<Rgba> picture = DrawContactSheet(name, poses);
+    if (Lowercase(path_.extension().native()) != ".png") {
+      return WriteFile(path_ / (name + ".png"), EncodePng(picture));
+    }
+    height_ += picture.height();
+    if (height_ <= kMaxImageSide) pictures_.push_back(std::move(picture));
+    return absl::OkStatus();
+  }
+
+  absl::Status Finish() const {
+    if (height_ > kMaxImageSide) {
+      return InvalidArgument(
+          "{}: the units do not fit one picture; name a folder, or use --only",
+          path_.native());
+    }
+    if (pictures_.empty()) return absl::OkStatus();
+    return WriteFile(path_, EncodePng(Stacked(pictures_)));
+  }
+
+ private:
+  std::filesystem::path path_;
+  std::vector<Image<Rgba>> pictures_;
+  int64_t height_ = 0;
+};
+
+}  // namespace
+
+ExitCode RunCheck(const CheckOptions& options) {
+  Problems problems;
+  const Roster roster = LoadRoster(options.roster, problems);
+  const bool draws = !options.picture.empty();
+  PictureWriter pictures(options.picture);
+  absl::Status drawn;
+  std::vector<UnitSummary> units;
+  for (const RosterUnit* unit : ChooseUnits(roster, options.only, problems)) {
+    UnitSummary summary;
+    std::vector<PoseArt> poses;
+    const auto on_pose = [&](PoseArt pose) {
+      summary.Count(pose);
+      if (draws) poses.push_back(std::move(pose));
+    };
+    std::optional<UnitSpec> spec = ImportUnit(*unit, on_pose, problems);
+    if (!spec || UnitNameFault(spec->name)) continue;
+    summary.spec = *std::move(spec);
+    if (!options.json) std::cout << Describe(summary) << std::endl;
+    for (const std::string& warning : summary.spec.warnings) {
+      std::cerr << "warning: " << unit->name << ": " << warning << '\n';
+    }
+    if (draws) drawn.Update(pictures.Add(unit->name, poses));
+    units.push_back(std::move(summary));
+  }
+  drawn.Update(pictures.Finish());
+  if (!drawn.ok()) problems.push_back({.message = Message(drawn)});
+  SortProblems(problems);
+  if (options.json) {
+    std::cout << fmt::format(R"({{"ok": {}, "units": [{}], "problems": [{}]}})",
+                             problems.empty(), Joined(units, UnitJson),
+                             Joined(problems, ProblemJson))
+              << '\n';
+  }
+  return ReportProblems(std::move(problems));
+}
+
+}  // namespace eyebake

@@ -1,0 +1,1 @@
+eyebake_library(roster text tomlplusplus::tomlplusplus)

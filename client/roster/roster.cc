@@ -1,0 +1,314 @@
+#include "client/roster/roster.h"
+
+#include <algorithm>
+
+#include "absl/strings/ascii.h"
+#include "client/roster/keys.h"
+#include "client/roster/paths.h"
+#include "client/roster/toml.h"
+#include "client/text/suggest.h"
+#include "client/text/text.h"
+#include "common/status.h"
+
+namespace eyebake {
+namespace {
+
+constexpr int64_t kMaxRosterBytes = 8 << 20;
+constexpr size_t kMaxUnits = 10'000;
+constexpr size_t kMaxNameBytes = 100;
+
+using Type = TomlValue::Type;
+
+struct Setting {
+  const RosterKey* key;
+  const TomlValue* value;
+  bool describes_art;
+};
+
+// By the key's proper name.
+using Settings = std::map<std::string_view, Setting>;
+
+std::vector<std::string> KeyNames() {
+  std::vector<std::string> names;
+  for (const RosterKey& key : ArtKeys()) names.emplace_back(key.name);
+  for (const RosterKey& key : BakeKeys()) names.emplace_back(key.name);
+  return names;
+}
+
+std::optional<Setting> FindKey(std::string_view name, const TomlValue& value) {
+  const std::string folded = FoldedName(name);
+  for (const bool art : {true, false}) {
+    for (const RosterKey& key : art ? ArtKeys() : BakeKeys()) {
+      if (FoldedName(key.name) == folded) return Setting{&key, &value, art};
+    }
+  }
+  return std::nullopt;
+}
+
+// "is VALUE, but " where the value is short enough to repeat.
+std::string Found(const TomlValue& value) {
+  constexpr size_t kMaxShown = 60;
+  const std::string text = value.ToString();
+  return text.size() <= kMaxShown ? fmt::format("is {}, but", text)
+                                  : "is wrong:";
+}
+
+class RosterParser {
+ public:
+  RosterParser(const std::filesystem::path& path, Problems& problems)
+      : path_(path), problems_(problems) {}
+
+  std::vector<RosterUnit> Parse(const TomlValue& root) {
+    const std::vector<const TomlValue*> tables = ReadSections(root);
+    std::vector<RosterUnit> units;
+    if (tables.size() > kMaxUnits) {
+      Report(0, fmt::format("there are {} units, and the limit is {}",
+                            tables.size(), kMaxUnits));
+      return units;
+    }
+    if (tables.empty()) {
+      Report(0, "there is no [[unit]]; `eyebake init SHEET` writes one");
+    }
+    for (const TomlValue* table : tables) units.push_back(ReadUnit(*table));
+    return units;
+  }
+
+ private:
+  void Report(int line, std::string message) {
+    problems_.push_back({path_, line, std::move(message)});
+  }
+
+  // Reads the defaults, and returns the units' tables.
+  std::vector<const TomlValue*> ReadSections(const TomlValue& root) {
+    std::vector<const TomlValue*> tables;
+    for (const TomlValue& section : root.items) {
+      const std::string name = FoldedName(section.key);
+      if (name == "defaults" && section.type == Type::kTable) {
+        defaults_.merge(ReadSettings(section));
+      } else if (name == "unit" && section.type == Type::kList) {
+        for (const TomlValue& table : section.items) tables.push_back(&table);
+      } else {
+        ReportSection(section);
+      }
+    }
+    std::ranges::sort(tables, {}, &TomlValue::begin);
+    return tables;
+  }
+
+  void ReportSection(const TomlValue& section) {
+    const std::vector<std::string> sections = {"unit", "defaults"};
+    const std::optional<std::string> near = NearestName(section.key, sections);
+    Report(section.begin.line,
+           near ? fmt::format("write the heading as {}",
+                              near == "unit" ? "[[unit]]" : "[defaults]")
+                : fmt::format("{} must stand under [[unit]] or [defaults]",
+                              Quoted(section.key)));
+  }
+
+  Settings ReadSettings(const TomlValue& table) {
+    Settings settings;
+    Settings misspelt;
+    for (const TomlValue& value : table.items) {
+      if (const std::optional<Setting> known = FindKey(value.key, value)) {
+        if (!settings.emplace(known->key->name, *known).second) {
+          Report(value.begin.line,
+                 fmt::format("`{}` is given twice", known->key->name));
+        }
+        continue;
+      }
+      Report(value.begin.line,
+             fmt::format("unknown key {}{}", Quoted(value.key),
+                         DidYouMean(value.key, key_names_)));
+      if (const auto near = NearestName(value.key, key_names_)) {
+        const Setting meant = *FindKey(*near, value);
+        if (meant.describes_art) misspelt.emplace(meant.key->name, meant);
+      }
+    }
+    // Reading a slip as what was meant spares the faults that would follow.
+    settings.merge(misspelt);
+    return settings;
+  }
+
+  RosterUnit ReadUnit(const TomlValue& table) {
+    RosterUnit unit{.roster_path = path_, .line = table.begin.line};
+    if (table.type != Type::kTable) {
+      Report(unit.line, "a unit must be a table under [[unit]]");
+      unit.unreadable = true;
+      return unit;
+    }
+    Settings settings = ReadSettings(table);
+    CheckOneSource(settings);
+    settings.insert(defaults_.begin(), defaults_.end());
+    std::error_code ignored;
+    unit.recipe =
+        std::filesystem::absolute(path_, ignored).parent_path().native() + '\n';
+    for (const auto& [name, setting] : settings) Apply(setting, unit);
+    CheckName(unit);
+    CheckDirections(unit);
+    CheckSource(unit);
+    CheckPairs(unit);
+    return unit;
+  }
+
+  void Apply(const Setting& setting, RosterUnit& unit) {
+    const std::string_view name = setting.key->name;
+    const TomlValue& value = *setting.value;
+    unit.key_lines.emplace(name, value.begin.line);
+    unit.recipe += fmt::format("{} = {}\n", name, value.ToString());
+    const absl::Status status = setting.key->read(value, unit);
+    if (status.ok()) return;
+    Report(value.begin.line,
+           fmt::format("`{}` {} {}", name, Found(value), Message(status)));
+    unit.unreadable = unit.unreadable || setting.describes_art;
+  }
+
+  // Of the unit's own keys: defaults may serve units of both sorts.
+  void CheckOneSource(const Settings& own) {
+    constexpr std::pair<std::string_view, std::string_view> kRivals[] = {
+        {"unit_id", "image_id"}, {"unit_id", "color"},  {"unit_id", "atlas"},
+        {"image_id", "color"},   {"image_id", "atlas"}, {"sprite", "color"},
+        {"sprite", "atlas"},     {"headings", "first"}, {"headings", "turn"},
+        {"atlas", "frame"}};
+    for (const auto& [a, b] : kRivals) {
+      if (!own.contains(a) || !own.contains(b)) continue;
+      Report(own.at(b).value->begin.line,
+             fmt::format("`{}` and `{}` exclude each other; keep one", a, b));
+    }
+  }
+
+  void CheckName(const RosterUnit& unit) {
+    if (!unit.key_lines.contains("name")) {
+      Report(unit.line, "the unit has no `name`, which names its folder");
+    } else if (const auto fault = UnitNameFault(unit.name)) {
+      Report(unit.key_lines.at("name"),
+             fmt::format("the name {} is not a safe folder name: {}",
+                         Quoted(unit.name), *fault));
+    }
+  }
+
+  void CheckDirections(RosterUnit& unit) {
+    const std::pair<std::string_view, size_t> lists[] = {
+        {"headings", unit.directions.headings.size()},
+        {"direction_names", unit.sheets.direction_names.size()}};
+    std::optional<int>& count = unit.directions.count;
+    for (const auto& [key, size] : lists) {
+      if (size == 0) continue;
+      if (!count) count = size;
+      if (*count == static_cast<int>(size)) continue;
+      Refuse(unit, key,
+             fmt::format("`{}` has {} items for {} directions; give one each",
+                         key, size, *count));
+    }
+  }
+
+  void CheckSource(RosterUnit& unit) {
+    if (unit.unreadable) return;
+    const StarCraftKeys& game = unit.starcraft;
+    if ((game.unit_id || game.image_id) && game.folder.empty() &&
+        game.sprite.empty()) {
+      Refuse(unit, game.unit_id ? "unit_id" : "image_id",
+             "an id needs `starcraft`, the folder of extracted game files");
+    } else if (!game.used() && unit.sheets.color.empty() &&
+               unit.sheets.atlas.empty()) {
+      Refuse(unit, "",
+             game.folder.empty()
+                 ? "no art is named; give `color`, `atlas` or `starcraft`"
+                 : "`starcraft` needs `unit_id` or `image_id`");
+    }
+  }
+
+  void CheckPairs(const RosterUnit& unit) {
+    constexpr std::pair<std::string_view, std::string_view> kNeeds[] = {
+        {"depth_zero", "depth_per_pixel"}, {"depth_per_pixel", "depth_zero"}};
+    for (const auto& [key, needed] : kNeeds) {
+      if (unit.key_lines.contains(key) && !unit.key_lines.contains(needed)) {
+        problems_.push_back(unit.ProblemAt(
+            key, fmt::format("`{}` needs `{}` too", key, needed)));
+      }
+    }
+  }
+
+  void Refuse(RosterUnit& unit, std::string_view key,
+              std::string_view message) {
+    problems_.push_back(unit.ProblemAt(key, message));
+    unit.unreadable = true;
+  }
+
+  const std::filesystem::path& path_;
+  Problems& problems_;
+  const std::vector<std::string> key_names_ = KeyNames();
+  Settings defaults_;
+};
+
+bool IsWindowsDevice(std::string_view lower) {
+  const std::string_view stem = lower.substr(0, lower.find('.'));
+  if (stem == "con" || stem == "prn" || stem == "aux" || stem == "nul") {
+    return true;
+  }
+  return stem.size() == 4 && absl::ascii_isdigit(stem[3]) &&
+         (stem.starts_with("com") || stem.starts_with("lpt"));
+}
+
+}  // namespace
+
+std::filesystem::path RosterUnit::Find(std::string_view path) const {
+  return FindPath(roster_path.parent_path(), path);
+}
+
+Problem RosterUnit::ProblemAt(std::string_view key,
+                              std::string_view message) const {
+  const auto found = key_lines.find(key);
+  return {roster_path, found == key_lines.end() ? line : found->second,
+          name.empty() ? std::string(message)
+                       : fmt::format("unit {}: {}", Quoted(name), message)};
+}
+
+Roster ReadRoster(const std::filesystem::path& path, Problems& problems) {
+  if (IsFolder(path)) {
+    problems.push_back({path, 0,
+                        "this is a folder, not a roster; `eyebake init` "
+                        "writes a roster for a folder of art"});
+    return {path};
+  }
+  absl::StatusOr<std::string> text = ReadText(path, kMaxRosterBytes);
+  if (text.ok()) return ParseRoster(*std::move(text), path, problems);
+  problems.push_back(ProblemIn(path, text.status()));
+  return {path};
+}
+
+Roster ParseRoster(std::string text, const std::filesystem::path& path,
+                   Problems& problems) {
+  const absl::StatusOr<TomlValue> root = ParseToml(std::move(text));
+  if (!root.ok()) {
+    problems.push_back(ProblemIn(path, root.status()));
+    return {path};
+  }
+  // A fault in the defaults is met once per unit.
+  Problems found;
+  Roster roster{path, RosterParser(path, found).Parse(*root)};
+  SortProblems(found);
+  problems.insert(problems.end(), found.begin(), found.end());
+  return roster;
+}
+
+std::optional<std::string> UnitNameFault(std::string_view name) {
+  constexpr std::string_view kForbidden = "/\\:*?\"<>|";
+  const std::string lower = Lowercase(name);
+  if (name.empty() || name.size() > kMaxNameBytes) {
+    return fmt::format("it must have from 1 to {} bytes", kMaxNameBytes);
+  }
+  if (name.find_first_of(kForbidden) != std::string_view::npos ||
+      std::ranges::any_of(name, absl::ascii_iscntrl)) {
+    return fmt::format("leave out control characters and {}", kForbidden);
+  }
+  if (name.starts_with('.') || name.ends_with('.')) {
+    return "it may not start or end with a dot";
+  }
+  if (lower == "index.html" || lower == "game") {
+    return "the output folder uses that name itself";
+  }
+  if (IsWindowsDevice(lower)) return "Windows keeps that name for a device";
+  return std::nullopt;
+}
+
+}  // namespace eyebake

@@ -1,0 +1,1 @@
+eyebake_library(formats common PkgConfig::stb ${SQUISH_LIBRARY})

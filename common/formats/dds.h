@@ -1,0 +1,34 @@
+// DirectDraw Surface textures, alone and inside StarCraft's .anim files.
+
+#ifndef EYEBAKE_COMMON_FORMATS_DDS_H_
+#define EYEBAKE_COMMON_FORMATS_DDS_H_
+
+#include <glm/vec2.hpp>
+#include <string>
+#include <string_view>
+
+#include "absl/status/statusor.h"
+#include "common/image.h"
+
+namespace eyebake {
+
+enum class BlockFormat { kDxt1, kDxt5 };
+
+// InvalidArgument for an image that is empty or over the limits of image.h.
+absl::Status CheckImageSize(int64_t width, int64_t height);
+
+// From the header alone.
+absl::StatusOr<glm::ivec2> MeasureDds(std::string_view bytes);
+
+// DXT1, DXT3, DXT5 or uncompressed; the top mip level.
+absl::StatusOr<Image<Rgba>> DecodeDds(std::string_view bytes);
+
+// DXT1 drops alpha. Equal images give equal bytes.
+std::string EncodeDds(const Image<Rgba>& image, BlockFormat format);
+
+// kDxt1 if `bytes` are a DXT1 file.
+BlockFormat BlockFormatOf(std::string_view bytes);
+
+}  // namespace eyebake
+
+#endif  // EYEBAKE_COMMON_FORMATS_DDS_H_
