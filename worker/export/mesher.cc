@@ -13,13 +13,11 @@
 #include "common/stopwatch.h"
 #include "worker/export/charts.h"
 #include "worker/export/packing.h"
-#include "worker/export/surface.h"
+#include "worker/export/simplify.h"
 
 namespace eyebake {
 namespace {
 
-// How far the mesh may stray, in voxels. A one-voxel rod must not fold flat.
-constexpr float kTolerance = 0.2F;
 constexpr int kMaxTextureSide = 4096;
 
 // Texels per pixel. More than one keeps the art crisp through two resamplings,
@@ -32,7 +30,7 @@ float ChooseDensity(const Surface& surface) {
     area += glm::length(surface.AreaNormal(i));
   }
   return static_cast<float>(
-      std::min(std::clamp(std::sqrt(kUsualTexels / area), 1.0, 2.0),
+      std::min(std::clamp(std::sqrt(kUsualTexels / area), 1.5, 2.0),
                std::sqrt(kMaxTexels / area)));
 }
 
@@ -111,12 +109,6 @@ void PaintChart(const Model& model, const Surface& surface, const Chart& chart,
     mesh.texture(at.x, at.y) = paints[i].color;
     mesh.team(at.x, at.y) = paints[i].team;
   }
-}
-
-Surface SimpleSurface(const Volume& volume, int max_triangles) {
-  const StageTimer timer("mesh");
-  return Simplify(ExtractSurface(volume), kTolerance * volume.voxel(),
-                  max_triangles);
 }
 
 }  // namespace

@@ -3,8 +3,6 @@
 
 #include "worker/export/surface.h"
 
-#include <meshoptimizer.h>
-
 #include <algorithm>
 #include <array>
 #include <utility>
@@ -98,13 +96,16 @@ class Marcher {
     }
   }
 
-  Surface Run() && {
+  void Run(size_t slab_triangles, const std::function<void(Surface)>& on_slab) {
     for (int y = 0; y < size_.y; ++y) {
       std::swap(slices_[0], slices_[1]);
       for (int x = 0; x < size_.x; ++x) Load(x, y, slices_[1][x]);
       for (int x = 0; y > 0 && x + 1 < size_.x; ++x) MarchColumn(x, y - 1);
+      if (surface_.triangles() < slab_triangles) continue;
+      on_slab(std::exchange(surface_, {}));
+      for (Column& column : slices_[1]) std::ranges::fill(column.points, 0);
     }
-    return std::move(surface_);
+    if (surface_.triangles() > 0) on_slab(std::move(surface_));
   }
 
  private:
@@ -171,49 +172,11 @@ class Marcher {
   Surface surface_;
 };
 
-void DropUnusedPoints(Surface& surface) {
-  surface.points.resize(meshopt_optimizeVertexFetch(
-      surface.points.data(), surface.indices.data(), surface.indices.size(),
-      surface.points.data(), surface.points.size(), sizeof(glm::vec3)));
-}
-
-// Collapses edges until `triangles` are left, or one would stray by
-// `tolerance`.
-void Collapse(size_t triangles, float tolerance, Surface& surface) {
-  const float* points = &surface.points[0].x;
-  const float scale =
-      meshopt_simplifyScale(points, surface.points.size(), sizeof(glm::vec3));
-  surface.indices.resize(meshopt_simplify(
-      surface.indices.data(), surface.indices.data(), surface.indices.size(),
-      points, surface.points.size(), sizeof(glm::vec3), 3 * triangles,
-      tolerance / scale, /*options=*/0, /*result_error=*/nullptr));
-  DropUnusedPoints(surface);
-}
-
-// Merges nearby points whatever the topology, and so meets any limit.
-void Cluster(size_t triangles, Surface& surface) {
-  std::vector<uint32_t> indices(surface.indices.size());
-  indices.resize(meshopt_simplifySloppy(
-      indices.data(), surface.indices.data(), surface.indices.size(),
-      &surface.points[0].x, surface.points.size(), sizeof(glm::vec3),
-      3 * triangles, /*target_error=*/1, /*result_error=*/nullptr));
-  surface.indices = std::move(indices);
-  DropUnusedPoints(surface);
-}
-
 }  // namespace
 
-Surface ExtractSurface(const Volume& volume) {
-  return volume.empty() ? Surface() : Marcher(volume).Run();
-}
-
-Surface Simplify(Surface surface, float tolerance, int max_triangles) {
-  constexpr float kAnyDistance = 1e6;
-  const size_t limit = std::max(max_triangles, 0);
-  if (surface.triangles() > 0) Collapse(0, tolerance, surface);
-  if (surface.triangles() > limit) Collapse(limit, kAnyDistance, surface);
-  if (surface.triangles() > limit) Cluster(limit, surface);
-  return surface;
+void ExtractSurface(const Volume& volume, size_t slab_triangles,
+                    const std::function<void(Surface)>& on_slab) {
+  if (!volume.empty()) Marcher(volume).Run(slab_triangles, on_slab);
 }
 
 }  // namespace eyebake

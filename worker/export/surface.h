@@ -5,6 +5,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <vector>
 
 #include "worker/bake/volume.h"
@@ -37,10 +38,10 @@ inline glm::vec3 DirectionOrUp(glm::vec3 vector) {
 
 // Closed, with a point wherever the distance changes sign between two voxels.
 // Inside voxels that share only an edge are joined, so thin parts stay whole.
-Surface ExtractSurface(const Volume& volume);
-
-// Strays by about `tolerance` pixels, or by what `max_triangles` demands.
-Surface Simplify(Surface surface, float tolerance, int max_triangles);
+// It comes in slabs along y, each ended once it has `slab_triangles`; the
+// points where two meet are equal in both.
+void ExtractSurface(const Volume& volume, size_t slab_triangles,
+                    const std::function<void(Surface)>& on_slab);
 
 }  // namespace eyebake
 

@@ -19,7 +19,8 @@ constexpr int kDirections = 4;
 
 // A solid block whose colour and depth tell which frame it is.
 Frame Block(int pose, int column, Rect from_pivot) {
-  const Rgba color{static_cast<uint8_t>(pose), static_cast<uint8_t>(column), 200, 255};
+  const Rgba color{static_cast<uint8_t>(pose), static_cast<uint8_t>(column),
+                   200, 255};
   const auto [x, y, width, height] = from_pivot;
   return {.heading = Degrees(90 * column),
           .pivot = {-x, -y},
@@ -57,9 +58,9 @@ TEST(AssembleUnit, WritesOnlyWhatIsAskedFor) {
   EXPECT_THAT(*Assemble(Unit(1, {.vdb = true})), ElementsAre(Key("unit.json")));
   UnitParts parts = Unit(1, {.report = true});
   parts.art = {{{Block(0, 0, {0, 0, 2, 2})}}};
-  EXPECT_THAT(*Assemble(parts), ElementsAre(Key("eye/color.png"),
-                                            Key("report/art.png"),
-                                            Key("unit.json")));
+  EXPECT_THAT(*Assemble(parts),
+              ElementsAre(Key("eye/color.png"), Key("report/art.png"),
+                          Key("unit.json")));
 }
 
 TEST(AssembleUnit, GrowsTheCellEvenlyAboutThePivot) {
@@ -72,7 +73,8 @@ TEST(AssembleUnit, GrowsTheCellEvenlyAboutThePivot) {
 
   const Image<Rgba> sheet = *DecodePng(files.at("eye/color.png"));
   EXPECT_EQ(sheet.width(), 4 * 42);
-  EXPECT_EQ(CoveredBounds(sheet.Crop({2 * 42, 22, 42, 22})), (Rect{36, 12, 5, 2}));
+  EXPECT_EQ(CoveredBounds(sheet.Crop({2 * 42, 22, 42, 22})),
+            (Rect{36, 12, 5, 2}));
   EXPECT_EQ(sheet(2 * 42 + 36, 22 + 12), (Rgba{1, 2, 200, 255}));
   EXPECT_EQ(sheet(2 * 42 + 35, 22 + 12), (Rgba{1, 2, 200, 0}));
   EXPECT_EQ((*DecodePngLevels(files.at("eye/depth.png")))(2 * 42 + 36, 22 + 12),
@@ -139,7 +141,8 @@ TEST(AssembleUnit, ProjectsTheMountAndMirrorsItWithTheFrames) {
   pose.settings.mirror = true;
   for (const double heading : {0, 90, 180}) {
     const Camera camera(Degrees(heading), parts.unit.calibration.values.tilt);
-    pose.turret_offsets.push_back({camera.heading, camera.FrameFromUnit({4, -13, 14})});
+    pose.turret_offsets.push_back(
+        {camera.heading, camera.FrameFromUnit({4, -13, 14})});
   }
   pose.settings.eye_headings = {Degrees(60), Degrees(300)};
   const json turret = Manifest(*Assemble(parts))["turret"];
@@ -156,17 +159,19 @@ TEST(Atlas, HoldsEveryFrameInPagesOfBoundedSize) {
   int frames = 0;
   for (const std::string path : pages) {
     const json page = json::parse(files.at(path));
-    const Image<Rgba> picture =
-        *DecodePng(files.at("atlas/" + page["meta"]["image"].get<std::string>()));
+    const Image<Rgba> picture = *DecodePng(
+        files.at("atlas/" + page["meta"]["image"].get<std::string>()));
     EXPECT_LE(std::max(picture.width(), picture.height()), 4096);
     for (const auto& [name, entry] : page["frames"].items()) {
       const Frame& frame =
           parts.unit.poses[name[12] - '0']->eye[name.back() - '0'];
       const json& at = entry["frame"];
-      const Image<Rgba> cut = picture.Crop({at["x"], at["y"], at["w"], at["h"]});
+      const Image<Rgba> cut =
+          picture.Crop({at["x"], at["y"], at["w"], at["h"]});
       EXPECT_TRUE(std::memcmp(cut.pixels().data(), frame.color.pixels().data(),
                               frame.color.pixels().size_bytes()) == 0);
-      EXPECT_EQ(entry["pivot"]["y"].get<float>() * entry["sourceSize"]["h"].get<float>() -
+      EXPECT_EQ(entry["pivot"]["y"].get<float>() *
+                        entry["sourceSize"]["h"].get<float>() -
                     entry["spriteSourceSize"]["y"].get<float>(),
                 frame.pivot.y);
       ++frames;

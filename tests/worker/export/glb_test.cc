@@ -79,9 +79,10 @@ TEST(EncodeGlb, WritesAnEmptyMesh) {
 
 TEST(EncodeUnitGlb, PlaysOnePoseAtATimeAndCarriesTheTurret) {
   const std::vector meshes = {Mesh(), BoxMesh(), BoxMesh(), BoxMesh()};
-  const std::vector<Animation> animations = {{"walk", {2, 3, 0}, {100, 300, 50}},
-                                             {"stand", {1}, {100}}};
-  const std::vector<glm::vec3> mounts = {{0, 0, 0}, {0, 1, 5}, {0, 2, 6}, {0, 3, 7}};
+  const std::vector<Animation> animations = {
+      {"walk", {2, 3, 0}, {100, 300, 50}}, {"stand", {1}, {100}}};
+  const std::vector<glm::vec3> mounts = {
+      {0, 0, 0}, {0, 1, 5}, {0, 2, 6}, {0, 3, 7}};
   const tinygltf::Model model =
       Load(EncodeUnitGlb({.name = "tank",
                           .body = {meshes, animations},

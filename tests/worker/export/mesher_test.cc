@@ -3,12 +3,12 @@
 #include <gtest/gtest.h>
 #include <oneapi/tbb/task_arena.h>
 
-#include <map>
 #include <numbers>
 #include <random>
+#include <set>
 
 #include "tests/worker/export/models.h"
-#include "worker/export/surface.h"
+#include "worker/export/simplify.h"
 
 namespace eyebake {
 namespace {
@@ -17,11 +17,11 @@ Volume Noise(int seed, int side) {
   std::mt19937 random(seed);
   std::vector<float> values(side * side * side);
   for (float& value : values) value = static_cast<float>(random() % 9) / 4 - 1;
-  return Volume::FromColumns(
-      1, glm::ivec3(0), glm::ivec3(side),
-      [&](int x, int y, std::span<float> column) {
-        std::copy_n(&values[(y * side + x) * side], side, column.begin());
-      });
+  return Volume::FromColumns(1, glm::ivec3(0), glm::ivec3(side),
+                             [&](int x, int y, std::span<float> column) {
+                               std::copy_n(&values[(y * side + x) * side], side,
+                                           column.begin());
+                             });
 }
 
 double Enclosed(const Mesh& mesh) {
@@ -39,7 +39,8 @@ glm::vec3 Bilinear(const Image<Rgba>& texture, glm::vec2 uv) {
   const glm::vec2 at = uv * glm::vec2(texture.width(), texture.height()) - 0.5F;
   glm::vec3 sum(0);
   for (int i = 0; i < 4; ++i) {
-    const glm::ivec2 tap = glm::ivec2(glm::floor(at)) + glm::ivec2(i % 2, i / 2);
+    const glm::ivec2 tap =
+        glm::ivec2(glm::floor(at)) + glm::ivec2(i % 2, i / 2);
     if (!texture.Contains(tap.x, tap.y)) continue;
     const glm::vec2 weight = 1.0F - glm::abs(at - glm::vec2(tap));
     const Rgba texel = texture(tap.x, tap.y);
@@ -48,19 +49,29 @@ glm::vec3 Bilinear(const Image<Rgba>& texture, glm::vec2 uv) {
   return sum;
 }
 
+// Every edge is used once each way.
+bool IsClosed(const Surface& surface) {
+  std::set<std::pair<uint32_t, uint32_t>> edges;
+  for (size_t i = 0; i < surface.indices.size(); ++i) {
+    edges.emplace(surface.indices[i], surface.indices[i / 3 * 3 + (i + 1) % 3]);
+  }
+  return !edges.empty() && edges.size() == surface.indices.size() &&
+         std::ranges::all_of(edges, [&](auto edge) {
+           return edges.contains({edge.second, edge.first});
+         });
+}
+
 TEST(Surface, IsClosedWhateverTheVoxels) {
   for (int seed = 0; seed < 10; ++seed) {
-    const Surface surface = ExtractSurface(Noise(seed, 9));
-    ASSERT_GT(surface.triangles(), 500);
-    std::map<std::pair<uint32_t, uint32_t>, int> uses;
-    for (size_t i = 0; i < surface.indices.size(); ++i) {
-      ++uses[{surface.indices[i], surface.indices[i / 3 * 3 + (i + 1) % 3]}];
-    }
-    for (const auto& [edge, count] : uses) {
-      ASSERT_EQ(count, 1) << "seed " << seed;
-      ASSERT_TRUE(uses.contains({edge.second, edge.first})) << "seed " << seed;
-    }
+    Surface surface;
+    ExtractSurface(Noise(seed, 9), SIZE_MAX,
+                   [&](Surface slab) { surface = std::move(slab); });
+    EXPECT_TRUE(IsClosed(surface)) << "seed " << seed;
   }
+}
+
+TEST(Surface, IsClosedWhereItsSlabsMeet) {
+  EXPECT_TRUE(IsClosed(SimpleSurface(BallVolume(70), 20000)));
 }
 
 TEST(BuildMesh, KeepsABallsSizeAndFacesOutward) {
@@ -76,13 +87,15 @@ TEST(BuildMesh, KeepsABallsSizeAndFacesOutward) {
 }
 
 TEST(BuildMesh, SpendsFewTrianglesOnFlatFaces) {
-  const Mesh mesh = BuildMesh(GreyModel(BoxVolume({0, 0, 0}, {50, 40, 30})), 20000);
+  const Mesh mesh =
+      BuildMesh(GreyModel(BoxVolume({0, 0, 0}, {50, 40, 30})), 20000);
   EXPECT_LT(mesh.indices.size() / 3, 200);
   EXPECT_NEAR(Enclosed(mesh), 60000, 1200);
 }
 
 TEST(BuildMesh, KeepsAOneVoxelRod) {
-  const Mesh mesh = BuildMesh(GreyModel(BoxVolume({0, 0, 0}, {1, 1, 80})), 20000);
+  const Mesh mesh =
+      BuildMesh(GreyModel(BoxVolume({0, 0, 0}, {1, 1, 80})), 20000);
   // Its section is the diamond between the voxel's faces.
   EXPECT_GT(Enclosed(mesh), 0.8 * 80 / 2);
 }
@@ -116,12 +129,13 @@ void ExpectTextureFollowsPaint(Volume volume) {
                                     glm::vec3(0.3, 0.3, 0.4)}) {
       Mesh::Vertex mixed;
       for (int k = 0; k < 3; ++k) {
-        mixed.position += mesh.vertices[mesh.indices[i + k]].position * weights[k];
+        mixed.position +=
+            mesh.vertices[mesh.indices[i + k]].position * weights[k];
         mixed.uv += mesh.vertices[mesh.indices[i + k]].uv * weights[k];
       }
-      ASSERT_LT(
-          glm::distance(Bilinear(mesh.texture, mixed.uv), color(mixed.position)),
-          1.5 * kLevelsPerPixel);
+      ASSERT_LT(glm::distance(Bilinear(mesh.texture, mixed.uv),
+                              color(mixed.position)),
+                1.5 * kLevelsPerPixel);
     }
   }
 }
@@ -132,8 +146,8 @@ TEST(BuildMesh, TexturesWithoutSeams) {
 }
 
 TEST(BuildMesh, KeepsTheTurnsOfASpiralRampApart) {
-  ExpectTextureFollowsPaint(Volume::FromDistance(
-      1, glm::vec3(-24), glm::vec3(24), [](glm::vec3 p) {
+  ExpectTextureFollowsPaint(
+      Volume::FromDistance(1, glm::vec3(-24), glm::vec3(24), [](glm::vec3 p) {
         const double turns = p.z / 12 - Atan2(p.y, p.x).value() / 360;
         const auto off_ramp = static_cast<float>(turns - std::round(turns));
         return std::max({12 * std::abs(off_ramp) - 1.5F, std::abs(p.z) - 20,
@@ -155,9 +169,10 @@ TEST(BuildMesh, HasATeamMaskOnlyIfThePaintDoes) {
 }
 
 TEST(BuildMesh, IsTheSameOnAnyNumberOfThreads) {
-  const Model model{Noise(3, 14), [](glm::vec3 point, glm::vec3) {
-                      return Paint{{static_cast<uint8_t>(point.x + 9), 0, 0, 255}};
-                    }};
+  const Model model{
+      Noise(3, 14), [](glm::vec3 point, glm::vec3) {
+        return Paint{{static_cast<uint8_t>(point.x + 9), 0, 0, 255}};
+      }};
   const auto build = [&] { return BuildMesh(model, 5000); };
   const Mesh alone = tbb::task_arena(1).execute(build);
   const Mesh shared = tbb::task_arena(4).execute(build);

@@ -164,7 +164,8 @@ int WorstMiss(const std::vector<Rgba>& colors) {
 TEST(ReduceColors, IsExactWhileThePaletteSuffices) {
   std::vector<Rgba> colors;
   for (uint8_t i = 0; i < 255; ++i) {
-    colors.insert(colors.end(), 1 + i % 7, {i, 9, static_cast<uint8_t>(i * 5), 255});
+    colors.insert(colors.end(), 1 + i % 7,
+                  {i, 9, static_cast<uint8_t>(i * 5), 255});
   }
   EXPECT_EQ(WorstMiss(colors), 0);
 }
