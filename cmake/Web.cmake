@@ -44,3 +44,16 @@ function(eyebake_embed target)
   endforeach()
   target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 endfunction()
+
+# Makes each *_test.ts of this folder a test, which drives the built programs.
+function(eyebake_typescript_tests)
+  file(GLOB tests CONFIGURE_DEPENDS *_test.ts)
+  cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME folder)
+  foreach(test IN LISTS tests)
+    cmake_path(GET test STEM name)
+    add_test(NAME ${folder}.${name}
+             COMMAND ${PROJECT_SOURCE_DIR}/scripts/run-ts.sh ${test})
+    set_tests_properties(${folder}.${name} PROPERTIES
+      ENVIRONMENT EYEBAKE_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY} TIMEOUT 900)
+  endforeach()
+endfunction()

@@ -44,9 +44,10 @@ groups:
           summary: "{{ $value | humanizePercentage }} of jobs failed in the last 15 minutes. Their batches' pages give the reasons."
 
       - alert: EyebakeStoreNearlyFull
-        expr: max by (instance) (eyebake_store_bytes / eyebake_store_capacity_bytes) > 0.95
+        # A store fills up and then evicts, so only what it must hold counts.
+        expr: max by (instance) (eyebake_store_held_bytes / eyebake_store_capacity_bytes) > 0.9
         for: 15m
         labels:
           severity: warning
         annotations:
-          summary: "The store is {{ $value | humanizePercentage }} full. Fetch or release kept batches, or raise --store-size."
+          summary: "{{ $value | humanizePercentage }} of the store cannot be evicted. Fetch or cancel old batches, or raise --store-size."

@@ -74,9 +74,10 @@ tests:
   - name: a store that evicts is well, and one that cannot is not
     interval: 1m
     input_series:
-      - { series: 'eyebake_store_bytes{instance="evicting"}', values: "90x4 99x4 90x20" }
+      - { series: 'eyebake_store_held_bytes{instance="evicting"}', values: "20x4 99x4 20x20" }
+      - { series: 'eyebake_store_bytes{instance="evicting"}', values: "100x30" }
       - { series: 'eyebake_store_capacity_bytes{instance="evicting"}', values: "100x30" }
-      - { series: 'eyebake_store_bytes{instance="stuck"}', values: "98x30" }
+      - { series: 'eyebake_store_held_bytes{instance="stuck"}', values: "98x30" }
       - { series: 'eyebake_store_capacity_bytes{instance="stuck"}', values: "100x30" }
     alert_rule_test:
       - { eval_time: 9m, alertname: EyebakeStoreNearlyFull }
@@ -85,4 +86,4 @@ tests:
         exp_alerts:
           - exp_labels: { severity: warning, instance: stuck }
             exp_annotations:
-              summary: "The store is 98% full. Fetch or release kept batches, or raise --store-size."
+              summary: "98% of the store cannot be evicted. Fetch or cancel old batches, or raise --store-size."

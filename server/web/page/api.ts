@@ -33,7 +33,8 @@ export interface Overview {
     "queued" | "running" | "done" | "failed" | "unplaceable",
     number
   >;
-  store: { bytes: number; capacity_bytes: number };
+  /** `held_bytes` is the part that may not be evicted. */
+  store: { bytes: number; held_bytes: number; capacity_bytes: number };
   workers: Worker[];
   /** One a second, oldest first. */
   history: Sample[];

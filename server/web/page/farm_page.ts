@@ -18,7 +18,7 @@ import {
 } from "../../../common/viewer/widgets";
 import { type BatchList, type Overview, type Worker, getJson } from "./api";
 import { batchRow } from "./batches";
-import { STORE_NEARLY_FULL, health, storeShare } from "./health";
+import { health, storeNearlyFull } from "./health";
 import { HistoryCharts, throughput } from "./history";
 import type { Live } from "./live";
 
@@ -27,7 +27,6 @@ const BATCHES_PER_PAGE = 12;
 function tiles(overview: Overview): HTMLElement {
   const { jobs, workers, store, history } = overview;
   const slots = workers.reduce((sum, worker) => sum + worker.slots, 0);
-  const share = storeShare(overview);
   return html(
     "div",
     { class: "tiles" },
@@ -53,7 +52,7 @@ function tiles(overview: Overview): HTMLElement {
     tile(
       "Store",
       formatBytes(store.bytes),
-      share > STORE_NEARLY_FULL ? "warn" : "plain",
+      storeNearlyFull(overview) ? "warn" : "plain",
       `of ${formatBytes(store.capacity_bytes)}`,
     ),
   );

@@ -1,10 +1,6 @@
 // The farm's state in one line, for someone across the room.
 
-import {
-  formatCount,
-  formatDuration,
-  formatPercent,
-} from "../../../common/viewer/format";
+import { formatCount, formatDuration } from "../../../common/viewer/format";
 import type { Tone } from "../../../common/viewer/widgets";
 import type { Batch, Overview } from "./api";
 
@@ -14,11 +10,11 @@ export interface Health {
   advice?: string;
 }
 
-/** A store evicts to stay under its cap, so only one that cannot is in trouble. */
-export const STORE_NEARLY_FULL = 0.95;
+const STORE_NEARLY_FULL = 0.9;
 
-export function storeShare({ store }: Overview): number {
-  return store.capacity_bytes > 0 ? store.bytes / store.capacity_bytes : 0;
+/** A store fills up and then evicts, so only what it must hold is a worry. */
+export function storeNearlyFull({ store }: Overview): boolean {
+  return store.held_bytes > STORE_NEARLY_FULL * store.capacity_bytes;
 }
 
 function baking(batches: readonly Batch[]): string {
@@ -49,12 +45,12 @@ export function health(overview: Overview, batches: readonly Batch[]): Health {
         "Connect a worker with more memory, or give the unit a larger voxel. Its batch gives both numbers.",
     };
   }
-  if (storeShare(overview) > STORE_NEARLY_FULL) {
+  if (storeNearlyFull(overview)) {
     return {
       tone: "warn",
-      headline: `The store is ${formatPercent(storeShare(overview))} full`,
+      headline: "The store is nearly full",
       advice:
-        "Results that are kept or not yet fetched cannot be evicted. Fetch them, or raise --store-size.",
+        "Results that are kept or not yet fetched cannot be evicted. Fetch or cancel their batches, or raise --store-size.",
     };
   }
   if (jobs.queued + jobs.running > 0)

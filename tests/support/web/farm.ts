@@ -1,8 +1,13 @@
 // A farm of real processes on loopback, for tests and screenshots.
 
-import { type ChildProcess, execFile, spawn } from "node:child_process";
+import {
+  type ChildProcess,
+  type ChildProcessWithoutNullStreams,
+  execFile,
+  spawn,
+} from "node:child_process";
 import { once } from "node:events";
-import { cpSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import http from "node:http";
 import https from "node:https";
 import { tmpdir } from "node:os";
@@ -46,13 +51,11 @@ export async function eventually<T>(
   what: string,
   probe: () => Promise<T | undefined | false>,
 ): Promise<T> {
-  for (
-    const deadline = Date.now() + PATIENCE_MS;
-    Date.now() < deadline;
-    await sleep(50)
-  ) {
+  const deadline = Date.now() + PATIENCE_MS;
+  while (Date.now() < deadline) {
     const value = await probe();
     if (value !== undefined && value !== false) return value;
+    await sleep(50);
   }
   throw new Error(`Gave up waiting for ${what}.`);
 }
@@ -110,7 +113,7 @@ export class Sandbox {
     program: string,
     args: readonly string[],
     readStderr = false,
-  ): ChildProcess & { stdout: Readable } {
+  ): ChildProcessWithoutNullStreams {
     const child = spawn(program, args, {
       env: { ...environment, TMPDIR: this.folder },
       stdio: "pipe",
@@ -118,11 +121,6 @@ export class Sandbox {
     if (!readStderr) child.stderr.pipe(process.stderr, { end: false });
     this.atEnd(() => stop(child));
     return child;
-  }
-
-  /** A copy of the example art, for a roster in this folder to name. */
-  copyExamples(): void {
-    cpSync("docs/examples", this.folder, { recursive: true });
   }
 }
 
