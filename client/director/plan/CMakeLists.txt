@@ -1,0 +1,1 @@
+eyebake_library(director_plan director fmt::fmt glm::glm)
