@@ -1,0 +1,96 @@
+#include "client/reel/rank.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "client/reel/command.h"
+#include "client/reel/log/battle_log.h"
+#include "common/status.h"
+
+namespace eyebake {
+namespace {
+
+struct Entry {
+  std::string id;
+  std::string type;
+  RankedUnit rank;
+};
+
+std::string AsJson(std::span<const Entry> entries) {
+  auto list = nlohmann::ordered_json::array();
+  for (const auto& [id, type, rank] : entries) {
+    nlohmann::ordered_json parts;
+    for (size_t i = 0; i < kFeatureNames.size(); ++i) {
+      parts[std::string(kFeatureNames[i])] = rank.parts[i];
+    }
+    list.push_back({{"id", id},
+                    {"type", type},
+                    {"importance", rank.importance},
+                    {"parts", parts}});
+  }
+  return list.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) +
+         '\n';
+}
+
+// A control character would break the table, or command the terminal.
+std::string Printable(std::string text) {
+  std::ranges::replace_if(
+      text, [](unsigned char c) { return c < ' ' || c == 0x7F; }, '?');
+  return text;
+}
+
+std::string AsTable(std::span<const Entry> entries) {
+  size_t id_width = 2;
+  size_t type_width = 4;
+  for (const Entry& entry : entries) {
+    id_width = std::max(id_width, entry.id.size());
+    type_width = std::max(type_width, entry.type.size());
+  }
+  std::string table =
+      fmt::format("{:{}}  {:{}}  importance {:>7}\n", "id", id_width, "type",
+                  type_width, fmt::join(kFeatureNames, " "));
+  for (const auto& [id, type, rank] : entries) {
+    table += fmt::format("{:{}}  {:{}}  {:10.3f} {:7.3f}\n", Printable(id),
+                         id_width, Printable(type), type_width, rank.importance,
+                         fmt::join(rank.parts, " "));
+  }
+  return table;
+}
+
+absl::Status PrintRanking(const RankOptions& options, std::ostream& out,
+                          std::ostream& err) {
+  ASSIGN_OR_RETURN(const Features weights, ParseWeights(options.weights));
+  ASSIGN_OR_RETURN(const BattleLog log,
+                   ReadBattleLog(options.battle, options.log));
+  PrintWarnings(log.warnings, err);
+  const Battle& battle = log.battle;
+  if (!std::isfinite(options.at)) {
+    return InvalidArgument("--at is {}; give a time in seconds", options.at);
+  }
+
+  const std::vector<Unit> units = battle.At(options.at);
+  std::vector<Entry> entries;
+  for (const RankedUnit& rank : Rank(units, weights)) {
+    const Unit& unit = units[rank.index];
+    entries.push_back({battle.tracks[unit.id].id, battle.types[unit.type], rank});
+  }
+  if (entries.empty()) {
+    err << fmt::format(
+        "warning: no unit is alive and visible at {} s; the battle runs from "
+        "{} to {} s\n",
+        options.at, battle.start, battle.end);
+  }
+  out << (options.json ? AsJson(entries) : AsTable(entries));
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+ExitCode RunRank(const RankOptions& options, std::ostream& out,
+                 std::ostream& err) {
+  return Conclude(PrintRanking(options, out, err), err);
+}
+
+}  // namespace eyebake

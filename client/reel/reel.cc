@@ -1,0 +1,199 @@
+#include "client/reel/reel.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_replace.h"
+#include "absl/strings/str_split.h"
+#include "client/reel/camera_files.h"
+#include "client/reel/command.h"
+#include "client/reel/roles.h"
+#include "client/reel/scripts.h"
+#include "client/reel/shot_file.h"
+#include "client/reel/storyboard.h"
+#include "client/reel/video.h"
+#include "client/text/text.h"
+#include "common/files.h"
+#include "common/status.h"
+
+namespace eyebake {
+namespace {
+
+constexpr double kMinFps = 1;
+constexpr double kMaxFps = 240;
+constexpr double kMaxFilmSeconds = 2 * 3600;
+// Planning takes about 600 bytes for each second of each unit.
+constexpr double kMaxUnitSeconds = 3e6;
+// A long film goes to the farm in parts, so that its scripts fit in memory.
+constexpr size_t kScriptsPerBatch = 256;
+
+absl::StatusOr<glm::ivec2> ParseSize(const std::string& text) {
+  const std::vector<std::string> sides = absl::StrSplit(
+      absl::StrReplaceAll(text, {{"×", "x"}, {"X", "x"}, {"*", "x"}}), 'x');
+  glm::ivec2 size(0);
+  if (sides.size() == 2 && absl::SimpleAtoi(sides[0], &size.x) &&
+      absl::SimpleAtoi(sides[1], &size.y) &&
+      size == glm::clamp(size, kMinFilmSide, kMaxFilmSide)) {
+    return size;
+  }
+  return InvalidArgument(
+      "--size is {}; write it as 1280x720, with sides from {} to {}",
+      Quoted(text), kMinFilmSide, kMaxFilmSide);
+}
+
+absl::StatusOr<FilmSpan> ChooseSpan(const ReelOptions& options,
+                                    const Battle& battle) {
+  if (!(options.fps >= kMinFps && options.fps <= kMaxFps)) {
+    return InvalidArgument("--fps is {}; give a rate from {} to {}",
+                           options.fps, kMinFps, kMaxFps);
+  }
+  const FilmSpan span{std::max(options.from.value_or(battle.start), battle.start),
+                      std::min(options.to.value_or(battle.end), battle.end),
+                      options.fps};
+  if (!(span.start < span.end) && (options.from || options.to)) {
+    return InvalidArgument(
+        "--from and --to leave nothing to film; the battle runs from {} to {} s",
+        battle.start, battle.end);
+  }
+  double unit_seconds = 0;
+  for (const Track& track : battle.tracks) {
+    unit_seconds += std::max(std::min(track.until, span.end) -
+                                 std::max(track.samples[0].time, span.start),
+                             0.0);
+  }
+  if (span.end - span.start > kMaxFilmSeconds ||
+      unit_seconds > kMaxUnitSeconds) {
+    return InvalidArgument(
+        "the film would last {:.0f} s, with {:.0f} s of units' lives, and the "
+        "limits are {:.0f} and {:.0f}; film a part with --from and --to, or "
+        "give --ticks-per-second if the log's time is not in seconds",
+        span.end - span.start, unit_seconds, kMaxFilmSeconds, kMaxUnitSeconds);
+  }
+  return span;
+}
+
+// One run of the command.
+class Production {
+ public:
+  Production(const ReelOptions& options, Studio* studio, std::ostream& out,
+             std::ostream& err)
+      : options_(options), studio_(studio), out_(out), err_(err) {}
+
+  absl::Status Run() {
+    RETURN_IF_ERROR(Prepare());
+    if (studio_ != nullptr) RETURN_IF_ERROR(Cast());
+    film_ = options_.director == DirectorKind::kPlanned
+                ? DirectPlanned(log_.battle, span_, settings_)
+                : DirectClassic(log_.battle, span_, settings_);
+    stills_.resize(film_.shots.size());
+    RETURN_IF_ERROR(Write("camera.json", CameraJson(film_, log_.battle)));
+    RETURN_IF_ERROR(Write("camera.gltf", CameraGltf(film_)));
+    // The storyboard is of use even if the film fails.
+    absl::Status status = studio_ != nullptr ? Render() : absl::OkStatus();
+    status.Update(Write("storyboard.html",
+                        StoryboardPage(options_.battle.filename().string(),
+                                       film_, log_.battle, stills_)));
+    return status;
+  }
+
+ private:
+  absl::Status Prepare() {
+    ASSIGN_OR_RETURN(size_, ParseSize(options_.size));
+    settings_.aspect =
+        static_cast<float>(size_.x) / static_cast<float>(size_.y);
+    settings_.seed = options_.seed;
+    ASSIGN_OR_RETURN(settings_.weights, ParseWeights(options_.weights));
+    if (!options_.shots.empty()) {
+      ASSIGN_OR_RETURN(settings_.shots, ReadShotFile(options_.shots));
+    }
+    ASSIGN_OR_RETURN(log_, ReadBattleLog(options_.battle, options_.log));
+    PrintWarnings(log_.warnings, err_);
+    ASSIGN_OR_RETURN(span_, ChooseSpan(options_, log_.battle));
+    return MakeFolders(options_.out);
+  }
+
+  absl::Status Cast() {
+    const std::vector<std::string>& types = log_.battle.types;
+    ASSIGN_OR_RETURN(cast_, studio_->Cast(types));
+    const std::vector<Role> roles = AssignRoles(log_.battle, cast_);
+    for (size_t i = 0; i < types.size(); ++i) {
+      if (roles[i].hull != FilmActor::kMarker) continue;
+      err_ << "warning: the roster has no unit " << Quoted(types[i])
+           << ", so it is drawn as a marker\n";
+    }
+    FitToCast(cast_, log_);
+    return absl::OkStatus();
+  }
+
+  absl::StatusOr<std::unique_ptr<VideoWriter>> OpenVideo() {
+    if (!options_.frames) {
+      auto video = VideoWriter::Mp4(options_.out / "reel.mp4", span_.fps);
+      if (!absl::IsNotFound(video.status())) return video;
+      err_ << "warning: " << video.status().message()
+           << ", so the film is written as PNG frames\n";
+    }
+    return VideoWriter::Frames(options_.out / "frames");
+  }
+
+  absl::Status Render() {
+    err_ << fmt::format("filming {} shots, {} pictures\n", film_.shots.size(),
+                        film_.frames.size());
+    ASSIGN_OR_RETURN(const std::unique_ptr<VideoWriter> video, OpenVideo());
+    int frame = 0;
+    const Studio::PictureSink sink = [&](std::string_view png) {
+      RETURN_IF_ERROR(KeepStill(frame++, png));
+      return video->Add(png);
+    };
+    std::vector<FilmScript> batch;
+    for (const Shot& shot : film_.shots) {
+      std::ranges::move(WriteScripts(log_.battle, cast_, film_, shot, size_),
+                        std::back_inserter(batch));
+      if (batch.size() >= kScriptsPerBatch || &shot == &film_.shots.back()) {
+        RETURN_IF_ERROR(studio_->Render(batch, sink));
+        batch.clear();
+      }
+    }
+    if (frame != span_.frames()) {
+      return Aborted("the farm drew {} of {} pictures", frame, span_.frames());
+    }
+    ASSIGN_OR_RETURN(const std::filesystem::path path, video->Finish());
+    out_ << path.string() << '\n';
+    return absl::OkStatus();
+  }
+
+  absl::Status KeepStill(int frame, std::string_view png) {
+    const auto shot = std::ranges::find(film_.shots, frame, StillFrame);
+    if (shot == film_.shots.end()) return absl::OkStatus();
+    ASSIGN_OR_RETURN(stills_[shot - film_.shots.begin()], MakeStill(png));
+    return absl::OkStatus();
+  }
+
+  absl::Status Write(std::string_view name, std::string_view bytes) {
+    RETURN_IF_ERROR(WriteFile(options_.out / name, bytes));
+    out_ << (options_.out / name).string() << '\n';
+    return absl::OkStatus();
+  }
+
+  const ReelOptions& options_;
+  Studio* studio_;
+  std::ostream& out_;
+  std::ostream& err_;
+
+  glm::ivec2 size_{0};
+  DirectorSettings settings_;
+  BattleLog log_;
+  FilmSpan span_;
+  std::vector<CastMember> cast_;
+  Film film_;
+  std::vector<std::string> stills_;
+};
+
+}  // namespace
+
+ExitCode RunReel(const ReelOptions& options, Studio* studio, std::ostream& out,
+                 std::ostream& err) {
+  return Conclude(Production(options, studio, out, err).Run(), err);
+}
+
+}  // namespace eyebake

@@ -1,0 +1,250 @@
+#include "client/reel/shot_file.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <optional>
+
+#include "client/director/rig.h"
+#include "client/roster/values.h"
+#include "client/text/suggest.h"
+#include "client/text/text.h"
+
+namespace eyebake {
+namespace {
+
+constexpr int64_t kMaxFileBytes = 1 << 20;
+constexpr size_t kMaxShots = 100;
+constexpr double kMaxCoordinate = 1e6;
+
+// Takes the values of a table one by one, and keeps the first fault.
+class Fields {
+ public:
+  explicit Fields(const TomlValue& table) : table_(table) {}
+
+  const TomlValue* Find(const std::string& key) {
+    known_.push_back(key);
+    const auto found = std::ranges::find(table_.items, key, &TomlValue::key);
+    return found == table_.items.end() ? nullptr : &*found;
+  }
+
+  // Leaves `result` as it is if the table has no such key.
+  template <typename Result, typename Convert>
+  void Take(const std::string& key, Result& result, Convert convert) {
+    const TomlValue* value = Find(key);
+    if (value == nullptr) return;
+    const auto converted = convert(*value);
+    if (converted.ok()) {
+      result = static_cast<Result>(*converted);
+    } else {
+      status_.Update(InvalidArgument("line {}: {} is {}, but {}",
+                                     value->begin.line, key, value->ToString(),
+                                     Message(converted.status())));
+    }
+  }
+
+  void TakeNumber(const std::string& key, float& result, double min,
+                  double max) {
+    Take(key, result,
+         [&](const TomlValue& value) { return AsNumber(value, min, max); });
+  }
+
+  // The tables of `[[key]]`.
+  std::span<const TomlValue> Tables(const std::string& key) {
+    const TomlValue* list = Find(key);
+    if (list == nullptr) return {};
+    if (list->type == TomlValue::Type::kList &&
+        std::ranges::all_of(list->items, [](const TomlValue& item) {
+          return item.type == TomlValue::Type::kTable;
+        })) {
+      return list->items;
+    }
+    status_.Update(InvalidArgument(
+        "line {}: {} must be a list of tables; write it in double brackets",
+        list->begin.line, key));
+    return {};
+  }
+
+  // The first fault, else an unknown key, else a missing one.
+  absl::Status Finish(std::initializer_list<std::string> required) {
+    RETURN_IF_ERROR(status_);
+    for (const TomlValue& item : table_.items) {
+      if (std::ranges::count(known_, item.key) > 0) continue;
+      return InvalidArgument("line {}: {} is not one of {}{}", item.begin.line,
+                             Quoted(item.key), fmt::join(known_, ", "),
+                             DidYouMean(item.key, known_));
+    }
+    for (const std::string& key : required) {
+      if (Find(key) != nullptr) continue;
+      return InvalidArgument("line {}: \"{}\" is missing here",
+                             std::max(table_.begin.line, 1), key);
+    }
+    return absl::OkStatus();
+  }
+
+ private:
+  const TomlValue& table_;
+  std::vector<std::string> known_;
+  absl::Status status_;
+};
+
+absl::StatusOr<Vec3> AsVec3(const TomlValue& value) {
+  if (value.type != TomlValue::Type::kList || value.items.size() != 3) {
+    return InvalidArgument("must be [x, y, z]");
+  }
+  glm::vec3 point;
+  for (int i = 0; i < 3; ++i) {
+    ASSIGN_OR_RETURN(const double number,
+                     AsNumber(value.items[i], -kMaxCoordinate, kMaxCoordinate));
+    point[i] = static_cast<float>(number);
+  }
+  return FromGlm(point);
+}
+
+// Where the stand-ins for the subject and its target stood in the artist's
+// scene.
+struct Reference {
+  Vec3 subject;
+  std::optional<Vec3> target;
+  float size = 1;
+  float heading = 0;
+
+  glm::vec3 Center() const { return ToGlm(subject) + glm::vec3(0, 0, size); }
+
+  // A point of the scene, as a share of the way to the target and what is left
+  // over in the shot's space. The shot then stretches to any pair of units.
+  std::pair<float, Vec3> Locate(Vec3 point) const {
+    const glm::vec3 line = ToGlm(target.value_or(subject)) - ToGlm(subject);
+    const glm::vec3 offset = ToGlm(point) - Center();
+    const float share = std::clamp(
+        glm::dot(offset, line) / std::max(glm::dot(line, line), 1e-12f), 0.0f,
+        1.0f);
+    const glm::vec3 rest = (offset - share * line) / size;
+    const glm::vec2 forward = DirectionOr(glm::vec2(line), Facing(heading));
+    return {share,
+            {glm::dot(glm::vec2(rest), RightOf(forward)),
+             glm::dot(glm::vec2(rest), forward), rest.z}};
+  }
+};
+
+absl::StatusOr<Reference> ReadReference(const TomlValue& table) {
+  Reference reference;
+  Fields fields(table);
+  fields.Take("subject", reference.subject, AsVec3);
+  fields.Take("target", reference.target, AsVec3);
+  fields.TakeNumber("size", reference.size, 0.001, kMaxCoordinate);
+  fields.TakeNumber("heading", reference.heading, -360, 360);
+  RETURN_IF_ERROR(fields.Finish({"subject", "size"}));
+  return reference;
+}
+
+absl::StatusOr<Keyframe> ReadKey(const TomlValue& table,
+                                 const std::optional<Reference>& reference) {
+  Keyframe key;
+  if (reference) key.look = FromGlm(reference->Center());
+  Fields fields(table);
+  fields.TakeNumber("time", key.time, 0, kLongestShotSeconds);
+  fields.Take("position", key.position, AsVec3);
+  fields.Take("look", key.look, AsVec3);
+  fields.TakeNumber("fov", key.fov, 5, 120);
+  if (!reference) {
+    fields.TakeNumber("along", key.along, 0, 1);
+    fields.TakeNumber("aim", key.aim, 0, 1);
+  }
+  RETURN_IF_ERROR(fields.Finish({"time", "position"}));
+  if (reference) {
+    std::tie(key.along, key.position) = reference->Locate(key.position);
+    std::tie(key.aim, key.look) = reference->Locate(key.look);
+  }
+  if (key.along == 0 && glm::length(ToGlm(key.position)) <= 1) {
+    return InvalidArgument(
+        "line {}: the camera is inside its subject; move it over one radius "
+        "from the centre",
+        table.begin.line);
+  }
+  return key;
+}
+
+absl::StatusOr<ShotStyle> ReadShot(const TomlValue& table) {
+  ShotStyle shot;
+  Fields fields(table);
+  const TomlValue* scene = fields.Find("reference");
+  std::optional<Reference> reference;
+  if (scene != nullptr) {
+    ASSIGN_OR_RETURN(reference, ReadReference(*scene));
+    shot.space = Space::kWorld;
+  }
+  fields.Take("name", shot.name, AsText);
+  fields.Take("space", shot.space, [](const TomlValue& value) {
+    return AsChoice<Space>(value, {"local", "unrotated", "world"});
+  });
+  fields.Take("needs_target", shot.needs_target, AsBool);
+  fields.Take("follows", shot.follows, AsBool);
+  fields.TakeNumber("swing", shot.swing, 0, 180);
+  fields.TakeNumber("reach", shot.reach, 1, 10);
+  const std::span<const TomlValue> keys = fields.Tables("key");
+  RETURN_IF_ERROR(fields.Finish({"name", "key"}));
+  if (keys.empty() || shot.name.empty()) {
+    return InvalidArgument("line {}: a shot needs a name and a [[shot.key]]",
+                           table.begin.line);
+  }
+  if (reference && reference->target) shot.needs_target = true;
+
+  for (const TomlValue& item : keys) {
+    ASSIGN_OR_RETURN(const Keyframe key, ReadKey(item, reference));
+    if (!shot.keys.empty() && key.time < shot.keys.back().time + 0.001f) {
+      return InvalidArgument(
+          "line {}: time {} follows time {}; list the keys in rising time",
+          item.begin.line, key.time, shot.keys.back().time);
+    }
+    shot.keys.push_back(key);
+  }
+  return shot;
+}
+
+}  // namespace
+
+absl::StatusOr<std::vector<ShotStyle>> ParseShotFile(std::string text) {
+  ASSIGN_OR_RETURN(const TomlValue file, ParseToml(std::move(text)));
+  Fields fields(file);
+  bool classic = true;
+  fields.Take("classic", classic, AsBool);
+  const std::span<const TomlValue> tables = fields.Tables("shot");
+  RETURN_IF_ERROR(fields.Finish({"shot"}));
+  if (tables.size() > kMaxShots) {
+    return InvalidArgument("line {}: a file may have {} shots at most",
+                           tables[kMaxShots].begin.line, kMaxShots);
+  }
+
+  std::vector<ShotStyle> shots;
+  const auto has = [&](const ShotStyle& shot) {
+    return std::ranges::count(shots, shot.name, &ShotStyle::name) > 0;
+  };
+  for (const TomlValue& table : tables) {
+    ASSIGN_OR_RETURN(ShotStyle shot, ReadShot(table));
+    if (has(shot)) {
+      return InvalidArgument("line {}: two shots are named {}; rename one",
+                             table.begin.line, Quoted(shot.name));
+    }
+    shots.push_back(std::move(shot));
+  }
+  for (ShotStyle& shot : ClassicShots()) {
+    if (classic && !has(shot)) shots.push_back(std::move(shot));
+  }
+  if (std::ranges::all_of(shots, &ShotStyle::needs_target)) {
+    return InvalidArgument(
+        "line 1: every shot needs a target; add one that does not, for the "
+        "times when nobody fights");
+  }
+  return shots;
+}
+
+absl::StatusOr<std::vector<ShotStyle>> ReadShotFile(
+    const std::filesystem::path& path) {
+  ASSIGN_OR_RETURN(std::string text, ReadText(path, kMaxFileBytes));
+  auto shots = ParseShotFile(std::move(text));
+  if (!shots.ok()) return Annotate(shots.status(), path.string());
+  return shots;
+}
+
+}  // namespace eyebake
