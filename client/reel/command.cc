@@ -55,8 +55,6 @@ ExitCode Conclude(const absl::Status& status, std::ostream& err) {
   err << "error: " << status.message() << '\n';
   switch (status.code()) {
     case absl::StatusCode::kUnavailable:
-    case absl::StatusCode::kUnauthenticated:
-    case absl::StatusCode::kPermissionDenied:
       return ExitCode::kFarmUnavailable;
     case absl::StatusCode::kAborted:
       return ExitCode::kJobsFailed;

@@ -73,6 +73,13 @@ absl::StatusOr<FilmSpan> ChooseSpan(const ReelOptions& options,
   return span;
 }
 
+// A farm that refuses us must not pass for a file that we may not read.
+absl::Status FromStudio(const absl::Status& status) {
+  return absl::IsUnauthenticated(status) || absl::IsPermissionDenied(status)
+             ? absl::UnavailableError(status.message())
+             : status;
+}
+
 // One run of the command.
 class Production {
  public:
@@ -115,7 +122,9 @@ class Production {
 
   absl::Status Cast() {
     const std::vector<std::string>& types = log_.battle.types;
-    ASSIGN_OR_RETURN(cast_, studio_->Cast(types));
+    absl::StatusOr<std::vector<CastMember>> cast = studio_->Cast(types);
+    RETURN_IF_ERROR(FromStudio(cast.status()));
+    cast_ = *std::move(cast);
     const std::vector<Role> roles = AssignRoles(log_.battle, cast_);
     for (size_t i = 0; i < types.size(); ++i) {
       if (roles[i].hull != FilmActor::kMarker) continue;
@@ -141,16 +150,20 @@ class Production {
                         film_.frames.size());
     ASSIGN_OR_RETURN(const std::unique_ptr<VideoWriter> video, OpenVideo());
     int frame = 0;
+    absl::Status written;
     const Studio::PictureSink sink = [&](std::string_view png) {
-      RETURN_IF_ERROR(KeepStill(frame++, png));
-      return video->Add(png);
+      written.Update(KeepStill(frame++, png));
+      written.Update(video->Add(png));
+      return written;
     };
     std::vector<FilmScript> batch;
     for (const Shot& shot : film_.shots) {
       std::ranges::move(WriteScripts(log_.battle, cast_, film_, shot, size_),
                         std::back_inserter(batch));
       if (batch.size() >= kScriptsPerBatch || &shot == &film_.shots.back()) {
-        RETURN_IF_ERROR(studio_->Render(batch, sink));
+        const absl::Status rendered = studio_->Render(batch, sink);
+        RETURN_IF_ERROR(written);
+        RETURN_IF_ERROR(FromStudio(rendered));
         batch.clear();
       }
     }

@@ -1,0 +1,3 @@
+eyebake_library(film common meshoptimizer::meshoptimizer)
+# The loops over a row of pixels are vectorised only at this level.
+target_compile_options(film PRIVATE -O3)

@@ -1,0 +1,64 @@
+// Four floats at once: the channels of a colour, or the samples of a pixel.
+// Every operation is plain IEEE arithmetic, so all machines agree.
+
+#ifndef EYEBAKE_WORKER_FILM_LANES_H_
+#define EYEBAKE_WORKER_FILM_LANES_H_
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstdint>
+
+#include "common/image.h"
+
+namespace eyebake {
+
+using Float4 = float __attribute__((vector_size(16)));
+using Int4 = int32_t __attribute__((vector_size(16)));
+
+// sRGB from 0 to 255, and a fourth channel for its user.
+using Color = Float4;
+
+inline Float4 Splat(float value) { return Float4{value, value, value, value}; }
+
+inline Float4 Mix(Float4 a, Float4 b, float t) { return a + (b - a) * t; }
+
+inline float Sum(Float4 v) { return (v[0] + v[1]) + (v[2] + v[3]); }
+
+// Of the result of a comparison.
+inline bool Any(Int4 mask) {
+  const auto halves = std::bit_cast<std::array<uint64_t, 2>>(mask);
+  return (halves[0] | halves[1]) != 0;
+}
+
+// Into [0, 1]; NaN gives 0.
+inline float Saturate(float value) {
+  return std::min(std::max(0.0f, value), 1.0f);
+}
+
+// From 0 to 1 as `value` goes from `from` to `to`, and flat at both ends.
+inline float Ease(float from, float to, float value) {
+  const float t = Saturate((value - from) * (1 / (to - from)));
+  return t * t * (3 - 2 * t);
+}
+
+inline Color Unpack(int32_t rgba) {
+  const Int4 fields = Int4{rgba, rgba, rgba, rgba >> 8} &
+                      Int4{0xFF, 0xFF00, 0xFF0000, 0xFF0000};
+  return __builtin_convertvector(fields, Float4) *
+         Float4{1, 0x1p-8f, 0x1p-16f, 0x1p-16f};
+}
+
+inline Color Unpack(Rgba color) { return Unpack(std::bit_cast<int32_t>(color)); }
+
+// Opaque. NaN gives 0.
+inline int32_t Pack(Color color) {
+  color = color > 0 ? color : Splat(0);
+  const Int4 levels =
+      __builtin_convertvector(color < 255 ? color : Splat(255), Int4);
+  return levels[0] | levels[1] << 8 | levels[2] << 16 | ~0xFFFFFF;
+}
+
+}  // namespace eyebake
+
+#endif  // EYEBAKE_WORKER_FILM_LANES_H_

@@ -1,0 +1,213 @@
+#include "worker/film/solids.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace eyebake {
+namespace {
+
+// A rotated grid, within the pixel.
+constexpr Float4 kSampleX = {0.375f, 0.875f, 0.125f, 0.625f};
+constexpr Float4 kSampleY = {0.125f, 0.375f, 0.625f, 0.875f};
+
+// Corners are snapped to this, so that two triangles agree on their edge.
+constexpr float kSubpixels = 16;
+constexpr float kTolerancePixels = 1.6f;
+// Wider triangles are worth finding each row's ends.
+constexpr int kNarrow = 6;
+
+// The art has its own light, so the film's only leans on it.
+constexpr Color kSkyLight = {0.80f, 0.82f, 0.88f, 0};
+constexpr Color kSunLight = {0.50f, 0.41f, 0.27f, 0};
+constexpr Color kHitLight = {255, 214, 150, 0};
+// The ground shades what is within this height of it.
+constexpr float kGroundShade = 14;
+
+Color Teamed(Color color, Color team) {
+  const float brightness = std::max({color[0], color[1], color[2]});
+  return Mix(color, team * (brightness / 255), color[3] / 255);
+}
+
+float Snapped(float pixels) {
+  // Adding this much leaves a float no finer bits.
+  constexpr float kShift = 0x1.8p23f / kSubpixels;
+  return (pixels + kShift) - kShift;
+}
+
+// Twice the area between an edge and a point, which is positive inside.
+struct Edge {
+  Edge(glm::vec3 from, glm::vec3 to, glm::vec2 origin)
+      : per_x(to.y - from.y),
+        per_y(from.x - to.x),
+        at_origin(per_x * (origin.x - from.x) + per_y * (origin.y - from.y)),
+        samples(per_x * kSampleX + per_y * kSampleY) {}
+
+  float At(float x, float y) const { return at_origin + per_x * x + per_y * y; }
+
+  // Narrows [from, to] to the pixels of row `y` that may have a sample inside.
+  void Clip(float y, float& from, float& to) const {
+    if (per_x == 0) return;
+    const float x = -(At(0, y) + std::max(per_y, 0.0f)) / per_x;
+    if (per_x > 0) {
+      from = std::max(from, x - 1);
+    } else {
+      to = std::min(to, x);
+    }
+  }
+
+  float per_x;
+  float per_y;
+  float at_origin;
+  Float4 samples;
+};
+
+}  // namespace
+
+glm::mat3 Rotation(Degrees heading, Degrees pitch, Degrees roll) {
+  const glm::vec3 level(Sin(heading), Cos(heading), 0);
+  const glm::vec3 side(level.y, -level.x, 0);
+  const glm::vec3 ahead(glm::dvec3(level) * Cos(pitch) +
+                        glm::dvec3(0, 0, Sin(pitch)));
+  const glm::vec3 right(glm::dvec3(side) * Cos(roll) -
+                        glm::dvec3(glm::cross(side, ahead)) * Sin(roll));
+  return {right, ahead, glm::cross(right, ahead)};
+}
+
+// `shade` is given the corners' weights, once for each pixel.
+template <typename Shader>
+void SolidLayer::Fill(const Corner& a, const Corner& b, const Corner& c,
+                      Shader shade) {
+  const glm::vec3 p = a.place;
+  const glm::vec3 q = b.place;
+  const glm::vec3 r = c.place;
+  const float area = (q.y - p.y) * (r.x - p.x) - (q.x - p.x) * (r.y - p.y);
+  const glm::vec3 low = glm::min(p, glm::min(q, r));
+  if (!(area > 0) || low.z == 0) return;
+  const glm::vec3 high = glm::max(p, glm::max(q, r));
+  const auto columns = PixelRange::Covering(low.x, high.x, slots_.width());
+  const auto rows = PixelRange::Covering(low.y, high.y, slots_.height());
+  if (columns.empty() || rows.empty()) return;
+
+  const glm::vec2 origin(columns.begin, rows.begin);
+  const Edge edges[] = {{q, r, origin}, {r, p, origin}, {p, q, origin}};
+  const glm::vec3 depths = glm::vec3(p.z, q.z, r.z) / area;
+  const int width = columns.end - columns.begin;
+  for (int y = rows.begin; y < rows.end; ++y) {
+    const auto dy = static_cast<float>(y - rows.begin);
+    PixelRange span{0, width};
+    if (width > kNarrow) {
+      float from = 0;
+      auto to = static_cast<float>(width);
+      for (const Edge& edge : edges) edge.Clip(dy, from, to);
+      span = PixelRange::Covering(from, to, width);
+    }
+    for (int x = span.begin; x < span.end; ++x) {
+      const auto dx = static_cast<float>(x);
+      const Float4 u = edges[0].At(dx, dy) + edges[0].samples;
+      const Float4 v = edges[1].At(dx, dy) + edges[1].samples;
+      const Float4 w = edges[2].At(dx, dy) + edges[2].samples;
+      const Int4 inside = (u >= 0) & (v >= 0) & (w >= 0);
+      if (!Any(inside)) continue;
+
+      uint32_t& slot = slots_(columns.begin + x, y);
+      if (slot == 0) {
+        slot = static_cast<uint32_t>(samples_.size());
+        samples_.push_back({ground_[y], Int4{}});
+      }
+      Samples& samples = samples_[slot];
+      const Float4 nearness = u * depths.x + v * depths.y + w * depths.z;
+      const Int4 wins = inside & (nearness > samples.nearness);
+      if (!Any(wins)) continue;
+
+      // At the middle of the samples that it covers, so never off the triangle.
+      const auto covered = [&](Float4 lanes) {
+        return Sum(inside ? lanes : Float4{});
+      };
+      const glm::vec3 weights =
+          glm::vec3(covered(u), covered(v), covered(w)) * depths;
+      const int32_t color =
+          Pack(shade(weights * (1 / (weights.x + weights.y + weights.z))));
+      samples.nearness = wins ? nearness : samples.nearness;
+      samples.colors = wins ? Int4{} + color : samples.colors;
+    }
+  }
+}
+
+void SolidLayer::Draw(const Lens& lens, std::span<const Placement> placements) {
+  std::ranges::fill(slots_.pixels(), 0);
+  samples_.resize(1);
+  ground_.resize(lens.height());
+  for (int y = 0; y < lens.height(); ++y) {
+    for (int i = 0; i < 4; ++i) {
+      ground_[y][i] = lens.GroundNearness(static_cast<float>(y) + kSampleY[i]);
+    }
+  }
+
+  for (const Placement& placement : placements) {
+    if (!lens.Touches(placement.position, placement.radius())) continue;
+    const Prop::Level& level = placement.LevelFor(lens, kTolerancePixels);
+    Light(lens, placement, level);
+    for (size_t i = 0; i < level.indices.size(); i += 3) {
+      const Corner& a = corners_[level.indices[i]];
+      const Corner& b = corners_[level.indices[i + 1]];
+      const Corner& c = corners_[level.indices[i + 2]];
+      Fill(a, b, c, [&](glm::vec3 t) {
+        const Color lift = a.lift * t.x + b.lift * t.y + c.lift * t.z;
+        if (!level.colors.empty()) return lift;
+        Color texel = SampleTexture(placement.prop->texture,
+                                    a.uv * t.x + b.uv * t.y + c.uv * t.z);
+        if (texel[3] > 0) texel = Teamed(texel, placement.team);
+        return lift + texel * (a.gain * t.x + b.gain * t.y + c.gain * t.z);
+      });
+    }
+  }
+}
+
+void SolidLayer::Light(const Lens& lens, const Placement& placement,
+                       const Prop::Level& level) {
+  const float fog = Fog(lens.Depth(placement.position));
+  const float flash = std::max(placement.glow, 0.0f);
+  const float kept = (1 - fog) * (1 - std::abs(placement.glow));
+  const Color wash = fog * kHaze + (1 - fog) * flash * kHitLight;
+  // Art without a team mask shows its side by the light on its outline.
+  const Color rim_light =
+      placement.prop->has_team_mask ? Color{} : 0.5f * kept * placement.team;
+  const glm::vec3 to_eye = lens.eye() - placement.position;
+  const glm::vec3 view = to_eye / std::max(glm::length(to_eye), Lens::kNear);
+
+  corners_.resize(level.vertices.size());
+  for (size_t i = 0; i < corners_.size(); ++i) {
+    const Mesh::Vertex& vertex = level.vertices[i];
+    const glm::vec3 point = placement.WorldFromUnit(vertex.position);
+    const glm::vec3 normal = placement.rotation * vertex.normal;
+    const glm::vec3 place = lens.Project(point);
+    const float open = 0.8f + 0.2f * Saturate(point.z * (1 / kGroundShade));
+    const float rim = 1 - Saturate(glm::dot(normal, view));
+    Corner& corner = corners_[i];
+    corner.place = {Snapped(place.x), Snapped(place.y), place.z};
+    corner.uv = vertex.uv;
+    corner.gain = (kSkyLight * (0.94f + 0.12f * normal.z) +
+                   kSunLight * Saturate(glm::dot(normal, kSun))) *
+                  (kept * open);
+    corner.lift = wash + rim_light * (rim * rim * rim);
+    if (!level.colors.empty()) {
+      corner.lift += Teamed(level.colors[i], placement.team) * corner.gain;
+    }
+  }
+}
+
+void SolidLayer::Resolve(int y, std::span<Color> pixels,
+                         std::span<float> nearness) const {
+  std::ranges::fill(nearness, Sum(ground_[y]) / 4);
+  const std::span<const uint32_t> slots = slots_.row(y);
+  for (size_t x = 0; x < slots.size(); ++x) {
+    if (slots[x] == 0) continue;
+    const Samples& samples = samples_[slots[x]];
+    const Color sum = (Unpack(samples.colors[0]) + Unpack(samples.colors[1])) +
+                      (Unpack(samples.colors[2]) + Unpack(samples.colors[3]));
+    pixels[x] = pixels[x] * (1 - sum[3] * (1.0f / (4 * 255))) + sum * 0.25f;
+    nearness[x] = Sum(samples.nearness) / 4;
+  }
+}
+
+}  // namespace eyebake

@@ -1,0 +1,80 @@
+// Draws props with four samples to a pixel.
+
+#ifndef EYEBAKE_WORKER_FILM_SOLIDS_H_
+#define EYEBAKE_WORKER_FILM_SOLIDS_H_
+
+#include <glm/mat3x3.hpp>
+#include <span>
+#include <vector>
+
+#include "worker/film/lens.h"
+#include "worker/film/prop.h"
+
+namespace eyebake {
+
+// A prop in the world.
+struct Placement {
+  const Prop* prop = nullptr;
+  glm::vec3 position{0};
+  glm::mat3 rotation{1};
+  float scale = 1;
+  Color team{};
+  // As FilmActor has it.
+  float glow = 0;
+
+  glm::vec3 WorldFromUnit(glm::vec3 point) const {
+    return position + rotation * (scale * point);
+  }
+  float radius() const { return scale * prop->radius; }
+  // The level whose faults span no more than so many pixels.
+  const Prop::Level& LevelFor(const Lens& lens, float pixels) const {
+    return prop->LevelFor(pixels * lens.Depth(position) /
+                          (lens.focal() * scale));
+  }
+};
+
+// Heading, pitch and roll are as FilmActor has them.
+glm::mat3 Rotation(Degrees heading, Degrees pitch = {}, Degrees roll = {});
+
+// Most pixels show ground or sky, so only those that a prop covers have samples.
+class SolidLayer {
+ public:
+  SolidLayer(int width, int height) : slots_(width, height) {}
+
+  // Replaces what it held. What is below the ground is hidden by it.
+  void Draw(const Lens& lens, std::span<const Placement> placements);
+
+  // Lays row `y` over `pixels`, and gives each its nearness.
+  void Resolve(int y, std::span<Color> pixels, std::span<float> nearness) const;
+
+ private:
+  struct Samples {
+    Float4 nearness;
+    // Packed; 0 where the backdrop shows.
+    Int4 colors;
+  };
+  struct Corner {
+    // As Lens::Project gives it.
+    glm::vec3 place;
+    glm::vec2 uv;
+    // Its colour is the texture's times `gain`, plus `lift`.
+    Color gain;
+    Color lift;
+  };
+
+  void Light(const Lens& lens, const Placement& placement,
+             const Prop::Level& level);
+  template <typename Shader>
+  void Fill(const Corner& a, const Corner& b, const Corner& c, Shader shade);
+
+  // Indices into `samples_`; 0 is none.
+  Image<uint32_t> slots_;
+  std::vector<Samples> samples_;
+  // The ground's nearness at each row's samples.
+  std::vector<Float4> ground_;
+  std::vector<Corner> corners_;
+};
+
+}  // namespace eyebake
+
+#endif  // EYEBAKE_WORKER_FILM_SOLIDS_H_
