@@ -30,13 +30,19 @@ std::vector<ShotStyle> ClassicShots() {
        .swing = 30,
        .reach = 3,
        .keys = {{.time = 0, .position = {1.2f, -7, 2}, .look = {0, 2, 0}},
-                {.time = 6, .position = {1.8f, -5.5f, 1.3f}, .look = {0, 2, 0}}}},
+                {.time = 6,
+                 .position = {1.8f, -5.5f, 1.3f},
+                 .look = {0, 2, 0}}}},
       // Fixed to the subject's flank, and looking at its target.
       {.name = "hardpoint",
        .space = Space::kLocal,
        .needs_target = true,
-       .keys = {{.time = 0, .position = {1.7f, -3, 0.9f}, .look = kChest, .aim = 1},
-                {.time = 4, .position = {1.7f, -3, 0.9f}, .look = kChest, .aim = 1}}},
+       .keys =
+           {{.time = 0, .position = {1.7f, -3, 0.9f}, .look = kChest, .aim = 1},
+            {.time = 4,
+             .position = {1.7f, -3, 0.9f},
+             .look = kChest,
+             .aim = 1}}},
       // Over the attacker's shoulder, with both in frame.
       {.name = "frigate",
        .space = Space::kWorld,
@@ -44,8 +50,14 @@ std::vector<ShotStyle> ClassicShots() {
        .follows = true,
        .swing = 35,
        .reach = 3,
-       .keys = {{.time = 0, .position = {3, -5.5f, 1.3f}, .look = kChest, .aim = 0.5f},
-                {.time = 6, .position = {3.6f, -4.2f, 0.8f}, .look = kChest, .aim = 0.5f}}},
+       .keys = {{.time = 0,
+                 .position = {3, -5.5f, 1.3f},
+                 .look = kChest,
+                 .aim = 0.5f},
+                {.time = 6,
+                 .position = {3.6f, -4.2f, 0.8f},
+                 .look = kChest,
+                 .aim = 0.5f}}},
   };
 }
 

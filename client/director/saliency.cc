@@ -72,10 +72,10 @@ std::vector<RankedUnit> Measure(std::span<const Unit> units) {
     if (!OnStage(unit)) continue;
     const auto attackers =
         static_cast<double>(std::ranges::equal_range(aimed_at, unit.id).size());
-    measured.push_back({.index = i,
-                        .parts = {unit.size, unit.power, unit.speed, attackers,
-                                  unit.health, unit.position.x,
-                                  unit.position.y}});
+    measured.push_back(
+        {.index = i,
+         .parts = {unit.size, unit.power, unit.speed, attackers, unit.health,
+                   unit.position.x, unit.position.y}});
   }
   return measured;
 }

@@ -32,7 +32,8 @@ std::optional<Activity> ActivityNamed(std::string_view name) {
 const Animation* FindAnimation(const UnitSpec& unit, std::string_view action,
                                Activity activity) {
   const auto first = [&](auto holds) -> const Animation* {
-    const auto found = std::ranges::find_if(unit.animations, holds, &Animation::name);
+    const auto found =
+        std::ranges::find_if(unit.animations, holds, &Animation::name);
     return found == unit.animations.end() || found->poses.empty() ? nullptr
                                                                   : &*found;
   };
@@ -40,8 +41,9 @@ const Animation* FindAnimation(const UnitSpec& unit, std::string_view action,
     return FoldedName(name) == FoldedName(action);
   });
   if (found == nullptr) {
-    found = first(
-        [&](const std::string& name) { return ActivityNamed(name) == activity; });
+    found = first([&](const std::string& name) {
+      return ActivityNamed(name) == activity;
+    });
   }
   if (found != nullptr || activity == Activity::kDie) return found;
   return first([](const std::string& name) { return !ActivityNamed(name); });

@@ -105,13 +105,14 @@ CameraKeys KeysOf(const Film& film) {
 std::string CameraJson(const Film& film, const Battle& battle) {
   std::vector<std::string> shots;
   for (const Shot& shot : film.shots) {
-    shots.push_back(Dump({{"start", shot.start},
-                          {"end", shot.end},
-                          {"kind", shot.kind},
-                          {"subject", shot.subject == kNoUnit
-                                          ? Json()
-                                          : Json(battle.tracks[shot.subject].id)},
-                          {"reasons", shot.reasons}}));
+    shots.push_back(
+        Dump({{"start", shot.start},
+              {"end", shot.end},
+              {"kind", shot.kind},
+              {"subject", shot.subject == kNoUnit
+                              ? Json()
+                              : Json(battle.tracks[shot.subject].id)},
+              {"reasons", shot.reasons}}));
   }
   std::vector<std::string> frames;
   for (int i = 0; i < std::ssize(film.frames); ++i) {

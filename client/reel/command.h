@@ -19,8 +19,8 @@ absl::StatusOr<Features> ParseWeights(std::span<const std::string> settings);
 
 void PrintWarnings(std::span<const std::string> warnings, std::ostream& err);
 
-// Prints the error, if it is one. Unavailable blames the farm, Aborted the jobs,
-// and any other code the input.
+// Prints the error, if it is one. Unavailable blames the farm, Aborted the
+// jobs, and any other code the input.
 ExitCode Conclude(const absl::Status& status, std::ostream& err);
 
 }  // namespace eyebake

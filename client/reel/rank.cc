@@ -74,7 +74,8 @@ absl::Status PrintRanking(const RankOptions& options, std::ostream& out,
   std::vector<Entry> entries;
   for (const RankedUnit& rank : Rank(units, weights)) {
     const Unit& unit = units[rank.index];
-    entries.push_back({battle.tracks[unit.id].id, battle.types[unit.type], rank});
+    entries.push_back(
+        {battle.tracks[unit.id].id, battle.types[unit.type], rank});
   }
   if (entries.empty()) {
     err << fmt::format(

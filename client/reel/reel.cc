@@ -48,12 +48,13 @@ absl::StatusOr<FilmSpan> ChooseSpan(const ReelOptions& options,
     return InvalidArgument("--fps is {}; give a rate from {} to {}",
                            options.fps, kMinFps, kMaxFps);
   }
-  const FilmSpan span{std::max(options.from.value_or(battle.start), battle.start),
-                      std::min(options.to.value_or(battle.end), battle.end),
-                      options.fps};
+  const FilmSpan span{
+      std::max(options.from.value_or(battle.start), battle.start),
+      std::min(options.to.value_or(battle.end), battle.end), options.fps};
   if (!(span.start < span.end) && (options.from || options.to)) {
     return InvalidArgument(
-        "--from and --to leave nothing to film; the battle runs from {} to {} s",
+        "--from and --to leave nothing to film; the battle runs from {} to {} "
+        "s",
         battle.start, battle.end);
   }
   double unit_seconds = 0;

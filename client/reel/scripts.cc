@@ -15,8 +15,8 @@ constexpr float kEffectReach = 5;
 constexpr float kShadowReach = 2;
 
 Ball Reach(const FilmActor& actor) {
-  return {actor.position, kActorReach * actor.size +
-                              kShadowReach * std::abs(actor.position.z)};
+  return {actor.position,
+          kActorReach * actor.size + kShadowReach * std::abs(actor.position.z)};
 }
 
 Ball Reach(const FilmEffect& effect) {
@@ -35,7 +35,8 @@ void Cull(const Frustum& view, int height, size_t limit,
   };
   std::erase_if(items, [&](const Item& item) {
     return !view.Touches(Reach(item)) ||
-           item.size * static_cast<float>(height) < distance(item) * view.half.y;
+           item.size * static_cast<float>(height) <
+               distance(item) * view.half.y;
   });
   if (items.size() <= limit) return;
   std::ranges::stable_sort(items, {}, distance);

@@ -127,9 +127,8 @@ class Performance {
     if (!tall) return;
     const float lift = actor.position.z - foot_.z;
     const float angle = glm::radians(actor.pitch);
-    actor.position -=
-        lift * glm::vec3(std::sin(angle) * Facing(actor.heading),
-                         1 - std::cos(angle));
+    actor.position -= lift * glm::vec3(std::sin(angle) * Facing(actor.heading),
+                                       1 - std::cos(angle));
   }
 
   // The unit's target, if it is there to be seen.
@@ -173,7 +172,8 @@ class Performance {
   // too if there are enough of them.
   int PoseOf(const UnitSpec& spec, Activity activity) const {
     if (activity == Activity::kDie) return 0;
-    if (const Animation* found = FindAnimation(spec, ActionAt(time_), activity)) {
+    if (const Animation* found =
+            FindAnimation(spec, ActionAt(time_), activity)) {
       return PoseAt(*found, clock_, /*repeats=*/true);
     }
     const auto poses = std::ssize(spec.poses);
@@ -196,8 +196,10 @@ class Performance {
     if (kind == UnitKind::kFlyer || kind == UnitKind::kHover) {
       actor.position.z += 0.06f * radius_ * (1.5f + Wave(clock_ / kBobSeconds));
       const float turn = std::remainder(
-          track_.At(time_ + 0.3).heading - track_.At(time_ - 0.3).heading, 360.0f);
-      if (kind == UnitKind::kFlyer) actor.roll = std::clamp(turn, -30.0f, 30.0f);
+          track_.At(time_ + 0.3).heading - track_.At(time_ - 0.3).heading,
+          360.0f);
+      if (kind == UnitKind::kFlyer)
+        actor.roll = std::clamp(turn, -30.0f, 30.0f);
     } else if (activity == Activity::kMove && unit_.speed > 0 &&
                turret_ == nullptr &&
                (hull_ == nullptr || hull_->spec.animations.empty())) {

@@ -150,8 +150,9 @@ std::string StoryboardPage(std::string_view title, const Film& film,
         "<ul>{7}</ul></article>\n",
         i + 1, tint, Figure(stills[i], ShotMap(film, battle, shot)),
         Escaped(shot.kind),
-        shot.subject == kNoUnit ? ""
-                                : Escaped(battle.Name(shot.subject, shot.start)),
+        shot.subject == kNoUnit
+            ? ""
+            : Escaped(battle.Name(shot.subject, shot.start)),
         shot.start, shot.end, reasons);
   }
   return fmt::format(R"(<!doctype html>

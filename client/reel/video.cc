@@ -42,8 +42,7 @@ std::vector<std::string> FfmpegArguments(const fs::path& output, double fps) {
   return {"ffmpeg", "-loglevel", "error", "-y", "-f", "image2pipe", "-c:v",
           "png", "-framerate", fmt::format("{}", fps), "-i", "pipe:0",
           // H.264 needs even sides, and players assume BT.709 of HD pictures.
-          "-vf",
-          "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709",
+          "-vf", "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709",
           "-colorspace", "bt709", "-pix_fmt", "yuv420p", "-c:v", "libx264",
           "-preset", "veryfast", "-crf", "18", "-movflags", "+faststart", "-f",
           "mp4",

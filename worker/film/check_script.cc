@@ -44,8 +44,9 @@ bool IsSound(const FilmActor& actor, std::span<const CastModels> cast) {
 bool IsSound(const FilmEffect& effect) {
   return effect.kind >= FilmEffect::Kind::kContactShadow &&
          effect.kind <= FilmEffect::Kind::kExplosion &&
-         Within(effect.position, kMaxLength) && Within(effect.end, kMaxLength) &&
-         Within(effect.size, 0, kMaxLength) && Within(effect.age, 0, 1);
+         Within(effect.position, kMaxLength) &&
+         Within(effect.end, kMaxLength) && Within(effect.size, 0, kMaxLength) &&
+         Within(effect.age, 0, 1);
 }
 
 absl::Status CheckPicture(const FilmPicture& picture,

@@ -24,7 +24,8 @@ void FillTriangle(glm::vec3 a, glm::vec3 b, glm::vec3 c, Image<uint8_t>& mask) {
   for (int row = rows.begin; row < rows.end; ++row) {
     const float y = static_cast<float>(row) + 0.5f;
     const auto crossing = [y](glm::vec3 from, glm::vec3 to) {
-      return from.x + (to.x - from.x) * Saturate((y - from.y) / (to.y - from.y));
+      return from.x +
+             (to.x - from.x) * Saturate((y - from.y) / (to.y - from.y));
     };
     const float one = crossing(a, c);
     const float other = y < b.y ? crossing(a, b) : crossing(b, c);
@@ -37,8 +38,9 @@ void FillTriangle(glm::vec3 a, glm::vec3 b, glm::vec3 c, Image<uint8_t>& mask) {
 }
 
 glm::vec3 OnGround(glm::vec3 point) {
-  return {glm::vec2(point) - glm::vec2(kSun) * (std::max(point.z, 0.0f) / kSun.z),
-          0};
+  return {
+      glm::vec2(point) - glm::vec2(kSun) * (std::max(point.z, 0.0f) / kSun.z),
+      0};
 }
 
 }  // namespace
@@ -80,8 +82,9 @@ std::optional<GroundMarks::Decal> GroundMarks::DecalOf(
     case kTeamRing:
       return Decal{kRing, at, 1.1f * size, Unpack(effect.color), 0.6f};
     case kScorch:
-      return Decal{kStain, at, 1.7f * size, kSoot,
-                   0.8f * Ease(0, 0.02f, effect.age) * Ease(1, 0.5f, effect.age)};
+      return Decal{
+          kStain, at, 1.7f * size, kSoot,
+          0.8f * Ease(0, 0.02f, effect.age) * Ease(1, 0.5f, effect.age)};
     case kMuzzleFlash:
       return Decal{kLight, at, 2 * size, kFirelight,
                    0.3f * nearby * (1 - effect.age)};
@@ -109,7 +112,8 @@ void GroundMarks::Stamp(const Decal& decal, const PlaneRow& row,
                                          static_cast<int>(pixels.size()));
   // A ring too thin for the pixels is drawn wider and fainter.
   constexpr float kRingWidth = 0.11f;
-  const float ring = std::clamp(5 * row.footprint / decal.radius, kRingWidth, 0.5f);
+  const float ring =
+      std::clamp(5 * row.footprint / decal.radius, kRingWidth, 0.5f);
   for (int x = span.begin; x < span.end; ++x) {
     const float along = (static_cast<float>(x) - middle) * step;
     const float inside = std::max(1 - along * along - off * off, 0.0f);

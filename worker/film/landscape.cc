@@ -40,8 +40,9 @@ enum Grain { kBlades, kGrit, kFray };
 
 const Tile& LandTile() {
   static const Tile tile([](glm::vec2 at) {
-    return Float4{Noise(at, {1, 6, 5, 0.62f}) + 0.04f, Noise(at, {2, 5, 4, 0.7f}),
-                  Noise(at, {3, 16, 4, 0.9f}), Noise(at, {4, 7, 5, 0.55f})};
+    return Float4{Noise(at, {1, 6, 5, 0.62f}) + 0.04f,
+                  Noise(at, {2, 5, 4, 0.7f}), Noise(at, {3, 16, 4, 0.9f}),
+                  Noise(at, {4, 7, 5, 0.55f})};
   });
   return tile;
 }
@@ -110,8 +111,9 @@ void PaintSky(const Lens& lens, const Skyline& skyline, int y,
     for (int x = 0; presence > 0 && x < std::ssize(pixels); ++x) {
       const Float4 cloud = clouds.At(x);
       const float depth = cloud[kCloud] + 0.08f * cloud[kTone];
-      pixels[x] = Mix(pixels[x], Mix(kCloudEdge, kCloudCore, Saturate(2.4f * depth - 0.3f)),
-                      presence * Ease(-0.02f, 0.24f, depth));
+      pixels[x] = Mix(
+          pixels[x], Mix(kCloudEdge, kCloudCore, Saturate(2.4f * depth - 0.3f)),
+          presence * Ease(-0.02f, 0.24f, depth));
     }
   }
 

@@ -49,7 +49,9 @@ inline Color Unpack(int32_t rgba) {
          Float4{1, 0x1p-8f, 0x1p-16f, 0x1p-16f};
 }
 
-inline Color Unpack(Rgba color) { return Unpack(std::bit_cast<int32_t>(color)); }
+inline Color Unpack(Rgba color) {
+  return Unpack(std::bit_cast<int32_t>(color));
+}
 
 // Opaque. NaN gives 0.
 inline int32_t Pack(Color color) {

@@ -64,7 +64,9 @@ class Lens {
   // Pixels per unit of length, at a depth of 1.
   float focal() const { return focal_; }
 
-  float Depth(glm::vec3 point) const { return glm::dot(point - eye_, forward_); }
+  float Depth(glm::vec3 point) const {
+    return glm::dot(point - eye_, forward_);
+  }
 
   // x and y in pixels from the top left, and z the nearness, 1 / depth. All
   // are 0 for a point nearer than kNear.
@@ -86,7 +88,9 @@ class Lens {
     return forward_.z + up_.z * (center_.y - y) / focal_;
   }
   // Of the ground at `y`; 0 above the horizon.
-  float GroundNearness(float y) const { return std::max(-Rise(y) / eye_.z, 0.0f); }
+  float GroundNearness(float y) const {
+    return std::max(-Rise(y) / eye_.z, 0.0f);
+  }
 
   // The plane is `above` the eye, or below it if that is negative.
   std::optional<PlaneRow> Meet(int row, float above) const;

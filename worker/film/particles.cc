@@ -97,8 +97,9 @@ void ParticleLayer::DrawPuff(const Sprite& sprite, float y,
   const float step = 1 / sprite.radius;
   const float down = y * step;
   const float half = sprite.radius * std::sqrt(Saturate(1 - down * down));
-  const auto span = PixelRange::Covering(
-      sprite.head.x - half, sprite.head.x + half, static_cast<int>(pixels.size()));
+  const auto span =
+      PixelRange::Covering(sprite.head.x - half, sprite.head.x + half,
+                           static_cast<int>(pixels.size()));
   const float left = (0.5f - sprite.head.x) * step;
   const Tile::Reader billows = BillowTile().Along(
       {.start = {left + 97 * sprite.puff, down + 41 * sprite.puff},
@@ -112,7 +113,8 @@ void ParticleLayer::DrawPuff(const Sprite& sprite, float y,
     const float clear =
         Saturate(0.8f + (sprite.nearness - nearness[x]) * sprite.softness);
     const float light = 1 + 0.7f * billow[1] - 0.14f * down;
-    pixels[x] = Mix(pixels[x], sprite.color * light, sprite.opacity * body * clear);
+    pixels[x] =
+        Mix(pixels[x], sprite.color * light, sprite.opacity * body * clear);
   }
 }
 

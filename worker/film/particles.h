@@ -50,9 +50,11 @@ class ParticleLayer {
   };
 
   static void DrawLight(const Sprite& sprite, float y,
-                        std::span<const float> nearness, std::span<Color> pixels);
+                        std::span<const float> nearness,
+                        std::span<Color> pixels);
   static void DrawPuff(const Sprite& sprite, float y,
-                       std::span<const float> nearness, std::span<Color> pixels);
+                       std::span<const float> nearness,
+                       std::span<Color> pixels);
 
   // The farthest first.
   std::vector<Sprite> sprites_;

@@ -10,8 +10,8 @@ namespace eyebake {
 namespace {
 
 // The coarse levels merge the vertices in each cell of a grid, which is this
-// many cells across the model. Unlike edge collapses, that ignores the texture's
-// seams, and spreads the vertices evenly enough to carry its colours.
+// many cells across the model. Unlike edge collapses, that ignores the
+// texture's seams, and spreads the vertices evenly enough to carry its colours.
 constexpr float kGrids[] = {56, 28, 14, 7};
 
 // The mean colour of the triangles around each vertex.
@@ -44,7 +44,8 @@ Prop::Level Coarsened(const Mesh& mesh, std::span<const Color> colors,
       .indices = std::vector<uint32_t>(mesh.indices.size())};
   level.indices.resize(meshopt_simplifySloppy(
       level.indices.data(), mesh.indices.data(), mesh.indices.size(), positions,
-      count, sizeof(Mesh::Vertex), /*target_index_count=*/0, 1 / grid, nullptr));
+      count, sizeof(Mesh::Vertex), /*target_index_count=*/0, 1 / grid,
+      nullptr));
 
   constexpr uint32_t kUnused = ~0u;
   std::vector<uint32_t> renumbered(count, kUnused);
@@ -81,7 +82,8 @@ class Facets {
     for (size_t i = 0; i < lower.size(); ++i) {
       const size_t next = (i + 1) % lower.size();
       if (lower[i] != lower[next]) Add(lower[i], lower[next], upper[i], color);
-      if (upper[i] != upper[next]) Add(lower[next], upper[next], upper[i], color);
+      if (upper[i] != upper[next])
+        Add(lower[next], upper[next], upper[i], color);
     }
   }
 
@@ -110,7 +112,8 @@ std::vector<glm::vec3> Ring(int corners, float radius, float z) {
 
 const Prop::Level& Prop::LevelFor(float tolerance) const {
   size_t level = 0;
-  while (level + 1 < levels.size() && levels[level + 1].coarseness <= tolerance) {
+  while (level + 1 < levels.size() &&
+         levels[level + 1].coarseness <= tolerance) {
     ++level;
   }
   return levels[level];
@@ -143,9 +146,9 @@ Prop MakeMarker() {
   std::vector<glm::vec3> collar = Ring(kCorners, 0.55f, 1.3f);
   waist[0].y = collar[0].y = 1;
   Facets facets;
-  facets.AddBand(Ring(kCorners, 0, 0), waist, {190, 190, 190, 255});
-  facets.AddBand(waist, collar, {235, 235, 235, 0});
-  facets.AddBand(collar, Ring(kCorners, 0, 2), {220, 220, 220, 255});
+  facets.AddBand(Ring(kCorners, 0, 0), waist, Color{190, 190, 190, 255});
+  facets.AddBand(waist, collar, Color{235, 235, 235, 0});
+  facets.AddBand(collar, Ring(kCorners, 0, 2), Color{220, 220, 220, 255});
   return std::move(facets).Finish();
 }
 

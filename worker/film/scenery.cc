@@ -29,7 +29,8 @@ void Strew(const Lens& lens, const Scatter& scatter, const Prop& prop,
       Dice dice(scatter.seed, x, y);
       const glm::vec3 shift = dice.InCube();
       const glm::vec3 place(
-          scatter.spacing * (glm::vec2(x, y) + 0.5f + 0.5f * glm::vec2(shift)), 0);
+          scatter.spacing * (glm::vec2(x, y) + 0.5f + 0.5f * glm::vec2(shift)),
+          0);
       const float scale =
           glm::mix(scatter.smallest, scatter.largest,
                    shift.z * shift.z * shift.z * shift.z) *

@@ -36,7 +36,8 @@ struct Placement {
 // Heading, pitch and roll are as FilmActor has them.
 glm::mat3 Rotation(Degrees heading, Degrees pitch = {}, Degrees roll = {});
 
-// Most pixels show ground or sky, so only those that a prop covers have samples.
+// Most pixels show ground or sky, so only those that a prop covers have
+// samples.
 class SolidLayer {
  public:
   SolidLayer(int width, int height) : slots_(width, height) {}

@@ -60,8 +60,8 @@ class Editor {
             static_cast<int>(std::ceil(kShortestShotSeconds / cut_seconds_)),
             timeline.cuts())),
         drafts_(timeline.cuts() + 1) {
-    drafts_[0] = {
-        {.score = 0, .style_seconds = std::vector<float>(settings.shots.size())}};
+    drafts_[0] = {{.score = 0,
+                   .style_seconds = std::vector<float>(settings.shots.size())}};
   }
 
   std::vector<Clip> Run() {

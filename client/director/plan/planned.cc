@@ -29,9 +29,9 @@ CameraPose CameraAt(std::span<const Footage> footage, double steps) {
                   static_cast<float>(d - c), t);
   };
   glm::vec3 eye = curve(&CameraPose::position);
-  eye.z = std::max(eye.z, std::min(footage[b].camera.position.z,
-                                   footage[c].camera.position.z) /
-                              2);
+  eye.z = std::max(
+      eye.z,
+      std::min(footage[b].camera.position.z, footage[c].camera.position.z) / 2);
   return {FromGlm(eye), FromGlm(curve(&CameraPose::target)),
           std::lerp(footage[b].camera.fov, footage[c].camera.fov, t)};
 }
@@ -61,15 +61,16 @@ class Narrator {
       reasons.push_back(ListDeaths(names));
     }
     if (take.rival != kNoUnit) {
-      reasons.push_back(fmt::format(
-          "It fights {}{}.", battle_.Name(take.rival, time),
-          viewfinder_.Sees(view, take.rival, step) > 0 ? ", and both are in frame"
-                                                       : ""));
+      reasons.push_back(fmt::format("It fights {}{}.",
+                                    battle_.Name(take.rival, time),
+                                    viewfinder_.Sees(view, take.rival, step) > 0
+                                        ? ", and both are in frame"
+                                        : ""));
     }
     if (reasons.empty()) {
-      reasons.push_back(fmt::format(
-          "In a lull, it {} with a clear view.",
-          subject.speed > 0 ? "is on the move" : "stands out"));
+      reasons.push_back(
+          fmt::format("In a lull, it {} with a clear view.",
+                      subject.speed > 0 ? "is on the move" : "stands out"));
     }
     const auto seen = std::ranges::count_if(
         timeline_.moment(step).on_stage,

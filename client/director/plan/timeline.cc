@@ -63,7 +63,8 @@ void Smooth(std::vector<Mark>& marks) {
       shift += weight * (other.ball.center - raw[i].ball.center);
       facing += weight * other.facing;
     }
-    marks[i].steady += shift / static_cast<float>((kRadius + 1) * (kRadius + 1));
+    marks[i].steady +=
+        shift / static_cast<float>((kRadius + 1) * (kRadius + 1));
     marks[i].facing = DirectionOr(facing, raw[i].facing);
   }
 }

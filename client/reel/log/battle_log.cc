@@ -199,9 +199,8 @@ class Assembler {
           .size = row.size,
           .speed = SpeedAt(rows, i, track.gap_seconds),
           .power = row.power,
-          .health = row.health > 0
-                        ? std::min(row.health / row.max_health, 1e6f)
-                        : 0,
+          .health =
+              row.health > 0 ? std::min(row.health / row.max_health, 1e6f) : 0,
           .selected = row.selected,
           .objective = row.objective,
           .visible = row.visible};

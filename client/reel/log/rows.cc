@@ -54,7 +54,8 @@ class RowReader {
     status_.Update(number.status());
     const double value = number.value_or(0) * scale;
     if (std::abs(value) <= limit) return value;
-    Fail(column, fmt::format("it may be {:g} at most", limit / std::abs(scale)));
+    Fail(column,
+         fmt::format("it may be {:g} at most", limit / std::abs(scale)));
     return 0;
   }
 
@@ -83,10 +84,9 @@ class RowReader {
 
   void Fail(Column column, std::string_view advice) {
     const std::string_view cell = cells_.Text(column);
-    status_.Update(InvalidArgument("line {}: \"{}\" is {}; {}", cells_.line(),
-                                   LogCells::kNames[column],
-                                   cell.empty() ? "missing" : Quoted(cell),
-                                   advice));
+    status_.Update(InvalidArgument(
+        "line {}: \"{}\" is {}; {}", cells_.line(), LogCells::kNames[column],
+        cell.empty() ? "missing" : Quoted(cell), advice));
   }
 
  private:
@@ -130,8 +130,8 @@ absl::Status AddRow(const LogCells& cells, const LogOptions& options,
   log.rows.push_back(row);
   if (log.rows.size() > kMaxLogRows || log.ids.names().size() > kMaxLogUnits) {
     return InvalidArgument(
-        "line {}: a log may have {} rows and {} ids at most; split it", row.line,
-        kMaxLogRows, kMaxLogUnits);
+        "line {}: a log may have {} rows and {} ids at most; split it",
+        row.line, kMaxLogRows, kMaxLogUnits);
   }
   return absl::OkStatus();
 }

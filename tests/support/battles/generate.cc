@@ -93,7 +93,8 @@ class Simulation {
       const glm::vec3 away = soldier.position - other.position;
       const float distance = glm::length(away);
       const float overlap = 1.25f * (breed.size + other.breed->size) - distance;
-      if (overlap > 0) push += overlap / 2 * DirectionOr(glm::vec2(away), {0, 0});
+      if (overlap > 0)
+        push += overlap / 2 * DirectionOr(glm::vec2(away), {0, 0});
       const bool reachable = std::abs(away.z) < breed.range;
       if (other.player != soldier.player && reachable && distance < nearest) {
         enemy = &other;
@@ -106,8 +107,9 @@ class Simulation {
 
     const glm::vec3 way = enemy->position - soldier.position;
     const float bearing = glm::degrees(std::atan2(way.x, way.y));
-    soldier.heading += std::clamp(std::remainder(bearing - soldier.heading, 360.0f),
-                                  -kTurnPerTick, kTurnPerTick);
+    soldier.heading +=
+        std::clamp(std::remainder(bearing - soldier.heading, 360.0f),
+                   -kTurnPerTick, kTurnPerTick);
     if (nearest <= breed.range) {
       soldier.target = enemy->id;
       enemy->health -= breed.power * kTickSeconds * random_.Between(0, 2);
