@@ -19,6 +19,8 @@ namespace eyebake {
 namespace {
 
 constexpr int kMaxTextureSide = 4096;
+// Even as one chart each, so many triangles fit the texture at some density.
+constexpr int kMaxTriangles = 500'000;
 
 // Texels per pixel. More than one keeps the art crisp through two resamplings,
 // which small units need most, as they are magnified most.
@@ -114,7 +116,8 @@ void PaintChart(const Model& model, const Surface& surface, const Chart& chart,
 }  // namespace
 
 Mesh BuildMesh(const Model& model, int max_triangles) {
-  const Surface surface = SimpleSurface(model.volume, max_triangles);
+  const Surface surface =
+      SimpleSurface(model.volume, std::min(max_triangles, kMaxTriangles));
   if (surface.triangles() == 0) return {};
   const Layout layout = LayOut(surface);
 

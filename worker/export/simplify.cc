@@ -10,7 +10,8 @@
 namespace eyebake {
 namespace {
 
-// How far the mesh may stray, in voxels. A one-voxel rod must not fold flat.
+// How far the mesh may stray, in pixels or in voxels, whichever are smaller. A
+// one-voxel rod must not fold flat.
 constexpr float kTolerance = 0.2F;
 constexpr float kAnyDistance = 1e6;
 // Simplifying slab by slab stays in the cache, and the full surface is never
@@ -69,7 +70,7 @@ void WeldEqualPoints(Surface& surface) {
 
 Surface SimpleSurface(const Volume& volume, int max_triangles) {
   const StageTimer timer("mesh");
-  const float tolerance = kTolerance * volume.voxel();
+  const float tolerance = kTolerance * std::min(volume.voxel(), 1.0F);
   Surface surface;
   int slabs = 0;
   ExtractSurface(volume, kSlabTriangles, [&](Surface slab) {

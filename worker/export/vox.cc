@@ -20,6 +20,8 @@ namespace {
 
 constexpr int kVersion = 150;
 constexpr int kTileSide = 256;
+// A SIZE chunk, and an XYZI chunk up to its voxels.
+constexpr int kTileHeaderBytes = 24 + 16;
 // Index 0 means no voxel.
 constexpr int kColors = 255;
 // Sizes are signed 32-bit numbers, and a voxel takes four bytes.
@@ -165,22 +167,29 @@ absl::StatusOr<std::string> EncodeVox(const Model& model) {
         voxels, kMaxVoxels);
   }
   Paletted colors = ReduceColors(painted.colors, kColors);
-  const std::vector<Tile> tiles = CutTiles(painted.stacks, colors.indices);
+  std::vector<Tile> tiles = CutTiles(painted.stacks, colors.indices);
 
-  std::string children;
-  for (const Tile& tile : tiles) {
-    AppendChunk("SIZE", Numbers({tile.size.x, tile.size.y, tile.size.z}),
-                children);
-    AppendChunk("XYZI", Numbers({std::ssize(tile.voxels) / 4}) + tile.voxels,
-                children);
-  }
-  AppendScene(tiles, children);
+  std::string scene;
+  AppendScene(tiles, scene);
   colors.palette.resize(kColors + 1, {0, 0, 0, 255});
   std::string palette;
   for (const Rgba color : colors.palette) AppendBytes<Rgba>(color, palette);
-  AppendChunk("RGBA", palette, children);
-  return "VOX " + Numbers({kVersion}) + "MAIN" +
-         Numbers({0, std::ssize(children)}) + std::move(children);
+  AppendChunk("RGBA", palette, scene);
+
+  const int64_t children =
+      kTileHeaderBytes * std::ssize(tiles) + 4 * voxels + std::ssize(scene);
+  std::string file =
+      "VOX " + Numbers({kVersion}) + "MAIN" + Numbers({0, children});
+  file.reserve(file.size() + children);
+  for (Tile& tile : tiles) {
+    AppendChunk("SIZE", Numbers({tile.size.x, tile.size.y, tile.size.z}), file);
+    // Each tile's memory is given back once it is written.
+    std::string cells = std::move(tile.voxels);
+    AppendChunk("XYZI", cells.insert(0, Numbers({std::ssize(cells) / 4})),
+                file);
+  }
+  file += scene;
+  return file;
 }
 
 }  // namespace eyebake

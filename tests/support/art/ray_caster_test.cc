@@ -31,8 +31,9 @@ TEST(Compare, AlignsPivots) {
   const Figure box = {Solid::Box({10, 10, 10})};
   const Frame frame = Draw(box, Degrees(0), Degrees(0));
   EXPECT_GT(Compare(frame, Trimmed(frame)).psnr, 90);
-  EXPECT_NEAR(Compare(frame, Draw(Moved(box, {5, 0, 0}), Degrees(0), Degrees(0))).iou,
-              1.0 / 3, 1e-6);
+  EXPECT_NEAR(
+      Compare(frame, Draw(Moved(box, {5, 0, 0}), Degrees(0), Degrees(0))).iou,
+      1.0 / 3, 1e-6);
 }
 
 }  // namespace
