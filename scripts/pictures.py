@@ -1,0 +1,137 @@
+#!/usr/bin/python3
+"""Draws the README's before-and-after picture from a bake of the examples.
+
+eyebake bake docs/examples/roster.toml -o out
+scripts/pictures.py out docs/pictures/before-after.png
+"""
+
+import argparse
+import json
+import math
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageDraw, ImageFilter, ImageFont
+
+Color = tuple[int, int, int]
+Point = tuple[int, int]
+
+EXAMPLES = Path(__file__).resolve().parents[1] / "docs/examples"
+PANEL = (800, 180)
+ZOOM = 2
+HORIZON = 136
+BLUE: Color = (60, 125, 255)
+RED: Color = (240, 60, 45)
+
+
+@dataclass(frozen=True)
+class Actor:
+    unit: str
+    x: int
+    heading: float
+    player: Color
+    pose: int = 0
+    turret_heading: float = 0
+    altitude: int = 0
+
+
+CAST = (
+    Actor("tank", 100, 123.75, BLUE, turret_heading=101.25),
+    Actor("walker", 255, 135, BLUE),
+    Actor("flyer", 410, 146.25, BLUE, altitude=50),
+    Actor("creature", 570, 180, RED, pose=1),
+    Actor("walker", 720, 225, RED, pose=3),
+)
+
+
+def tinted(color: Path, team: Path, player: Color) -> Image.Image:
+    pixels = np.array(Image.open(color), float)
+    mask = np.asarray(Image.open(team))[..., None] / 255
+    pixels[..., :3] *= 1 - mask + mask * np.array(player) / 255
+    return Image.fromarray(pixels.round().astype(np.uint8))
+
+
+class Unit:
+    """A unit's frames, each with its pivot at the centre."""
+
+    def __init__(self, folder: Path, player: Color, baked: bool) -> None:
+        self.json = json.loads((folder / "unit.json").read_text())
+        self.baked = baked
+        self.tilt = self.json["eye"]["tilt"] if baked else self.json["tilt"]
+        self.headings = self.json["eye" if baked else "art"]["headings"]
+        sheets = folder / "eye" if baked else EXAMPLES / folder.name
+        self.sheet = tinted(sheets / "color.png", sheets / "team.png", player)
+
+    def frame(self, pose: int, heading: float) -> Image.Image:
+        width = self.sheet.width // len(self.headings)
+        height = self.sheet.height // len(self.json["poses"])
+        x, y = self.headings.index(heading) * width, pose * height
+        return self.sheet.crop((x, y, x + width, y + height))
+
+    def turret_offset(self, pose: int, heading: float) -> Point:
+        table = self.json["turret"]["eye_offsets" if self.baked else "art_offsets"]
+        x, y = table[pose][self.json["eye"]["headings"].index(heading)]
+        return x, y
+
+
+def backdrop(stops: dict[int, Color]) -> Image.Image:
+    """A vertical gradient through a colour at each of some rows."""
+    rows = np.arange(PANEL[1] * ZOOM) / ZOOM
+    channels = [np.interp(rows, list(stops), levels) for levels in zip(*stops.values())]
+    column = np.stack(channels, axis=-1)[:, None].round().astype(np.uint8)
+    return Image.fromarray(column.repeat(PANEL[0] * ZOOM, axis=1)).convert("RGBA")
+
+
+def draw_shadow(panel: Image.Image, at: Point, radius: float, tilt: float) -> None:
+    x, y, wide = at[0] * ZOOM, at[1] * ZOOM, radius * ZOOM
+    high = wide * math.sin(math.radians(tilt))
+    mask = Image.new("L", panel.size)
+    ImageDraw.Draw(mask).ellipse((x - wide, y - high, x + wide, y + high), fill=90)
+    panel.paste((14, 16, 22, 255), mask=mask.filter(ImageFilter.GaussianBlur(5)))
+
+
+def draw_frame(panel: Image.Image, frame: Image.Image, at: Point) -> None:
+    frame = frame.resize((frame.width * ZOOM, frame.height * ZOOM), Image.LANCZOS)
+    corner = at[0] * ZOOM - frame.width // 2, at[1] * ZOOM - frame.height // 2
+    panel.alpha_composite(frame, corner)
+
+
+def draw_cast(panel: Image.Image, out: Path, ground_row: int, baked: bool) -> None:
+    for actor in CAST:
+        unit = Unit(out / actor.unit, actor.player, baked)
+        frame = unit.frame(actor.pose, actor.heading)
+        height = actor.altitude - unit.json["ground"]
+        x, y = actor.x, ground_row - round(height * math.cos(math.radians(unit.tilt)))
+        left, _, right, _ = frame.getchannel("A").getbbox() or (0, 0, 0, 0)
+        draw_shadow(panel, (x, ground_row), (right - left) * 0.42, unit.tilt)
+        draw_frame(panel, frame, (x, y))
+        if "turret" in unit.json:
+            turret = Unit(out / unit.json["turret"]["unit"], actor.player, baked)
+            dx, dy = unit.turret_offset(actor.pose, actor.heading)
+            draw_frame(panel, turret.frame(0, actor.turret_heading), (x + dx, y + dy))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("out", type=Path, help="the folder of the bake")
+    parser.add_argument("picture", type=Path, help="the PNG to write")
+    args = parser.parse_args()
+
+    before = backdrop({0: (84, 92, 78), PANEL[1]: (100, 106, 86)})
+    draw_cast(before, args.out, 126, baked=False)
+    sky = {0: (58, 92, 140), HORIZON - 1: (196, 206, 210)}
+    after = backdrop({**sky, HORIZON: (132, 138, 118), PANEL[1]: (92, 98, 80)})
+    draw_cast(after, args.out, 160, baked=True)
+
+    font = ImageFont.truetype("DejaVuSans.ttf", 22)
+    page = Image.new("RGB", (before.width, 2 * before.height))
+    captions = "The art, drawn from above", "Baked to eye level"
+    for row, (panel, caption) in enumerate(zip((before, after), captions)):
+        ImageDraw.Draw(panel).text((20, 14), caption, "white", font)
+        page.paste(panel, (0, row * panel.height))
+    page.save(args.picture, optimize=True)
+
+
+if __name__ == "__main__":
+    main()
