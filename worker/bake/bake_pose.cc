@@ -10,6 +10,7 @@
 #include "common/stopwatch.h"
 #include "worker/bake/pose_limits.h"
 #include "worker/bake/relief/bake_relief.h"
+#include "worker/bake/stereo/estimate_depth.h"
 #include "worker/bake/turntable.h"
 #include "worker/bake/views/agreement.h"
 #include "worker/bake/views/prepare.h"
@@ -112,9 +113,7 @@ absl::StatusOr<PoseResult> BakePose(PoseArt art, const PoseRequest& request) {
     result = BakeRelief(clean.frames, decided);
   } else {
     clean.frames.clear();
-    if (plan.method == Method::kHull) {
-      for (View& view : plan.views) view.depth = {};
-    }
+    if (plan.method == Method::kHull) EstimateDepth(plan.views);
     ASSIGN_OR_RETURN(result, BakeTurntable(std::move(plan.views), decided));
     if (!result.baked.facts.ground) {
       plan.warnings.emplace_back(

@@ -49,7 +49,7 @@ DepthCode Rounded(DepthCode code) {
 
 Frames DistinctFrames(const PoseArt& pose) {
   CleanArt art = Clean(pose);
-  const size_t stride = (art.distinct.size() + kMostViews - 1) / kMostViews;
+  const size_t stride = StrideFor(art.distinct.size(), kMostViews);
   Frames frames;
   for (size_t i = 0; i < art.distinct.size(); i += stride) {
     frames.push_back(std::move(art.frames[art.distinct[i]]));
@@ -265,7 +265,7 @@ class Calibrator {
       Warn(
           "with no turntable and no normals, the depth layer's scale is a "
           "guess; add "
-          "`normal`, or set `depth_code`");
+          "`normal`, or set `depth_per_pixel` and `depth_zero`");
     }
     values_.depth_code = {
         DepthZero(frames[0], values_.tilt, *scale, hints_.kind), *scale};

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "common/status.h"
+#include "worker/bake/views/pixels.h"
 
 namespace eyebake {
 namespace {
@@ -69,9 +70,7 @@ absl::Status CheckFrame(const Frame& frame, const PoseRequest& request) {
         "its `pivot` ({:g}, {:g}) is more than {} px from the art", pivot.x,
         pivot.y, kMaxReach);
   }
-  const float across =
-      std::max({2 * pivot.x, 2 * (static_cast<float>(width) - pivot.x),
-                static_cast<float>(height)});
+  const float across = Across(frame);
   if (across / request.settings.voxel > kMaxVoxelsAcross) {
     return InvalidArgument(
         "it spans {:.0f} voxels; the most is {}, so raise `voxel`",

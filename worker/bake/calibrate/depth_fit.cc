@@ -44,24 +44,18 @@ float LevelNear(const Frame& frame, glm::vec2 from_pivot) {
   return levels.empty() ? kNoDepth : Quantile(levels, 0.5);
 }
 
-// Where two outlines touch the same point, its depth follows from its two
-// columns. Returns such points as (level, w).
+// The points at which two outlines touch the unit, as (level, w).
 std::vector<glm::vec2> TriangulateTangencies(std::span<const Frame> frames,
                                              const Calibration& camera) {
   std::vector<Outline> outlines;
   for (const Frame& frame : frames) outlines.push_back(TraceOutline(frame));
   std::vector<glm::vec2> points;
   for (const Tangency& touch : FindTangencies(outlines, camera.tilt)) {
-    const Degrees turn =
-        frames[touch.second].heading - frames[touch.first].heading;
+    const std::optional<float> w =
+        Triangulate(touch, outlines, camera.tilt, camera.axis_offset);
+    if (!w) continue;
     const float level = LevelNear(frames[touch.first], touch.in_first);
-    if (std::abs(Sin(turn)) < 0.5 || std::isnan(level)) continue;
-    const double forward =
-        (touch.in_second.x - camera.axis_offset -
-         (touch.in_first.x - camera.axis_offset) * Cos(turn)) /
-        Sin(turn);
-    points.emplace_back(level, (forward + touch.in_first.y * Sin(camera.tilt)) /
-                                   Cos(camera.tilt));
+    if (!std::isnan(level)) points.emplace_back(level, *w);
   }
   return points;
 }
@@ -96,8 +90,7 @@ struct Transfer {
 std::vector<Transfer> PlanTransfers(std::span<const Frame> frames) {
   double area = 0;
   for (const Frame& frame : frames) {
-    area += static_cast<double>(
-        std::ranges::count_if(frame.color.pixels(), IsSolid));
+    area += static_cast<double>(SolidArea(frame.color));
   }
   const int stride = 1 + static_cast<int>(std::sqrt(area / kWantedSamples));
   std::vector<Transfer> transfers;

@@ -38,15 +38,11 @@ Image<float> Smoothed(const Image<float>& values, const Image<float>& guide,
 // How many pixels of one surface lead up to each pixel's centre along `step`.
 Image<float> RunLengths(const Image<float>& depth, glm::ivec2 step) {
   Image<float> runs(depth.width(), depth.height());
-  const bool forward = step.y > 0 || (step.y == 0 && step.x > 0);
-  ForEachPixel(depth, [&](int x, int y) {
-    const glm::ivec2 at =
-        forward ? glm::ivec2(x, y)
-                : glm::ivec2(depth.width() - 1 - x, depth.height() - 1 - y);
-    const glm::ivec2 before = at - step;
-    runs(at.x, at.y) = Joined(depth(at.x, at.y), DepthOrNone(depth, before))
-                           ? runs(before.x, before.y) + 1
-                           : 0.5F;
+  ForEachPixelAlong(depth, step, [&](int x, int y) {
+    const glm::ivec2 before(x - step.x, y - step.y);
+    runs(x, y) = Joined(depth(x, y), DepthOrNone(depth, before))
+                     ? runs(before.x, before.y) + 1
+                     : 0.5F;
   });
   return runs;
 }

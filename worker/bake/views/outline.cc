@@ -115,6 +115,18 @@ std::vector<Tangency> FindTangencies(std::span<const Outline> outlines,
   return found;
 }
 
+std::optional<float> Triangulate(const Tangency& touch,
+                                 std::span<const Outline> outlines,
+                                 Degrees tilt, float axis_offset) {
+  const Degrees turn =
+      outlines[touch.second].heading - outlines[touch.first].heading;
+  if (std::abs(Sin(turn)) < 0.5) return std::nullopt;
+  const double forward = (touch.in_second.x - axis_offset -
+                          (touch.in_first.x - axis_offset) * Cos(turn)) /
+                         Sin(turn);
+  return (forward + touch.in_first.y * Sin(tilt)) / Cos(tilt);
+}
+
 int OddestOutline(std::span<const Outline> outlines, Degrees tilt,
                   float axis_offset) {
   std::vector<float> blame(outlines.size());

@@ -7,6 +7,7 @@
 #ifndef EYEBAKE_WORKER_BAKE_VIEWS_OUTLINE_H_
 #define EYEBAKE_WORKER_BAKE_VIEWS_OUTLINE_H_
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -54,6 +55,12 @@ struct Tangency {
 // as headings that run the other way round.
 std::vector<Tangency> FindTangencies(std::span<const Outline> outlines,
                                      Degrees tilt);
+
+// The w, in its first view, of the point that both views touch, from its two
+// columns. Nothing if the views are too nearly in line to tell.
+std::optional<float> Triangulate(const Tangency& touch,
+                                 std::span<const Outline> outlines,
+                                 Degrees tilt, float axis_offset);
 
 // The index of the outline that disagrees most with the others.
 int OddestOutline(std::span<const Outline> outlines, Degrees tilt,

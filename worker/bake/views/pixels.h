@@ -8,8 +8,7 @@
 #include <limits>
 #include <vector>
 
-#include "common/geometry.h"
-#include "common/image.h"
+#include "common/sprite.h"
 
 namespace eyebake {
 
@@ -24,6 +23,17 @@ inline float DepthLevel(uint16_t pixel) {
 
 // The outline runs where a pixel is half covered.
 inline bool IsSolid(Rgba pixel) { return pixel.a >= 128; }
+
+inline int64_t SolidArea(const Image<Rgba>& color) {
+  return std::ranges::count_if(color.pixels(), IsSolid);
+}
+
+// The frame's height, or the width that it sweeps about its pivot if that is
+// more.
+inline float Across(const Frame& frame) {
+  const glm::vec2 size(frame.color.width(), frame.color.height());
+  return std::max({2 * frame.pivot.x, 2 * (size.x - frame.pivot.x), size.y});
+}
 
 // A normal layer's pixel as a direction of frame space.
 inline glm::vec3 FrameNormal(Rgba pixel) {
@@ -56,6 +66,17 @@ void ForEachPixel(const Image<Pixel>& image, Visitor visit) {
   }
 }
 
+// In an order that comes to (x, y) - `step` before (x, y).
+template <typename Pixel, typename Visitor>
+void ForEachPixelAlong(const Image<Pixel>& image, glm::ivec2 step,
+                       Visitor visit) {
+  const bool forward = step.y > 0 || (step.y == 0 && step.x > 0);
+  ForEachPixel(image, [&](int x, int y) {
+    visit(forward ? x : image.width() - 1 - x,
+          forward ? y : image.height() - 1 - y);
+  });
+}
+
 // Visits the image's pixels in the square about (x, y), that one included.
 template <typename Pixel, typename Visitor>
 void ForEachAround(const Image<Pixel>& image, int x, int y, int radius,
@@ -75,6 +96,11 @@ T Quantile(std::vector<T>& values, double share) {
                    std::lround(share * static_cast<double>(values.size() - 1));
   std::ranges::nth_element(values, nth);
   return *nth;
+}
+
+// Taking one in so many of `count` things leaves no more than `most`.
+inline size_t StrideFor(size_t count, size_t most) {
+  return (count + most - 1) / most;
 }
 
 inline double RoundedTo(double value, double step) {

@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "worker/bake/views/pixels.h"
-#include "worker/bake/views/shadow.h"
 
 namespace eyebake {
 namespace {
@@ -102,7 +101,6 @@ bool ShowsSomething(const Frame& frame) {
 
 CleanArt Clean(PoseArt art) {
   CleanArt clean{.frames = std::move(art.frames)};
-  RemoveBakedShadow(clean.frames);
   for (Frame& frame : clean.frames) {
     frame.shadow = {};
     frame = Trimmed(frame);

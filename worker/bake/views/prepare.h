@@ -15,7 +15,7 @@ namespace eyebake {
 inline constexpr size_t kFewestTurntableViews = 3;
 
 struct CleanArt {
-  // Every stored direction, trimmed, without shadows and blank layers.
+  // Every stored direction, trimmed, without its shadow or blank depth.
   std::vector<Frame> frames;
   // The frames that show something, and something that no other does.
   std::vector<int> distinct;

@@ -1,0 +1,20 @@
+// Gives depth to a turntable that came without.
+
+#ifndef EYEBAKE_WORKER_BAKE_STEREO_ESTIMATE_DEPTH_H_
+#define EYEBAKE_WORKER_BAKE_STEREO_ESTIMATE_DEPTH_H_
+
+#include <span>
+
+#include "worker/bake/view.h"
+
+namespace eyebake {
+
+// Outlines alone leave a false ridge on every flat roof and a lid on every
+// hollow. This matches each view with its neighbours, lets the results vote on
+// one surface, and replaces each view's depth with that surface's. Views too
+// far apart to match are left without depth. Each must have a solid pixel.
+void EstimateDepth(std::span<View> views);
+
+}  // namespace eyebake
+
+#endif  // EYEBAKE_WORKER_BAKE_STEREO_ESTIMATE_DEPTH_H_

@@ -1,0 +1,63 @@
+#include "worker/bake/stereo/grid.h"
+
+#include <algorithm>
+#include <limits>
+
+#include "worker/bake/views/pixels.h"
+
+namespace eyebake {
+
+Grid::Grid(const Volume& hull)
+    : cell_(hull.voxel()),
+      low_(hull.low() - 1),
+      size_(hull.high() - hull.low() + 2),
+      levels_(Offset(0, size_.y)) {
+  for (int y = 0; y < size_.y; ++y) {
+    for (int x = 0; x < size_.x; ++x) {
+      hull.ReadLevels(low_.x + x, low_.y + y, low_.z,
+                      std::span(levels_).subspan(Offset(x, y), size_.z));
+    }
+  }
+}
+
+Image<GridRay> Grid::CastRays(const View& view) const {
+  const Image<Rgba>& color = view.frame.color;
+  const glm::ivec2 size = glm::vec2(color.width(), color.height()) / cell_;
+  // A nearly level ray would meet z = 0 too far away.
+  const float fall = std::min(view.camera.ray.z, -0.2F);
+  Image<GridRay> rays(size.x, size.y);
+  ForEachPixel(rays, [&](int x, int y) {
+    const glm::vec2 at = (glm::vec2(x, y) + 0.5F) * cell_;
+    if (!IsSolid(color(static_cast<int>(at.x), static_cast<int>(at.y)))) return;
+    const glm::vec3 point =
+        view.camera.UnitFromFrame({at - view.frame.pivot, 0});
+    rays(x, y) =
+        Cast(point - view.camera.ray * (point.z / fall), view.camera.ray);
+  });
+  return rays;
+}
+
+GridRay Grid::Cast(glm::vec3 origin, glm::vec3 direction) const {
+  float enter = -std::numeric_limits<float>::max();
+  float leave = -enter;
+  for (int axis = 0; axis < 3; ++axis) {
+    // Some axis is always steeper than this, and bounds the ray.
+    if (std::abs(direction[axis]) < 0.1F) continue;
+    const float to_low =
+        (static_cast<float>(low()[axis]) - origin[axis] / cell_) /
+        direction[axis];
+    const float to_high =
+        to_low + static_cast<float>(size_[axis]) / direction[axis];
+    enter = std::max(enter, std::min(to_low, to_high));
+    leave = std::min(leave, std::max(to_low, to_high));
+  }
+  const GridRay line{origin, direction * cell_};
+  int first = FloorToInt(enter);
+  int end = FloorToInt(leave) + 1;
+  while (first < end && !Holds(line.At(first))) ++first;
+  end = std::min(end, first + GridRay::kMostSteps);
+  while (first < end && !Holds(line.At(end - 1))) --end;
+  return {line.At(first), line.step, first, std::max(end - first, 0)};
+}
+
+}  // namespace eyebake

@@ -1,0 +1,47 @@
+// Finds one view's depth by matching it with its neighbours.
+
+#ifndef EYEBAKE_WORKER_BAKE_STEREO_MATCH_H_
+#define EYEBAKE_WORKER_BAKE_STEREO_MATCH_H_
+
+#include <span>
+
+#include "worker/bake/stereo/grid.h"
+#include "worker/bake/stereo/looks.h"
+#include "worker/bake/views/pixels.h"
+
+namespace eyebake {
+
+// One ray and one w for each square cell of a view.
+struct DepthMap {
+  // Of the cell that a point of frame space lies in; NaN where there is none.
+  float At(glm::vec2 point) const {
+    const glm::vec2 at = (point + pivot) * (1 / cell);
+    const int x = FloorToInt(at.x);
+    const int y = FloorToInt(at.y);
+    return depth.Contains(x, y) ? depth(x, y) : kNoDepth;
+  }
+
+  Camera camera;
+  // In pixels.
+  float cell = 1;
+  glm::vec2 pivot{0};
+  Image<GridRay> rays;
+  Image<float> depth;
+};
+
+// A view, and the one or two beside it that it is compared with.
+struct Comparison {
+  const View& view;
+  const Looks& looks;
+  std::span<const Looks* const> neighbours;
+};
+
+// For each of the view's rays, the depth inside the hull at which it looks most
+// like a neighbour, with a penalty on slopes and steps between rays
+// (Hirschmueller's semi-global matching, 2008). Where the colours say nothing,
+// the surface comes out level, and not below the z of `ground`.
+DepthMap Match(const Comparison& comparison, const Grid& hull, float ground);
+
+}  // namespace eyebake
+
+#endif  // EYEBAKE_WORKER_BAKE_STEREO_MATCH_H_
