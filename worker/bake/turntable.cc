@@ -97,7 +97,7 @@ absl::StatusOr<PoseResult> BakeTurntable(std::vector<View> views,
 
   timer.emplace("colour");
   const auto palette =
-      std::make_shared<const Palette>(views, skin, shape.symmetric);
+      std::make_shared<const Palette>(views, skin, shape.mirror);
   views.clear();
 
   timer.emplace("redraw");

@@ -7,8 +7,6 @@
 #include <optional>
 #include <utility>
 
-#include "worker/bake/shape/sight.h"
-
 namespace eyebake {
 namespace {
 
@@ -18,13 +16,15 @@ constexpr float kSeen = 1.5f;
 constexpr float kHidden = 4.0f;
 // For want of such a frame, one serves whose surface is at most this far ahead.
 constexpr float kRelaxed = 16;
-constexpr float kRelaxedShare = 0.7f;
+constexpr float kRelaxedShare = 0.5f;
 constexpr float kOtherPart = 6;
 // The cosines between which a frame goes from edge-on to fully trusted.
 constexpr float kEdgeOn = -0.1f;
-constexpr float kFaceOn = 0.3f;
-constexpr float kFirstLimit = 1.0f;
-constexpr float kLaterLimit = 0.6f;
+constexpr float kFaceOn = 0.4f;
+
+constexpr float kLaterLimit = 0.7f;
+constexpr float kShade = 0.35f;
+
 constexpr float kSettled = 0.1f;
 constexpr int kPaintHeadings = 32;
 
@@ -47,20 +47,22 @@ Wash SpreadOver(const Skin& skin, std::span<const Swatch> swatches,
                 const Layers& layers) {
   glm::vec3 low = skin.points.empty() ? glm::vec3(0) : skin.points.front();
   glm::vec3 high = low;
-  for (const glm::vec3 point : skin.points) {
+  for (const glm::vec3 point : skin.bounds) {
     low = glm::min(low, point);
     high = glm::max(high, point);
   }
-  return {swatches, layers.count() - layers.normal, low, high};
+  return {swatches, layers.count(), low, high};
 }
 
 }  // namespace
 
-Palette::Palette(std::span<const View> views, const Skin& skin, bool symmetric)
+Palette::Palette(std::span<const View> views, const Skin& skin,
+                 std::optional<Mirror> mirror)
     : layers_(views),
       swatches_(ReadSwatches(views, layers_, skin)),
+      mirror_(mirror.value_or(Mirror{})),
       wash_(SpreadOver(skin, swatches_, layers_)) {
-  for (int i = 0; symmetric && i < std::ssize(views); ++i) {
+  for (int i = 0; mirror && i < std::ssize(views); ++i) {
     if (LacksTwin(views[i], views)) lacking_twins_.push_back(i);
   }
   for (int i = 0; i < kPaintHeadings; ++i) {
@@ -85,17 +87,17 @@ std::vector<Palette::Choice> Palette::ChoicesFor(Degrees heading) const {
   // Between two stored directions, the picture passes from one to the other.
   const double nearest = turn(choices[0]);
   const double next = turn(choices[1]);
-  choices[0].limit =
-      static_cast<float>(1 - nearest * nearest /
-                                 (nearest * nearest + next * next + 1e-9)) *
-      kFirstLimit;
+  choices[0].limit = static_cast<float>(
+      1 - nearest * nearest / (nearest * nearest + next * next + 1e-9));
   if (nearest > 1) choices[1].limit = 1;
   return choices;
 }
 
-float Palette::Mix(glm::vec3 point, glm::vec3 normal,
-                   std::span<const Choice> choices, Texel texel) const {
+Palette::Finding Palette::Mix(glm::vec3 point, glm::vec3 normal,
+                              std::span<const Choice> choices,
+                              Texel texel) const {
   std::ranges::fill(texel, glm::vec4(0));
+  Finding finding{.normal = normal};
   float given = 0;
   float wanted = 1;
   float doubt = 1;
@@ -103,20 +105,28 @@ float Palette::Mix(glm::vec3 point, glm::vec3 normal,
   Swatch::Spot nearly_spot{.behind = kRelaxed};
   for (const Choice& choice : choices) {
     const Swatch& swatch = swatches_[choice.swatch];
+    const float facing =
+        -glm::dot(choice.mirrored ? Mirror::Direction(normal) : normal,
+                  swatch.camera().ray);
+    if (facing < kEdgeOn && nearly != nullptr) continue;
     const Swatch::Spot spot =
-        swatch.Find(choice.mirrored ? Reflected(point) : point);
+        swatch.Find(choice.mirrored ? mirror_.Point(point) : point);
     if (!(spot.behind < kRelaxed)) continue;
     if (nearly == nullptr || spot.behind < nearly_spot.behind / 2) {
       nearly = &swatch;
       nearly_spot = spot;
     }
-    const float facing = -glm::dot(choice.mirrored ? Reflected(normal) : normal,
-                                   swatch.camera().ray);
     const float trust = Ramp(std::abs(spot.behind), kHidden, kSeen) *
                         Ramp(facing, kEdgeOn, kFaceOn);
     if (trust < 0.05f) continue;
     const float weight = wanted * trust * choice.limit;
     swatch.Add(spot, kOtherPart, weight, texel);
+    if (given == 0) {
+      const glm::vec3 drawn = swatch.NormalAt(spot);
+      if (drawn != glm::vec3(0))
+        finding.normal = glm::mix(
+            normal, choice.mirrored ? Mirror::Direction(drawn) : drawn, trust);
+    }
     given += weight;
     wanted -= weight;
     doubt *= 1 - trust;
@@ -126,13 +136,18 @@ float Palette::Mix(glm::vec3 point, glm::vec3 normal,
   if (given > 0) {
     for (glm::vec4& value : texel) value *= (1 - doubt) / given;
   }
-  if (doubt == 0) return 0;
+  if (doubt == 0) return finding;
+  const glm::vec4 sure = texel[0];
   const float relaxed =
       nearly == nullptr ? 0
                         : kRelaxedShare * Ramp(nearly_spot.behind, kRelaxed, 0);
   if (relaxed > 0) nearly->Add(nearly_spot, kOtherPart, doubt * relaxed, texel);
   wash_.Add(point, doubt * (1 - relaxed), texel);
-  return nearly == nullptr ? 1 : 0;
+  // Light comes from above, so what faces down is darker than its neighbours.
+  const float shade = kShade * std::max(-normal.z, 0.0f);
+  texel[0] -= glm::vec4(glm::vec3(texel[0] - sure) * shade, 0);
+  finding.unseen = nearly == nullptr;
+  return finding;
 }
 
 Paint Palette::PaintAt(glm::vec3 point, glm::vec3 normal) const {

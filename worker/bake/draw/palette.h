@@ -3,6 +3,7 @@
 #ifndef EYEBAKE_WORKER_BAKE_DRAW_PALETTE_H_
 #define EYEBAKE_WORKER_BAKE_DRAW_PALETTE_H_
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -10,6 +11,7 @@
 #include "worker/bake/draw/swatch.h"
 #include "worker/bake/draw/wash.h"
 #include "worker/bake/model.h"
+#include "worker/bake/shape/mirror.h"
 #include "worker/bake/view.h"
 
 namespace eyebake {
@@ -26,8 +28,9 @@ class Palette {
     bool mirrored = false;
   };
 
-  // A `symmetric` shape also takes colour from its mirror image.
-  Palette(std::span<const View> views, const Skin& skin, bool symmetric);
+  // With a `mirror`, what one side lacks is taken from the other.
+  Palette(std::span<const View> views, const Skin& skin,
+          std::optional<Mirror> mirror);
 
   const Layers& layers() const { return layers_; }
 
@@ -35,10 +38,16 @@ class Palette {
   // into the art, so the nearest heading is the best.
   std::vector<Choice> ChoicesFor(Degrees heading) const;
 
-  // Fills `texel` for a point of the surface, and returns the share of it that
-  // no frame drew.
-  float Mix(glm::vec3 point, glm::vec3 normal, std::span<const Choice> choices,
-            Texel texel) const;
+  struct Finding {
+    // No frame drew it, even by the relaxed test.
+    bool unseen = false;
+    // From the art's normal layer, as far as that shows the point.
+    glm::vec3 normal{0};
+  };
+
+  // Fills `texel` for a point of the surface.
+  Finding Mix(glm::vec3 point, glm::vec3 normal,
+              std::span<const Choice> choices, Texel texel) const;
 
   // The colour for no viewpoint in particular.
   Paint PaintAt(glm::vec3 point, glm::vec3 normal) const;
@@ -46,6 +55,7 @@ class Palette {
  private:
   Layers layers_;
   std::vector<Swatch> swatches_;
+  Mirror mirror_;
   std::vector<int> lacking_twins_;
   Wash wash_;
   // For headings in even steps round the circle.

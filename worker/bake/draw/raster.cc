@@ -1,6 +1,7 @@
 #include "worker/bake/draw/raster.h"
 
 #include <algorithm>
+#include <array>
 #include <span>
 #include <vector>
 
@@ -21,6 +22,8 @@ namespace hn = hwy::HWY_NAMESPACE;
 constexpr int kSnapBits = 4;
 constexpr int kSnap = 1 << kSnapBits;
 
+constexpr int kRowLanes = 4;
+
 struct Corner {
   int x;
   int y;
@@ -32,67 +35,128 @@ HWY_INLINE int Area(const Corner& a, const Corner& b, int x, int y) {
   return (b.y - a.y) * (x - a.x) - (b.x - a.x) * (y - a.y);
 }
 
-// An edge function over a row of lanes.
-HWY_INLINE void DrawTriangle(const Corner& a, const Corner& b, const Corner& c,
-                             int point, Raster& raster) {
-  const int area = Area(a, b, c.x, c.y);
-  if (area <= 0) return;
-  const int top = (std::min({a.y, b.y, c.y}) + kSnap - 1) >> kSnapBits;
-  const int bottom = std::max({a.y, b.y, c.y}) >> kSnapBits;
-  if (top > bottom) return;
-  const int left = (std::min({a.x, b.x, c.x}) + kSnap - 1) >> kSnapBits;
-  const int right = std::max({a.x, b.x, c.x}) >> kSnapBits;
+// Lanes lie along a row of samples, and a quad spans three or four.
+using Real = hn::CappedTag<float, kRowLanes>;
+using Whole = hn::RebindToSigned<Real>;
+using Reals = hn::Vec<Real>;
+using Wholes = hn::Vec<Whole>;
 
-  const hn::CappedTag<float, 4> real;
-  const hn::RebindToSigned<decltype(real)> whole;
-  const auto lane = hn::Iota(whole, 0);
-  const auto all = [&](int value) { return hn::Set(whole, value); };
-  const auto per_b = hn::Set(real, (b.w - a.w) / area);
-  const auto per_c = hn::Set(real, (c.w - a.w) / area);
+// Area() for the samples from (x, y) rightward.
+HWY_INLINE Wholes Areas(const Corner& a, const Corner& b, int x, int y) {
+  const Whole whole;
+  return hn::Add(
+      hn::Set(whole, Area(a, b, x * kSnap, y * kSnap)),
+      hn::Mul(hn::Iota(whole, 0), hn::Set(whole, (b.y - a.y) * kSnap)));
+}
+
+// What going down a row takes from Area().
+HWY_INLINE Wholes RowStep(const Corner& a, const Corner& b) {
+  return hn::Set(Whole(), (b.x - a.x) * kSnap);
+}
+
+// A triangle's w from the areas opposite its second and third corners.
+struct Slope {
+  Slope(const Corner& a, const Corner& b, const Corner& c)
+      : area(Area(a, b, c.x, c.y)), w(a.w) {
+    const float per_area = 1.0f / std::max(area, 1);
+    per_b = (b.w - a.w) * per_area;
+    per_c = (c.w - a.w) * per_area;
+    if (area == 0) area = -1;
+  }
+
+  int area;
+  float w;
+  float per_b;
+  float per_c;
+};
+
+// kMiss outside the triangle, and everywhere if it faces away.
+HWY_INLINE Reals Hit(const Slope& slope, Wholes toward_b, Wholes toward_c) {
+  const Real real;
+  const Whole whole;
+  const Wholes toward_a =
+      hn::Sub(hn::Set(whole, slope.area), hn::Add(toward_b, toward_c));
+  const auto outside =
+      hn::Lt(hn::Or(toward_a, hn::Or(toward_b, toward_c)), hn::Zero(whole));
+  const Reals rise = hn::Add(
+      hn::Mul(hn::ConvertTo(real, toward_b), hn::Set(real, slope.per_b)),
+      hn::Mul(hn::ConvertTo(real, toward_c), hn::Set(real, slope.per_c)));
+  return hn::IfThenElse(hn::RebindMask(real, outside),
+                        hn::Set(real, Raster::kMiss),
+                        hn::Add(hn::Set(real, slope.w), rise));
+}
+
+// The triangles abc and acd, in one loop.
+HWY_INLINE void DrawQuad(const Corner& a, const Corner& b, const Corner& c,
+                         const Corner& d, int point, Raster& raster) {
+  const int top =
+      (std::min(std::min(a.y, b.y), std::min(c.y, d.y)) + kSnap - 1) >>
+      kSnapBits;
+  const int bottom =
+      std::max(std::max(a.y, b.y), std::max(c.y, d.y)) >> kSnapBits;
+  const int left =
+      (std::min(std::min(a.x, b.x), std::min(c.x, d.x)) + kSnap - 1) >>
+      kSnapBits;
+  const int right =
+      std::max(std::max(a.x, b.x), std::max(c.x, d.x)) >> kSnapBits;
+  if (top > bottom || left > right) return;
+  const Real real;
+  const Whole whole;
+  const Slope first(a, b, c);
+  const Slope second(a, c, d);
+  const int stride = raster.depth.width();
   for (int x = left; x <= right; x += static_cast<int>(hn::Lanes(real))) {
-    auto toward_b = hn::Add(all(Area(c, a, x * kSnap, top * kSnap)),
-                            hn::Mul(lane, all((a.y - c.y) * kSnap)));
-    auto toward_c = hn::Add(all(Area(a, b, x * kSnap, top * kSnap)),
-                            hn::Mul(lane, all((b.y - a.y) * kSnap)));
-    for (int y = top; y <= bottom; ++y) {
-      const auto toward_a = hn::Sub(all(area), hn::Add(toward_b, toward_c));
-      const auto within =
-          hn::Gt(hn::Or(toward_a, hn::Or(toward_b, toward_c)), all(-1));
-      const auto w =
-          hn::Add(hn::Add(hn::Set(real, a.w),
-                          hn::Mul(hn::ConvertTo(real, toward_b), per_b)),
-                  hn::Mul(hn::ConvertTo(real, toward_c), per_c));
-      float* depth = &raster.depth(x, y);
-      int32_t* points = &raster.point(x, y);
-      const auto before = hn::LoadU(real, depth);
-      const auto hit = hn::And(hn::RebindMask(real, within), hn::Lt(w, before));
-      hn::StoreU(hn::IfThenElse(hit, w, before), real, depth);
-      hn::StoreU(hn::IfThenElse(hn::RebindMask(whole, hit), all(point),
+    Wholes ab = Areas(a, b, x, top);
+    Wholes ca = Areas(c, a, x, top);
+    Wholes da = Areas(d, a, x, top);
+    float* depth = &raster.depth(x, top);
+    int32_t* points = &raster.point(x, top);
+    for (int y = top; y <= bottom; ++y, depth += stride, points += stride) {
+      const Reals w = hn::Min(Hit(first, ca, ab), Hit(second, da, hn::Neg(ca)));
+      const Reals before = hn::LoadU(real, depth);
+      const auto nearer = hn::RebindMask(whole, hn::Lt(w, before));
+      hn::StoreU(hn::Min(w, before), real, depth);
+      hn::StoreU(hn::IfThenElse(nearer, hn::Set(whole, point),
                                 hn::LoadU(whole, points)),
                  whole, points);
-      toward_b = hn::Sub(toward_b, all((a.x - c.x) * kSnap));
-      toward_c = hn::Sub(toward_c, all((b.x - a.x) * kSnap));
+      ab = hn::Sub(ab, RowStep(a, b));
+      ca = hn::Sub(ca, RowStep(c, a));
+      da = hn::Sub(da, RowStep(d, a));
     }
   }
 }
 
 }  // namespace
 
-void DrawSkin(const Skin& skin, const Camera& camera, int samples,
+void DrawSkin(const Skin& skin, const Camera camera, int samples,
               Raster& raster) {
-  std::vector<Corner> corners;
-  corners.reserve(skin.points.size());
+  std::vector<Corner> corners(skin.points.size());
   const float scale = samples * kSnap;
   // Sample centres fall on whole numbers, and the last half rounds.
   const glm::vec2 origin = raster.pivot * scale - 0.5f * kSnap + 0.5f;
-  for (const glm::vec3 point : skin.points) {
-    const glm::vec3 seen = camera.FrameFromUnit(point);
-    corners.push_back({static_cast<int>(seen.x * scale + origin.x),
-                       static_cast<int>(seen.y * scale + origin.y), seen.z});
+  for (size_t i = 0; i < corners.size(); ++i) {
+    const glm::vec3 seen = camera.FrameFromUnit(skin.points[i]);
+    corners[i] = {static_cast<int>(seen.x * scale + origin.x),
+                  static_cast<int>(seen.y * scale + origin.y), seen.z};
   }
-  for (const auto& [a, b, c, d] : skin.quads) {
-    DrawTriangle(corners[a], corners[b], corners[c], b, raster);
-    DrawTriangle(corners[a], corners[c], corners[d], d, raster);
+  // Which way a quad faces is too hard to predict to branch on.
+  constexpr size_t kBatch = 1024;
+  std::array<int, kBatch> facing;
+  for (size_t first = 0; first < skin.quads.size(); first += kBatch) {
+    size_t count = 0;
+    for (size_t i = first; i < std::min(first + kBatch, skin.quads.size());
+         ++i) {
+      const auto [a, b, c, d] = skin.quads[i];
+      facing[count] = static_cast<int>(i);
+      count +=
+          std::max(Area(corners[c], corners[a], corners[b].x, corners[b].y),
+                   Area(corners[a], corners[c], corners[d].x, corners[d].y)) >
+          0;
+    }
+    for (const int i : std::span(facing).first(count)) {
+      const auto [a, b, c, d] = skin.quads[i];
+      DrawQuad(corners[a], corners[b], corners[c], corners[d], a, raster);
+    }
   }
 }
 
@@ -109,7 +173,7 @@ Raster Rasterize(const Skin& skin, const Camera& camera, int samples,
   if (skin.points.empty()) return {};
   glm::vec2 low(Raster::kMiss);
   glm::vec2 high(-Raster::kMiss);
-  for (const glm::vec3 point : skin.points) {
+  for (const glm::vec3 point : skin.bounds) {
     const glm::vec2 seen = camera.FrameFromUnit(point);
     low = glm::min(low, seen);
     high = glm::max(high, seen);
@@ -118,7 +182,8 @@ Raster Rasterize(const Skin& skin, const Camera& camera, int samples,
   raster.pivot = glm::ceil(-low - phase) + phase + 1.0f;
   raster.size = glm::ceil(high + raster.pivot) + 1.0f;
   // A row of lanes may start at the last sample.
-  const glm::ivec2 grid = raster.size * samples + glm::ivec2(4, 0);
+  const glm::ivec2 grid =
+      raster.size * samples + glm::ivec2(HWY_NAMESPACE::kRowLanes, 0);
   raster.depth = Image<float>(grid.x, grid.y, Raster::kMiss);
   raster.point = Image<int32_t>(grid.x, grid.y);
   HWY_DYNAMIC_DISPATCH(DrawSkin)(skin, camera, samples, raster);

@@ -7,6 +7,7 @@
 
 #include "worker/bake/baked_pose.h"
 #include "worker/bake/draw/raster.h"
+#include "worker/bake/views/pixels.h"
 
 namespace eyebake {
 namespace {
@@ -98,25 +99,29 @@ class Painter {
     const float rays = fragments[0].rays + fragments[1].rays;
     if (rays == 0) return;
     const float coverage = rays / (kSamples * kSamples);
+    glm::vec3 normal(0);
     std::ranges::fill(sum_, glm::vec4(0));
     for (const Fragment& fragment : fragments) {
       if (fragment.rays == 0) continue;
       const glm::vec3 mean = fragment.place / static_cast<float>(fragment.rays);
       const glm::vec2 at =
           (glm::vec2(mean) + 0.5f) / float{kSamples} - raster_.pivot;
-      const float unseen =
+      const Palette::Finding finding =
           palette_.Mix(camera_.UnitFromFrame({at, mean.z}),
                        Direction(fragment.normal), choices_, texel_);
       const float share = fragment.rays / rays;
       for (size_t i = 0; i < sum_.size(); ++i) sum_[i] += texel_[i] * share;
-      drawn_.unseen_area += unseen * share * coverage;
+      if (finding.unseen) drawn_.unseen_area += share * coverage;
+      normal += finding.normal * share;
     }
     drawn_.area += coverage;
-    Store(x, y, coverage, fragments[fragments[1].rays > fragments[0].rays]);
+    Store(x, y, coverage, normal,
+          fragments[fragments[1].rays > fragments[0].rays]);
   }
 
   // Depth is that of the `main` fragment: a mean of two would lie on neither.
-  void Store(int x, int y, float coverage, const Fragment& main) {
+  void Store(int x, int y, float coverage, glm::vec3 normal,
+             const Fragment& main) {
     Frame& frame = drawn_.frame;
     frame.color(x, y) = Pixel({glm::vec3(sum_[0]), coverage * 255});
     if (!frame.team.empty()) frame.team(x, y) = Channel(sum_[0].a);
@@ -126,9 +131,8 @@ class Painter {
         kEyeDepthZero - main.place.z / main.rays * kEyeDepthPerPixel;
     frame.depth(x, y) =
         static_cast<uint16_t>(glm::clamp(level + 0.5f, 1.0f, 65535.0f));
-    const glm::vec3 seen = camera_.FrameFromUnit(Direction(main.normal));
     frame.normal(x, y) =
-        Pixel({(glm::vec3(seen.x, -seen.y, -seen.z) + 1.0f) * 127.5f, 255});
+        NormalPixel(camera_.FrameFromUnit(normal) - glm::vec3(0, 0, 1e-4f));
   }
 
   const Skin& skin_;

@@ -1,7 +1,6 @@
 #include "worker/bake/draw/skin.h"
 
 #include <oneapi/tbb/parallel_for.h>
-#include <oneapi/tbb/parallel_invoke.h>
 
 #include <algorithm>
 #include <cstdint>
@@ -14,7 +13,6 @@ namespace {
 using Level = Volume::Level;
 
 constexpr int kSmoothings = 2;
-constexpr float kProjection = 1.0f;
 
 // The cube between the centres of voxel (x, y, z) and of (x + 1, y + 1, z + 1).
 // Its corner i is the voxel at (i & 1, i >> 1 & 1, i >> 2) from the first.
@@ -71,9 +69,8 @@ glm::vec3 PlacePoint(const std::array<float, 8>& level) {
   const glm::vec3 slope(face(1, 1, 2) - left, face(2, 0, 2) - face(0, 0, 2),
                         face(4, 0, 1) - face(0, 0, 1));
   const float value = left + slope.x * at.x;
-  return glm::clamp(
-      at - slope * (kProjection * value / (glm::dot(slope, slope) + 1)), 0.0f,
-      1.0f);
+  return glm::clamp(at - slope * (value / (glm::dot(slope, slope) + 1)), 0.0f,
+                    1.0f);
 }
 
 // Whether any of the eight cells from `i` up has corners of both signs.
@@ -159,6 +156,17 @@ void JoinCells(CellRow& row, const CellRow& next) {
   }
 }
 
+void AddBounds(std::span<const Cell> cells, std::vector<glm::vec3>& bounds) {
+  if (cells.empty()) return;
+  glm::vec3 low = cells.front().point;
+  glm::vec3 high = low;
+  for (const Cell& cell : cells) {
+    low = glm::min(low, cell.point);
+    high = glm::max(high, cell.point);
+  }
+  for (int i = 0; i < 8; ++i) bounds.push_back(glm::mix(low, high, Corner(i)));
+}
+
 std::vector<glm::vec3> SmoothNormals(const Skin& skin) {
   std::vector<glm::vec3> normals(skin.points.size(), glm::vec3(0));
   for (const auto& quad : skin.quads) {
@@ -211,6 +219,7 @@ Skin BuildSkin(const Volume& volume) {
   for (CellRow& row : rows) {
     for (const Cell& cell : row.cells) skin.points.push_back(cell.point);
     skin.quads.insert(skin.quads.end(), row.quads.begin(), row.quads.end());
+    AddBounds(row.cells, skin.bounds);
     row = {};
   }
   skin.normals = SmoothNormals(skin);

@@ -17,6 +17,8 @@ struct Skin {
   std::vector<glm::vec3> normals;
   // Counter-clockwise seen from outside.
   std::vector<std::array<int, 4>> quads;
+  // The corners of a few boxes that together hold every point.
+  std::vector<glm::vec3> bounds;
 };
 
 // Surface nets (Gibson, 1998): a point in each cell that the surface crosses,

@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "worker/bake/draw/raster.h"
+#include "worker/bake/views/pixels.h"
 
 namespace eyebake {
 namespace {
@@ -28,14 +29,6 @@ std::array<float, 4> CubicWeights(float t) {
   return {first, 1 - first - third - last, third, last};
 }
 
-Rgba UnitNormal(Rgba code, const Camera& camera) {
-  const glm::vec3 seen(code.r - 127.5f, 127.5f - code.g, 127.5f - code.b);
-  const glm::ivec3 unit =
-      glm::clamp(camera.UnitFromFrame(seen) + 128.5f, 0.0f, 255.0f);
-  return {static_cast<uint8_t>(unit.x), static_cast<uint8_t>(unit.y),
-          static_cast<uint8_t>(unit.z), 255};
-}
-
 bool LacksDepth(const View& view) {
   if (view.depth.empty()) return true;
   int covered = 0;
@@ -50,10 +43,10 @@ bool LacksDepth(const View& view) {
 
 }  // namespace
 
-Layers::Layers(std::span<const View> views) : normal(!views.empty()) {
+Layers::Layers(std::span<const View> views) {
   for (const View& view : views) {
     team = team || !view.frame.team.empty();
-    normal = normal && !view.frame.normal.empty();
+
     for (const NamedLayer& extra : view.frame.extras) {
       if (std::ranges::count(extras, extra.name) == 0)
         extras.push_back(extra.name);
@@ -84,12 +77,7 @@ void Swatch::ReadLayers(const Frame& frame, const Layers& layers) {
                           ? Image<Rgba>(padded.width, padded.height)
                           : extra->pixels.Crop(padded));
   }
-  if (!layers.normal) return;
-  const std::span<Rgba> normals =
-      layers_.emplace_back(frame.normal.Crop(padded)).pixels();
-  for (size_t i = 0; i < normals.size(); ++i) {
-    if (solid_.pixels()[i] != 0) normals[i] = UnitNormal(normals[i], camera_);
-  }
+  if (!frame.normal.empty()) normal_ = frame.normal.Crop(padded);
 }
 
 void Swatch::ReadDepth(const View& view, const Skin& skin) {
@@ -132,6 +120,7 @@ void Swatch::Bleed() {
       if (solid_.pixels()[to] != 0) continue;
       for (Image<Rgba>& layer : layers_)
         layer.pixels()[to] = layer.pixels()[from];
+      if (!normal_.empty()) normal_.pixels()[to] = normal_.pixels()[from];
     }
   }
   for (size_t i = 0; i < depth.size(); ++i) {
@@ -139,59 +128,52 @@ void Swatch::Bleed() {
   }
 }
 
-Swatch::Spot Swatch::Find(glm::vec3 point) const {
-  const glm::vec3 seen = camera_.FrameFromUnit(point);
-  const glm::vec2 at = glm::vec2(seen) + pivot_ - 0.5f;
-  if (!(at.x >= 1 && at.y >= 1 && at.x < depth_.width() - 2 &&
-        at.y < depth_.height() - 2)) {
-    return {.behind = -kOffUnit};
-  }
-  const glm::ivec2 pixel = at;
-  const glm::vec2 share = at - glm::vec2(pixel);
-  const int column = pixel.x + (share.x > 0.5f);
-  const float shown =
-      std::max(depth_(column, pixel.y), depth_(column, pixel.y + 1));
-  return {pixel, share, seen.z, seen.z - shown};
+glm::vec3 Swatch::NormalAt(const Spot& spot) const {
+  if (normal_.empty()) return glm::vec3(0);
+  const auto decode = [&](int row) {
+    return FrameNormal(normal_(spot.pixel.x + (spot.share.x > 0.5f), row));
+  };
+  return camera_.UnitFromFrame(
+      glm::mix(decode(spot.pixel.y), decode(spot.pixel.y + 1), spot.share.y));
 }
 
 void Swatch::Add(const Spot& spot, float tolerance, float weight,
                  Texel sum) const {
-  // Weights this small are left out: along a column, most are.
-  constexpr float kNegligible = 0.02f;
-  struct Tap {
-    glm::ivec2 pixel;
-    float weight;
-  };
-  std::array<Tap, 16> taps;
-  int count = 0;
-  float total = 0;
+  // An eye frame's columns mostly fall on those of the art.
+  constexpr float kAligned = 0.02f;
   const float w = spot.w - std::max(spot.behind, 0.0f);
-  const auto across = CubicWeights(spot.share.x);
-  const auto down = CubicWeights(spot.share.y);
-  for (int i = 0; i < 4; ++i) {
-    if (std::abs(across[i]) < kNegligible) continue;
+  const glm::ivec2 first = spot.pixel - 1;
+  const int nearest = 1 + (spot.share.x > 0.5f);
+  const bool aligned = std::min(spot.share.x, 1 - spot.share.x) < kAligned;
+  const int left = aligned ? nearest : 0;
+  const int right = aligned ? nearest : 3;
+  const std::array<float, 4> across = CubicWeights(spot.share.x);
+  const std::array<float, 4> down = CubicWeights(spot.share.y);
+  const auto gap = [&](int i, int j) {
+    return std::abs(depth_(first.x + i, first.y + j) - w);
+  };
+
+  std::array<glm::vec4, 4> shares;
+  float total = 0;
+  for (int i = left; i <= right; ++i) {
+#pragma GCC unroll 4
     for (int j = 0; j < 4; ++j) {
-      const glm::ivec2 pixel = spot.pixel + glm::ivec2(i - 1, j - 1);
-      const float share = across[i] * down[j];
-      if (std::abs(share) < kNegligible ||
-          std::abs(depth_(pixel.x, pixel.y) - w) > tolerance)
-        continue;
-      taps[count++] = {pixel, share};
-      total += share;
+      shares[i][j] = across[i] * down[j] * (gap(i, j) <= tolerance);
+      total += shares[i][j];
     }
   }
   if (total < 0.5f) {
-    const int column = spot.pixel.x + (spot.share.x > 0.5f);
-    const bool lower = std::abs(depth_(column, spot.pixel.y + 1) - w) <
-                       std::abs(depth_(column, spot.pixel.y) - w);
-    taps[0] = {{column, spot.pixel.y + lower}, 1};
-    count = 1;
-    total = 1;
+    const int row = first.y + 1 + (gap(nearest, 2) < gap(nearest, 1));
+    for (size_t layer = 0; layer < sum.size(); ++layer)
+      sum[layer] += At(layer, first.x + nearest, row) * weight;
+    return;
   }
   for (size_t layer = 0; layer < sum.size(); ++layer) {
     glm::vec4 value(0);
-    for (const Tap& tap : std::span(taps).first(count)) {
-      value += At(layer, tap.pixel.x, tap.pixel.y) * tap.weight;
+    for (int i = left; i <= right; ++i) {
+#pragma GCC unroll 4
+      for (int j = 0; j < 4; ++j)
+        value += At(layer, first.x + i, first.y + j) * shares[i][j];
     }
     sum[layer] += value * (weight / total);
   }

@@ -4,6 +4,7 @@
 #define EYEBAKE_WORKER_BAKE_DRAW_SWATCH_H_
 
 #include <glm/vec4.hpp>
+#include <limits>
 #include <span>
 #include <string>
 #include <vector>
@@ -14,19 +15,18 @@
 namespace eyebake {
 
 // The layers that are drawn, in the order in which they are sampled: colour
-// with the team mask as its fourth channel, then the extras, then the normal.
+// with the team mask as its fourth channel, then the extras.
 struct Layers {
   explicit Layers(std::span<const View> views);
 
-  int count() const { return 1 + static_cast<int>(extras.size()) + normal; }
+  int count() const { return 1 + static_cast<int>(extras.size()); }
 
   bool team = false;
-  bool normal = false;
+
   std::vector<std::string> extras;
 };
 
-// A point's value in each layer, with channels from 0 to 255. A normal is in
-// unit space, about 128.
+// A point's value in each layer, with channels from 0 to 255.
 using Texel = std::span<glm::vec4>;
 
 class Swatch {
@@ -53,6 +53,9 @@ class Swatch {
   // than `tolerance` in front of or behind it show other parts and are left
   // out.
   void Add(const Spot& spot, float tolerance, float weight, Texel sum) const;
+
+  // The normal layer at `spot`, in unit space; zero if the art has none.
+  glm::vec3 NormalAt(const Spot& spot) const;
 
   // Calls `visit(point, x, y)` for every `step`th pixel of the unit each way.
   template <typename Visitor>
@@ -84,7 +87,23 @@ class Swatch {
   // background. Beyond, the depth is minus infinity.
   Image<float> depth_;
   std::vector<Image<Rgba>> layers_;
+  Image<Rgba> normal_;
 };
+
+inline Swatch::Spot Swatch::Find(glm::vec3 point) const {
+  const glm::vec3 seen = camera_.FrameFromUnit(point);
+  const glm::vec2 at = glm::vec2(seen) + pivot_ - 0.5f;
+  if (!(at.x >= 1 && at.y >= 1 && at.x < depth_.width() - 2 &&
+        at.y < depth_.height() - 2)) {
+    return {.behind = std::numeric_limits<float>::infinity()};
+  }
+  const glm::ivec2 pixel = at;
+  const glm::vec2 share = at - glm::vec2(pixel);
+  const int column = pixel.x + (share.x > 0.5f);
+  const float shown =
+      std::max(depth_(column, pixel.y), depth_(column, pixel.y + 1));
+  return {pixel, share, seen.z, seen.z - shown};
+}
 
 }  // namespace eyebake
 

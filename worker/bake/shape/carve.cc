@@ -20,6 +20,9 @@ constexpr int kCoarseStep = 3;
 // Views that all look one way bound nothing along it, so growth must end.
 constexpr int kMostDoublings = 2;
 
+// Depth is noisier than outlines, and is overruled by more pixels.
+constexpr float kDepthOutvoted = 0.8f;
+
 struct Footprint {
   glm::ivec2 low{0};
   glm::ivec2 high{0};
@@ -29,15 +32,18 @@ class Carver {
  public:
   Carver(std::span<const Sight> sights, const CarveOptions& options)
       : tables_(sights.size()),
-        outvoted_(
-            static_cast<int16_t>(kOutvoted / options.voxel * kFinePerVoxel)) {
+        outvoting_{static_cast<int16_t>(kOutlineOutvoted / options.voxel *
+                                        kFinePerVoxel),
+                   static_cast<int16_t>(kDepthOutvoted / options.voxel *
+                                        kFinePerVoxel)} {
     tbb::parallel_for(size_t{0}, sights.size(), [&](size_t i) {
       tables_[i] = CarveTable(sights[i], options.voxel);
     });
     for (size_t i = 0; i < sights.size(); ++i) {
-      witnesses_.push_back({&tables_[i], 1});
-      if (options.symmetric && sights[i].lacks_twin) {
-        witnesses_.push_back({&tables_[i], -1});
+      witnesses_.push_back({&tables_[i]});
+      if (options.mirror && sights[i].lacks_twin) {
+        witnesses_.push_back(
+            {&tables_[i], -1, 2 * options.mirror->x / options.voxel});
       }
     }
     if (options.lowest) {
@@ -67,7 +73,7 @@ class Carver {
       const Volume::Extent extent = Trim(x, y, probes);
       levels.resize(
           std::max<size_t>(levels.size(), extent.size() + kLaneOverrun));
-      CarveColumn(probes, extent, outvoted_, levels.data());
+      CarveColumn(probes, extent, outvoting_, levels.data());
       row.Append(extent.low, std::span(levels).first(extent.size()));
     }
   }
@@ -75,17 +81,18 @@ class Carver {
  private:
   struct Witness {
     const CarveTable* table;
-    // -1 for a mirror image.
-    float side;
+    // A mirror image finds a column's x at x * side + shift.
+    float side = 1;
+    float shift = 0;
   };
 
   // What every outline leaves of a column. Most end after two or three views.
   Volume::Extent Trim(int x, int y, std::span<Probe> probes) const {
     Volume::Extent extent = allowed_;
     for (size_t i = 0; i < witnesses_.size(); ++i) {
-      const auto [table, side] = witnesses_[i];
+      const auto [table, side, shift] = witnesses_[i];
       const Volume::Extent part =
-          table->Locate({(x + 0.5f) * side, y + 0.5f}, probes[i]);
+          table->Locate({(x + 0.5f) * side + shift, y + 0.5f}, probes[i]);
       extent = {std::max(extent.low, part.low),
                 std::min(extent.high, part.high)};
       if (extent.empty()) return {};
@@ -95,7 +102,7 @@ class Carver {
 
   std::vector<CarveTable> tables_;
   std::vector<Witness> witnesses_;
-  int16_t outvoted_;
+  Outvoting outvoting_;
   Volume::Extent allowed_{-4 * kMostVoxelsAcross, 4 * kMostVoxelsAcross};
 };
 

@@ -7,6 +7,7 @@
 #include <span>
 
 #include "absl/status/statusor.h"
+#include "worker/bake/shape/mirror.h"
 #include "worker/bake/shape/sight.h"
 #include "worker/bake/volume.h"
 
@@ -15,8 +16,8 @@ namespace eyebake {
 struct CarveOptions {
   // Art pixels per voxel.
   float voxel = 1;
-  // Each view that lacks a twin also carves as its mirror image.
-  bool symmetric = false;
+  // Each view that lacks a twin also carves as its image in this.
+  std::optional<Mirror> mirror;
   // Nothing below this z is wanted.
   std::optional<float> lowest;
 };

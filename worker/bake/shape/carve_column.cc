@@ -27,39 +27,48 @@ HWY_INLINE Lanes Interpolate(const int16_t* entry, const Probe& probe) {
              hn::Set(tag, probe.share_up));
 }
 
-HWY_INLINE Lanes Clearance(const Probe& probe, int z) {
+HWY_INLINE Lanes DepthClearance(const Probe& probe, int entry) {
   const Tag tag;
-  const int entry = probe.start + z;
-  const Lanes beside = Interpolate(probe.outline + entry, probe);
-  if (probe.clear == nullptr) return beside;
   const Lanes limit = hn::Set(tag, static_cast<int16_t>(32000 >> probe.shift));
   const Lanes gap = hn::SaturatedSub(Interpolate(probe.clear + entry, probe),
                                      hn::Set(tag, probe.forward));
-  const Lanes before = hn::MulHigh(
+  return hn::MulHigh(
       hn::ShiftLeftSame(hn::Min(hn::Max(gap, hn::Neg(limit)), limit),
                         probe.shift),
       hn::LoadU(tag, probe.facing + entry));
-  return hn::Max(beside, before);
+}
+
+HWY_INLINE void Vote(Lanes clearance, Lanes& largest, Lanes& second) {
+  second = hn::Max(second, hn::Min(largest, clearance));
+  largest = hn::Max(largest, clearance);
+}
+
+HWY_INLINE Lanes Verdict(Lanes largest, Lanes second, int16_t outvoted) {
+  return hn::Max(second, hn::Sub(largest, hn::Set(Tag(), outvoted)));
 }
 
 }  // namespace
 
 void CarveLanes(std::span<const Probe> probes, Volume::Extent extent,
-                int16_t outvoted, Volume::Level* levels) {
+                Outvoting outvoting, Volume::Level* levels) {
   const Tag tag;
   const hn::Rebind<Volume::Level, Tag> level_tag;
   const Lanes outside = hn::Set(tag, Volume::kOutside << kFineBits);
   const int step = static_cast<int>(hn::Lanes(tag));
   for (int z = extent.low; z < extent.high; z += step) {
-    Lanes largest = hn::Neg(outside);
-    Lanes second = largest;
+    Lanes beside = hn::Neg(outside);
+    Lanes second_beside = beside;
+    Lanes before = beside;
+    Lanes second_before = beside;
     for (const Probe& probe : probes) {
-      const Lanes clearance = Clearance(probe, z);
-      second = hn::Max(second, hn::Min(largest, clearance));
-      largest = hn::Max(largest, clearance);
+      const int entry = probe.start + z;
+      Vote(Interpolate(probe.outline + entry, probe), beside, second_beside);
+      if (probe.clear == nullptr) continue;
+      Vote(DepthClearance(probe, entry), before, second_before);
     }
     const Lanes verdict =
-        hn::Max(second, hn::Sub(largest, hn::Set(tag, outvoted)));
+        hn::Max(Verdict(beside, second_beside, outvoting.outline),
+                Verdict(before, second_before, outvoting.depth));
     const Lanes level = hn::ShiftRight<kFineBits>(hn::Min(verdict, outside));
     hn::StoreU(hn::DemoteTo(level_tag, level), level_tag,
                levels + (z - extent.low));
@@ -75,8 +84,8 @@ namespace eyebake {
 HWY_EXPORT(CarveLanes);
 
 void CarveColumn(std::span<const Probe> probes, Volume::Extent extent,
-                 int16_t outvoted, Volume::Level* levels) {
-  HWY_DYNAMIC_DISPATCH(CarveLanes)(probes, extent, outvoted, levels);
+                 Outvoting outvoting, Volume::Level* levels) {
+  HWY_DYNAMIC_DISPATCH(CarveLanes)(probes, extent, outvoting, levels);
 }
 
 }  // namespace eyebake

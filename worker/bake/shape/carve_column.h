@@ -11,12 +11,17 @@
 
 namespace eyebake {
 
-// Writes the verdict of all `probes`, as Clearance() gives it, for the voxels
-// of `extent`, which every probe must cover. `outvoted` is in the carve's fine
-// steps, and `levels` has room for kLaneOverrun more. Every vector unit gives
-// the same levels.
+// How far the second most sceptical view overrules the first, in fine steps.
+struct Outvoting {
+  int16_t outline = 0;
+  int16_t depth = 0;
+};
+
+// Writes the verdict of all `probes` for the voxels of `extent`, which every
+// probe must cover. `levels` has room for kLaneOverrun more. Every vector unit
+// gives the same levels.
 void CarveColumn(std::span<const Probe> probes, Volume::Extent extent,
-                 int16_t outvoted, Volume::Level* levels);
+                 Outvoting outvoting, Volume::Level* levels);
 
 }  // namespace eyebake
 

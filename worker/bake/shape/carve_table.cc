@@ -59,7 +59,8 @@ void CarveTable::FillOutline(const Sight& sight, float voxel) {
   outline_ = Transposed(sight.outline, rows_, [&](float distance, float) {
     return Entry(distance * scale);
   });
-  const int16_t near = Entry(Volume::kBand * kFinePerVoxel + kOutvoted * scale);
+  const int16_t near =
+      Entry(Volume::kBand * kFinePerVoxel + kOutlineOutvoted * scale);
   for (int x = 0; x + 1 < sight.outline.width(); ++x) {
     const int16_t* left = outline_.data() + ptrdiff_t{x} * stride_;
     const auto is_far = [&](int entry) {
@@ -80,7 +81,7 @@ void CarveTable::FillDepth(const Sight& sight, float voxel) {
     return (w * cos_tilt - (row + 0.5f - sight.pivot.y) * sin_tilt) / voxel;
   };
   float farthest = 0;
-  for (const glm::vec3 point : sight.measured) {
+  for (const auto& [point, normal] : sight.measured) {
     farthest = std::max(farthest, std::abs(glm::dot({point}, forward_)));
   }
   depth_bits_ = kMostDepthBits;

@@ -20,6 +20,8 @@ namespace eyebake {
 inline constexpr int kFineBits = 2;
 inline constexpr float kFinePerVoxel =
     Volume::kLevelsPerVoxel * (1 << kFineBits);
+// An outline that stands alone is overruled by up to this many pixels.
+inline constexpr float kOutlineOutvoted = 0.4f;
 // A column may be read, and written, this far past its end.
 inline constexpr int kLaneOverrun = 128;
 

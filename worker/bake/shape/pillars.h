@@ -6,6 +6,7 @@
 #include <ranges>
 #include <vector>
 
+#include "worker/bake/views/pixels.h"
 #include "worker/bake/volume.h"
 
 namespace eyebake {
@@ -38,7 +39,7 @@ class Pillars {
   // The pillar that holds a point, which is in voxels, or that ends within
   // `slack` above or below it. -1 if there is none.
   int Holding(glm::vec3 point, float slack) const {
-    for (const int pillar : At(Floor(point.x), Floor(point.y))) {
+    for (const int pillar : At(FloorToInt(point.x), FloorToInt(point.y))) {
       if (point.z > spans_[pillar].top + slack) continue;
       return point.z >= spans_[pillar].bottom - slack ? pillar : -1;
     }
@@ -46,12 +47,6 @@ class Pillars {
   }
 
  private:
-  // std::floor is a call into the C library on the baseline x86-64.
-  static int Floor(float value) {
-    const int whole = static_cast<int>(value);
-    return whole - (value < whole);
-  }
-
   glm::ivec2 low_;
   glm::ivec2 high_;
   std::vector<int> first_;

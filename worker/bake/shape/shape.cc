@@ -25,49 +25,58 @@ constexpr float kInfinity = std::numeric_limits<float>::infinity();
 
 // With depth, what a mirrored view wrongly carves is measured and so put back.
 // Without, it is lost, and the match must be all but perfect.
-constexpr float kSymmetricWithDepth = 0.96f;
+constexpr float kSymmetricWithDepth = 0.985f;
+constexpr float kNearlySymmetric = 0.8f;
 constexpr float kSymmetricWithout = 0.995f;
 
 // A measured point looks for its pillar this many voxels further along its ray,
 // and this far above and below.
-constexpr float kInward = 0.7f;
+constexpr float kBehind = 2;
+constexpr float kBehind2 = 3.5f;
+constexpr float kBehindSlack = 0;
+constexpr float kInward = 1.2f;
+
 constexpr float kPillarSlack = 1.0f;
 
 // Where the measured points lie on the carved shape.
 struct Survey {
   // Per pillar, in voxels.
-  std::vector<float> lowest_seen;
+  std::vector<Sighting> lowest_seen;
   // The points that the carve left no voxel for.
-  std::vector<glm::vec3> lost;
+  std::vector<Measurement> lost;
 };
 
 Survey SurveySight(const Sight& sight, const Pillars& pillars, float voxel,
-                   bool symmetric) {
-  Survey survey{std::vector<float>(pillars.size(), kInfinity)};
-  const glm::vec3 inward = sight.camera.ray * kInward;
-  const auto note = [&](glm::vec3 point, glm::vec3 step) {
+                   std::optional<Mirror> mirror) {
+  Survey survey{std::vector<Sighting>(pillars.size())};
+  const auto note = [&](glm::vec3 point, glm::vec3 normal) {
     int pillar = pillars.Holding(point, kPillarSlack);
-    if (pillar < 0) pillar = pillars.Holding(point + step, kPillarSlack);
-    if (pillar < 0) pillar = pillars.Holding(point + 2.0f * step, kPillarSlack);
+    if (pillar < 0)
+      pillar = pillars.Holding(point - normal * kInward, kPillarSlack);
     if (pillar < 0) return false;
-    survey.lowest_seen[pillar] = std::min(survey.lowest_seen[pillar], point.z);
+    survey.lowest_seen[pillar] =
+        std::min(survey.lowest_seen[pillar], {point.z, normal.z});
     return true;
   };
-  for (const glm::vec3 point : sight.measured) {
+  for (const auto& [point, normal] : sight.measured) {
     const glm::vec3 at = point * (1 / voxel);
-    if (!note(at, inward)) survey.lost.push_back(point);
-    if (symmetric && sight.lacks_twin) note(Reflected(at), Reflected(inward));
+    if (!note(at, normal) &&
+        pillars.Holding(at + sight.camera.ray * kBehind, kBehindSlack) < 0 &&
+        pillars.Holding(at + sight.camera.ray * kBehind2, kBehindSlack) < 0)
+      survey.lost.push_back({point, normal});
+    if (mirror && sight.lacks_twin)
+      note(mirror->Point(point) * (1 / voxel), Mirror::Direction(normal));
   }
   return survey;
 }
 
 Survey SurveySights(std::span<const Sight> sights, const Pillars& pillars,
-                    float voxel, bool symmetric) {
+                    float voxel, std::optional<Mirror> mirror) {
   std::vector<Survey> parts(sights.size());
   tbb::parallel_for(size_t{0}, sights.size(), [&](size_t i) {
-    parts[i] = SurveySight(sights[i], pillars, voxel, symmetric);
+    parts[i] = SurveySight(sights[i], pillars, voxel, mirror);
   });
-  Survey all{std::vector<float>(pillars.size(), kInfinity)};
+  Survey all{std::vector<Sighting>(pillars.size())};
   for (const Survey& part : parts) {
     std::ranges::transform(all.lowest_seen, part.lowest_seen,
                            all.lowest_seen.begin(), std::ranges::min);
@@ -88,7 +97,7 @@ std::optional<float> LowestWanted(std::span<const Sight> sights, bool measured,
   if (measured && options.underside == Underside::kCut) {
     float seen = kInfinity;
     for (const Sight& sight : sights) {
-      for (const glm::vec3 point : sight.measured)
+      for (const auto& [point, normal] : sight.measured)
         seen = std::min(seen, point.z);
     }
     lowest = std::max(seen, lowest.value_or(seen));
@@ -104,26 +113,34 @@ absl::StatusOr<Shape> BuildShape(std::span<const View> views,
   if (views.empty()) return Shape{};
   std::optional<StageTimer> timer(std::in_place, "outlines");
   const std::vector<Sight> sights = ReadSights(views, options.voxel);
-  const bool measured = !options.depth_is_estimated && HasMeasurements(sights);
+  const bool measured = HasMeasurements(sights);
+  const bool exact = measured && !options.depth_is_estimated;
 
   timer.emplace("symmetry");
-  Shape shape{.symmetry = MeasureSymmetry(sights)};
-  shape.symmetric =
-      shape.symmetry >= (measured ? kSymmetricWithDepth : kSymmetricWithout);
+  const Symmetry symmetry = MeasureSymmetry(sights, measured);
+  const auto mirror_from = [&](float share) {
+    return symmetry.share >= share ? std::optional(symmetry.mirror)
+                                   : std::nullopt;
+  };
+  Shape shape{
+      .symmetry = symmetry.share,
+      .mirror = mirror_from(measured ? kNearlySymmetric : kSymmetricWithout)};
 
   timer.emplace("carve");
   ASSIGN_OR_RETURN(const Volume hull,
-                   Carve(sights, {options.voxel, shape.symmetric,
+                   Carve(sights, {options.voxel,
+                                  mirror_from(exact ? kSymmetricWithDepth
+                                                    : kSymmetricWithout),
                                   LowestWanted(sights, measured, options)}));
 
   timer.emplace("underside");
   const Pillars pillars(hull);
-  Survey survey = SurveySights(sights, pillars, options.voxel, shape.symmetric);
-  UndersideRule rule{options.underside, views.front().camera.tilt, measured};
+  Survey survey = SurveySights(sights, pillars, options.voxel, shape.mirror);
+  UndersideRule rule{options.underside, views.front().camera.tilt,
+                     options.voxel, measured, options.seat};
   if (options.seat) {
-    rule.seat = *options.seat / options.voxel;
-    std::erase_if(survey.lost, [&](glm::vec3 point) {
-      return point.z < *options.seat + options.voxel;
+    std::erase_if(survey.lost, [&](const Measurement& lost) {
+      return lost.point.z < *options.seat + options.voxel;
     });
   }
   const std::vector<float> floors =

@@ -8,6 +8,7 @@
 
 #include "absl/status/statusor.h"
 #include "common/unit_spec.h"
+#include "worker/bake/shape/mirror.h"
 #include "worker/bake/view.h"
 #include "worker/bake/volume.h"
 
@@ -25,9 +26,10 @@ struct ShapeOptions {
 
 struct Shape {
   Volume volume;
-  // As MeasureSymmetry() gives it, and whether that was enough to rely on.
+  // As MeasureSymmetry() gives it.
   float symmetry = 0;
-  bool symmetric = false;
+  // Present if one side may stand in for the other.
+  std::optional<Mirror> mirror;
 };
 
 // Carves, settles the underside and restores thin parts. The views share one

@@ -8,24 +8,27 @@
 #include <limits>
 
 #include "worker/bake/shape/cut_off.h"
+#include "worker/bake/shape/mirror.h"
 #include "worker/bake/shape/outline.h"
+#include "worker/bake/views/pixels.h"
 #include "worker/bake/volume.h"
 
 namespace eyebake {
 namespace {
 
-constexpr float kUnknown = std::numeric_limits<float>::quiet_NaN();
-
 // The carve takes the worst of many noisy views, which shrinks a shape. These
 // margins, in pixels, give that back.
-constexpr float kSoftOutlineSlack = 0.0f;
-constexpr float kHardOutlineSlack = 0.2f;
-constexpr float kDepthSlack = 0.35f;
+constexpr float kSoftOutlineSlack = 0.07f;
+constexpr float kHardOutlineSlack = 0.25f;
+constexpr float kDepthSlack = 0.1f;
 
 // Neighbours whose depths differ by more lie on different surfaces.
 constexpr float kDepthJump = 3.0f;
 // Three depths in a line that bend less than this differ only by noise.
-constexpr float kDepthNoise = 1.6f;
+constexpr float kDepthNoise = 2.2f;
+
+constexpr float kErosionRank = 0.75f;
+constexpr float kErosionGain = 0.6f;
 constexpr float kLeastFacing = 0.25f;
 
 // Pixel art has no partial alpha, so its outline is only good to half a pixel.
@@ -55,9 +58,13 @@ struct DepthLine {
   }
   float Slope() const {
     if (IsStraight()) return (after - before) / 2;
+    const float entering = here - before;
+    const float leaving = after - here;
     const float gentler =
-        std::fmin(std::abs(before - here), std::abs(after - here));
-    return gentler < kDepthJump ? gentler : kDepthJump;
+        std::isnan(leaving) || std::abs(entering) < std::abs(leaving) ? entering
+                                                                      : leaving;
+    return std::isnan(gentler) ? 0
+                               : glm::clamp(gentler, -kDepthJump, kDepthJump);
   }
   float Smoothed() const {
     return IsStraight() ? (before + here + after) / 3 : here;
@@ -88,10 +95,16 @@ void ReadDepth(const Image<float>& depth, Sight& sight) {
       if (!known && outline < 0) continue;
 
       float w = (across.Smoothed() + down.Smoothed()) / 2;
+      const glm::vec3 slope = known
+                                  ? glm::vec3(across.Slope(), down.Slope(), -1)
+                                  : glm::vec3(kDepthJump, kDepthJump, -1);
+      const glm::vec3 normal = slope * (1 / glm::length(slope));
       if (known && outline < 0 && across.IsOnASurface() &&
           down.IsOnASurface()) {
-        sight.measured.push_back(sight.camera.UnitFromFrame(
-            {glm::vec2(x, y) + 0.5f - sight.pivot, w}));
+        sight.measured.push_back(
+            {sight.camera.UnitFromFrame(
+                 {glm::vec2(x, y) + 0.5f - sight.pivot, w}),
+             sight.camera.UnitFromFrame(normal)});
       }
       // At a step the nearer surface may cover a part of this pixel too.
       if (!across.IsStraight() || !down.IsStraight()) {
@@ -99,10 +112,9 @@ void ReadDepth(const Image<float>& depth, Sight& sight) {
         if (std::isinf(nearest)) continue;
         if (!known || w - nearest > kDepthJump) w = nearest;
       }
-      const glm::vec3 normal(across.Slope(), down.Slope(), 1);
-      const float facing = std::max(1 / glm::length(normal), kLeastFacing);
+      const float facing = std::max(-normal.z, kLeastFacing);
       sight.facing(x, y) = facing;
-      sight.clear(x, y) = w - kDepthSlack / facing;
+      sight.clear(x, y) = w;
     }
   }
 }
@@ -118,44 +130,57 @@ void ReadSight(const View& view, CutSides cut, float reach, Sight& sight) {
   for (float& distance : sight.outline.pixels()) distance -= slack;
   if (view.depth.empty()) return;
 
-  Image<float> depth(sight.outline.width(), sight.outline.height(), kUnknown);
+  Image<float> depth(sight.outline.width(), sight.outline.height(), kNoDepth);
   depth.Paste(view.depth, canvas.origin.x, canvas.origin.y);
   ReadDepth(depth, sight);
 }
 
-float Interpolate(const Image<float>& image, glm::ivec2 at, glm::vec2 share) {
-  return glm::mix(
-      glm::mix(image(at.x, at.y), image(at.x + 1, at.y), share.x),
-      glm::mix(image(at.x, at.y + 1), image(at.x + 1, at.y + 1), share.x),
-      share.y);
+// `at` has pixel centres on whole numbers, and is clamped to the image.
+float Interpolate(const Image<float>& image, glm::vec2 at) {
+  const glm::vec2 inside = glm::clamp(
+      at, glm::vec2(0), glm::vec2(image.width(), image.height()) - 1.01f);
+  const glm::ivec2 pixel = inside;
+  const glm::vec2 share = inside - glm::vec2(pixel);
+  const float* upper = &image(pixel.x, pixel.y);
+  const float* lower = upper + image.width();
+  return glm::mix(glm::mix(upper[0], upper[1], share.x),
+                  glm::mix(lower[0], lower[1], share.x), share.y);
+}
+
+// How far in front of the other views' surfaces a measured point typically
+// lies, and so how far their noise would eat into the shape.
+float MeasureErosion(std::span<const Sight> sights) {
+  constexpr int kTrials = 500;
+  std::vector<float> bites;
+  for (const Sight& sight : sights) {
+    const size_t step = sight.measured.size() * sights.size() / kTrials + 1;
+    for (size_t i = 0; i < sight.measured.size(); i += step) {
+      float bite = Sight::kNowhere;
+      for (const Sight& other : sights)
+        bite = std::max(bite, other.Clearance(sight.measured[i].point));
+      bites.push_back(bite);
+    }
+  }
+  if (bites.empty()) return 0;
+
+  return glm::clamp(Quantile(bites, kErosionRank) * kErosionGain, 0.0f, 1.5f);
 }
 
 }  // namespace
 
+float Sight::OutlineClearance(glm::vec3 point) const {
+  return Interpolate(outline,
+                     glm::vec2(camera.FrameFromUnit(point)) + pivot - 0.5f);
+}
+
 float Sight::Clearance(glm::vec3 point) const {
   const glm::vec3 seen = camera.FrameFromUnit(point);
   const glm::vec2 at = glm::vec2(seen) + pivot - 0.5f;
-  if (at.x < 0 || at.y < 0 || at.x >= outline.width() - 1 ||
-      at.y >= outline.height() - 1) {
-    return outline(0, 0);
-  }
-  const glm::ivec2 pixel = at;
-  const glm::vec2 share = at - glm::vec2(pixel);
-  const float beside = Interpolate(outline, pixel, share);
+  const float beside = Interpolate(outline, at);
   if (clear.empty()) return beside;
-  return std::max(beside, (Interpolate(clear, pixel, share) - seen.z) *
-                              facing(pixel.x, pixel.y));
-}
-
-float Clearance(std::span<const Sight> sights, glm::vec3 point) {
-  float largest = Sight::kNowhere;
-  float second = Sight::kNowhere;
-  for (const Sight& sight : sights) {
-    const float clearance = sight.Clearance(point);
-    second = std::max(second, std::min(largest, clearance));
-    largest = std::max(largest, clearance);
-  }
-  return std::max(second, largest - kOutvoted);
+  const float before = Interpolate(clear, at) - seen.z;
+  return std::max(beside,
+                  before > 0 ? before * Interpolate(facing, at) : before);
 }
 
 std::vector<Sight> ReadSights(std::span<const View> views, float voxel) {
@@ -169,14 +194,14 @@ std::vector<Sight> ReadSights(std::span<const View> views, float voxel) {
   tbb::parallel_for(size_t{0}, views.size(), [&](size_t i) {
     ReadSight(views[i], cut[i], reach, sights[i]);
   });
-  return sights;
-}
-
-bool LacksTwin(const View& view, std::span<const View> views) {
-  return std::ranges::none_of(views, [&](const View& other) {
-    return std::abs(Turn(-view.camera.heading, other.camera.heading).value()) <
-           2;
+  const float slack = kDepthSlack + MeasureErosion(sights);
+  tbb::parallel_for(size_t{0}, sights.size(), [&](size_t i) {
+    const std::span<float> clear = sights[i].clear.pixels();
+    std::ranges::transform(
+        clear, sights[i].facing.pixels(), clear.begin(),
+        [&](float w, float facing) { return w - slack / facing; });
   });
+  return sights;
 }
 
 }  // namespace eyebake

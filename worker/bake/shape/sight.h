@@ -12,6 +12,12 @@
 
 namespace eyebake {
 
+// A point of the surface and its outward normal, in unit space.
+struct Measurement {
+  glm::vec3 point;
+  glm::vec3 normal;
+};
+
 // The images are of one size, and the outline is well clear of their border.
 struct Sight {
   // `clear` where the view says nothing of depth.
@@ -20,6 +26,8 @@ struct Sight {
   // How far outside the unit this view alone puts a point, in pixels. Negative
   // if it may be inside.
   float Clearance(glm::vec3 point) const;
+  // The same, by its outline alone.
+  float OutlineClearance(glm::vec3 point) const;
 
   Camera camera;
   glm::vec2 pivot{0};
@@ -29,27 +37,14 @@ struct Sight {
   Image<float> clear;
   // The cosine between ray and surface, which turns depth into distance.
   Image<float> facing;
-  // The points of the surface whose depth can be trusted, in unit space.
-  std::vector<glm::vec3> measured;
+  // The pixels whose depth can be trusted.
+  std::vector<Measurement> measured;
   // No stored view looks from this one's mirrored heading.
   bool lacks_twin = false;
 };
 
 // One per view. Outlines are exact as far out as voxels of this size need.
 std::vector<Sight> ReadSights(std::span<const View> views, float voxel);
-
-// The verdict of all views, in pixels: the largest clearance, except that a
-// view which stands alone is overruled by up to kOutvoted.
-inline constexpr float kOutvoted = 0.4f;
-float Clearance(std::span<const Sight> sights, glm::vec3 point);
-
-// Whether none of `views` looks from the heading that mirrors that of `view`.
-bool LacksTwin(const View& view, std::span<const View> views);
-
-// The same point on the unit's other side.
-inline glm::vec3 Reflected(glm::vec3 point) {
-  return {-point.x, point.y, point.z};
-}
 
 }  // namespace eyebake
 

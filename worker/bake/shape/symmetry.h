@@ -5,13 +5,20 @@
 
 #include <span>
 
+#include "worker/bake/shape/mirror.h"
 #include "worker/bake/shape/sight.h"
 
 namespace eyebake {
 
-// The share of the art, from 0 to 1, that shows a point whose reflection no
-// view rules out. Without depth, any point along a pixel's ray will do.
-float MeasureSymmetry(std::span<const Sight> sights);
+struct Symmetry {
+  Mirror mirror;
+  // The share of the art, from 0 to 1, that shows a point whose reflection no
+  // view rules out. Without depth, any point along a pixel's ray will do.
+  float share = 0;
+};
+
+// `measured` says whether the sights' depth is to be relied on.
+Symmetry MeasureSymmetry(std::span<const Sight> sights, bool measured);
 
 }  // namespace eyebake
 

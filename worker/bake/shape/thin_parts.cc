@@ -3,23 +3,82 @@
 #include <oneapi/tbb/parallel_for.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <tuple>
+
+#include "absl/container/flat_hash_map.h"
 
 namespace eyebake {
 namespace {
 
-// Both are in voxels, or in pixels where those are larger. The skin reaches
-// this far from a point, and this far into what the views call empty.
-constexpr float kSkinRadius = 0.9f;
-constexpr float kTrespass = 0.5f;
+// These are in voxels, or in pixels where those are larger. Points are merged
+// in cubes of the first size, must lie no further than the second outside the
+// views, and are each given a ball of the third.
+constexpr float kGrain = 1.0f;
+constexpr float kDoubt = 0.5f;
+constexpr float kBallRadius = 0.85f;
+// How far past the outlines a ball may reach, in pixels.
+constexpr float kTrespass = 0.1f;
+// A sheet vanishes from the views that see it edge-on: at less than this
+// cosine.
+constexpr float kEdgeOn = 0.3f;
 
-auto Place(const Patch& patch) {
-  return std::tuple(patch.voxel.y, patch.voxel.x, patch.voxel.z);
+using Place = std::array<int, 3>;
+
+// A voxel of some ball.
+struct Dab {
+  Volume::Level level = Volume::kOutside;
+  glm::vec3 normal{0};
+};
+
+// The second largest clearance among the views that face a sheet.
+template <float (Sight::*kClearance)(glm::vec3) const>
+float Verdict(std::span<const Sight> sights, const Measurement& sheet) {
+  float largest = Sight::kNowhere;
+  float second = Sight::kNowhere;
+  for (const Sight& sight : sights) {
+    if (std::abs(glm::dot(sheet.normal, sight.camera.ray)) < kEdgeOn) continue;
+    const float clearance = (sight.*kClearance)(sheet.point);
+    second = std::max(second, std::min(largest, clearance));
+    largest = std::max(largest, clearance);
+  }
+  return second;
+}
+
+// The mean of the points in each cube of side `size`, in the order in which the
+// cubes were met.
+std::vector<Measurement> Merged(std::span<const Measurement> points,
+                                float size) {
+  absl::flat_hash_map<Place, int> numbers;
+  std::vector<Measurement> sums;
+  std::vector<int> counts;
+  for (const auto& [point, normal] : points) {
+    const glm::ivec3 cube = glm::floor(point / size);
+    const auto [entry, is_new] =
+        numbers.try_emplace({cube.x, cube.y, cube.z}, sums.size());
+    if (is_new) {
+      sums.push_back({point, normal});
+      counts.push_back(1);
+      continue;
+    }
+    // A sheet is measured from both sides.
+    Measurement& sum = sums[entry->second];
+    sum.point += point;
+    sum.normal += glm::dot(sum.normal, normal) < 0 ? -normal : normal;
+    ++counts[entry->second];
+  }
+  std::vector<Measurement> means;
+  for (size_t i = 0; i < sums.size(); ++i) {
+    means.push_back({sums[i].point / static_cast<float>(counts[i]),
+                     glm::normalize(sums[i].normal)});
+  }
+  return means;
 }
 
 // `centre` and `radius` are in voxels.
-void AddBall(glm::vec3 centre, float radius, std::vector<Patch>& patches) {
+void AddBall(glm::vec3 centre, float radius, glm::vec3 normal,
+             absl::flat_hash_map<Place, Dab>& dabs) {
   const float reach = radius + 1;
   const glm::ivec3 low = glm::ceil(centre - 0.5f - reach);
   const glm::ivec3 high = glm::floor(centre - 0.5f + reach);
@@ -28,7 +87,9 @@ void AddBall(glm::vec3 centre, float radius, std::vector<Patch>& patches) {
       for (int z = low.z; z <= high.z; ++z) {
         const float distance = glm::distance(glm::vec3(x, y, z) + 0.5f, centre);
         if (distance > reach) continue;
-        patches.push_back({{x, y, z}, Volume::LevelOf(distance - radius)});
+        const Volume::Level level = Volume::LevelOf(distance - radius);
+        Dab& dab = dabs[{x, y, z}];
+        if (level < dab.level) dab = {level, normal};
       }
     }
   }
@@ -37,26 +98,31 @@ void AddBall(glm::vec3 centre, float radius, std::vector<Patch>& patches) {
 }  // namespace
 
 std::vector<Patch> PatchThinParts(std::span<const Sight> sights,
-                                  std::span<const glm::vec3> lost,
+                                  std::span<const Measurement> lost,
                                   float voxel) {
   const float scale = std::max(voxel, 1.0f);
-  std::vector<Patch> patches;
-  for (const glm::vec3 point : lost) {
-    if (Clearance(sights, point) > kTrespass * scale) continue;
-    AddBall(point / voxel, kSkinRadius * scale / voxel, patches);
+  absl::flat_hash_map<Place, Dab> dabs;
+  for (const Measurement& sheet : Merged(lost, kGrain * scale)) {
+    if (Verdict<&Sight::Clearance>(sights, sheet) > kDoubt * scale) continue;
+    AddBall(sheet.point / voxel, kBallRadius * scale / voxel, sheet.normal,
+            dabs);
   }
+  std::vector<Patch> patches;
+  patches.reserve(dabs.size());
+  for (const auto& [place, dab] : dabs)
+    patches.push_back({{place[0], place[1], place[2]}, dab.level});
   std::ranges::sort(patches, {}, [](const Patch& patch) {
-    return std::pair(Place(patch), patch.level);
+    return std::tuple(patch.voxel.y, patch.voxel.x, patch.voxel.z);
   });
-  const auto repeats = std::ranges::unique(patches, {}, &Patch::voxel);
-  patches.erase(repeats.begin(), repeats.end());
 
+  // The outlines give the parts their edges. A large voxel needs more room.
+  const float trespass = kTrespass + (scale - 1) / 2;
   tbb::parallel_for(size_t{0}, patches.size(), [&](size_t i) {
-    Patch& patch = patches[i];
-    const float clearance =
-        Clearance(sights, (glm::vec3(patch.voxel) + 0.5f) * voxel);
-    patch.level = std::max(
-        patch.level, Volume::LevelOf((clearance - kTrespass * scale) / voxel));
+    auto& [at, level] = patches[i];
+    const Measurement sheet{(glm::vec3(at) + 0.5f) * voxel,
+                            dabs.at({at.x, at.y, at.z}).normal};
+    const float clearance = Verdict<&Sight::OutlineClearance>(sights, sheet);
+    level = std::max(level, Volume::LevelOf((clearance - trespass) / voxel));
   });
   return patches;
 }

@@ -17,10 +17,11 @@ struct Patch {
   Volume::Level level;
 };
 
-// The voxels of a thin skin over the `lost` points of unit space, as far as the
+// The voxels of a thin skin over the `lost` points, as far as the
 // views nearly allow it. They are sorted by y, then x, then z.
 std::vector<Patch> PatchThinParts(std::span<const Sight> sights,
-                                  std::span<const glm::vec3> lost, float voxel);
+                                  std::span<const Measurement> lost,
+                                  float voxel);
 
 }  // namespace eyebake
 

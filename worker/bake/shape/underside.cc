@@ -1,56 +1,75 @@
 #include "worker/bake/shape/underside.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
+#include <ranges>
+#include <utility>
 
+#include "worker/bake/shape/groups.h"
 #include "worker/bake/shape/membrane.h"
 
 namespace eyebake {
 namespace {
 
+// The film stays this many voxels under a measured point, and is held by those
+// that it comes this near.
 constexpr float kThickness = 0.5f;
-constexpr float kWallSlope = 1.5f;
-constexpr float kWalls = 0;
-constexpr float kCutBulge = 0.3f;
-constexpr float kRoundBulge = 0.4f;
-constexpr float kHullBulge = 0.4f;
+constexpr float kRim = 1.5f;
+
+// The true underside lies between the film and the cone: a box's on the film,
+// and a ball's this share of the way down.
+constexpr float kBallSag = 0.42f;
+// The share under upright walls, and how it grows as their normals turn down.
+constexpr float kUprightSag = 0.12f;
+constexpr float kSagPerTuck = 1.0f;
+// Limbs and barrels are too narrow for their walls to tell, and mostly round.
+// They sag by this share, up to this many pixels.
+constexpr float kNarrowSag = 0.6f;
+constexpr float kNarrowDepth = 1.2f;
+// How far a sag may go below the film's lowest point, in pixels.
 constexpr float kGroundSlack = 0.5f;
+
+// A foot this many times as steep as the cone is no part of it.
+constexpr float kWallSlope = 1.5f;
+// A loose piece is a leftover if less than this share of it was measured.
+constexpr float kLeastMeasured = 0.3f;
+
+using Link = Membrane::Link;
 
 bool Overlap(Volume::Span a, Volume::Span b) {
   return a.bottom < b.top && b.bottom < a.top;
 }
 
-// The cone's faces lie along the camera's rays. Where a pillar's foot is
-// steeper than those, it stands in a wall that some outline has traced.
+// Without depth, the film hangs from the hull's own walls. The cone's faces lie
+// along the camera's rays; what is steeper was traced by an outline.
 bool IsWall(const Pillars& pillars, glm::ivec2 column, int pillar,
             float cone_slope) {
-  const auto bottom_at = [&](int dx, int dy) {
+  const Volume::Span span = pillars[pillar];
+  const auto rise = [&](int dx, int dy) {
     for (const int other : pillars.At(column.x + dx, column.y + dy)) {
-      if (Overlap(pillars[pillar], pillars[other]))
-        return pillars[other].bottom;
+      if (Overlap(span, pillars[other]))
+        return pillars[other].bottom - span.bottom;
     }
-    return pillars[pillar].top;
+    return std::numeric_limits<float>::max();
   };
-  const float bottom = pillars[pillar].bottom;
-  const glm::vec2 rise(std::max({bottom_at(-1, 0), bottom_at(1, 0), bottom}),
-                       std::max({bottom_at(0, -1), bottom_at(0, 1), bottom}));
-  return glm::length(rise - bottom) > kWallSlope * cone_slope;
+  return std::max({rise(-1, 0), rise(1, 0), rise(0, -1), rise(0, 1)}) >
+         kWallSlope * cone_slope;
 }
 
-Membrane Stretch(const Pillars& pillars, std::span<const float> lowest_seen,
+Membrane Stretch(const Pillars& pillars, std::span<const Sighting> lowest_seen,
                  const UndersideRule& rule) {
   const auto cone_slope = static_cast<float>(Sin(rule.tilt) / Cos(rule.tilt));
   Membrane membrane;
   pillars.ForEach([&](glm::ivec2 column, int pillar) {
     const Volume::Span span = pillars[pillar];
-    float highest = std::min(lowest_seen[pillar] - kThickness, span.top);
-    if ((!rule.measured || kWalls > 0) &&
-        IsWall(pillars, column, pillar, cone_slope)) {
-      highest = span.bottom;
+    float highest = glm::clamp(lowest_seen[pillar].height - kThickness,
+                               span.bottom, span.top);
+    if (!rule.measured) {
+      highest = IsWall(pillars, column, pillar, cone_slope)
+                    ? span.bottom
+                    : (span.bottom + span.top) / 2;
     }
-    membrane.nodes.push_back(
-        {column, span.bottom, std::max(highest, span.bottom)});
+    membrane.nodes.push_back({column, span.bottom, highest, span.top});
     for (const glm::ivec2 next :
          {column + glm::ivec2(1, 0), column + glm::ivec2(0, 1)}) {
       for (const int other : pillars.At(next.x, next.y)) {
@@ -62,28 +81,101 @@ Membrane Stretch(const Pillars& pillars, std::span<const float> lowest_seen,
   return membrane;
 }
 
+// How far the walls that hold the film face downward, around each pillar.
+std::vector<float> Tucks(const Membrane& membrane, std::span<const float> film,
+                         std::span<const Sighting> lowest_seen) {
+  std::vector<glm::vec2> rims(film.size(), glm::vec2(0));
+  for (size_t i = 0; i < film.size(); ++i) {
+    if (lowest_seen[i].height - film[i] < kRim)
+      rims[i] = {-lowest_seen[i].upward, 1};
+  }
+  return Spread(membrane, rims);
+}
+
+// The depths of a cone, bent into those of a dome with the same rim and tip.
+std::vector<float> Domed(std::span<const Link> links,
+                         std::span<const float> cone) {
+  // Links come row by row, so a few passes each way carry a tip to its rim.
+  constexpr int kPasses = 2;
+  std::vector<float> tip(cone.begin(), cone.end());
+  const auto descend = [&](Link link) {
+    if (cone[link.first] > cone[link.second])
+      std::swap(link.first, link.second);
+    tip[link.first] = std::max(tip[link.first], tip[link.second]);
+  };
+  for (int pass = 0; pass < kPasses; ++pass) {
+    std::ranges::for_each(links, descend);
+    std::ranges::for_each(links | std::views::reverse, descend);
+  }
+  std::vector<float> dome(cone.size());
+  for (size_t i = 0; i < cone.size(); ++i) {
+    if (cone[i] > 0) dome[i] = cone[i] * (2 - cone[i] / tip[i]);
+  }
+  return dome;
+}
+
+std::vector<float> Sag(const Membrane& membrane, std::vector<float> film,
+                       std::span<const Sighting> lowest_seen,
+                       const UndersideRule& rule) {
+  std::vector<float> cone(film.size());
+  for (size_t i = 0; i < film.size(); ++i)
+    cone[i] = film[i] - membrane.nodes[i].lowest;
+  const std::vector<float> dome = Domed(membrane.links, cone);
+  const std::vector<float> tucks = Tucks(membrane, film, lowest_seen);
+  const float ground = std::ranges::min(film) - kGroundSlack / rule.voxel;
+  for (size_t i = 0; i < film.size(); ++i) {
+    if (film[i] >= membrane.nodes[i].reach) continue;
+    const float share =
+        rule.measured
+            ? glm::clamp(kUprightSag + kSagPerTuck * tucks[i], 0.0f, kBallSag)
+            : kBallSag;
+    const float belly = film[i] - share * dome[i];
+    const float limb =
+        film[i] - std::min(kNarrowSag * cone[i], kNarrowDepth / rule.voxel);
+    film[i] = std::min(
+        std::max(limb, ground),
+        rule.underside == Underside::kRound ? belly : std::max(belly, ground));
+  }
+  return film;
+}
+
+// The cut sets loose scraps of the cone that no view could reach.
+void DropLeftovers(const Membrane& membrane,
+                   std::span<const Sighting> lowest_seen,
+                   std::span<float> floors) {
+  const auto kept = [&](int i) {
+    return Volume::Span{floors[i], membrane.nodes[i].reach};
+  };
+  const auto is_left = [&](int i) { return kept(i).bottom < kept(i).top; };
+  const std::vector<int> piece =
+      FindGroups(floors.size(), membrane.links, [&](int a, int b) {
+        return is_left(a) && is_left(b) && Overlap(kept(a), kept(b));
+      });
+  std::vector<float> support(floors.size());
+  for (size_t i = 0; i < floors.size(); ++i) {
+    support[piece[i]] += std::isfinite(lowest_seen[i].height) - kLeastMeasured;
+  }
+  for (size_t i = 0; i < floors.size(); ++i) {
+    if (support[piece[i]] < 0) floors[i] = membrane.nodes[i].reach;
+  }
+}
+
 }  // namespace
 
 std::vector<float> FindFloors(const Pillars& pillars,
-                              std::span<const float> lowest_seen,
+                              std::span<const Sighting> lowest_seen,
                               const UndersideRule& rule) {
   std::vector<float> floors(pillars.size());
-  for (int i = 0; i < pillars.size(); ++i) floors[i] = pillars[i].bottom;
-  if (rule.underside != Underside::kKeep && !floors.empty()) {
-    const std::vector<float> film = Relax(Stretch(pillars, lowest_seen, rule));
-    const bool round = rule.underside == Underside::kRound;
-    const float bulge = round           ? kRoundBulge
-                        : rule.measured ? kCutBulge
-                                        : kHullBulge;
-    const float ground = std::ranges::min(film) - (round ? 1e4f : kGroundSlack);
-    for (int i = 0; i < pillars.size(); ++i) {
-      floors[i] = film[i] >= pillars[i].top
-                      ? film[i]
-                      : std::max(glm::mix(film[i], floors[i], bulge), ground);
-    }
+  if (rule.underside == Underside::kKeep || floors.empty()) {
+    for (int i = 0; i < pillars.size(); ++i) floors[i] = pillars[i].bottom;
+  } else {
+    const Membrane membrane = Stretch(pillars, lowest_seen, rule);
+    floors = Sag(membrane, Relax(membrane), lowest_seen, rule);
+    if (rule.measured) DropLeftovers(membrane, lowest_seen, floors);
   }
   if (rule.seat) {
-    for (float& floor : floors) floor = std::max(floor, *rule.seat);
+    for (float& floor : floors)
+      floor = std::max(floor, *rule.seat / rule.voxel);
   }
   return floors;
 }

@@ -4,6 +4,7 @@
 #ifndef EYEBAKE_WORKER_BAKE_SHAPE_UNDERSIDE_H_
 #define EYEBAKE_WORKER_BAKE_SHAPE_UNDERSIDE_H_
 
+#include <limits>
 #include <optional>
 #include <span>
 #include <vector>
@@ -13,20 +14,30 @@
 
 namespace eyebake {
 
-// Heights are in voxels.
 struct UndersideRule {
   Underside underside = Underside::kCut;
   Degrees tilt;
-  // The art has a depth layer, so what was not measured was not seen.
+  // Art pixels per voxel.
+  float voxel = 1;
+  // The views have depth, so what was not measured was not seen.
   bool measured = false;
-  // All below is cut off flat.
+  // All below this z of unit space is cut off flat.
   std::optional<float> seat;
 };
 
-// The height of each pillar's floor; one at or above its top removes it.
-// `lowest_seen` has each pillar's lowest measured point, or infinity.
+// A pillar's lowest measured point, in voxels.
+struct Sighting {
+  float height = std::numeric_limits<float>::infinity();
+  // The z of its normal.
+  float upward = 0;
+
+  friend auto operator<=>(Sighting, Sighting) = default;
+};
+
+// The height of each pillar's floor, in voxels; one at or above its top removes
+// it.
 std::vector<float> FindFloors(const Pillars& pillars,
-                              std::span<const float> lowest_seen,
+                              std::span<const Sighting> lowest_seen,
                               const UndersideRule& rule);
 
 }  // namespace eyebake
