@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <limits>
+#include <utility>
 #include <vector>
 
 #include "worker/bake/baked_pose.h"
@@ -17,41 +19,58 @@ constexpr int kSamples = 3;
 // Rays of one pixel whose depths differ by more have hit different parts.
 constexpr float kSamePart = 4;
 
-// The rays of a pixel that hit one part, summed. It is coloured once.
+// The rays of a pixel that hit one part. It is coloured once.
 struct Fragment {
   int rays = 0;
+  // Their mean, in frame space.
   glm::vec3 place{0};
+  // In unit space.
   glm::vec3 normal{0};
 };
+
+// The rays of the pixel at `corner` whose w lies in (after, until].
+Fragment Collect(const Skin& skin, const Raster& raster, glm::ivec2 corner,
+                 float after, float until) {
+  int rays = 0;
+  glm::ivec2 offsets(0);
+  float depths = 0;
+  glm::vec3 normal(0);
+#pragma GCC unroll 9
+  for (int i = 0; i < kSamples * kSamples; ++i) {
+    const glm::ivec2 offset(i % kSamples, i / kSamples);
+    const glm::ivec2 sample = corner + offset;
+    const float w = raster.depth(sample.x, sample.y);
+    if (w <= after || w > until) continue;
+    ++rays;
+    offsets += offset;
+    depths += w;
+    normal += skin.normals[raster.point(sample.x, sample.y)];
+  }
+  if (rays == 0) return {};
+  const glm::vec3 mean = glm::vec3(offsets, depths) * (1.0f / rays);
+  const glm::vec2 at =
+      (glm::vec2(corner) + glm::vec2(mean) + 0.5f) * (1.0f / kSamples) -
+      raster.pivot;
+  return {
+      rays, {at, mean.z}, normal * (1 / std::max(glm::length(normal), 1e-6f))};
+}
 
 // The nearest part in a pixel, and whatever shows behind it.
 std::array<Fragment, 2> Gather(const Skin& skin, const Raster& raster, int x,
                                int y) {
+  const glm::ivec2 corner(x * kSamples, y * kSamples);
   float nearest = Raster::kMiss;
-  for (int j = 0; j < kSamples; ++j) {
-    for (int i = 0; i < kSamples; ++i) {
-      nearest =
-          std::min(nearest, raster.depth(x * kSamples + i, y * kSamples + j));
-    }
+#pragma GCC unroll 9
+  for (int i = 0; i < kSamples * kSamples; ++i) {
+    nearest = std::min(nearest, raster.depth(corner.x + i % kSamples,
+                                             corner.y + i / kSamples));
   }
-  std::array<Fragment, 2> fragments;
-  if (nearest == Raster::kMiss) return fragments;
-  for (int j = 0; j < kSamples; ++j) {
-    for (int i = 0; i < kSamples; ++i) {
-      const glm::ivec2 sample(x * kSamples + i, y * kSamples + j);
-      const float w = raster.depth(sample.x, sample.y);
-      if (w == Raster::kMiss) continue;
-      Fragment& fragment = fragments[w > nearest + kSamePart];
-      ++fragment.rays;
-      fragment.place += glm::vec3(sample, w);
-      fragment.normal += skin.normals[raster.point(sample.x, sample.y)];
-    }
-  }
-  return fragments;
-}
-
-glm::vec3 Direction(glm::vec3 vector) {
-  return vector / std::max(glm::length(vector), 1e-6f);
+  if (nearest == Raster::kMiss) return {};
+  const float parting = nearest + kSamePart;
+  const Fragment front = Collect(skin, raster, corner, -Raster::kMiss, parting);
+  if (front.rays == kSamples * kSamples) return {front};
+  return {front, Collect(skin, raster, corner, parting,
+                         std::numeric_limits<float>::max())};
 }
 
 Rgba Pixel(glm::vec4 value) {
@@ -103,12 +122,10 @@ class Painter {
     std::ranges::fill(sum_, glm::vec4(0));
     for (const Fragment& fragment : fragments) {
       if (fragment.rays == 0) continue;
-      const glm::vec3 mean = fragment.place / static_cast<float>(fragment.rays);
-      const glm::vec2 at =
-          (glm::vec2(mean) + 0.5f) / float{kSamples} - raster_.pivot;
+
       const Palette::Finding finding =
-          palette_.Mix(camera_.UnitFromFrame({at, mean.z}),
-                       Direction(fragment.normal), choices_, texel_);
+          palette_.Mix(camera_.UnitFromFrame(fragment.place), fragment.normal,
+                       choices_, texel_);
       const float share = fragment.rays / rays;
       for (size_t i = 0; i < sum_.size(); ++i) sum_[i] += texel_[i] * share;
       if (finding.unseen) drawn_.unseen_area += share * coverage;
@@ -127,10 +144,10 @@ class Painter {
     if (!frame.team.empty()) frame.team(x, y) = Channel(sum_[0].a);
     for (size_t i = 0; i < frame.extras.size(); ++i)
       frame.extras[i].pixels(x, y) = Pixel(sum_[1 + i]);
-    const float level =
-        kEyeDepthZero - main.place.z / main.rays * kEyeDepthPerPixel;
+    const float level = kEyeDepthZero - main.place.z * kEyeDepthPerPixel;
     frame.depth(x, y) =
         static_cast<uint16_t>(glm::clamp(level + 0.5f, 1.0f, 65535.0f));
+    // The nudge gives a direction to normals that cancel.
     frame.normal(x, y) =
         NormalPixel(camera_.FrameFromUnit(normal) - glm::vec3(0, 0, 1e-4f));
   }

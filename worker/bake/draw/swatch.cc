@@ -153,27 +153,23 @@ void Swatch::Add(const Spot& spot, float tolerance, float weight,
     return std::abs(depth_(first.x + i, first.y + j) - w);
   };
 
-  std::array<glm::vec4, 4> shares;
-  float total = 0;
-  for (int i = left; i <= right; ++i) {
-#pragma GCC unroll 4
-    for (int j = 0; j < 4; ++j) {
-      shares[i][j] = across[i] * down[j] * (gap(i, j) <= tolerance);
-      total += shares[i][j];
-    }
-  }
-  if (total < 0.5f) {
-    const int row = first.y + 1 + (gap(nearest, 2) < gap(nearest, 1));
-    for (size_t layer = 0; layer < sum.size(); ++layer)
-      sum[layer] += At(layer, first.x + nearest, row) * weight;
-    return;
-  }
   for (size_t layer = 0; layer < sum.size(); ++layer) {
     glm::vec4 value(0);
+    float total = 0;
     for (int i = left; i <= right; ++i) {
 #pragma GCC unroll 4
-      for (int j = 0; j < 4; ++j)
-        value += At(layer, first.x + i, first.y + j) * shares[i][j];
+      for (int j = 0; j < 4; ++j) {
+        if (gap(i, j) > tolerance) continue;
+        const float share = across[i] * down[j];
+        value += At(layer, first.x + i, first.y + j) * share;
+        total += share;
+      }
+    }
+    // With most of its taps gone, the filter would ring.
+    if (total < 0.5f) {
+      const int row = gap(nearest, 2) < gap(nearest, 1) ? 2 : 1;
+      value = At(layer, first.x + nearest, first.y + row);
+      total = 1;
     }
     sum[layer] += value * (weight / total);
   }

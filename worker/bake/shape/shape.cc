@@ -31,9 +31,7 @@ constexpr float kSymmetricWithout = 0.995f;
 
 // A measured point looks for its pillar this many voxels further along its ray,
 // and this far above and below.
-constexpr float kBehind = 2;
-constexpr float kBehind2 = 3.5f;
-constexpr float kBehindSlack = 0;
+
 constexpr float kInward = 1.2f;
 
 constexpr float kPillarSlack = 1.0f;
@@ -60,10 +58,7 @@ Survey SurveySight(const Sight& sight, const Pillars& pillars, float voxel,
   };
   for (const auto& [point, normal] : sight.measured) {
     const glm::vec3 at = point * (1 / voxel);
-    if (!note(at, normal) &&
-        pillars.Holding(at + sight.camera.ray * kBehind, kBehindSlack) < 0 &&
-        pillars.Holding(at + sight.camera.ray * kBehind2, kBehindSlack) < 0)
-      survey.lost.push_back({point, normal});
+    if (!note(at, normal)) survey.lost.push_back({point, normal});
     if (mirror && sight.lacks_twin)
       note(mirror->Point(point) * (1 / voxel), Mirror::Direction(normal));
   }

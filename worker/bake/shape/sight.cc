@@ -18,7 +18,7 @@ namespace {
 
 // The carve takes the worst of many noisy views, which shrinks a shape. These
 // margins, in pixels, give that back.
-constexpr float kSoftOutlineSlack = 0.07f;
+constexpr float kSoftOutlineSlack = 0.04f;
 constexpr float kHardOutlineSlack = 0.25f;
 constexpr float kDepthSlack = 0.1f;
 
