@@ -1,2 +1,2 @@
-eyebake_test(bake_test bake)
+eyebake_test(bake_test bake art formats)
 eyebake_subdirectories()
