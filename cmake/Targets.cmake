@@ -13,7 +13,9 @@ endfunction()
 # eyebake_program(NAME [dependency...]): this folder's main.cc, installed.
 function(eyebake_program name)
   add_executable(${name} main.cc)
-  target_link_libraries(${name} PRIVATE ${ARGN})
+  target_link_libraries(${name} PRIVATE CLI11::CLI11 version ${ARGN})
+  # Parsing flags is not worth the optimiser's time.
+  target_compile_options(${name} PRIVATE -O0)
   install(TARGETS ${name})
   set_property(GLOBAL APPEND PROPERTY EYEBAKE_TARGETS ${name})
 endfunction()

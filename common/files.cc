@@ -7,7 +7,9 @@
 #include <array>
 #include <atomic>
 #include <cerrno>
+#include <csignal>
 #include <cstdio>
+#include <cstdlib>
 
 #include "common/status.h"
 
@@ -45,6 +47,18 @@ absl::StatusOr<std::string> ReadAt(int fd, int64_t offset, int64_t size) {
   return bytes;
 }
 
+absl::Status ForEachPiece(int fd, int64_t offset, int64_t size,
+                          const ByteSink& sink) {
+  constexpr int64_t kPieceBytes = 256 << 10;
+  for (int64_t done = 0; done < size; done += kPieceBytes) {
+    ASSIGN_OR_RETURN(
+        const std::string piece,
+        ReadAt(fd, offset + done, std::min(kPieceBytes, size - done)));
+    RETURN_IF_ERROR(sink(piece));
+  }
+  return absl::OkStatus();
+}
+
 absl::StatusOr<int64_t> FileSize(int fd) {
   struct stat info {};
   if (fstat(fd, &info) != 0) return ErrnoStatus("cannot stat");
@@ -76,10 +90,11 @@ absl::Status MakeFolders(const fs::path& path) {
   return ErrnoStatus(fmt::format("cannot make the folder {}", path.native()));
 }
 
-absl::StatusOr<PendingFile> PendingFile::Create(fs::path path) {
+absl::StatusOr<PendingFile> PendingFile::Create(fs::path path,
+                                                const fs::path& draft_folder) {
   static std::atomic<int> counter = 0;
   RETURN_IF_ERROR(MakeFolders(path.parent_path()));
-  fs::path draft = path.parent_path() /
+  fs::path draft = (draft_folder.empty() ? path.parent_path() : draft_folder) /
                    fmt::format(".{}-{}{}", getpid(), ++counter, kDraftSuffix);
   UniqueFd fd(open(draft.c_str(),
                    O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC,
@@ -111,6 +126,19 @@ absl::Status PendingFile::CommitDurably() {
   if (fsync(fd_.get()) != 0) return ErrnoStatus(path_.native());
   RETURN_IF_ERROR(Commit());
   return SyncFolder(path_.parent_path());
+}
+
+void RemoveAbandonedDrafts(const fs::path& folder) {
+  std::error_code error;
+  for (fs::directory_iterator it(folder, error), end; !error && it != end;
+       it.increment(error)) {
+    const std::string name = it->path().filename();
+    if (!name.starts_with('.') || !name.ends_with(kDraftSuffix)) continue;
+    const pid_t writer = std::atoi(&name[1]);
+    if (writer > 0 && kill(writer, 0) != 0 && errno == ESRCH) {
+      unlink(it->path().c_str());
+    }
+  }
 }
 
 absl::Status WriteFile(const fs::path& path, std::string_view bytes) {

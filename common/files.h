@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -40,6 +41,13 @@ absl::Status WriteAll(int fd, std::string_view bytes);
 // Exactly `size` bytes from `offset`; DataLoss if the file ends sooner.
 absl::StatusOr<std::string> ReadAt(int fd, int64_t offset, int64_t size);
 
+// Takes a long stream of bytes a piece at a time.
+using ByteSink = std::function<absl::Status(std::string_view piece)>;
+
+// As ReadAt, in pieces small enough to hold or to send.
+absl::Status ForEachPiece(int fd, int64_t offset, int64_t size,
+                          const ByteSink& sink);
+
 absl::StatusOr<int64_t> FileSize(int fd);
 
 // Errors name the path. A file above `max_bytes` is refused unread.
@@ -51,8 +59,11 @@ absl::Status MakeFolders(const std::filesystem::path& path);
 // A file that appears under its name whole, or not at all.
 class PendingFile {
  public:
-  // Makes the folders that lead to `path`.
-  static absl::StatusOr<PendingFile> Create(std::filesystem::path path);
+  // Makes the folders that lead to `path`. The draft is written beside it, or
+  // in `draft_folder`, which must be on the same file system.
+  static absl::StatusOr<PendingFile> Create(
+      std::filesystem::path path,
+      const std::filesystem::path& draft_folder = {});
 
   PendingFile(PendingFile&&) = default;
   // Removes what was written, unless it was committed.
@@ -72,8 +83,11 @@ class PendingFile {
   UniqueFd fd_;
 };
 
-// The ending of a PendingFile's name until it is committed.
+// A draft is named ".PID-COUNTER" and this.
 inline constexpr std::string_view kDraftSuffix = ".eyebake-part";
+
+// Removes the drafts that killed processes left in `folder`.
+void RemoveAbandonedDrafts(const std::filesystem::path& folder);
 
 // Replaces `path` in one step.
 absl::Status WriteFile(const std::filesystem::path& path,

@@ -1,1 +1,2 @@
 eyebake_subdirectories()
+eyebake_program(eyebake-worker agent)

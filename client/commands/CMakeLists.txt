@@ -1,0 +1,1 @@
+eyebake_library(commands fetch reel)

@@ -1,0 +1,196 @@
+#include "client/commands/bake.h"
+
+#include <nlohmann/json.hpp>
+
+#include "absl/time/clock.h"
+#include "client/commands/report.h"
+#include "client/commands/submission.h"
+#include "client/farm/progress.h"
+#include "client/farm/session.h"
+#include "client/fetch/out_folder.h"
+#include "client/import/import.h"
+#include "client/inspect/console.h"
+#include "common/rpc/endpoint.h"
+#include "common/status.h"
+#include "proto/batch.pb.h"
+
+namespace eyebake {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr absl::Duration kWatchPeriod = absl::Milliseconds(150);
+
+// A roster that is ready to submit. The plan points into the units.
+struct Prepared {
+  std::vector<PlannedUnit> units;
+  std::unique_ptr<Plan> plan;
+};
+
+absl::StatusOr<Prepared> Prepare(const SubmitOptions& options) {
+  ASSIGN_OR_RETURN(const Outputs outputs, ParseOutputs(options.outputs));
+  Problems problems;
+  const Roster roster = LoadRoster(options.roster, problems);
+  Prepared prepared;
+  ASSIGN_OR_RETURN(prepared.units,
+                   PackOrRefuse(roster, options, std::move(problems)));
+  for (const PlannedUnit& unit : prepared.units) {
+    if (outputs.anim && unit.wanted && unit.spec.game_files.empty()) {
+      fmt::print(stderr,
+                 "warning: {}: its art is no .anim, so none is written\n",
+                 unit.spec.name);
+    }
+  }
+  prepared.plan = std::make_unique<Plan>(prepared.units, outputs);
+  RETURN_IF_ERROR(prepared.plan->AddBake());
+  return prepared;
+}
+
+// A folder that cannot be written should show before the bake, not after it.
+absl::Status CheckOut(const fs::path& out) {
+  const absl::Status status = PendingFile::Create(out / "index.html").status();
+  if (status.ok()) return status;
+  return InvalidArgument("{}; give -o a folder that you can write",
+                         Message(status));
+}
+
+absl::StatusOr<ExitCode> Deliver(Session& session, const std::string& batch,
+                                 const Plan* plan, const std::string& out,
+                                 bool as_json) {
+  Fetched fetched;
+  ASSIGN_OR_RETURN(
+      const v1::Batch ended,
+      session.Collect(
+          batch, plan, [&](const v1::Manifest& files) -> absl::Status {
+            ASSIGN_OR_RETURN(fetched, FetchInto(out, files, session.farm()));
+            return absl::OkStatus();
+          }));
+  for (const std::string& warning : fetched.warnings) {
+    fmt::print(stderr, "warning: {}\n", warning);
+  }
+  nlohmann::json json = BatchJson(ended);
+  ASSIGN_OR_RETURN(const ExitCode code,
+                   ReportFailures(session.farm(), ended, json));
+  if (as_json) {
+    json.update({{"out", out},
+                 {"files", fetched.files},
+                 {"units", fetched.units},
+                 {"warnings", fetched.warnings}});
+    PrintJson(json);
+    return code;
+  }
+  fmt::print("{} in {}: {}\n", Counted(fetched.units.size(), "unit"), out,
+             ProgressText(ended));
+  if (!fetched.report.empty())
+    fmt::print("report: {}\n", fetched.report.native());
+  std::fflush(stdout);
+  return code;
+}
+
+// `session` is started when it is first needed, and kept for the next bake.
+absl::StatusOr<ExitCode> BakeOnce(const BakeOptions& options,
+                                  std::unique_ptr<Session>& session) {
+  ASSIGN_OR_RETURN(const Prepared prepared, Prepare(options));
+  RETURN_IF_ERROR(CheckOut(options.out));
+  if (session == nullptr) {
+    ASSIGN_OR_RETURN(const fs::path data, DataFolderOf(options));
+    ASSIGN_OR_RETURN(session, Session::ConnectOrStart(options.farm, data));
+  }
+  ASSIGN_OR_RETURN(const v1::SubmitResponse submitted,
+                   SubmitPlan(session->farm(), *prepared.plan, options));
+  return Deliver(*session, std::to_string(submitted.batch()),
+                 prepared.plan.get(), options.out, options.json);
+}
+
+// The roster is read each time, since a new file may match one of its patterns.
+std::string InputStamps(const BakeOptions& options) {
+  Problems ignored;
+  const Roster roster = LoadRoster(options.roster, ignored);
+  std::vector<fs::path> files = {options.roster};
+  for (const RosterUnit& unit : roster.units) {
+    std::ranges::move(ArtFiles(unit), std::back_inserter(files));
+  }
+  return FileStamps(files);
+}
+
+// Polls, since a network share sends no file events. Returns the new stamps
+// once they have held still: an editor saves in several steps.
+std::string AwaitChange(const BakeOptions& options, const std::string& baked) {
+  for (std::string previous = baked;;) {
+    const absl::Time start = absl::Now();
+    std::string stamps = InputStamps(options);
+    if (stamps != baked && stamps == previous) return stamps;
+    previous = std::move(stamps);
+    // A large roster on a slow share is looked at less often.
+    absl::SleepFor(std::max(kWatchPeriod, 4 * (absl::Now() - start)));
+  }
+}
+
+std::string PageAddress(const FarmChannel& farm,
+                        const v1::SubmitResponse& batch) {
+  absl::StatusOr<Endpoint> page = Endpoint::Parse(farm.server(), 0);
+  if (!page.ok() || batch.page_port() == 0) return "";
+  if (page->is_unix()) page->host = "localhost";
+  page->port = batch.page_port();
+  return fmt::format("{}://{}/#/batch/{}", farm.secure() ? "https" : "http",
+                     page->ToString(), batch.batch());
+}
+
+absl::StatusOr<ExitCode> Submit(const SubmitOptions& options) {
+  ASSIGN_OR_RETURN(const auto session, Session::Connect(options.farm));
+  ASSIGN_OR_RETURN(const Prepared prepared, Prepare(options));
+  ASSIGN_OR_RETURN(const v1::SubmitResponse submitted,
+                   SubmitPlan(session->farm(), *prepared.plan, options));
+  const std::string page = PageAddress(session->farm().channel(), submitted);
+  if (options.json) {
+    PrintJson({{"batch", std::to_string(submitted.batch())}, {"url", page}});
+    return ExitCode::kDone;
+  }
+  // The id stands alone on stdout, for `$(eyebake submit ...)`.
+  fmt::print("{}\n", submitted.batch());
+  fmt::print(stderr, "submitted {}{}\n",
+             Counted(prepared.plan->request().nodes_size(), "job"),
+             page.empty() ? "" : "; follow them at " + page);
+  return ExitCode::kDone;
+}
+
+absl::StatusOr<ExitCode> Fetch(const FetchOptions& options) {
+  ASSIGN_OR_RETURN(const auto session, Session::Connect(options.farm));
+  ASSIGN_OR_RETURN(const v1::Batch batch,
+                   session->farm().GetBatch(options.batch));
+  if (batch.state() == v1::BATCH_STATE_RUNNING && !options.wait) {
+    return InvalidArgument("batch {} is still running ({}); add --wait",
+                           batch.id(), ProgressText(batch));
+  }
+  RETURN_IF_ERROR(CheckOut(options.out));
+  return Deliver(*session, std::to_string(batch.id()), nullptr, options.out,
+                 options.json);
+}
+
+}  // namespace
+
+ExitCode RunSubmit(const SubmitOptions& options) {
+  return Conclude(Submit(options));
+}
+
+ExitCode RunFetch(const FetchOptions& options) {
+  return Conclude(Fetch(options));
+}
+
+ExitCode RunBake(const BakeOptions& options) {
+  std::unique_ptr<Session> session;
+  if (!options.watch) return Conclude(BakeOnce(options, session));
+  if (const auto outputs = ParseOutputs(options.outputs); !outputs.ok()) {
+    return Conclude(outputs.status());
+  }
+  for (std::string stamps = InputStamps(options);;
+       stamps = AwaitChange(options, stamps)) {
+    if (Conclude(BakeOnce(options, session)) == ExitCode::kFarmUnavailable) {
+      session.reset();
+    }
+    fmt::print(stderr, "watching {} and its art; Ctrl-C ends it\n",
+               options.roster);
+  }
+}
+
+}  // namespace eyebake

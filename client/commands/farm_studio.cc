@@ -1,0 +1,193 @@
+#include "client/commands/farm_studio.h"
+
+#include <map>
+
+#include "client/commands/submission.h"
+#include "client/farm/session.h"
+#include "client/fetch/out_folder.h"
+#include "client/import/import.h"
+#include "client/reel/studio.h"
+#include "client/text/text.h"
+#include "common/status.h"
+#include "common/wire/ports.h"
+#include "proto/bake.pb.h"
+#include "proto/batch.pb.h"
+
+namespace eyebake {
+namespace {
+
+// A film goes through the farm a reel at a time, so that the store never has to
+// hold all its pictures.
+constexpr size_t kScriptsPerReel = 64;
+
+// A submitted batch of shots.
+struct Reel {
+  std::unique_ptr<Plan> plan;
+  std::string batch;
+  size_t pictures = 0;
+};
+
+absl::StatusOr<CastMember> ReadFigure(const UnitSpec& spec,
+                                      const std::string& bytes) {
+  v1::Figure figure;
+  if (!figure.ParseFromString(bytes) || figure.low_size() != 3 ||
+      figure.high_size() != 3) {
+    return Internal("the farm's description of {} is damaged", spec.name);
+  }
+  const auto point = [](const auto& xyz) {
+    return glm::vec3(xyz[0], xyz[1], xyz[2]);
+  };
+  CastMember member{spec, figure.ground(), point(figure.low()),
+                    point(figure.high())};
+  if (figure.mount_size() == 3) member.turret_mount = point(figure.mount());
+  return member;
+}
+
+class FarmStudio : public Studio {
+ public:
+  explicit FarmStudio(SubmitOptions options) : options_(std::move(options)) {}
+
+  absl::StatusOr<std::vector<CastMember>> Cast(
+      std::span<const std::string> types) override {
+    RETURN_IF_ERROR(Pack(types));
+    ASSIGN_OR_RETURN(const std::filesystem::path data, DataFolderOf(options_));
+    ASSIGN_OR_RETURN(session_, Session::ConnectOrStart(options_.farm, data));
+    Plan plan(units_, {}, /*for_film=*/true);
+    for (const auto& [name, unit] : unit_of_) plan.AddPoses(unit);
+    ASSIGN_OR_RETURN(const std::string batch, Submit(plan));
+
+    std::vector<CastMember> cast;
+    ASSIGN_OR_RETURN(
+        const v1::Batch ended,
+        session_->Collect(batch, &plan, [&](const v1::Manifest& files) {
+          return FetchFigures(files, cast);
+        }));
+    // A failed pose has a stand-in. A unit with none to stand in is an error.
+    if (cast.size() < unit_of_.size()) return FirstFailure(batch);
+    return cast;
+  }
+
+  absl::Status Render(std::span<const FilmScript> scripts,
+                      const PictureSink& on_picture) override {
+    // The next reel renders while this one is fetched and encoded.
+    std::optional<Reel> previous;
+    for (size_t first = 0; first < scripts.size(); first += kScriptsPerReel) {
+      ASSIGN_OR_RETURN(Reel reel, SubmitReel(scripts, first));
+      if (previous) RETURN_IF_ERROR(Play(*previous, on_picture));
+      previous = std::move(reel);
+    }
+    return previous ? Play(*previous, on_picture) : absl::OkStatus();
+  }
+
+ private:
+  absl::Status Pack(std::span<const std::string> types) {
+    if (options_.roster.empty()) return absl::OkStatus();
+    Problems problems;
+    Roster roster = LoadRoster(options_.roster, problems);
+    for (const RosterUnit& unit : roster.units) {
+      if (std::ranges::count(types, Lowercase(unit.name), Lowercase) > 0) {
+        options_.only.push_back(unit.name);
+      }
+    }
+    if (options_.only.empty()) roster.units.clear();
+    ASSIGN_OR_RETURN(units_,
+                     PackOrRefuse(roster, options_, std::move(problems)));
+    for (int i = 0; i < std::ssize(units_); ++i) {
+      if (units_[i].wanted) unit_of_[units_[i].spec.name] = i;
+    }
+    return absl::OkStatus();
+  }
+
+  absl::StatusOr<std::string> Submit(Plan& plan) {
+    ASSIGN_OR_RETURN(const auto submitted,
+                     SubmitPlan(session_->farm(), plan, options_));
+    return std::to_string(submitted.batch());
+  }
+
+  // Each unit's first figure. A manifest lists a unit's poses in order.
+  absl::Status FetchFigures(const v1::Manifest& files,
+                            std::vector<CastMember>& cast) {
+    std::vector<int> units;
+    std::vector<BlobRef> blobs;
+    for (const v1::NamedBlob& file : files.files()) {
+      const auto unit =
+          unit_of_.find(file.name().substr(0, file.name().find('/')));
+      if (unit == unit_of_.end() ||
+          (!units.empty() && units.back() == unit->second)) {
+        continue;
+      }
+      ASSIGN_OR_RETURN(BlobRef blob, ParseBlob(file.blob()));
+      units.push_back(unit->second);
+      blobs.push_back(std::move(blob));
+    }
+    cast.clear();
+    return FetchEach(blobs, session_->farm(),
+                     [&](size_t i, const std::string& bytes) -> absl::Status {
+                       ASSIGN_OR_RETURN(
+                           auto member,
+                           ReadFigure(units_[units[i]].spec, bytes));
+                       cast.push_back(std::move(member));
+                       return absl::OkStatus();
+                     });
+  }
+
+  absl::StatusOr<Reel> SubmitReel(std::span<const FilmScript> scripts,
+                                  size_t first) {
+    Reel reel{std::make_unique<Plan>(units_, Outputs(), /*for_film=*/true)};
+    for (size_t i = first;
+         i < std::min(scripts.size(), first + kScriptsPerReel); ++i) {
+      std::vector<int> cast;
+      for (const std::string& name : scripts[i].cast)
+        cast.push_back(unit_of_.at(name));
+      reel.plan->AddShot(scripts[i], cast, fmt::format("shot {}", i));
+      reel.pictures += scripts[i].pictures.size();
+    }
+    ASSIGN_OR_RETURN(reel.batch, Submit(*reel.plan));
+    return reel;
+  }
+
+  absl::Status Play(const Reel& reel, const PictureSink& on_picture) {
+    size_t shown = 0;
+    const auto take = [&](const v1::Manifest& files) -> absl::Status {
+      std::vector<BlobRef> blobs;
+      for (const v1::NamedBlob& file : files.files()) {
+        if (file.name().ends_with(port::kFigure)) continue;
+        ASSIGN_OR_RETURN(BlobRef blob, ParseBlob(file.blob()));
+        blobs.push_back(std::move(blob));
+      }
+      if (blobs.size() != reel.pictures) return FirstFailure(reel.batch);
+      return FetchEach(std::span(blobs).subspan(shown), session_->farm(),
+                       [&](size_t, const std::string& png) {
+                         ++shown;
+                         return on_picture(png);
+                       });
+    };
+    return session_->Collect(reel.batch, reel.plan.get(), take).status();
+  }
+
+  absl::Status FirstFailure(const std::string& batch) {
+    v1::ListJobsRequest request;
+    request.set_batch(batch);
+    request.set_failed_only(true);
+    request.set_limit(1);
+    ASSIGN_OR_RETURN(const auto failures, session_->farm().ListJobs(request));
+    if (failures.jobs().empty())
+      return Aborted("batch {} was cancelled", batch);
+    return Aborted("{} failed: {}", failures.jobs(0).label(),
+                   failures.jobs(0).error());
+  }
+
+  SubmitOptions options_;
+  std::vector<PlannedUnit> units_;
+  std::map<std::string, int> unit_of_;
+  std::unique_ptr<Session> session_;
+};
+
+}  // namespace
+
+ExitCode RunReelOnFarm(const ReelOptions& options, const SubmitOptions& farm) {
+  FarmStudio studio(farm);
+  return RunReel(options, &studio);
+}
+
+}  // namespace eyebake

@@ -1,0 +1,71 @@
+#include "client/commands/report.h"
+
+#include <nlohmann/json.hpp>
+
+#include "common/names.h"
+#include "common/rpc/status_json.h"
+#include "common/status.h"
+#include "proto/batch.pb.h"
+
+namespace eyebake {
+namespace {
+
+constexpr int kFailuresListed = 20;
+
+ExitCode ExitCodeFor(const absl::Status& error) {
+  switch (error.code()) {
+    case absl::StatusCode::kAborted:
+      return ExitCode::kJobsFailed;
+    case absl::StatusCode::kInvalidArgument:
+    case absl::StatusCode::kNotFound:
+      return ExitCode::kBadInput;
+    default:
+      return ExitCode::kFarmUnavailable;
+  }
+}
+
+}  // namespace
+
+ExitCode Conclude(const absl::StatusOr<ExitCode>& result) {
+  if (result.ok()) return *result;
+  fmt::print(stderr, "eyebake: {}\n", Printable(Message(result.status())));
+  return ExitCodeFor(result.status());
+}
+
+nlohmann::json BatchJson(const v1::Batch& batch) {
+  nlohmann::json json = ToJson(batch);
+  json["batch"] = std::to_string(batch.id());
+  return json;
+}
+
+void PrintJson(const nlohmann::json& value) {
+  fmt::print("{}\n", JsonText(value));
+  std::fflush(stdout);
+}
+
+absl::StatusOr<ExitCode> ReportFailures(FarmClient& farm,
+                                        const v1::Batch& batch,
+                                        nlohmann::json& json) {
+  json["failures"] = nlohmann::json::array();
+  if (batch.state() == v1::BATCH_STATE_DONE) return ExitCode::kDone;
+  v1::ListJobsRequest request;
+  request.set_batch(std::to_string(batch.id()));
+  request.set_failed_only(true);
+  request.set_limit(kFailuresListed);
+  ASSIGN_OR_RETURN(const v1::ListJobsResponse failures, farm.ListJobs(request));
+  json["failures"] = ToJson(failures);
+  for (const v1::ListJobsResponse::Entry& job : failures.jobs()) {
+    fmt::print(stderr, "failed: {}: {}\n", Printable(job.label()),
+               Printable(job.error()));
+  }
+  if (failures.next() != 0) {
+    fmt::print(stderr, "and {} more\n",
+               batch.jobs().failed() - failures.jobs_size());
+  }
+  if (batch.state() == v1::BATCH_STATE_CANCELLED) {
+    fmt::print(stderr, "batch {} was cancelled\n", batch.id());
+  }
+  return ExitCode::kJobsFailed;
+}
+
+}  // namespace eyebake

@@ -1,0 +1,90 @@
+#include "client/commands/submission.h"
+
+#include <pwd.h>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <map>
+
+#include "absl/strings/str_split.h"
+#include "client/farm/embedded_farm.h"
+#include "client/inspect/console.h"
+#include "client/text/suggest.h"
+#include "client/text/text.h"
+#include "common/names.h"
+#include "common/status.h"
+#include "proto/batch.pb.h"
+
+namespace eyebake {
+namespace {
+
+std::string LoginName() {
+  if (const char* name = std::getenv("USER"); name != nullptr && *name != 0) {
+    return Printable(name);
+  }
+  const passwd* entry = getpwuid(getuid());
+  return entry != nullptr ? Printable(entry->pw_name) : "someone";
+}
+
+}  // namespace
+
+absl::StatusOr<Outputs> ParseOutputs(std::string_view list) {
+  const std::map<std::string, bool Outputs::*> flags = {
+      {"eye", &Outputs::eye},      {"vdb", &Outputs::vdb},
+      {"glb", &Outputs::glb},      {"vox", &Outputs::vox},
+      {"atlas", &Outputs::atlas},  {"anim", &Outputs::anim},
+      {"report", &Outputs::report}};
+  constexpr const char* kChoices = "eye, vdb, glb, vox, atlas, anim and report";
+  const std::vector<std::string> words = absl::StrSplit(
+      Lowercase(list), absl::ByAnyChar(",; "), absl::SkipEmpty());
+  if (words.empty())
+    return InvalidArgument("--outputs is empty; choose from {}", kChoices);
+  Outputs outputs;
+  for (const std::string& word : words) {
+    if (!flags.contains(word)) {
+      std::vector<std::string> names;
+      names.reserve(flags.size());
+      for (const auto& [name, flag] : flags) names.push_back(name);
+      return InvalidArgument("--outputs: {} is none of {}{}", Quoted(word),
+                             kChoices, DidYouMean(word, names));
+    }
+    outputs.*flags.at(word) = true;
+  }
+  return outputs;
+}
+
+absl::StatusOr<std::filesystem::path> DataFolderOf(
+    const SubmitOptions& options) {
+  if (options.data.empty()) return DefaultDataFolder();
+  return options.data;
+}
+
+absl::StatusOr<std::vector<PlannedUnit>> PackOrRefuse(
+    const Roster& roster, const SubmitOptions& options, Problems problems) {
+  ASSIGN_OR_RETURN(const std::filesystem::path data, DataFolderOf(options));
+  std::vector<PlannedUnit> units =
+      PackRoster(roster, options.only, data / "art", problems);
+  if (ReportProblems(std::move(problems)) == ExitCode::kDone) return units;
+  return InvalidArgument("nothing was baked");
+}
+
+absl::StatusOr<v1::SubmitResponse> SubmitPlan(FarmClient& farm, Plan& plan,
+                                              const SubmitOptions& options) {
+  RETURN_IF_ERROR(CheckPlainText("--name", options.name));
+  RETURN_IF_ERROR(CheckPlainText("--owner", options.owner));
+  v1::SubmitRequest& request = plan.request();
+  request.set_name(options.name);
+  request.set_owner(options.owner.empty() ? LoginName() : options.owner);
+  request.set_priority(options.priority);
+  request.set_keep(options.keep);
+  absl::StatusOr<v1::SubmitResponse> response = farm.Submit(plan);
+  if (absl::IsDataLoss(response.status())) {
+    plan.DiscardPackedArt();
+    return InvalidArgument(
+        "the art changed, or its decoded copy was damaged, while it was sent; "
+        "run this again");
+  }
+  return response;
+}
+
+}  // namespace eyebake

@@ -1,0 +1,1 @@
+eyebake_library(farm_client plan rpc)

@@ -1,0 +1,177 @@
+#include "client/farm/farm_client.h"
+
+#include <grpcpp/channel.h>
+
+#include "absl/time/clock.h"
+#include "common/byte_size.h"
+#include "common/status.h"
+#include "proto/farm.grpc.pb.h"
+
+namespace eyebake {
+namespace {
+
+using Stub = v1::Batches::Stub;
+
+// An address that has never answered is probably wrong; one that has is
+// probably restarting.
+constexpr absl::Duration kFirstPatience = absl::Seconds(4);
+constexpr absl::Duration kPatience = absl::Minutes(5);
+constexpr absl::Duration kWatchSpell = absl::Seconds(3);
+
+v1::BatchRequest Naming(const std::string& batch) {
+  v1::BatchRequest request;
+  request.set_batch(batch);
+  return request;
+}
+
+}  // namespace
+
+absl::Status FarmClient::Persist(const std::function<absl::Status()>& call) {
+  const absl::Time start = absl::Now();
+  absl::Status status = RetryWhileUnavailable(call, [&] {
+    const absl::Time limit = heard_ == absl::InfinitePast()
+                                 ? start + kFirstPatience
+                                 : std::max(start, heard_) + kPatience;
+    return absl::Now() < limit && can_return_();
+  });
+  if (!absl::IsUnavailable(status)) {
+    heard_ = absl::Now();
+    return status;
+  }
+  return Unavailable(
+      "cannot reach the farm at {} ({}); check that it runs, and that {}",
+      channel_.server(), Message(status),
+      channel_.secure() ? "it uses TLS with the certificate in --ca"
+                        : "you give --ca and a token if it uses TLS");
+}
+
+template <typename Response, typename Method, typename Request>
+absl::StatusOr<Response> FarmClient::Call(Method method,
+                                          const Request& request) {
+  Stub stub(channel_.channel());
+  Response response;
+  RETURN_IF_ERROR(Persist([&] {
+    return FromGrpc(
+        (stub.*method)(channel_.NewContext().get(), request, &response));
+  }));
+  return response;
+}
+
+absl::StatusOr<bool> FarmClient::Upload(const Plan& plan) {
+  bool any = false;
+  RETURN_IF_ERROR(Persist([&] {
+    return UploadMissingBlobs(channel_, plan.blobs(),
+                              [&](size_t index, const ByteSink& sink) {
+                                any = true;
+                                heard_ = absl::Now();
+                                return plan.ReadBlob(index, sink);
+                              });
+  }));
+  return any;
+}
+
+absl::StatusOr<v1::SubmitResponse> FarmClient::Submit(Plan& plan) {
+  if (const size_t bytes = plan.request().ByteSizeLong();
+      bytes > kMaxMessageBytes) {
+    return InvalidArgument(
+        "the batch's {} jobs take {} to describe, and the limit is {}; bake it "
+        "in parts with --only",
+        plan.request().nodes_size(), FormatByteSize(bytes),
+        FormatByteSize(kMaxMessageBytes));
+  }
+  // A blob can be evicted, or found damaged, between the two calls.
+  for (int tries = 1;; ++tries) {
+    RETURN_IF_ERROR(Upload(plan).status());
+    auto response = Call<v1::SubmitResponse>(&Stub::Submit, plan.request());
+    if (!absl::IsFailedPrecondition(response.status()) || tries == 3)
+      return response;
+  }
+}
+
+absl::StatusOr<v1::Batch> FarmClient::GetBatch(const std::string& batch) {
+  return Call<v1::Batch>(&Stub::GetBatch, Naming(batch));
+}
+
+absl::StatusOr<v1::Batch> FarmClient::Cancel(const std::string& batch) {
+  return Call<v1::Batch>(&Stub::Cancel, Naming(batch));
+}
+
+absl::StatusOr<v1::Batch> FarmClient::Retry(const std::string& batch) {
+  return Call<v1::Batch>(&Stub::Retry, Naming(batch));
+}
+
+absl::Status FarmClient::MarkFetched(const std::string& batch) {
+  return Call<v1::Batch>(&Stub::MarkFetched, Naming(batch)).status();
+}
+
+absl::StatusOr<v1::Batch> FarmClient::Wait(
+    const std::string& batch,
+    const std::function<absl::Status(const v1::Batch&)>& on_update) {
+  Stub stub(channel_.channel());
+  v1::BatchRequest request = Naming(batch);
+  v1::Batch latest;
+  RETURN_IF_ERROR(Persist([&] {
+    // Short calls, so that a server that hangs is noticed as one that is away.
+    const auto context = channel_.NewContext(kWatchSpell);
+    const auto stream = stub.Watch(context.get(), request);
+    absl::Status ours;
+    for (v1::Batch update; ours.ok() && stream->Read(&update);) {
+      heard_ = absl::Now();
+      latest = std::move(update);
+      // A name may come to mean a later batch.
+      request.set_batch(std::to_string(latest.id()));
+      ours = on_update(latest);
+    }
+    if (!ours.ok()) context->TryCancel();
+    const absl::Status theirs = FromGrpc(stream->Finish());
+    return ours.ok() ? theirs : ours;
+  }));
+  return latest;
+}
+
+absl::StatusOr<v1::ListBatchesResponse> FarmClient::ListBatches(
+    const v1::ListBatchesRequest& request) {
+  return Call<v1::ListBatchesResponse>(&Stub::ListBatches, request);
+}
+
+absl::StatusOr<v1::ListJobsResponse> FarmClient::ListJobs(
+    const v1::ListJobsRequest& request) {
+  return Call<v1::ListJobsResponse>(&Stub::ListJobs, request);
+}
+
+absl::StatusOr<v1::ListWorkersResponse> FarmClient::ListWorkers() {
+  return Call<v1::ListWorkersResponse>(&Stub::ListWorkers,
+                                       v1::ListWorkersRequest());
+}
+
+absl::Status FarmClient::Drain(const std::string& worker) {
+  v1::DrainRequest request;
+  request.set_worker(worker);
+  return Call<v1::DrainResponse>(&Stub::Drain, request).status();
+}
+
+absl::StatusOr<v1::Manifest> FarmClient::GetManifest(const std::string& batch) {
+  Stub stub(channel_.channel());
+  v1::Manifest whole;
+  RETURN_IF_ERROR(Persist([&] {
+    whole.Clear();
+    const auto context = channel_.NewContext();
+    const auto stream = stub.GetManifest(context.get(), Naming(batch));
+    for (v1::Manifest part; stream->Read(&part);) whole.MergeFrom(part);
+    return FromGrpc(stream->Finish());
+  }));
+  return whole;
+}
+
+absl::Status FarmClient::Download(std::span<const BlobRef> blobs,
+                                  BlobReceiver& receiver) {
+  size_t received = 0;
+  return Persist([&] {
+    const size_t before = received;
+    absl::Status status = DownloadBlobs(channel_, blobs, received, receiver);
+    if (received > before) heard_ = absl::Now();
+    return status;
+  });
+}
+
+}  // namespace eyebake

@@ -1,0 +1,70 @@
+// The farm, as a person uses it.
+
+#ifndef EYEBAKE_CLIENT_FARM_FARM_CLIENT_H_
+#define EYEBAKE_CLIENT_FARM_FARM_CLIENT_H_
+
+#include <functional>
+#include <span>
+#include <string>
+
+#include "absl/time/time.h"
+#include "client/plan/plan.h"
+#include "common/rpc/blob_transfer.h"
+#include "proto/forward.h"
+
+namespace eyebake {
+
+// Every call rides out a server that restarts; Unavailable means that it stayed
+// away. `batch` is an id, or a name for the latest batch that has it.
+class FarmClient {
+ public:
+  // `can_return` is asked whether a farm that does not answer is worth waiting
+  // for.
+  explicit FarmClient(
+      FarmChannel channel,
+      std::function<bool()> can_return = [] { return true; })
+      : channel_(std::move(channel)), can_return_(std::move(can_return)) {}
+
+  const FarmChannel& channel() const { return channel_; }
+
+  // Sends the blobs that the farm lacks, and says whether there were any.
+  absl::StatusOr<bool> Upload(const Plan& plan);
+  // Uploads, then submits.
+  absl::StatusOr<v1::SubmitResponse> Submit(Plan& plan);
+
+  absl::StatusOr<v1::Batch> GetBatch(const std::string& batch);
+  absl::StatusOr<v1::Batch> Cancel(const std::string& batch);
+  absl::StatusOr<v1::Batch> Retry(const std::string& batch);
+  absl::Status MarkFetched(const std::string& batch);
+
+  // Returns the batch once it has ended. `on_update` sees it with each change,
+  // and every few seconds; its error ends the wait.
+  absl::StatusOr<v1::Batch> Wait(
+      const std::string& batch,
+      const std::function<absl::Status(const v1::Batch&)>& on_update);
+
+  absl::StatusOr<v1::ListBatchesResponse> ListBatches(
+      const v1::ListBatchesRequest& request);
+  absl::StatusOr<v1::ListJobsResponse> ListJobs(
+      const v1::ListJobsRequest& request);
+  absl::StatusOr<v1::ListWorkersResponse> ListWorkers();
+  absl::Status Drain(const std::string& worker);
+
+  absl::StatusOr<v1::Manifest> GetManifest(const std::string& batch);
+  // Any number of blobs. After a break it resumes with the one that was cut.
+  absl::Status Download(std::span<const BlobRef> blobs, BlobReceiver& receiver);
+
+ private:
+  absl::Status Persist(const std::function<absl::Status()>& call);
+  template <typename Response, typename Method, typename Request>
+  absl::StatusOr<Response> Call(Method method, const Request& request);
+
+  const FarmChannel channel_;
+  const std::function<bool()> can_return_;
+  // When the farm last answered.
+  absl::Time heard_ = absl::InfinitePast();
+};
+
+}  // namespace eyebake
+
+#endif  // EYEBAKE_CLIENT_FARM_FARM_CLIENT_H_

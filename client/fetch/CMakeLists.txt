@@ -1,0 +1,1 @@
+eyebake_library(fetch farm_client viewer)

@@ -1,0 +1,142 @@
+#include "client/fetch/unit_folder.h"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "common/files.h"
+#include "common/names.h"
+#include "common/status.h"
+
+namespace eyebake {
+namespace {
+
+namespace fs = std::filesystem;
+using Json = nlohmann::ordered_json;
+
+// Not an object if the text is not one.
+Json Parse(const std::string& text) {
+  // Copying or printing a value recurses as deep as it nests.
+  constexpr int kMaxDepth = 32;
+  return Json::parse(
+      text,
+      [](int depth, Json::parse_event_t, Json&) { return depth < kMaxDepth; },
+      /*allow_exceptions=*/false);
+}
+
+const Json& Member(const Json& object, const char* key) {
+  static const Json* const null = new Json;
+  return object.contains(key) ? object[key] : *null;
+}
+
+std::vector<std::string> Strings(const Json& list) {
+  std::vector<std::string> strings;
+  for (const Json& item : list) {
+    if (item.is_string()) strings.push_back(item);
+  }
+  return strings;
+}
+
+// Every file that a bake with this unit.json can have written.
+std::set<std::string> FilesOf(const Json& unit) {
+  std::set<std::string> files;
+  int pose = 0;
+  for (const Json& entry : Member(unit, "poses")) {
+    for (const char* format : {"vdb", "glb", "vox"}) {
+      if (Member(entry, "status") == "done") {
+        files.insert(fmt::format("pose_{:03}.{}", pose, format));
+      }
+    }
+    ++pose;
+  }
+  for (const std::string& layer :
+       Strings(Member(Member(unit, "eye"), "layers"))) {
+    files.insert(fmt::format("eye/{}.png", layer));
+  }
+  return files;
+}
+
+// A narrower bake leaves the earlier sheets and models where they are, so
+// unit.json must go on describing them.
+bool CarryOver(const Json& earlier, const std::set<std::string>& files,
+               Json& unit) {
+  bool changed = false;
+  for (const auto& [key, folder] : {std::pair{"eye", "eye/"},
+                                    {"art", "report/"},
+                                    {"atlas", "atlas/"},
+                                    {"model", "unit.glb"}}) {
+    const auto next = files.lower_bound(folder);
+    const bool remade = next != files.end() && next->starts_with(folder);
+    if (remade || !earlier.contains(key)) continue;
+    unit[key] = earlier[key];
+    changed = true;
+  }
+  // The report alone brings only the colour sheet. The other layers still fit
+  // it, unless the canvas has changed.
+  const Json& old_eye = Member(earlier, "eye");
+  if (!files.contains("eye/depth.png") && old_eye.contains("layers") &&
+      Member(old_eye, "frame") == Member(Member(unit, "eye"), "frame") &&
+      old_eye["layers"] != Member(Member(unit, "eye"), "layers") &&
+      unit["eye"].is_object()) {
+    unit["eye"]["layers"] = old_eye["layers"];
+    changed = true;
+  }
+  return changed;
+}
+
+}  // namespace
+
+absl::StatusOr<std::vector<std::string>> UpdateUnitFolder(
+    const fs::path& folder, const std::string& json,
+    const std::set<std::string>& files) {
+  Json unit = Parse(json);
+  if (!unit.is_object()) {
+    return Internal("the farm sent a unit.json for {} that is not JSON",
+                    folder.native());
+  }
+  const Json earlier = Parse(ReadFile(folder / "unit.json").value_or(""));
+  const bool merged = CarryOver(earlier, files, unit);
+
+  const std::set<std::string> current = FilesOf(unit);
+  for (const std::string& file : FilesOf(earlier)) {
+    std::error_code ignored;
+    if (!current.contains(file) && !files.contains(file) &&
+        IsContainedPath(file)) {
+      fs::remove(folder / file, ignored);
+    }
+  }
+  const bool same = merged && unit.size() == earlier.size() &&
+                    nlohmann::json(unit) == nlohmann::json(earlier);
+  if (!same) {
+    RETURN_IF_ERROR(WriteIfChanged(folder / "unit.json",
+                                   merged ? unit.dump(1) + "\n" : json));
+  }
+  return Strings(Member(unit, "warnings"));
+}
+
+std::vector<std::string> ReportableUnits(const fs::path& out) {
+  std::set<fs::path> folders;
+  std::error_code error;
+  for (fs::directory_iterator it(out, error), end; !error && it != end;
+       it.increment(error)) {
+    folders.insert(it->path());
+  }
+  std::vector<std::string> texts;
+  for (const fs::path& folder : folders) {
+    std::string text = ReadFile(folder / "unit.json").value_or("");
+    const Json unit = Parse(text);
+    // A copy of a unit's folder would show the original's pictures.
+    if (unit.contains("art") &&
+        Member(unit, "name") == folder.filename().native()) {
+      texts.push_back(std::move(text));
+    }
+  }
+  return texts;
+}
+
+absl::Status WriteIfChanged(const fs::path& path, std::string_view bytes) {
+  const absl::StatusOr<std::string> present = ReadFile(path);
+  if (present.ok() && *present == bytes) return absl::OkStatus();
+  return WriteFile(path, bytes);
+}
+
+}  // namespace eyebake

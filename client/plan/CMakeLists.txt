@@ -1,0 +1,1 @@
+eyebake_library(plan farm_proto inspect version wire)

@@ -1,0 +1,61 @@
+// A unit's art as bundles on disk, kept so that art is decoded only when it
+// has changed.
+
+#ifndef EYEBAKE_CLIENT_PLAN_PACKED_UNIT_H_
+#define EYEBAKE_CLIENT_PLAN_PACKED_UNIT_H_
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "client/roster/roster.h"
+#include "common/digest.h"
+
+namespace eyebake {
+
+// What a pose's jobs will have to hold.
+struct PoseSize {
+  // Frames that are not empty.
+  int views = 0;
+  // Of the largest frame.
+  int width = 0;
+  int height = 0;
+  // Over all frames.
+  int64_t pixels = 0;
+  int64_t covered_pixels = 0;
+  int64_t layer_bytes = 0;
+  bool has_depth = false;
+};
+
+struct PackedPose {
+  BlobRef bundle;
+  // Where the bundle lies in PackedUnit::file.
+  int64_t offset = 0;
+  PoseSize size;
+};
+
+struct PackedUnit {
+  UnitSpec spec;
+  // One per spec.poses.
+  std::vector<PackedPose> poses;
+  std::filesystem::path file;
+};
+
+// Changes whenever one of the files is saved, replaced or removed. It reads
+// only their metadata, and needs no file events.
+std::string FileStamps(const std::vector<std::filesystem::path>& files);
+
+// Imports the unit into `cache`, unless it is there from the same keys and
+// files. Gives nullopt if it adds problems. Thread-safe for different units.
+std::optional<PackedUnit> PackUnit(const RosterUnit& unit,
+                                   const std::filesystem::path& cache,
+                                   Problems& problems);
+
+// Removes the units that have not been baked for a month.
+void PrunePackedUnits(const std::filesystem::path& cache);
+
+}  // namespace eyebake
+
+#endif  // EYEBAKE_CLIENT_PLAN_PACKED_UNIT_H_

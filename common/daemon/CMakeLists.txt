@@ -1,0 +1,1 @@
+eyebake_library(daemon common absl::time spdlog::spdlog)

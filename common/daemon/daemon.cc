@@ -1,0 +1,37 @@
+#include "common/daemon/daemon.h"
+
+#include <spdlog/sinks/stdout_sinks.h>
+#include <spdlog/spdlog.h>
+
+#include <csignal>
+
+namespace eyebake {
+namespace {
+
+sigset_t StopSignals() {
+  sigset_t signals;
+  sigemptyset(&signals);
+  sigaddset(&signals, SIGTERM);
+  sigaddset(&signals, SIGINT);
+  return signals;
+}
+
+}  // namespace
+
+void BecomeDaemon(bool quiet) {
+  spdlog::set_default_logger(spdlog::stderr_logger_mt("eyebake"));
+  spdlog::set_pattern("%Y-%m-%d %H:%M:%S %l: %v");
+  spdlog::set_level(quiet ? spdlog::level::err : spdlog::level::info);
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  const sigset_t signals = StopSignals();
+  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+}
+
+bool AwaitStopSignal(absl::Duration timeout) {
+  const sigset_t signals = StopSignals();
+  const timespec wait = absl::ToTimespec(timeout);
+  return sigtimedwait(&signals, nullptr, &wait) > 0;
+}
+
+}  // namespace eyebake

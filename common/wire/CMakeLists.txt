@@ -1,0 +1,1 @@
+eyebake_library(wire common bake_proto zstd::libzstd_shared)

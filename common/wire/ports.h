@@ -1,0 +1,52 @@
+// The names under which jobs take and give blobs. The client wires them
+// together, and the worker reads and writes them.
+//
+//   calibrate  in   art/I for a few poses; turret/calibration (optional)
+//              out  calibration, calibration-report
+//   pose       in   art, calibration; seat (optional)
+//              out  facts; as asked: frames, mesh, seat, .figure, .vdb, .glb,
+//              .vox
+//   assemble   in   calibration, calibration-report; per pose I: facts/I,
+//                   frames/I, mesh/I, art/I, turret/mesh/I (all optional)
+//              out  the unit's files
+//   game file  in   original; per unit U, under "U/": as assemble
+//              out  the file, and NAME.warnings.txt if there are any
+//   shot       in   script; per cast member U and pose I: U/facts/I, U/mesh/I
+//              out  00000.png and so on
+
+#ifndef EYEBAKE_COMMON_WIRE_PORTS_H_
+#define EYEBAKE_COMMON_WIRE_PORTS_H_
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+namespace eyebake::port {
+
+inline constexpr std::string_view kArt = "art";
+inline constexpr std::string_view kCalibration = "calibration";
+inline constexpr std::string_view kCalibrationReport = "calibration-report";
+inline constexpr std::string_view kFacts = "facts";
+inline constexpr std::string_view kFigure = ".figure";
+inline constexpr std::string_view kFrames = "frames";
+inline constexpr std::string_view kMesh = "mesh";
+inline constexpr std::string_view kOriginal = "original";
+inline constexpr std::string_view kScript = "script";
+inline constexpr std::string_view kSeat = "seat";
+inline constexpr std::string_view kTurretCalibration = "turret/calibration";
+inline constexpr std::string_view kTurretMesh = "turret/mesh";
+
+// A game file's warnings. The client prints them, and writes no such file.
+inline constexpr std::string_view kWarningsSuffix = ".warnings.txt";
+
+// "mesh/3".
+inline std::string OfPose(std::string_view name, size_t pose) {
+  return std::string(name) + "/" + std::to_string(pose);
+}
+
+// "2/", the prefix of one unit's ports in a job that takes several units.
+inline std::string OfUnit(size_t unit) { return std::to_string(unit) + "/"; }
+
+}  // namespace eyebake::port
+
+#endif  // EYEBAKE_COMMON_WIRE_PORTS_H_

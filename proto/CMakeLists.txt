@@ -1,0 +1,31 @@
+set(generated ${PROJECT_BINARY_DIR}/generated)
+file(MAKE_DIRECTORY ${generated})
+
+# proto_library(NAME [GRPC] FILES stem... [DEPS dependency...])
+function(proto_library name)
+  cmake_parse_arguments(arg "GRPC" "" "FILES;DEPS" ${ARGN})
+  add_library(${name} STATIC)
+  foreach(stem IN LISTS arg_FILES)
+    set(base ${generated}/proto/${stem})
+    set(outputs ${base}.pb.h ${base}.pb.cc)
+    set(plugin)
+    if(arg_GRPC)
+      list(APPEND outputs ${base}.grpc.pb.h ${base}.grpc.pb.cc)
+      set(plugin --grpc_out=${generated}
+          --plugin=protoc-gen-grpc=$<TARGET_FILE:gRPC::grpc_cpp_plugin>)
+    endif()
+    add_custom_command(
+      OUTPUT ${outputs}
+      COMMAND protobuf::protoc -I ${PROJECT_SOURCE_DIR} --cpp_out=${generated}
+              ${plugin} ${CMAKE_CURRENT_SOURCE_DIR}/${stem}.proto
+      DEPENDS ${stem}.proto)
+    target_sources(${name} PRIVATE ${outputs})
+  endforeach()
+  target_include_directories(${name} SYSTEM PUBLIC ${generated})
+  target_compile_options(${name} PRIVATE -O1 -w)
+  target_link_libraries(${name} PUBLIC protobuf::libprotobuf ${arg_DEPS})
+endfunction()
+
+proto_library(bake_proto FILES bake film)
+proto_library(farm_proto FILES batch blob job work)
+proto_library(farm_grpc GRPC FILES farm DEPS farm_proto gRPC::grpc++)

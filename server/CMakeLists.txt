@@ -1,0 +1,2 @@
+eyebake_subdirectories()
+eyebake_program(eyebake-server server_commands)

@@ -1,0 +1,1 @@
+eyebake_library(server_commands daemon services web)

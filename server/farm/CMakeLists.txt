@@ -1,0 +1,1 @@
+eyebake_library(farm access schedule store)

@@ -1,0 +1,108 @@
+#include "server/farm/farm.h"
+
+#include <utility>
+
+#include "proto/batch.pb.h"
+
+namespace eyebake {
+namespace {
+
+constexpr size_t kHistorySamples = 300;
+constexpr int kTicksPerHeldCount = 30;
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<Farm>> Farm::Open(const FarmOptions& options) {
+  ASSIGN_OR_RETURN(UniqueFd lock, options.data.Lock());
+  auto metrics = std::make_unique<Metrics>();
+  for (const std::string& kind : KindNames()) metrics->DeclareKind(kind);
+  for (const std::string& cause : RetryCauses()) {
+    metrics->DeclareRetryCause(cause);
+  }
+  ASSIGN_OR_RETURN(auto table, JobTable::Open(options.data.table(), *metrics,
+                                              options.clock));
+  std::unique_ptr<Farm> farm(
+      new Farm(options, std::move(lock), std::move(metrics), std::move(table)));
+  RETURN_IF_ERROR(farm->store_.Prepare());
+  return farm;
+}
+
+Farm::Farm(const FarmOptions& options, UniqueFd lock,
+           std::unique_ptr<Metrics> metrics, std::unique_ptr<JobTable> table)
+    : lock_(std::move(lock)),
+      metrics_(std::move(metrics)),
+      table_(std::move(table)),
+      store_(options.data.blobs(), *table_, options.store),
+      dispatcher_(*table_, options.leases),
+      gate_(*table_, options.tokens_required) {}
+
+absl::StatusOr<BatchId> Farm::Find(std::string_view id_or_name) {
+  return table_->Read(
+      [&](Connection& db) { return FindBatch(db, id_or_name); });
+}
+
+absl::StatusOr<v1::Batch> Farm::Describe(BatchId batch) {
+  const Circumstances now = dispatcher_.circumstances();
+  return table_->Read([&](Connection& db) {
+    return absl::StatusOr<v1::Batch>(DescribeBatch(db, batch, now));
+  });
+}
+
+absl::StatusOr<v1::ListBatchesResponse> Farm::List(
+    const v1::ListBatchesRequest& request) {
+  const Circumstances now = dispatcher_.circumstances();
+  return table_->Read([&](Connection& db) {
+    return absl::StatusOr<v1::ListBatchesResponse>(
+        ListBatches(db, request, now));
+  });
+}
+
+absl::StatusOr<FarmLevels> Farm::Levels() {
+  FarmLevels levels{.store_held_bytes = held_bytes_,
+                    .store_capacity_bytes = store_.capacity_bytes()};
+  ASSIGN_OR_RETURN(const v1::ListWorkersResponse list,
+                   dispatcher_.ListWorkers());
+  for (const v1::Worker& worker : list.workers()) {
+    ++(worker.draining() ? levels.draining_workers : levels.active_workers);
+    levels.slots += worker.slots();
+    levels.budget_bytes += worker.budget_bytes();
+    levels.reserved_bytes += worker.reserved_bytes();
+    levels.measured_bytes += worker.measured_bytes();
+  }
+  const Circumstances now = dispatcher_.circumstances();
+  RETURN_IF_ERROR(table_->Read([&](Connection& db) {
+    ReadLevels(db, now, levels);
+    return absl::OkStatus();
+  }));
+  return levels;
+}
+
+absl::Status Farm::Tick() {
+  absl::Status swept = dispatcher_.Sweep();
+  if (ticks_++ % kTicksPerHeldCount == 0) {
+    RETURN_IF_ERROR(table_->Read([&](Connection& db) {
+      held_bytes_ = HeldBytes(db);
+      return absl::OkStatus();
+    }));
+  }
+  ASSIGN_OR_RETURN(const FarmLevels levels, Levels());
+  const int64_t finished = metrics_->jobs_finished();
+  const std::lock_guard lock(history_mutex_);
+  history_.push_back(
+      {.time_ms = table_->NowMs(),
+       .queued = levels.Count("queued"),
+       .running = levels.Count("running"),
+       .finished = finished - std::exchange(finished_at_last_sample_, finished),
+       .budget_bytes = levels.budget_bytes,
+       .reserved_bytes = levels.reserved_bytes,
+       .measured_bytes = levels.measured_bytes});
+  if (history_.size() > kHistorySamples) history_.pop_front();
+  return swept;
+}
+
+std::vector<FarmSample> Farm::History() const {
+  const std::lock_guard lock(history_mutex_);
+  return {history_.begin(), history_.end()};
+}
+
+}  // namespace eyebake

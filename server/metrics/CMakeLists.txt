@@ -1,0 +1,1 @@
+eyebake_library(metrics common prometheus-cpp::core)

@@ -1,0 +1,1 @@
+eyebake_library(services farm rpc gRPC::grpc++_reflection)

@@ -1,0 +1,239 @@
+#include "server/schedule/dispatcher.h"
+
+#include <algorithm>
+#include <future>
+
+#include "common/names.h"
+#include "common/version/version.h"
+#include "proto/batch.pb.h"
+#include "proto/work.pb.h"
+
+namespace eyebake {
+namespace {
+
+constexpr int kMaxWaitMs = 30'000;
+constexpr int kMaxLeasesPerWorker = 4096;
+
+}  // namespace
+
+struct Dispatcher::Claimant {
+  Lessee lessee;
+  std::function<bool()> hung_up;
+  // A lease for it is in the commit that is under way.
+  bool matched = false;
+  std::promise<std::optional<v1::Lease>> answer;
+};
+
+Dispatcher::Dispatcher(JobTable& table, LeaseTerms terms)
+    : table_(table),
+      terms_(terms),
+      presence_(absl::ToInt64Milliseconds(terms.term)) {
+  table_.SetCommitHook([this](Transaction& txn) { Match(txn); });
+}
+
+Dispatcher::~Dispatcher() { table_.SetCommitHook(nullptr); }
+
+absl::StatusOr<v1::ClaimResponse> Dispatcher::Claim(
+    const v1::ClaimRequest& request, const std::string& token_name,
+    std::function<bool()> hung_up) {
+  const v1::WorkerState& worker = request.worker();
+  RETURN_IF_ERROR(Admit(worker));
+  const auto claimant = std::make_shared<Claimant>(
+      Lessee{worker.id(), token_name.empty() ? worker.name() : token_name},
+      std::move(hung_up));
+  auto answer = claimant->answer.get_future();
+  {
+    const std::lock_guard lock(mutex_);
+    if (closed_) return Unavailable("the server is stopping");
+    waiting_.push_back(claimant);
+  }
+  table_.Poke();
+
+  // The least wait gives the commit that was just asked for time to run.
+  std::chrono::milliseconds wait(
+      std::clamp(request.wait_ms(), 100, kMaxWaitMs));
+  while (answer.wait_for(wait) == std::future_status::timeout) {
+    Dismiss([&](const Claimant& other) { return &other == claimant.get(); });
+    wait = std::chrono::milliseconds(100);
+  }
+  v1::ClaimResponse response;
+  if (std::optional<v1::Lease> lease = answer.get()) {
+    *response.mutable_lease() = *std::move(lease);
+  }
+  const std::optional<WorkerInfo> info = presence_.Find(worker.id());
+  response.set_drain(info && info->draining);
+  return response;
+}
+
+absl::StatusOr<v1::HeartbeatResponse> Dispatcher::Heartbeat(
+    const v1::HeartbeatRequest& request) {
+  const std::string& id = request.worker().id();
+  if (request.leaving()) {
+    presence_.Remove(id);
+    RETURN_IF_ERROR(table_.Write([&](Transaction& txn) {
+      scheduler_.Forget(id);
+      ReturnLeasesOf(txn, id);
+      return absl::OkStatus();
+    }));
+    return v1::HeartbeatResponse();
+  }
+  RETURN_IF_ERROR(Admit(request.worker()));
+  if (request.leases_size() > kMaxLeasesPerWorker) {
+    return InvalidArgument("a worker holds at most {} leases",
+                           kMaxLeasesPerWorker);
+  }
+  return table_.Read(
+      [&](Connection& db) -> absl::StatusOr<v1::HeartbeatResponse> {
+        v1::HeartbeatResponse response;
+        for (const std::string& token : request.leases()) {
+          if (db.Number("SELECT 1 FROM leases WHERE token = ?", token)) {
+            presence_.SawLease(token, table_.NowMs());
+          } else {
+            response.add_lost(token);
+          }
+        }
+        return response;
+      });
+}
+
+absl::Status Dispatcher::Finish(const v1::Report& report) {
+  std::string worker_id;
+  RETURN_IF_ERROR(table_.Write([&](Transaction& txn) -> absl::Status {
+    ASSIGN_OR_RETURN(worker_id, EndLease(txn, report));
+    return absl::OkStatus();
+  }));
+  if (report.outcome() == v1::OUTCOME_DONE) presence_.CountJob(worker_id);
+  return absl::OkStatus();
+}
+
+absl::Status Dispatcher::Drain(const std::string& name) {
+  if (!presence_.Drain(name)) {
+    return NotFound("no worker '{}' is connected; `eyebake workers` lists them",
+                    Printable(name.substr(0, 200)));
+  }
+  table_.Poke();
+  return absl::OkStatus();
+}
+
+absl::StatusOr<v1::ListWorkersResponse> Dispatcher::ListWorkers() {
+  std::vector<WorkerInfo> workers = presence_.Workers();
+  std::ranges::stable_sort(workers, {}, &WorkerInfo::name);
+  return table_.Read(
+      [&](Connection& db) -> absl::StatusOr<v1::ListWorkersResponse> {
+        v1::ListWorkersResponse response;
+        for (const WorkerInfo& info : workers) {
+          v1::Worker& worker = *response.add_workers();
+          worker.set_name(info.name);
+          worker.set_draining(info.draining);
+          worker.set_slots(info.slots);
+          worker.set_budget_bytes(info.budget_bytes);
+          worker.set_measured_bytes(info.measured_bytes);
+          worker.set_jobs_done(info.jobs_done);
+          for (const auto& [label, bytes] : db.All<std::string, int64_t>(
+                   R"(SELECT s.label, l.reserved_bytes
+                      FROM leases l CROSS JOIN node_specs s USING (batch, idx)
+                      WHERE l.worker_id = ?)",
+                   info.id)) {
+            worker.add_jobs(label);
+            worker.set_reserved_bytes(worker.reserved_bytes() + bytes);
+          }
+        }
+        return response;
+      });
+}
+
+Circumstances Dispatcher::circumstances() const {
+  Circumstances farm{.now_ms = table_.NowMs()};
+  for (const WorkerInfo& worker : presence_.Workers()) {
+    if (worker.draining) continue;
+    farm.largest_budget_bytes =
+        std::max(farm.largest_budget_bytes.value_or(0), worker.budget_bytes);
+  }
+  return farm;
+}
+
+absl::Status Dispatcher::Sweep() {
+  return table_.Write([&](Transaction& txn) {
+    for (const WorkerInfo& worker : presence_.SweepWorkers(txn.now_ms)) {
+      scheduler_.Forget(worker.id);
+    }
+    const auto held = txn.db.All<std::string>("SELECT token FROM leases");
+    for (const std::string& token : presence_.SweepLeases(held, txn.now_ms)) {
+      ExpireLease(txn, token);
+    }
+    return absl::OkStatus();
+  });
+}
+
+void Dispatcher::Close() {
+  {
+    const std::lock_guard lock(mutex_);
+    closed_ = true;
+  }
+  Dismiss([](const Claimant&) { return true; });
+}
+
+absl::Status Dispatcher::Admit(const v1::WorkerState& worker) {
+  RETURN_IF_ERROR(CheckPlainText("the worker's id", worker.id()));
+  RETURN_IF_ERROR(CheckPlainText("the worker's name", worker.name()));
+  if (worker.engine_version() != EngineVersion()) {
+    return FailedPrecondition(
+        "this worker has engine version {} and the farm has {}, so their bakes "
+        "would differ; install the server's release of eyebake ({})",
+        Printable(worker.engine_version().substr(0, 64)), EngineVersion(),
+        ReleaseVersion());
+  }
+  constexpr int64_t kMaxBudgetBytes = int64_t{1} << 50;
+  if (std::min(worker.budget_bytes(), worker.measured_bytes()) < 0 ||
+      std::max(worker.budget_bytes(), worker.measured_bytes()) >
+          kMaxBudgetBytes) {
+    return InvalidArgument("the worker's memory is out of range");
+  }
+  presence_.SawWorker(worker, table_.NowMs());
+  return absl::OkStatus();
+}
+
+void Dispatcher::Match(Transaction& txn) {
+  const std::lock_guard lock(mutex_);
+  if (waiting_.empty()) return;
+  int64_t queue_length = Scheduler::QueueLength(txn.db);
+  for (auto next = waiting_.begin(); next != waiting_.end();) {
+    const auto position = next++;
+    Claimant& claimant = **position;
+    // If it was matched before, that commit failed.
+    claimant.matched = false;
+    const std::string& id = claimant.lessee.worker_id;
+    const std::optional<WorkerInfo> worker = presence_.Find(id);
+    if (!worker || worker->draining ||
+        (queue_length > 0 && claimant.hung_up())) {
+      scheduler_.Forget(id);
+      claimant.answer.set_value(std::nullopt);
+      waiting_.erase(position);
+      continue;
+    }
+    if (queue_length == 0) continue;
+    const auto placement = scheduler_.Place(txn.db, id, worker->budget_bytes);
+    if (!placement) continue;
+
+    v1::Lease lease =
+        GrantLease(txn, *placement, claimant.lessee, terms_.first_time_limit);
+    lease.set_backlog(--queue_length > 0);
+    claimant.matched = true;
+    txn.AfterCommit([this, position, lease = std::move(lease)] {
+      const std::lock_guard lock(mutex_);
+      (*position)->answer.set_value(lease);
+      waiting_.erase(position);
+    });
+  }
+}
+
+void Dispatcher::Dismiss(const std::function<bool(const Claimant&)>& which) {
+  const std::lock_guard lock(mutex_);
+  waiting_.remove_if([&](const std::shared_ptr<Claimant>& claimant) {
+    if (claimant->matched || !which(*claimant)) return false;
+    claimant->answer.set_value(std::nullopt);
+    return true;
+  });
+}
+
+}  // namespace eyebake

@@ -1,0 +1,98 @@
+#include "server/schedule/scheduler.h"
+
+#include <algorithm>
+#include <tuple>
+
+#include "server/table/memory_model.h"
+
+namespace eyebake {
+
+int64_t Scheduler::QueueLength(Connection& db) {
+  return db.Number("SELECT sum(n) FROM job_counts WHERE state = 'queued'");
+}
+
+std::optional<Placement> Scheduler::Place(Connection& db,
+                                          const std::string& worker_id,
+                                          int64_t budget_bytes) {
+  held_.erase(worker_id);
+  const int64_t free_bytes =
+      budget_bytes -
+      db.Number("SELECT sum(reserved_bytes) FROM leases WHERE worker_id = ?",
+                worker_id);
+
+  std::optional<Placement> placement;
+  std::vector<std::pair<JobId, int64_t>> newly_oversize;
+  for (const Turn& turn : BatchesInTurn(db)) {
+    const auto consider = [&](int index, JobId job, int64_t predicted,
+                              int64_t floor, int64_t known_oversize) {
+      const int64_t needed = NeededBytes(predicted, floor);
+      if (needed > budget_bytes) {
+        if (needed != known_oversize) newly_oversize.emplace_back(job, needed);
+        return true;
+      }
+      const int64_t reserved = ReservedBytes(needed, budget_bytes);
+      if (reserved <= free_bytes) {
+        placement = {{turn.batch, index}, job, turn.owner, predicted, reserved};
+        return false;
+      }
+      if (IsHeld(job)) return true;
+      held_[worker_id] = job;
+      return false;
+    };
+    db.Scan<int, JobId, int64_t, int64_t, int64_t>(
+        R"(SELECT n.idx, n.job, s.estimate * coalesce(p.ratio, f.ratio, 1),
+                  j.floor_bytes, j.oversize_bytes
+           FROM nodes n INDEXED BY queue
+           CROSS JOIN node_specs s USING (batch, idx)
+           CROSS JOIN jobs j ON j.id = n.job
+           LEFT JOIN memory_ratios p ON p.key = s.profile
+           LEFT JOIN memory_ratios f ON f.key = s.family
+           WHERE n.batch = ? AND n.state = 'queued' ORDER BY n.idx)",
+        consider, turn.batch);
+    if (placement || held_.contains(worker_id)) break;
+  }
+
+  for (const auto& [job, needed] : newly_oversize) {
+    db.Run("UPDATE jobs SET oversize_bytes = ? WHERE id = ?", needed, job);
+  }
+  if (placement) {
+    owner_served_[placement->owner] = ++placements_;
+    batch_served_[placement->node.batch] = placements_;
+  }
+  return placement;
+}
+
+std::vector<Scheduler::Turn> Scheduler::BatchesInTurn(Connection& db) {
+  using Rank = std::tuple<int64_t, uint64_t, int64_t, uint64_t, BatchId>;
+  std::map<Rank, Turn> ranked;
+  std::map<std::string, int64_t> running;
+  std::map<BatchId, uint64_t> still_queued;
+  for (auto& [batch, owner, priority] : db.All<BatchId, std::string, int64_t>(
+           R"(SELECT b.id, b.owner, b.priority
+              FROM batches b INDEXED BY open_batches CROSS JOIN node_counts c
+              ON c.batch = b.id AND c.state = 'queued' AND c.n > 0
+              WHERE b.finished_ms IS NULL)")) {
+    const auto [jobs, added] = running.try_emplace(owner);
+    if (added) {
+      jobs->second =
+          db.Number("SELECT count(*) FROM leases WHERE owner = ?", owner);
+    }
+    const uint64_t served = still_queued[batch] = batch_served_[batch];
+    const Rank rank(jobs->second, owner_served_[owner], -priority, served,
+                    batch);
+    ranked[rank] = {batch, std::move(owner)};
+  }
+  batch_served_ = std::move(still_queued);
+
+  std::vector<Turn> turns;
+  turns.reserve(ranked.size());
+  for (auto& [rank, turn] : ranked) turns.push_back(std::move(turn));
+  return turns;
+}
+
+bool Scheduler::IsHeld(JobId job) const {
+  return std::ranges::any_of(
+      held_, [job](const auto& hold) { return hold.second == job; });
+}
+
+}  // namespace eyebake

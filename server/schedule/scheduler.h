@@ -1,0 +1,56 @@
+// Chooses the next job for a worker.
+
+#ifndef EYEBAKE_SERVER_SCHEDULE_SCHEDULER_H_
+#define EYEBAKE_SERVER_SCHEDULE_SCHEDULER_H_
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "server/table/leases.h"
+
+namespace eyebake {
+
+// The owner with the fewest jobs running goes first, or the one served longest
+// ago. An owner's batches go by priority, and equals take turns. Within a batch
+// the order is the client's.
+//
+// A worker that could hold the next job, but has no room for it yet, takes
+// nothing until it has: otherwise small jobs would starve a large one. Other
+// workers go past that job meanwhile.
+//
+// What it remembers is only whose turn it is, so a restart or a failed commit
+// does no harm. Use it from the job table's writer alone.
+class Scheduler {
+ public:
+  // How many jobs are ready to run.
+  static int64_t QueueLength(Connection& db);
+
+  std::optional<Placement> Place(Connection& db, const std::string& worker_id,
+                                 int64_t budget_bytes);
+
+  // The worker takes no more jobs.
+  void Forget(const std::string& worker_id) { held_.erase(worker_id); }
+
+ private:
+  struct Turn {
+    BatchId batch;
+    std::string owner;
+  };
+
+  std::vector<Turn> BatchesInTurn(Connection& db);
+  bool IsHeld(JobId job) const;
+
+  uint64_t placements_ = 0;
+  // The value of `placements_` when each was last served.
+  std::map<std::string, uint64_t> owner_served_;
+  std::map<BatchId, uint64_t> batch_served_;
+  // The job that each worker is making room for.
+  std::map<std::string, JobId> held_;
+};
+
+}  // namespace eyebake
+
+#endif  // EYEBAKE_SERVER_SCHEDULE_SCHEDULER_H_

@@ -1,0 +1,1 @@
+eyebake_library(store table spdlog::spdlog)

@@ -1,0 +1,111 @@
+#include "server/store/blob_store.h"
+
+#include <fcntl.h>
+#include <spdlog/spdlog.h>
+#include <unistd.h>
+
+namespace eyebake {
+
+namespace fs = std::filesystem;
+
+fs::path BlobPath(const fs::path& folder, const Digest& digest) {
+  return folder / digest.hex().substr(0, 2) / digest.hex();
+}
+
+absl::Status BlobStore::Prepare() {
+  std::error_code ignored;
+  fs::remove_all(incoming(), ignored);
+  RETURN_IF_ERROR(MakeFolders(incoming()));
+  // Made up front, so that storing a blob has one folder to sync.
+  for (int prefix = 0; prefix < 256; ++prefix) {
+    RETURN_IF_ERROR(MakeFolders(folder_ / fmt::format("{:02x}", prefix)));
+  }
+  RETURN_IF_ERROR(SyncFolder(folder_));
+  return SyncFolder(folder_.parent_path());
+}
+
+absl::StatusOr<std::vector<Digest>> BlobStore::FindMissing(
+    std::span<const Digest> digests) {
+  std::vector<Digest> missing;
+  RETURN_IF_ERROR(table_.Write([&](Transaction& txn) {
+    for (const Digest& digest : digests) {
+      if (!TouchBlob(txn, digest) || !HasFile(digest))
+        missing.push_back(digest);
+    }
+    return absl::OkStatus();
+  }));
+  return missing;
+}
+
+absl::Status BlobStore::Put(std::span<const BlobRef> blobs,
+                            const Source& next_piece) {
+  RETURN_IF_ERROR(table_.Write([&](Transaction& txn) -> absl::Status {
+    ASSIGN_OR_RETURN(const auto evicted, ReserveBlobs(txn, blobs, limits_));
+    for (const Digest& digest : evicted) RemoveAfterCommit(txn, digest);
+    return absl::OkStatus();
+  }));
+
+  absl::Status status;
+  size_t written = 0;
+  for (; written < blobs.size(); ++written) {
+    status = WriteBlob(blobs[written], next_piece);
+    if (!status.ok()) break;
+  }
+  RETURN_IF_ERROR(table_.Write([&](Transaction& txn) {
+    for (const BlobRef& blob : blobs.first(written)) MarkStored(txn, blob);
+    for (const BlobRef& blob : blobs.subspan(written)) {
+      ReleaseBlob(txn, blob.digest);
+    }
+    return absl::OkStatus();
+  }));
+  return status;
+}
+
+absl::StatusOr<UniqueFd> BlobStore::Open(const Digest& digest) {
+  absl::StatusOr<UniqueFd> file = OpenFile(BlobPath(folder_, digest), O_RDONLY);
+  if (file.ok()) {
+    const absl::StatusOr<Digest> found = Digest::OfFile(file->get());
+    if (found.ok() && *found == digest) return file;
+  } else if (!absl::IsNotFound(file.status())) {
+    return Unavailable("{}", Message(file.status()));
+  }
+  const char* fault = file.ok() ? "damaged" : "missing";
+  spdlog::warn("blob {} is {}", digest.hex(), fault);
+  RETURN_IF_ERROR(table_.Write([&](Transaction& txn) {
+    ForgetBlob(txn, digest);
+    RemoveAfterCommit(txn, digest);
+    return absl::OkStatus();
+  }));
+  return DataLoss("blob {} is {}", digest.hex(), fault);
+}
+
+bool BlobStore::HasFile(const Digest& digest) const {
+  return access(BlobPath(folder_, digest).c_str(), F_OK) == 0;
+}
+
+// An upload of the same blob may slip in before this. Its row is then left
+// without a file, which Open and FindMissing treat as any other loss.
+void BlobStore::RemoveAfterCommit(Transaction& txn, const Digest& digest) {
+  txn.AfterCommit([path = BlobPath(folder_, digest)] { unlink(path.c_str()); });
+}
+
+absl::Status BlobStore::WriteBlob(const BlobRef& blob,
+                                  const Source& next_piece) {
+  ASSIGN_OR_RETURN(
+      PendingFile file,
+      PendingFile::Create(BlobPath(folder_, blob.digest), incoming()));
+  Hasher hasher;
+  for (int64_t left = blob.size; left > 0;) {
+    ASSIGN_OR_RETURN(const std::string piece, next_piece());
+    left -= std::ssize(piece);
+    if (left < 0) return InvalidArgument("a blob is longer than was stated");
+    hasher.Add(piece);
+    RETURN_IF_ERROR(file.Append(piece));
+  }
+  if (hasher.Finish() != blob.digest) {
+    return DataLoss("blob {} does not match its digest", blob.digest.hex());
+  }
+  return file.CommitDurably();
+}
+
+}  // namespace eyebake

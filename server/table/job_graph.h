@@ -1,0 +1,55 @@
+// Moves the nodes of batches along as their jobs end.
+//
+// When a node's sources have ended it is resolved: its inputs give it a key,
+// and it joins the one job with that key, whatever batch first asked for it.
+
+#ifndef EYEBAKE_SERVER_TABLE_JOB_GRAPH_H_
+#define EYEBAKE_SERVER_TABLE_JOB_GRAPH_H_
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "proto/forward.h"
+#include "server/table/job_table.h"
+
+namespace eyebake {
+
+struct NodeRef {
+  BatchId batch;
+  int index = 0;
+};
+
+// "pose" for v1::JOB_KIND_POSE: the kind as the table and the metrics name it.
+std::string KindName(int kind);
+
+// Resolves the batch's waiting nodes whose sources have all ended.
+void StartReadyNodes(Transaction& txn, BatchId batch);
+
+// Ends every node that shares the job. It was run for `picked`, and counts as
+// cached for the others.
+void CompleteJob(Transaction& txn, JobId job, NodeRef picked,
+                 const v1::JobResult& result);
+void FailJob(Transaction& txn, JobId job, std::string_view error);
+
+// Sends these nodes, and all that depend on them, back to waiting. Those whose
+// inputs come out as before are cache hits.
+void ReopenNodes(Transaction& txn, BatchId batch,
+                 const std::vector<int>& indices);
+
+// Who is told at once that a job was dropped. A batch that is not finds out
+// when it is next fetched.
+enum class Reopen { kOpenBatches, kAllBatches };
+
+// Forgets the job's result or lease.
+void DropJob(Transaction& txn, JobId job, Reopen reopen);
+
+// Drops those of the jobs that are unfinished and that no node wants any more.
+void DropUnwantedJobs(Transaction& txn, const std::vector<JobId>& jobs);
+
+// Marks the batch finished if all its nodes have ended, and open if not.
+void UpdateBatchEnd(Transaction& txn, BatchId batch);
+
+}  // namespace eyebake
+
+#endif  // EYEBAKE_SERVER_TABLE_JOB_GRAPH_H_

@@ -1,0 +1,112 @@
+// The farm's one source of truth, and the thread that writes it.
+
+#ifndef EYEBAKE_SERVER_TABLE_JOB_TABLE_H_
+#define EYEBAKE_SERVER_TABLE_JOB_TABLE_H_
+
+#include <condition_variable>
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <thread>
+#include <vector>
+
+#include "absl/time/time.h"
+#include "common/status.h"
+#include "server/metrics/metrics.h"
+#include "server/table/schema.h"
+
+namespace eyebake {
+
+struct Transaction {
+  // Runs `effect` on the writer's thread once the change is on disk, and never
+  // if it is rolled back.
+  void AfterCommit(std::function<void()> effect) {
+    effects.push_back(std::move(effect));
+  }
+  template <typename... Parameters, typename... Args>
+  void Record(void (Metrics::*event)(Parameters...), Args... args) {
+    AfterCommit(
+        [&metrics = metrics, event, args...] { (metrics.*event)(args...); });
+  }
+
+  Connection& db;
+  Metrics& metrics;
+  int64_t now_ms;
+  std::vector<std::function<void()>> effects;
+};
+
+// Writes that arrive together share one commit, and so one sync: that is what
+// lets a durable table finish a thousand jobs a second. Thread-safe.
+class JobTable {
+ public:
+  using Clock = std::function<absl::Time()>;
+  using Change = std::function<absl::Status(Transaction&)>;
+
+  static absl::StatusOr<std::unique_ptr<JobTable>> Open(
+      const std::filesystem::path& file, Metrics& metrics, Clock clock);
+  ~JobTable();
+
+  // Returns when the change is on disk. If it fails, nothing of it remains.
+  absl::Status Write(const Change& change);
+
+  // Returns what `query` does, a Status or StatusOr. It sees one snapshot, and
+  // does not hold up writes.
+  template <typename Query>
+  auto Read(Query query) -> decltype(query(std::declval<Connection&>())) {
+    const std::lock_guard lock(reader_mutex_);
+    reader_->Run("BEGIN");
+    auto result = query(*reader_);
+    reader_->Run("COMMIT");
+    RETURN_IF_ERROR(reader_->TakeError());
+    return result;
+  }
+
+  // `hook` runs last in every commit, from now until it is replaced.
+  void SetCommitHook(std::function<void(Transaction&)> hook);
+  // Has the hook run soon, without waiting for it.
+  void Poke();
+
+  // Waits until there has been a commit since `seen`, and updates it.
+  void AwaitCommit(uint64_t& seen, absl::Duration timeout);
+
+  int64_t NowMs() const { return absl::ToUnixMillis(clock_()); }
+
+ private:
+  struct Pending;
+
+  JobTable(const std::filesystem::path& file,
+           std::unique_ptr<Connection> writer,
+           std::unique_ptr<Connection> reader, Metrics& metrics, Clock clock);
+
+  void WriteUntilClosed();
+  void Commit(const std::vector<Pending*>& group);
+  void BoundLog();
+
+  const std::filesystem::path log_file_;
+  Metrics& metrics_;
+  const Clock clock_;
+  const std::unique_ptr<Connection> writer_;
+
+  std::mutex hook_mutex_;
+  std::function<void(Transaction&)> hook_;
+
+  std::mutex reader_mutex_;
+  const std::unique_ptr<Connection> reader_;
+
+  // Guards the fields below it.
+  std::mutex mutex_;
+  std::condition_variable work_arrived_;
+  std::condition_variable committed_;
+  std::vector<Pending*> queue_;
+  uint64_t commits_ = 0;
+  bool poked_ = false;
+  bool closed_ = false;
+
+  std::thread thread_;
+};
+
+}  // namespace eyebake
+
+#endif  // EYEBAKE_SERVER_TABLE_JOB_TABLE_H_

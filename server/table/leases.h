@@ -1,0 +1,53 @@
+// Attempts at jobs: how they start, and what follows when they end.
+
+#ifndef EYEBAKE_SERVER_TABLE_LEASES_H_
+#define EYEBAKE_SERVER_TABLE_LEASES_H_
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "proto/forward.h"
+#include "server/table/job_graph.h"
+
+namespace eyebake {
+
+// A job fails for good after this many attempts that were its own fault.
+inline constexpr int kMaxTries = 4;
+
+// The `cause` labels of the retries metric.
+std::vector<std::string> RetryCauses();
+
+// The scheduler's choice for one worker.
+struct Placement {
+  NodeRef node;
+  JobId job;
+  std::string owner;
+  int64_t predicted_bytes = 0;
+  int64_t reserved_bytes = 0;
+};
+
+struct Lessee {
+  std::string worker_id;
+  // What results record: its token's name or, without tokens, its own.
+  std::string name;
+};
+
+// The time limit is `first_time_limit`, doubled for each earlier timeout.
+v1::Lease GrantLease(Transaction& txn, const Placement& placement,
+                     const Lessee& lessee, absl::Duration first_time_limit);
+
+// Takes a worker's report, and returns the worker's id. Aborted if the lease is
+// not held; FailedPrecondition if a result's blob is not stored.
+absl::StatusOr<std::string> EndLease(Transaction& txn,
+                                     const v1::Report& report);
+
+// These put jobs back in the queue at no cost in tries.
+void ExpireLease(Transaction& txn, std::string_view token);
+void ReturnLeasesOf(Transaction& txn, std::string_view worker_id);
+void VoidAllLeases(Transaction& txn);
+
+}  // namespace eyebake
+
+#endif  // EYEBAKE_SERVER_TABLE_LEASES_H_

@@ -1,0 +1,1 @@
+eyebake_library(agent child daemon rpc version)

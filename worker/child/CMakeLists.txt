@@ -1,0 +1,1 @@
+eyebake_library(child jobs memory TBB::tbb)

@@ -1,0 +1,167 @@
+#include "worker/child/fork_server.h"
+
+#include <poll.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <csignal>
+#include <cstring>
+
+#include "common/digest.h"
+#include "common/status.h"
+#include "worker/child/job_child.h"
+#include "worker/export/vdb/vdb.h"
+#include "worker/memory/budget.h"
+
+// The worker sends a ChildOrder with the spool and the log attached. The server
+// answers with a Tick every kTickMs, the last of which has the child's end. Any
+// other message from the worker stops the child.
+
+namespace eyebake {
+namespace {
+
+constexpr int kSocketFd = 3;
+
+struct Tick {
+  int64_t resident_bytes = 0;
+  std::optional<ChildEnd> end;
+};
+
+using Descriptors = std::array<int, 2>;
+
+// The buffers of one ChildOrder and its descriptors.
+class OrderMessage {
+ public:
+  explicit OrderMessage(ChildOrder& order) : data_{&order, sizeof order} {
+    header_.msg_iov = &data_;
+    header_.msg_iovlen = 1;
+    header_.msg_control = control_.data();
+    header_.msg_controllen = control_.size();
+  }
+
+  bool Send(int socket, Descriptors descriptors) {
+    cmsghdr* rights = CMSG_FIRSTHDR(&header_);
+    *rights = {CMSG_LEN(sizeof descriptors), SOL_SOCKET, SCM_RIGHTS};
+    std::memcpy(CMSG_DATA(rights), descriptors.data(), sizeof descriptors);
+    return TEMP_FAILURE_RETRY(sendmsg(socket, &header_, MSG_NOSIGNAL)) > 0;
+  }
+
+  // False once the worker has gone. A late stop brings no descriptors.
+  bool Receive(int socket, std::optional<Descriptors>& descriptors) {
+    if (TEMP_FAILURE_RETRY(recvmsg(socket, &header_, 0)) <= 0) return false;
+    if (const cmsghdr* rights = CMSG_FIRSTHDR(&header_)) {
+      std::memcpy(descriptors.emplace().data(), CMSG_DATA(rights),
+                  sizeof(Descriptors));
+    }
+    return true;
+  }
+
+ private:
+  iovec data_;
+  alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(Descriptors))> control_{};
+  msghdr header_{};
+};
+
+void SendTick(const Tick& tick) {
+  send(kSocketFd, &tick, sizeof tick, MSG_NOSIGNAL);
+}
+
+// `life` is a pipe whose other end the child alone holds.
+ChildEnd Supervise(const ChildOrder& order, pid_t child, int life) {
+  std::array<pollfd, 2> watched = {{{life, POLLIN, 0}, {kSocketFd, POLLIN, 0}}};
+  while (poll(watched.data(), watched.size(), ForkServer::kTickMs) <= 0) {
+    SendTick({MeasureProcess(child).resident_bytes});
+  }
+  const bool stopped = watched[0].revents == 0;
+  if (stopped) kill(child, SIGKILL);
+  int status = 0;
+  rusage usage{};
+  TEMP_FAILURE_RETRY(wait4(child, &status, 0, &usage));
+  if (stopped) return {ChildEnd::How::kStopped};
+  return ExplainEnd(order, status, int64_t{usage.ru_maxrss} * 1024);
+}
+
+ChildEnd RunChild(const ChildOrder& order, int spool, int log) {
+  Descriptors ends;
+  if (pipe(ends.data()) != 0) return {};
+  const UniqueFd life(ends[0]);
+  const pid_t server = getpid();
+  const pid_t child = fork();
+  if (child == 0) {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (getppid() != server) _exit(1);
+    prctl(PR_SET_NAME, "eyebake-job");
+    close(kSocketFd);
+    LiveAsChild(order, spool, log);
+  }
+  close(ends[1]);
+  return child < 0 ? ChildEnd() : Supervise(order, child, life.get());
+}
+
+}  // namespace
+
+// SIGTERM and SIGINT stay blocked, as the worker had them, here and in the
+// children: when a whole group is signalled, the worker hands its jobs back.
+int ServeForks() {
+  prctl(PR_SET_NAME, "eyebake-forker");
+  // Done once here, so that no child pays for it.
+  PrepareVdb();
+  Digest::Of("");
+  while (true) {
+    ChildOrder order;
+    std::optional<Descriptors> descriptors;
+    if (!OrderMessage(order).Receive(kSocketFd, descriptors)) return 0;
+    if (!descriptors) continue;
+    const UniqueFd spool((*descriptors)[0]);
+    const UniqueFd log((*descriptors)[1]);
+    SendTick({.end = RunChild(order, spool.get(), log.get())});
+  }
+}
+
+absl::Status ForkServer::Start() {
+  if (process_ && !process_->HasEnded()) return absl::OkStatus();
+  Descriptors ends;
+  if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends.data()) != 0) {
+    return ErrnoStatus("cannot make a socket pair");
+  }
+  socket_ = UniqueFd(ends[0]);
+  const UniqueFd theirs(ends[1]);
+  // This very program, even if a newer one has been installed over it.
+  ASSIGN_OR_RETURN(
+      process_,
+      Process::Spawn("/proc/self/exe", {"eyebake-worker", kForkServerFlag},
+                     {.descriptors = {{kSocketFd, theirs.get()}}}));
+  return absl::OkStatus();
+}
+
+absl::StatusOr<ChildEnd> ForkServer::Run(const ChildOrder& order, int spool,
+                                         int log, const Watcher& keep_going) {
+  RETURN_IF_ERROR(Start());
+  ChildOrder sent = order;
+  if (!OrderMessage(sent).Send(socket_.get(), {spool, log})) {
+    absl::Status error = ErrnoStatus("cannot reach the fork server");
+    process_.reset();
+    return error;
+  }
+  Tick tick;
+  while (TEMP_FAILURE_RETRY(recv(socket_.get(), &tick, sizeof tick, 0)) > 0) {
+    if (tick.end) return *tick.end;
+    if (!keep_going(tick.resident_bytes)) {
+      send(socket_.get(), "x", 1, MSG_NOSIGNAL);
+    }
+  }
+  // The server was killed, and its child with it. The next job starts another.
+  process_.reset();
+  return ChildEnd{ChildEnd::How::kCrashed, SIGKILL};
+}
+
+ForkServer::~ForkServer() {
+  socket_ = UniqueFd();
+  if (process_) process_->Wait();
+}
+
+}  // namespace eyebake

@@ -1,0 +1,73 @@
+// Runs each job in a child of its own, under a memory limit.
+//
+// A process with gRPC's threads cannot safely fork, and starting this program
+// anew takes a tenth of a second. So each slot starts it once, as a fork server
+// that holds no gRPC state, and that forks a child per job.
+
+#ifndef EYEBAKE_WORKER_CHILD_FORK_SERVER_H_
+#define EYEBAKE_WORKER_CHILD_FORK_SERVER_H_
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+
+#include "common/process.h"
+#include "worker/child/spool.h"
+
+namespace eyebake {
+
+// The argument with which main() must call ServeForks.
+inline constexpr const char* kForkServerFlag = "--fork-server";
+
+// The fork server's whole life. It ends when the worker does.
+int ServeForks();
+
+struct ChildOrder {
+  SpoolLayout layout;
+  int64_t memory_limit_bytes = 0;
+  int threads = 1;
+};
+
+struct ChildEnd {
+  enum class How {
+    // The spool holds its report.
+    kReported,
+    kOutOfMemory,
+    kSpoolFailed,
+    // The caller asked for it.
+    kStopped,
+    kCrashed,
+  };
+
+  How how = How::kCrashed;
+  // What killed a child that crashed; 0 if unknown.
+  int signal = 0;
+};
+
+// The worker's end. Not thread-safe.
+class ForkServer {
+ public:
+  static constexpr int kTickMs = 100;
+
+  // Is given the child's resident bytes each tick; false stops it. While the
+  // machine sleeps there are no ticks, so they measure a time limit fairly.
+  using Watcher = std::function<bool(int64_t resident_bytes)>;
+
+  // Starts the process, unless it is running. Run does that too.
+  absl::Status Start();
+
+  // What the child prints goes to `log`. An error means that it never started.
+  absl::StatusOr<ChildEnd> Run(const ChildOrder& order, int spool, int log,
+                               const Watcher& keep_going);
+
+  // The server leaves when the socket closes, once it has reaped its child.
+  ~ForkServer();
+
+ private:
+  std::optional<Process> process_;
+  UniqueFd socket_;
+};
+
+}  // namespace eyebake
+
+#endif  // EYEBAKE_WORKER_CHILD_FORK_SERVER_H_

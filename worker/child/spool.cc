@@ -1,0 +1,141 @@
+#include "worker/child/spool.h"
+
+#include <fcntl.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <map>
+
+#include "common/bytes.h"
+#include "common/digest.h"
+#include "common/names.h"
+#include "common/stopwatch.h"
+#include "proto/work.pb.h"
+#include "worker/jobs/jobs.h"
+
+namespace eyebake {
+namespace {
+
+class SpoolIo : public JobIo {
+ public:
+  SpoolIo(int spool, const v1::Job& job, v1::JobResult& result)
+      : spool_(spool), result_(result) {
+    int64_t offset = 0;
+    for (const v1::NamedBlob& input : job.inputs()) {
+      inputs_[input.name()] = {offset, input.blob().size()};
+      offset += input.blob().size();
+    }
+  }
+
+  bool Has(std::string_view input) const override {
+    return inputs_.contains(input);
+  }
+
+  absl::StatusOr<std::string> Read(std::string_view input) const override {
+    const auto found = inputs_.find(input);
+    if (found == inputs_.end()) {
+      return InvalidArgument("the job lacks its input {}", input);
+    }
+    return ReadAt(spool_, found->second.offset, found->second.size);
+  }
+
+  absl::Status Write(std::string_view output, std::string_view bytes) override {
+    return Append(output, bytes, /*published=*/false);
+  }
+
+  absl::Status Publish(std::string_view path, std::string_view bytes) override {
+    if (!IsContainedPath(path)) {
+      return InvalidArgument("'{}' is not a plain relative path", path);
+    }
+    return Append(path, bytes, /*published=*/true);
+  }
+
+  // The first failure to write, which is the disk's fault and not the job's.
+  const absl::Status& write_error() const { return write_error_; }
+
+ private:
+  struct Extent {
+    int64_t offset;
+    int64_t size;
+  };
+
+  absl::Status Append(std::string_view name, std::string_view bytes,
+                      bool published) {
+    v1::NamedBlob& output = *result_.add_outputs();
+    output.set_name(std::string(name));
+    output.set_published(published);
+    output.mutable_blob()->set_digest(Digest::Of(bytes).hex());
+    output.mutable_blob()->set_size(std::ssize(bytes));
+    write_error_.Update(WriteAll(spool_, bytes));
+    return write_error_;
+  }
+
+  const int spool_;
+  v1::JobResult& result_;
+  std::map<std::string, Extent, std::less<>> inputs_;
+  absl::Status write_error_;
+};
+
+int64_t PeakBytes() {
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  return int64_t{usage.ru_maxrss} * 1024;
+}
+
+}  // namespace
+
+absl::StatusOr<UniqueFd> NewScratchFile() {
+  const char* folder = std::getenv("TMPDIR");
+  std::string name = fmt::format(
+      "{}/eyebake-XXXXXX", folder != nullptr && *folder != 0 ? folder : "/tmp");
+  UniqueFd file(mkostemp(name.data(), O_CLOEXEC | O_APPEND));
+  if (!file.valid()) return ErrnoStatus("cannot make " + name);
+  unlink(name.c_str());
+  return file;
+}
+
+absl::StatusOr<SpoolLayout> AppendJob(int spool, const v1::Job& job) {
+  ASSIGN_OR_RETURN(const int64_t offset, FileSize(spool));
+  const std::string bytes = job.SerializeAsString();
+  RETURN_IF_ERROR(WriteAll(spool, bytes));
+  return SpoolLayout{offset, std::ssize(bytes)};
+}
+
+absl::Status RunSpooledJob(int spool, SpoolLayout layout) {
+  const int64_t idle_bytes = PeakBytes();
+  ASSIGN_OR_RETURN(const std::string bytes,
+                   ReadAt(spool, layout.job_offset, layout.job_bytes));
+  v1::Job job;
+  if (!job.ParseFromString(bytes)) return DataLoss("the spool is damaged");
+
+  v1::Report report;
+  SpoolIo io(spool, job, *report.mutable_result());
+  const absl::Status status = RunJob(job, io);
+  RETURN_IF_ERROR(io.write_error());
+  report.set_outcome(status.ok() ? v1::OUTCOME_DONE : v1::OUTCOME_REFUSED);
+  report.set_error(Printable(Message(status)));
+  report.set_peak_bytes(PeakBytes() - idle_bytes);
+  for (const auto& [stage, seconds] : TakeStageSeconds()) {
+    (*report.mutable_stage_seconds())[stage] = seconds;
+  }
+  std::string tail = report.SerializeAsString();
+  AppendBytes<int64_t>(std::ssize(tail), tail);
+  return WriteAll(spool, tail);
+}
+
+absl::StatusOr<v1::Report> ReadReport(int spool, SpoolLayout layout) {
+  constexpr int64_t kSizeBytes = sizeof(int64_t);
+  ASSIGN_OR_RETURN(int64_t end, FileSize(spool));
+  end -= kSizeBytes;
+  ASSIGN_OR_RETURN(const std::string last, ReadAt(spool, end, kSizeBytes));
+  const auto size = ByteReader(last).Read<int64_t>();
+  v1::Report report;
+  if (size >= 0 && size <= end - layout.outputs_offset()) {
+    ASSIGN_OR_RETURN(const std::string bytes, ReadAt(spool, end - size, size));
+    if (report.ParseFromString(bytes)) return report;
+  }
+  return DataLoss("the job's report is damaged");
+}
+
+}  // namespace eyebake

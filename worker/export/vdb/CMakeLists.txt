@@ -1,0 +1,1 @@
+eyebake_library(vdb_export bake OpenVDB::openvdb)

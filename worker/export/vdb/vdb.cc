@@ -1,0 +1,210 @@
+#include "worker/export/vdb/vdb.h"
+
+#include <openvdb/io/Stream.h>
+#include <openvdb/openvdb.h>
+#include <tbb/parallel_for.h>
+
+#include <array>
+#include <memory>
+#include <sstream>
+#include <vector>
+
+#include "common/digest.h"
+#include "common/stopwatch.h"
+
+namespace eyebake {
+namespace {
+
+using FloatLeaf = openvdb::FloatTree::LeafNodeType;
+using ColorLeaf = openvdb::Vec3STree::LeafNodeType;
+
+constexpr int kSide = FloatLeaf::DIM;
+// Every voxel that the surface passes through is this near it, in voxels.
+constexpr float kColorBand = 0.9f;
+
+// x^2.4 is x^2 times the fifth root of x^2, and Newton's method finds that root
+// with the same bits on every machine, which pow() does not promise.
+constexpr std::array<float, 256> kLinearFromSrgb = [] {
+  std::array<float, 256> table{};
+  for (int level = 0; level < 256; ++level) {
+    const double encoded = level / 255.0;
+    const double x = (encoded + 0.055) / 1.055;
+    double root = 1;
+    for (int i = 0; i < 24; ++i) {
+      root = (4 * root + x * x / (root * root * root * root)) / 5;
+    }
+    table[level] = encoded <= 0.04045 ? encoded / 12.92 : x * x * root;
+  }
+  return table;
+}();
+
+// One leaf's worth of each grid. With no leaves, it is wholly inside.
+struct Block {
+  openvdb::Coord origin;
+  std::unique_ptr<FloatLeaf> surface;
+  std::unique_ptr<FloatLeaf> density;
+  std::unique_ptr<ColorLeaf> color;
+};
+
+// A block's distances with a border of one voxel, for the gradient.
+class Neighbourhood {
+ public:
+  Neighbourhood(const Volume& volume, openvdb::Coord origin) {
+    for (int x = -1; x <= kSide; ++x) {
+      for (int y = -1; y <= kSide; ++y) {
+        volume.ReadColumn(origin.x() + x, origin.y() + y, origin.z() - 1,
+                          distances_[x + 1][y + 1]);
+      }
+    }
+  }
+
+  float operator()(int x, int y, int z) const {
+    return distances_[x + 1][y + 1][z + 1];
+  }
+
+  glm::vec3 Normal(int x, int y, int z) const {
+    const Neighbourhood& at = *this;
+    const glm::vec3 slope(at(x + 1, y, z) - at(x - 1, y, z),
+                          at(x, y + 1, z) - at(x, y - 1, z),
+                          at(x, y, z + 1) - at(x, y, z - 1));
+    return slope == glm::vec3(0) ? glm::vec3(0, 0, 1) : glm::normalize(slope);
+  }
+
+ private:
+  float distances_[kSide + 2][kSide + 2][kSide + 2];
+};
+
+Block SurfaceBlock(const Model& model, openvdb::Coord origin) {
+  const float voxel = model.volume.voxel();
+  const Neighbourhood distances(model.volume, origin);
+  Block block{origin, std::make_unique<FloatLeaf>(origin),
+              std::make_unique<FloatLeaf>(origin, 0.0f),
+              std::make_unique<ColorLeaf>(origin, openvdb::Vec3s(0.0f))};
+  for (openvdb::Index i = 0; i < FloatLeaf::SIZE; ++i) {
+    const openvdb::Coord at = FloatLeaf::offsetToLocalCoord(i);
+    const float distance = distances(at.x(), at.y(), at.z());
+    block.surface->setValueOnly(i, distance * voxel);
+    block.surface->setActiveState(i, std::abs(distance) < Volume::kBand);
+    if (distance < 0.5f) {
+      block.density->setValueOn(i, std::min(0.5f - distance, 1.0f));
+    }
+    if (std::abs(distance) >= kColorBand) continue;
+    const openvdb::Coord index = origin + at;
+    const glm::vec3 centre = glm::vec3(index.x(), index.y(), index.z()) + 0.5f;
+    const glm::vec3 normal = distances.Normal(at.x(), at.y(), at.z());
+    const Rgba color =
+        model.paint((centre - normal * distance) * voxel, normal).color;
+    block.color->setValueOn(i,
+                            {kLinearFromSrgb[color.r], kLinearFromSrgb[color.g],
+                             kLinearFromSrgb[color.b]});
+  }
+  return block;
+}
+
+// The blocks above (x, y) that hold anything. `low` is aligned to blocks.
+std::vector<Block> BlockStack(const Model& model, int x, int y,
+                              glm::ivec3 low) {
+  const Volume& volume = model.volume;
+  std::vector<bool> in_band((volume.high().z - low.z) / kSide + 1);
+  const auto mark = [&](int z, std::span<const float> run) {
+    const int last = (z + static_cast<int>(run.size()) - 1 - low.z) / kSide;
+    for (int i = (z - low.z) / kSide; i <= last; ++i) in_band[i] = true;
+  };
+  for (int i = 0; i < kSide * kSide; ++i) {
+    volume.ForEachRun(x + i / kSide, y + i % kSide, mark);
+  }
+  std::vector<Block> stack;
+  for (int i = 0; i < std::ssize(in_band); ++i) {
+    const openvdb::Coord origin(x, y, low.z + i * kSide);
+    if (in_band[i]) {
+      stack.push_back(SurfaceBlock(model, origin));
+    } else if (volume.Distance({x, y, origin.z()}) < 0) {
+      stack.push_back({origin});
+    }
+  }
+  return stack;
+}
+
+std::vector<std::vector<Block>> AllBlocks(const Model& model) {
+  if (model.volume.empty()) return {};
+  const glm::ivec3 low = model.volume.low() & ~(kSide - 1);
+  const glm::ivec3 count = (model.volume.high() - low + kSide - 1) / kSide;
+  std::vector<std::vector<Block>> stacks(static_cast<size_t>(count.x) *
+                                         count.y);
+  tbb::parallel_for(0, count.x * count.y, [&](int i) {
+    stacks[i] = BlockStack(model, low.x + i / count.y * kSide,
+                           low.y + i % count.y * kSide, low);
+  });
+  return stacks;
+}
+
+template <typename Grid>
+typename Grid::Ptr NewGrid(const char* name,
+                           typename Grid::ValueType background,
+                           openvdb::GridClass grid_class, float voxel) {
+  const auto grid = Grid::create(background);
+  grid->setName(name);
+  grid->setGridClass(grid_class);
+  grid->setSaveFloatAsHalf(true);
+  grid->setTransform(openvdb::math::Transform::createLinearTransform(voxel));
+  grid->transform().postTranslate(openvdb::Vec3d(voxel / 2));
+  return grid;
+}
+
+openvdb::GridCPtrVec BuildGrids(const Model& model) {
+  const float voxel = model.volume.voxel();
+  const float outside = Volume::kBand * voxel;
+  const auto surface = NewGrid<openvdb::FloatGrid>(
+      "surface", outside, openvdb::GRID_LEVEL_SET, voxel);
+  const auto density = NewGrid<openvdb::FloatGrid>(
+      "density", 0, openvdb::GRID_FOG_VOLUME, voxel);
+  const auto color = NewGrid<openvdb::Vec3SGrid>("color", openvdb::Vec3s(0.0f),
+                                                 openvdb::GRID_UNKNOWN, voxel);
+  for (std::vector<Block>& stack : AllBlocks(model)) {
+    for (Block& block : stack) {
+      if (block.surface == nullptr) {
+        surface->tree().addTile(1, block.origin, -outside, /*active=*/false);
+        density->tree().addTile(1, block.origin, 1, /*active=*/true);
+        continue;
+      }
+      surface->tree().addLeaf(block.surface.release());
+      if (!block.density->isEmpty()) {
+        density->tree().addLeaf(block.density.release());
+      }
+      if (!block.color->isEmpty()) color->tree().addLeaf(block.color.release());
+    }
+  }
+  return {density, surface, color};
+}
+
+// OpenVDB stamps each file with a random UUID. Ours follows the content.
+void ReplaceUuid(std::string& file) {
+  constexpr size_t kOffset = 21;
+  constexpr size_t kLength = 36;
+  const Digest content =
+      Digest::Of(std::string_view(file).substr(kOffset + kLength));
+  for (size_t i = 0; i < kLength; ++i) {
+    if (file[kOffset + i] != '-') file[kOffset + i] = content.hex()[i];
+  }
+}
+
+}  // namespace
+
+void PrepareVdb() { openvdb::initialize(); }
+
+std::string EncodeVdb(const Model& model) {
+  const StageTimer timer("vdb");
+  PrepareVdb();
+  // In memory, since OpenVDB does not report a failed write to a file.
+  std::ostringstream bytes;
+  bytes.exceptions(std::ios::badbit);
+  openvdb::io::Stream stream(bytes);
+  // Blosc would double the time, to save a tenth of the size.
+  stream.setCompression(openvdb::io::COMPRESS_ACTIVE_MASK);
+  stream.write(BuildGrids(model));
+  std::string file = std::move(bytes).str();
+  ReplaceUuid(file);
+  return file;
+}
+
+}  // namespace eyebake

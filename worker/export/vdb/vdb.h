@@ -1,0 +1,23 @@
+// Writes a model as an OpenVDB file.
+
+#ifndef EYEBAKE_WORKER_EXPORT_VDB_VDB_H_
+#define EYEBAKE_WORKER_EXPORT_VDB_VDB_H_
+
+#include <string>
+
+#include "worker/bake/model.h"
+
+namespace eyebake {
+
+// Three grids in unit space: "surface", a level set in art pixels; "density",
+// 1 inside, which Blender shows as it is; and "color", linear RGB at the
+// surface. The same model gives the same bytes.
+std::string EncodeVdb(const Model& model);
+
+// Registers OpenVDB's types, which EncodeVdb would otherwise do. A fork server
+// calls it once for all its children.
+void PrepareVdb();
+
+}  // namespace eyebake
+
+#endif  // EYEBAKE_WORKER_EXPORT_VDB_VDB_H_

@@ -1,0 +1,1 @@
+eyebake_library(memory common)
