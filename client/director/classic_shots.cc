@@ -38,9 +38,9 @@ std::vector<ShotStyle> ClassicShots() {
        .space = Space::kLocal,
        .needs_target = true,
        .keys =
-           {{.time = 0, .position = {1.7f, -3, 0.9f}, .look = kChest, .aim = 1},
+           {{.time = 0, .position = {1.8f, -3.3f, 0.8f}, .look = kChest, .aim = 1},
             {.time = 4,
-             .position = {1.7f, -3, 0.9f},
+             .position = {1.8f, -3.3f, 0.8f},
              .look = kChest,
              .aim = 1}}},
       // Over the attacker's shoulder, with both in frame.

@@ -21,6 +21,8 @@ constexpr double kSparkSeconds = 0.3;
 // Units nearer than this, in the sum of their radii, fight hand to hand.
 constexpr float kMeleeReach = 2.5f;
 
+// A hit lights a unit by the share of its health that it takes, up to this.
+constexpr float kBrightestHit = 0.35f;
 constexpr double kHitSeconds = 0.15;
 constexpr double kFallSeconds = 0.7;
 constexpr double kWreckSeconds = 2.4;
@@ -93,7 +95,7 @@ class Performance {
     if (seconds >= kWreckSeconds) return;
 
     FilmActor actor = Standing();
-    actor.glow = glm::mix(0.6f, -0.8f, Progress(seconds, kFallSeconds / 2));
+    actor.glow = glm::mix(0.4f, -0.7f, Progress(seconds, kFallSeconds / 2));
     const Animation* death =
         hull_ == nullptr ? nullptr
                          : FindAnimation(hull_->spec, "death", Activity::kDie);
@@ -154,9 +156,9 @@ class Performance {
     for (const Sample* sample = &track_.SampleAt(time_);
          sample != track_.samples.data() && time_ - sample->time < kHitSeconds;
          --sample) {
-      if (sample->unit.health < sample[-1].unit.health) {
-        return 0.45f * (1 - Progress(time_ - sample->time, kHitSeconds));
-      }
+      const float lost = sample[-1].unit.health - sample->unit.health;
+      if (lost <= 0) continue;
+      return std::min(lost, kBrightestHit) * (1 - Progress(time_ - sample->time, kHitSeconds));
     }
     return 0;
   }

@@ -56,7 +56,7 @@ class Emitter {
     for (int i = 0; i < 5; ++i) DustPuff();
     for (int i = 0; i < 10; ++i) FirePuff();
     Light({}, {}, 2.6f, kFlame, 0.9f * Ease(0.22f, 0, age_));
-    Light({}, {}, 1.3f, kWhiteHot, 1.5f * Ease(0.08f, 0, age_));
+    Light({}, {}, 1.1f, kWhiteHot, 1.1f * Ease(0.08f, 0, age_));
     Embers(22, 3.2f, age_ / 0.45f);
   }
 
@@ -98,7 +98,7 @@ class Emitter {
     const float burst = Burst(age_, 0.06f);
     Puff(0.8f * burst * way + climb * age_ * kUp,
          girth * (0.25f + 0.8f * burst + 0.4f * age_), color,
-         Ease(1, 0.1f, age_));
+         Ease(0.9f, 0, age_));
   }
 
   // It rolls out along the ground, unless the explosion is high in the air.

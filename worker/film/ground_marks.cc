@@ -80,11 +80,10 @@ std::optional<GroundMarks::Decal> GroundMarks::DecalOf(
     case kContactShadow:
       return Decal{kStain, at, 1.15f * size, kSoot, 0.5f * nearby};
     case kTeamRing:
-      return Decal{kRing, at, 1.1f * size, Unpack(effect.color), 0.6f};
+      return Decal{kRing, at, 0.95f * size, Unpack(effect.color), 0.55f};
     case kScorch:
       return Decal{
-          kStain, at, 1.7f * size, kSoot,
-          0.8f * Ease(0, 0.02f, effect.age) * Ease(1, 0.5f, effect.age)};
+          kStain, at, 1.5f * size, kSoot, 0.55f * Ease(0, 0.02f, effect.age) * Ease(1, 0.5f, effect.age)};
     case kMuzzleFlash:
       return Decal{kLight, at, 2 * size, kFirelight,
                    0.3f * nearby * (1 - effect.age)};
@@ -111,7 +110,7 @@ void GroundMarks::Stamp(const Decal& decal, const PlaneRow& row,
   const auto span = PixelRange::Covering(middle - half, middle + half,
                                          static_cast<int>(pixels.size()));
   // A ring too thin for the pixels is drawn wider and fainter.
-  constexpr float kRingWidth = 0.11f;
+  constexpr float kRingWidth = 0.08f;
   const float ring =
       std::clamp(5 * row.footprint / decal.radius, kRingWidth, 0.5f);
   for (int x = span.begin; x < span.end; ++x) {

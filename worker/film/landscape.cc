@@ -15,11 +15,12 @@ constexpr Color kGrass = {88, 108, 52, 0};
 constexpr Color kDryGrass = {138, 134, 68, 0};
 constexpr Color kEarth = {150, 124, 90, 0};
 
-constexpr Color kZenith = {58, 104, 172, 0};
-constexpr Color kSunwardHaze = {255, 222, 170, 0};
+constexpr Color kZenith = {36, 92, 186, 0};
+constexpr Color kLowSky = {160, 204, 244, 0};
+constexpr Color kSunwardHaze = {255, 226, 180, 0};
 constexpr Color kLeewardHaze = {186, 192, 204, 0};
 constexpr Color kCloudEdge = {255, 244, 228, 0};
-constexpr Color kCloudCore = {176, 174, 190, 0};
+constexpr Color kCloudCore = {196, 194, 206, 0};
 constexpr Color kHills = {70, 88, 112, 0};
 
 struct Ridge {
@@ -80,11 +81,12 @@ Skyline::Skyline(const Lens& lens) {
 }
 
 void PaintGround(const PlaneRow& row, std::span<Color> pixels) {
-  const Tile::Reader lands = LandTile().Along(row, kLandPeriod);
-  const Tile::Reader grains = GrainTile().Along(row, kGrainPeriod);
+  TileRow lands;
+  LandTile().Read(row, kLandPeriod, std::span(lands).first(pixels.size()));
+  GrainTile().Read(row, kGrainPeriod, pixels);
   for (int x = 0; x < std::ssize(pixels); ++x) {
-    const Float4 land = lands.At(x);
-    const Float4 grain = grains.At(x);
+    const Float4 land = lands[x];
+    const Float4 grain = pixels[x];
     const Float4 light = 1 + 0.22f * land[kTone] + 0.5f * grain;
     const Color grass =
         Mix(kGrass, kDryGrass, 0.45f + 0.9f * land[kDryness]) * light[kBlades];
@@ -94,22 +96,27 @@ void PaintGround(const PlaneRow& row, std::span<Color> pixels) {
 }
 
 float GrassAt(glm::vec2 point) {
-  return LandTile().Along({.start = point}, kLandPeriod).At(0)[kCover];
+  Float4 land;
+  LandTile().Read({.start = point}, kLandPeriod, {&land, 1});
+  return land[kCover];
 }
 
 void PaintSky(const Lens& lens, const Skyline& skyline, int y,
               std::span<Color> pixels) {
   const float rise = std::max(lens.Rise(static_cast<float>(y) + 0.5f), 0.0f);
-  const float blue = rise / (rise + 0.2f);
+  // By way of a pale blue, since gold and deep blue would mix to grey.
+  const float clear = rise / (rise + 0.11f);
+  const Color blue = Mix(kLowSky, kZenith, rise / (rise + 0.16f));
   for (size_t x = 0; x < pixels.size(); ++x) {
-    pixels[x] = Mix(skyline.haze[x], kZenith, blue);
+    pixels[x] = Mix(skyline.haze[x], blue, clear);
   }
 
   if (const std::optional<PlaneRow> row = lens.Meet(y, kCloudHeight)) {
-    const Tile::Reader clouds = LandTile().Along(*row, kCloudPeriod);
+    TileRow clouds;
+    LandTile().Read(*row, kCloudPeriod, std::span(clouds).first(pixels.size()));
     const float presence = 0.9f * Ease(0.02f, 0.22f, rise);
     for (int x = 0; presence > 0 && x < std::ssize(pixels); ++x) {
-      const Float4 cloud = clouds.At(x);
+      const Float4 cloud = clouds[x];
       const float depth = cloud[kCloud] + 0.08f * cloud[kTone];
       pixels[x] = Mix(
           pixels[x], Mix(kCloudEdge, kCloudCore, Saturate(2.4f * depth - 0.3f)),

@@ -25,6 +25,15 @@ inline Float4 Mix(Float4 a, Float4 b, float t) { return a + (b - a) * t; }
 
 inline float Sum(Float4 v) { return (v[0] + v[1]) + (v[2] + v[3]); }
 
+// The Sum() of each.
+inline Float4 Sums(Float4 a, Float4 b, Float4 c, Float4 d) {
+  const auto pairs = [](Float4 left, Float4 right) {
+    return __builtin_shufflevector(left, right, 0, 2, 4, 6) +
+           __builtin_shufflevector(left, right, 1, 3, 5, 7);
+  };
+  return pairs(pairs(a, b), pairs(c, d));
+}
+
 // Of the result of a comparison.
 inline bool Any(Int4 mask) {
   const auto halves = std::bit_cast<std::array<uint64_t, 2>>(mask);
@@ -56,9 +65,10 @@ inline Color Unpack(Rgba color) {
 // Opaque. NaN gives 0.
 inline int32_t Pack(Color color) {
   color = color > 0 ? color : Splat(0);
-  const Int4 levels =
-      __builtin_convertvector(color < 255 ? color : Splat(255), Int4);
-  return levels[0] | levels[1] << 8 | levels[2] << 16 | ~0xFFFFFF;
+  const auto halves = std::bit_cast<std::array<uint64_t, 2>>(
+      __builtin_convertvector(color < 255 ? color : Splat(255), Int4));
+  return static_cast<int32_t>(halves[0] | halves[0] >> 24 | halves[1] << 16 |
+                              0xFF000000);
 }
 
 }  // namespace eyebake

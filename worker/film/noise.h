@@ -3,8 +3,10 @@
 #ifndef EYEBAKE_WORKER_FILM_NOISE_H_
 #define EYEBAKE_WORKER_FILM_NOISE_H_
 
+#include <array>
 #include <cstdint>
 #include <functional>
+#include <span>
 #include <vector>
 
 #include "worker/film/lanes.h"
@@ -47,64 +49,20 @@ struct Octaves {
 // Value noise from -1 to 1, which repeats every 1. `point` is not negative.
 float Noise(glm::vec2 point, const Octaves& octaves);
 
+// Room to read a tile into, for any row of any picture.
+using TileRow = std::array<Float4, kMaxFilmSide>;
+
 // Four channels that repeat, with mip levels.
 class Tile {
  public:
-  static constexpr int kSideBits = 8;
-  static constexpr int kSide = 1 << kSideBits;
-
-  // Reads one mip level along a line. Places are fixed-point, with a whole tile
-  // as 2^32, so that they wrap by themselves.
-  class Cursor {
-   public:
-    Float4 At(int pixel) const {
-      const uint32_t u = (u_ + du_ * pixel) >> shift_;
-      const uint32_t v = (v_ + dv_ * pixel) >> shift_;
-      const uint32_t left = u >> 8;
-      const uint32_t right = (left + 1) & (side_ - 1);
-      const Float4* upper = texels_ + size_t{v >> 8} * side_;
-      const Float4* lower =
-          texels_ + size_t{((v >> 8) + 1) & (side_ - 1)} * side_;
-      const float across = static_cast<float>(u & 255) * 0x1p-8f;
-      return Mix(Mix(upper[left], upper[right], across),
-                 Mix(lower[left], lower[right], across),
-                 static_cast<float>(v & 255) * 0x1p-8f);
-    }
-
-   private:
-    friend class Tile;
-
-    const Float4* texels_ = nullptr;
-    uint32_t side_ = 0;
-    // Leaves the texel and eight bits of fraction.
-    int shift_ = 0;
-    uint32_t u_ = 0;
-    uint32_t v_ = 0;
-    uint32_t du_ = 0;
-    uint32_t dv_ = 0;
-  };
-
-  // The two levels that suit a row, and the share of the coarser.
-  struct Reader {
-    Float4 At(int pixel) const {
-      return blend == 0 ? fine.At(pixel)
-                        : Mix(fine.At(pixel), coarse.At(pixel), blend);
-    }
-
-    Cursor fine;
-    Cursor coarse;
-    float blend = 0;
-  };
-
   // `texel` is given points of the unit square.
   explicit Tile(const std::function<Float4(glm::vec2)>& texel);
 
-  // The tile lies on the row's plane, `period` long.
-  Reader Along(const PlaneRow& row, float period) const;
+  // What each pixel of a row sees of the tile, which lies on the row's plane
+  // and is `period` long.
+  void Read(const PlaneRow& row, float period, std::span<Float4> pixels) const;
 
  private:
-  Cursor CursorAt(int level, const PlaneRow& row, float period) const;
-
   std::vector<std::vector<Float4>> levels_;
 };
 

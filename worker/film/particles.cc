@@ -100,15 +100,17 @@ void ParticleLayer::DrawPuff(const Sprite& sprite, float y,
   const auto span =
       PixelRange::Covering(sprite.head.x - half, sprite.head.x + half,
                            static_cast<int>(pixels.size()));
-  const float left = (0.5f - sprite.head.x) * step;
-  const Tile::Reader billows = BillowTile().Along(
-      {.start = {left + 97 * sprite.puff, down + 41 * sprite.puff},
-       .step = {step, 0}},
-      kBillowPeriod);
+  if (span.empty()) return;
+  const float left =
+      (static_cast<float>(span.begin) + 0.5f - sprite.head.x) * step;
+  TileRow billows;
+  BillowTile().Read({.start = {left + 97 * sprite.puff, down + 41 * sprite.puff},
+                     .step = {step, 0}},
+                    kBillowPeriod, std::span(billows).first(span.end - span.begin));
   for (int x = span.begin; x < span.end; ++x) {
-    const float across = left + static_cast<float>(x) * step;
+    const float across = left + static_cast<float>(x - span.begin) * step;
     const float core = 1 - across * across - down * down;
-    const Float4 billow = billows.At(x);
+    const Float4 billow = billows[x - span.begin];
     const float body = Saturate(core * (1.7f + 1.6f * billow[0]) - 0.3f);
     const float clear =
         Saturate(0.8f + (sprite.nearness - nearness[x]) * sprite.softness);

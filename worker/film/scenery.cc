@@ -18,7 +18,7 @@ struct Scatter {
 };
 
 constexpr Scatter kStones = {31, 170, 16, 2, 12, false};
-constexpr Scatter kGrass = {32, 42, 32, 5, 13, true};
+constexpr Scatter kGrass = {32, 42, 30, 7, 16, true};
 
 void Strew(const Lens& lens, const Scatter& scatter, const Prop& prop,
            std::vector<Placement>& placements) {

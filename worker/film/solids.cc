@@ -9,6 +9,8 @@ namespace {
 // A rotated grid, within the pixel.
 constexpr Float4 kSampleX = {0.375f, 0.875f, 0.125f, 0.625f};
 constexpr Float4 kSampleY = {0.125f, 0.375f, 0.625f, 0.875f};
+// No sample is nearer than this to the pixel's edge.
+constexpr float kSampleInset = 0.12f;
 
 // Corners are snapped to this, so that two triangles agree on their edge.
 constexpr float kSubpixels = 16;
@@ -17,9 +19,11 @@ constexpr float kTolerancePixels = 1.6f;
 constexpr int kNarrow = 6;
 
 // The art has its own light, so the film's only leans on it.
-constexpr Color kSkyLight = {0.80f, 0.82f, 0.88f, 0};
+constexpr Color kSkyLight = {0.80f, 0.81f, 0.86f, 0};
+// From the camera, where the sun does not reach.
+constexpr Color kFillLight = {0.20f, 0.19f, 0.19f, 0};
 constexpr Color kSunLight = {0.50f, 0.41f, 0.27f, 0};
-constexpr Color kHitLight = {255, 214, 150, 0};
+constexpr Color kHitLight = {2.2f, 1.2f, 0.5f, 0};
 // The ground shades what is within this height of it.
 constexpr float kGroundShade = 14;
 
@@ -84,8 +88,8 @@ void SolidLayer::Fill(const Corner& a, const Corner& b, const Corner& c,
   const glm::vec3 low = glm::min(p, glm::min(q, r));
   if (!(area > 0) || low.z == 0) return;
   const glm::vec3 high = glm::max(p, glm::max(q, r));
-  const auto columns = PixelRange::Covering(low.x, high.x, slots_.width());
-  const auto rows = PixelRange::Covering(low.y, high.y, slots_.height());
+  const auto columns = PixelRange::Covering(low.x + kSampleInset, high.x - kSampleInset, slots_.width());
+  const auto rows = PixelRange::Covering(low.y + kSampleInset, high.y - kSampleInset, slots_.height());
   if (columns.empty() || rows.empty()) return;
 
   const glm::vec2 origin(columns.begin, rows.begin);
@@ -120,13 +124,9 @@ void SolidLayer::Fill(const Corner& a, const Corner& b, const Corner& c,
       if (!Any(wins)) continue;
 
       // At the middle of the samples that it covers, so never off the triangle.
-      const auto covered = [&](Float4 lanes) {
-        return Sum(inside ? lanes : Float4{});
-      };
-      const glm::vec3 weights =
-          glm::vec3(covered(u), covered(v), covered(w)) * depths;
-      const int32_t color =
-          Pack(shade(weights * (1 / (weights.x + weights.y + weights.z))));
+      const Float4 weights = Sums(inside ? u * depths.x : Float4{}, inside ? v * depths.y : Float4{},
+                                  inside ? w * depths.z : Float4{}, inside ? nearness : Float4{});
+      const int32_t color = Pack(shade(weights / weights[3]));
       samples.nearness = wins ? nearness : samples.nearness;
       samples.colors = wins ? Int4{} + color : samples.colors;
     }
@@ -151,13 +151,13 @@ void SolidLayer::Draw(const Lens& lens, std::span<const Placement> placements) {
       const Corner& a = corners_[level.indices[i]];
       const Corner& b = corners_[level.indices[i + 1]];
       const Corner& c = corners_[level.indices[i + 2]];
-      Fill(a, b, c, [&](glm::vec3 t) {
-        const Color lift = a.lift * t.x + b.lift * t.y + c.lift * t.z;
+      Fill(a, b, c, [&](Float4 t) {
+        const Color lift = a.lift * t[0] + b.lift * t[1] + c.lift * t[2];
         if (!level.colors.empty()) return lift;
         Color texel = SampleTexture(placement.prop->texture,
-                                    a.uv * t.x + b.uv * t.y + c.uv * t.z);
+                                    a.uv * t[0] + b.uv * t[1] + c.uv * t[2]);
         if (texel[3] > 0) texel = Teamed(texel, placement.team);
-        return lift + texel * (a.gain * t.x + b.gain * t.y + c.gain * t.z);
+        return lift + texel * (a.gain * t[0] + b.gain * t[1] + c.gain * t[2]);
       });
     }
   }
@@ -167,8 +167,8 @@ void SolidLayer::Light(const Lens& lens, const Placement& placement,
                        const Prop::Level& level) {
   const float fog = Fog(lens.Depth(placement.position));
   const float flash = std::max(placement.glow, 0.0f);
-  const float kept = (1 - fog) * (1 - std::abs(placement.glow));
-  const Color wash = fog * kHaze + (1 - fog) * flash * kHitLight;
+  const float kept = (1 - fog) * (1 + std::min(placement.glow, 0.0f));
+  const Color wash = fog * kHaze + 30 * (1 - fog) * flash * kHitLight;
   // Art without a team mask shows its side by the light on its outline.
   const Color rim_light =
       placement.prop->has_team_mask ? Color{} : 0.5f * kept * placement.team;
@@ -186,8 +186,8 @@ void SolidLayer::Light(const Lens& lens, const Placement& placement,
     Corner& corner = corners_[i];
     corner.place = {Snapped(place.x), Snapped(place.y), place.z};
     corner.uv = vertex.uv;
-    corner.gain = (kSkyLight * (0.94f + 0.12f * normal.z) +
-                   kSunLight * Saturate(glm::dot(normal, kSun))) *
+    corner.gain = (kSkyLight * (0.94f + 0.12f * normal.z) + flash * kHitLight +
+ Mix(kFillLight * (1 - rim), kSunLight, Saturate(glm::dot(normal, kSun)))) *
                   (kept * open);
     corner.lift = wash + rim_light * (rim * rim * rim);
     if (!level.colors.empty()) {

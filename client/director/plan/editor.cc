@@ -20,6 +20,7 @@ constexpr float kSameSubjectCost = 1.5f;
 constexpr float kSameTypeCost = 0.3f;
 constexpr float kJumpCutCost = 6;
 constexpr float kCrossedLineCost = 3;
+constexpr float kSplitDeathCost = 2.5f;
 
 // A cut jumps if it turns the view by under 30 degrees and hardly moves it.
 constexpr float kJumpCosine = 0.866f;
@@ -189,7 +190,19 @@ class Editor {
         CrossesLine(take, take.first_step, to, from)) {
       cost += kCrossedLineCost;
     }
+    if (SplitsDeath(take.first_step, from, to)) cost += kSplitDeathCost;
     return cost;
+  }
+
+  // Whether the cut leaves a death that has just come, or lands on one that is
+  // under way.
+  bool SplitsDeath(int step, const Frustum& from, const Frustum& to) const {
+    return std::ranges::any_of(
+        timeline_.moment(step).beats, [&](const Beat& beat) {
+          if (beat.kind < Beat::Kind::kDying) return false;
+          const Frustum& view = beat.kind == Beat::Kind::kDying ? to : from;
+          return view.Span(timeline_.MarkOf(beat.unit, step).ball, 1) > 0;
+        });
   }
 
   // Whether the fight that `own` films is in the `other` picture too, with left

@@ -17,8 +17,9 @@ constexpr float kMaxRise = 0.6f;
 
 Take Scout::Propose(int step) {
   Take take{.first_step = step, .subject = ChooseSubject(step)};
-  take.rival = RivalOf(take.subject, step);
-  take.style = random_.OneOf(Playable(settings_.shots, take.rival != kNoUnit));
+  const Mark fight = NextFight(take.subject, step);
+  take.rival = fight.rival;
+  take.style = random_.OneOf(Playable(settings_.shots, fight.attacks));
   const ShotStyle& style = settings_.shots[take.style];
   take.variation = RandomVariation(style, random_);
   if (style.swing > 0) {
@@ -80,7 +81,7 @@ UnitId Scout::NearDeath(int step) {
   const UnitId victim = random_.OneOf(coming).unit;
   const int role = random_.Below(3);
   if (role == 0) return victim;
-  if (role == 1) return RivalOf(victim, step);
+  if (role == 1) return NextFight(victim, step).rival;
 
   const glm::vec3 scene = timeline_.MarkOf(victim, step).steady;
   std::array<UnitId, kBystanderDraws> drawn;
@@ -90,13 +91,13 @@ UnitId Scout::NearDeath(int step) {
   });
 }
 
-// The first that it has from a little after `step`.
-UnitId Scout::RivalOf(UnitId unit, int step) const {
+// The unit when it first has a rival, from a little after `step`.
+Mark Scout::NextFight(UnitId unit, int step) const {
   for (int ahead = kStepsPerCut; ahead <= kForesightSteps; ++ahead) {
-    const UnitId rival = timeline_.MarkOf(unit, step + ahead).rival;
-    if (rival != kNoUnit) return rival;
+    const Mark mark = timeline_.MarkOf(unit, step + ahead);
+    if (mark.rival != kNoUnit) return mark;
   }
-  return kNoUnit;
+  return {};
 }
 
 }  // namespace eyebake

@@ -26,7 +26,7 @@ class Scout {
  private:
   UnitId ChooseSubject(int step);
   UnitId NearDeath(int step);
-  UnitId RivalOf(UnitId unit, int step) const;
+  Mark NextFight(UnitId unit, int step) const;
 
   const Timeline& timeline_;
   const DirectorSettings& settings_;

@@ -31,6 +31,7 @@ constexpr float kCloseValue = 1.2f;
 constexpr float kRivalValue = 0.8f;
 constexpr float kFullPictureValue = 0.8f;
 constexpr float kClutterCost = 1.5f;
+constexpr float kCropCost = 1.5f;
 constexpr float kSlopeCost = 7;
 constexpr float kTurnCost = 3;
 constexpr float kStaleCost = 0.7f;
@@ -114,7 +115,7 @@ float Viewfinder::BeatsValue(const Frustum& view, int step) const {
   float value = 0;
   for (const Beat& beat : timeline_.moment(step).beats) {
     const float span =
-        beat.dying
+        beat.kind == Beat::Kind::kDying
             ? Sees(view, beat.unit, step)
             : view.Span(timeline_.MarkOf(beat.unit, step).ball, kSafeFrame);
     if (span < kLegibleSpan) continue;
@@ -133,8 +134,14 @@ float Viewfinder::PictureValue(const Take& take, const Frustum& view,
   if (take.rival != kNoUnit && Sees(view, take.rival, step) > 0) {
     value += kRivalValue;
   }
-  const int body = timeline_.MarkOf(take.subject, step).body;
-  if (crowd.Crowds(view.eye, kClutterRoom, body)) value -= kClutterCost;
+  const Mark subject = timeline_.MarkOf(take.subject, step);
+  if (crowd.Crowds(view.eye, kClutterRoom, subject.body)) value -= kClutterCost;
+  // Only a shot that cannot step back may crop its subject.
+  const float radius = subject.ball.radius;
+  const Ball feet{subject.ball.center - glm::vec3(0, 0, 1.2f * radius), radius};
+  if (settings_.shots[take.style].reach > 1 && view.Span(feet, kSafeFrame) == 0) {
+    value -= kCropCost;
+  }
   return value;
 }
 

@@ -22,10 +22,10 @@ struct DeathPhase {
   double from;
   double to;
   float value;
-  bool dying;
+  Beat::Kind kind;
 };
 constexpr DeathPhase kDeathPhases[] = {
-    {-1.2, -0.5, 1.5f, false}, {-0.5, 0, 14, true}, {0, 0.7, 2, false}};
+    {-1.2, -0.5, 1.5f, Beat::Kind::kDoom}, {-0.5, 0, 14, Beat::Kind::kDying}, {0, 0.7, 3, Beat::Kind::kAftermath}};
 
 // Per unit that aims at another.
 constexpr float kExchangeValue = 0.15f;
@@ -137,7 +137,9 @@ void Timeline::AddMoment(const Battle& battle, const Features& weights) {
     }
     Mark& target = lives_[unit.target].marks.back();
     if (target.state != Mark::State::kOnStage) continue;
-    lives_[unit.id].marks.back().rival = unit.target;
+    Mark& attacker = lives_[unit.id].marks.back();
+    attacker.rival = unit.target;
+    attacker.attacks = true;
     if (target.rival == kNoUnit) target.rival = unit.id;
     ++attackers[target.body];
   }
@@ -172,7 +174,7 @@ void Timeline::AddDeath(const Death& death) {
     for (int step = step_after(phase.from); step < step_after(phase.to);
          ++step) {
       if (MarkOf(death.unit, step).state == Mark::State::kHidden) continue;
-      moments_[step].beats.push_back({death.unit, phase.value, phase.dying});
+      moments_[step].beats.push_back({death.unit, phase.value, phase.kind});
     }
   }
 }

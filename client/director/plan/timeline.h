@@ -31,15 +31,20 @@ struct Mark {
   // Its place in the step's crowd.
   int body = Crowd::kNobody;
   State state = State::kHidden;
+  // Its rival is its target.
+  bool attacks = false;
 };
 
 // Something to have in the picture at one step.
 struct Beat {
+  // A unit is under fire; soon dies; is in its last half second; just died.
+  enum class Kind { kExchange, kDoom, kDying, kAftermath };
+
+
   UnitId unit = kNoUnit;
   // What showing it is worth, per second.
   float value = 0;
-  // The unit is in its last half second.
-  bool dying = false;
+  Kind kind = Kind::kExchange;
 };
 
 struct Moment {
