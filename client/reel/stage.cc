@@ -158,7 +158,8 @@ class Performance {
          --sample) {
       const float lost = sample[-1].unit.health - sample->unit.health;
       if (lost <= 0) continue;
-      return std::min(lost, kBrightestHit) * (1 - Progress(time_ - sample->time, kHitSeconds));
+      return std::min(lost, kBrightestHit) *
+             (1 - Progress(time_ - sample->time, kHitSeconds));
     }
     return 0;
   }

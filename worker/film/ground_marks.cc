@@ -83,7 +83,8 @@ std::optional<GroundMarks::Decal> GroundMarks::DecalOf(
       return Decal{kRing, at, 0.95f * size, Unpack(effect.color), 0.55f};
     case kScorch:
       return Decal{
-          kStain, at, 1.5f * size, kSoot, 0.55f * Ease(0, 0.02f, effect.age) * Ease(1, 0.5f, effect.age)};
+          kStain, at, 1.5f * size, kSoot,
+          0.55f * Ease(0, 0.02f, effect.age) * Ease(1, 0.5f, effect.age)};
     case kMuzzleFlash:
       return Decal{kLight, at, 2 * size, kFirelight,
                    0.3f * nearby * (1 - effect.age)};

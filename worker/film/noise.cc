@@ -30,7 +30,8 @@ class Cursor {
     const uint32_t left = u >> 8;
     const uint32_t right = (left + 1) & (side_ - 1);
     const Float4* upper = texels_ + size_t{v >> 8} * side_;
-    const Float4* lower = texels_ + size_t{((v >> 8) + 1) & (side_ - 1)} * side_;
+    const Float4* lower =
+        texels_ + size_t{((v >> 8) + 1) & (side_ - 1)} * side_;
     const float across = static_cast<float>(u & 255) * 0x1p-8f;
     return Mix(Mix(upper[left], upper[right], across),
                Mix(lower[left], lower[right], across),

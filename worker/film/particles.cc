@@ -104,9 +104,10 @@ void ParticleLayer::DrawPuff(const Sprite& sprite, float y,
   const float left =
       (static_cast<float>(span.begin) + 0.5f - sprite.head.x) * step;
   TileRow billows;
-  BillowTile().Read({.start = {left + 97 * sprite.puff, down + 41 * sprite.puff},
-                     .step = {step, 0}},
-                    kBillowPeriod, std::span(billows).first(span.end - span.begin));
+  BillowTile().Read(
+      {.start = {left + 97 * sprite.puff, down + 41 * sprite.puff},
+       .step = {step, 0}},
+      kBillowPeriod, std::span(billows).first(span.end - span.begin));
   for (int x = span.begin; x < span.end; ++x) {
     const float across = left + static_cast<float>(x - span.begin) * step;
     const float core = 1 - across * across - down * down;

@@ -3,6 +3,7 @@
 #include <meshoptimizer.h>
 
 #include <algorithm>
+#include <functional>
 
 #include "worker/film/noise.h"
 
@@ -15,14 +16,14 @@ namespace {
 constexpr float kGrids[] = {56, 28, 14, 7};
 
 // The mean colour of the triangles around each vertex.
-std::vector<Color> VertexColors(const Mesh& mesh, const Image<Rgba>& texture) {
+std::vector<Color> VertexColors(const Mesh& mesh, const Texture& texture) {
   std::vector<Color> colors(mesh.vertices.size());
   std::vector<float> counts(mesh.vertices.size());
   for (size_t i = 0; i < mesh.indices.size(); i += 3) {
     const std::span<const uint32_t> corners(&mesh.indices[i], 3);
     glm::vec2 uv(0);
     for (const uint32_t corner : corners) uv += mesh.vertices[corner].uv;
-    const Color color = SampleTexture(texture, uv / 3.0f);
+    const Color color = texture.At(uv / 3.0f);
     for (const uint32_t corner : corners) {
       colors[corner] += color;
       ++counts[corner];
@@ -120,14 +121,11 @@ const Prop::Level& Prop::LevelFor(float tolerance) const {
 }
 
 Prop MakeProp(const Mesh& mesh, bool faces_camera) {
-  Prop prop{.levels = {{.vertices = mesh.vertices, .indices = mesh.indices}},
-            .texture = mesh.texture,
-            .faces_camera = faces_camera};
-  for (size_t i = 0; i < prop.texture.pixels().size(); ++i) {
-    const uint8_t mask = mesh.team.empty() ? 0 : mesh.team.pixels()[i];
-    prop.texture.pixels()[i].a = mask;
-    prop.has_team_mask |= mask > 0;
-  }
+  Prop prop{
+      .levels = {{.vertices = mesh.vertices, .indices = mesh.indices}},
+      .texture = Texture(mesh.texture, mesh.team),
+      .has_team_mask = std::ranges::any_of(mesh.team.pixels(), std::identity()),
+      .faces_camera = faces_camera};
   for (const Mesh::Vertex& vertex : mesh.vertices) {
     prop.radius = std::max(prop.radius, glm::length(vertex.position));
   }

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "worker/export/mesh.h"
-#include "worker/film/lanes.h"
+#include "worker/film/texture.h"
 
 namespace eyebake {
 
@@ -17,7 +17,7 @@ struct Prop {
     float coarseness = 0;
     std::vector<Mesh::Vertex> vertices;
     std::vector<uint32_t> indices;
-    // One per vertex; if there are none, the texture is used.
+    // One per vertex, as Texture gives them; without any, it is used.
     std::vector<Color> colors;
   };
 
@@ -26,8 +26,7 @@ struct Prop {
 
   // The finest first.
   std::vector<Level> levels;
-  // Here and in the levels' colours, the fourth channel is the team mask.
-  Image<Rgba> texture;
+  Texture texture;
   bool has_team_mask = false;
   bool faces_camera = false;
   // The farthest vertex from the origin.
@@ -41,23 +40,6 @@ Prop MakeProp(const Mesh& mesh, bool faces_camera);
 Prop MakeMarker();
 Prop MakeStone();
 Prop MakeTuft();
-
-// Bilinear, and clamped to the texture's edge.
-inline Color SampleTexture(const Image<Rgba>& texture, glm::vec2 uv) {
-  const float x = Saturate(uv.x) * static_cast<float>(texture.width()) + 0.5f;
-  const float y = Saturate(uv.y) * static_cast<float>(texture.height()) + 0.5f;
-  const int column = static_cast<int>(x);
-  const int row = static_cast<int>(y);
-  const int left = std::max(column - 1, 0);
-  const int right = std::min(column, texture.width() - 1);
-  const auto blend = [&](int line) {
-    return Mix(Unpack(texture(left, line)), Unpack(texture(right, line)),
-               x - static_cast<float>(column));
-  };
-  return Mix(blend(std::max(row - 1, 0)),
-             blend(std::min(row, texture.height() - 1)),
-             y - static_cast<float>(row));
-}
 
 }  // namespace eyebake
 

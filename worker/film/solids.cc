@@ -28,8 +28,7 @@ constexpr Color kHitLight = {2.2f, 1.2f, 0.5f, 0};
 constexpr float kGroundShade = 14;
 
 Color Teamed(Color color, Color team) {
-  const float brightness = std::max({color[0], color[1], color[2]});
-  return Mix(color, team * (brightness / 255), color[3] / 255);
+  return Mix(color, color * team * (1.0f / 255), color[3] * (1.0f / 255));
 }
 
 float Snapped(float pixels) {
@@ -88,8 +87,10 @@ void SolidLayer::Fill(const Corner& a, const Corner& b, const Corner& c,
   const glm::vec3 low = glm::min(p, glm::min(q, r));
   if (!(area > 0) || low.z == 0) return;
   const glm::vec3 high = glm::max(p, glm::max(q, r));
-  const auto columns = PixelRange::Covering(low.x + kSampleInset, high.x - kSampleInset, slots_.width());
-  const auto rows = PixelRange::Covering(low.y + kSampleInset, high.y - kSampleInset, slots_.height());
+  const auto columns = PixelRange::Covering(
+      low.x + kSampleInset, high.x - kSampleInset, slots_.width());
+  const auto rows = PixelRange::Covering(
+      low.y + kSampleInset, high.y - kSampleInset, slots_.height());
   if (columns.empty() || rows.empty()) return;
 
   const glm::vec2 origin(columns.begin, rows.begin);
@@ -124,8 +125,9 @@ void SolidLayer::Fill(const Corner& a, const Corner& b, const Corner& c,
       if (!Any(wins)) continue;
 
       // At the middle of the samples that it covers, so never off the triangle.
-      const Float4 weights = Sums(inside ? u * depths.x : Float4{}, inside ? v * depths.y : Float4{},
-                                  inside ? w * depths.z : Float4{}, inside ? nearness : Float4{});
+      const Float4 weights = Sums(
+          inside ? u * depths.x : Float4{}, inside ? v * depths.y : Float4{},
+          inside ? w * depths.z : Float4{}, inside ? nearness : Float4{});
       const int32_t color = Pack(shade(weights / weights[3]));
       samples.nearness = wins ? nearness : samples.nearness;
       samples.colors = wins ? Int4{} + color : samples.colors;
@@ -154,8 +156,8 @@ void SolidLayer::Draw(const Lens& lens, std::span<const Placement> placements) {
       Fill(a, b, c, [&](Float4 t) {
         const Color lift = a.lift * t[0] + b.lift * t[1] + c.lift * t[2];
         if (!level.colors.empty()) return lift;
-        Color texel = SampleTexture(placement.prop->texture,
-                                    a.uv * t[0] + b.uv * t[1] + c.uv * t[2]);
+        Color texel =
+            placement.prop->texture.At(a.uv * t[0] + b.uv * t[1] + c.uv * t[2]);
         if (texel[3] > 0) texel = Teamed(texel, placement.team);
         return lift + texel * (a.gain * t[0] + b.gain * t[1] + c.gain * t[2]);
       });
@@ -187,7 +189,8 @@ void SolidLayer::Light(const Lens& lens, const Placement& placement,
     corner.place = {Snapped(place.x), Snapped(place.y), place.z};
     corner.uv = vertex.uv;
     corner.gain = (kSkyLight * (0.94f + 0.12f * normal.z) + flash * kHitLight +
- Mix(kFillLight * (1 - rim), kSunLight, Saturate(glm::dot(normal, kSun)))) *
+                   Mix(kFillLight * (1 - rim), kSunLight,
+                       Saturate(glm::dot(normal, kSun)))) *
                   (kept * open);
     corner.lift = wash + rim_light * (rim * rim * rim);
     if (!level.colors.empty()) {

@@ -30,7 +30,7 @@ constexpr float kOnTheLine = 0.15f;
 
 // A style costs more per second the larger its share of the film so far. Past
 // the quota, it costs more than anything that it could show; so do wide shots.
-constexpr float kHabitCost = 2;
+constexpr float kHabitCost = 3;
 constexpr float kQuota = 0.4f;
 constexpr float kOverQuotaCost = 25;
 // The quotas of a film's opening are those of this much film.

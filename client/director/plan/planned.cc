@@ -88,7 +88,8 @@ class Narrator {
       const int step = take.first_step + i;
       const Frustum view(footage[i].camera, aspect_);
       for (const Beat& beat : timeline_.moment(step).beats) {
-        if (beat.kind == Beat::Kind::kDying && viewfinder_.Sees(view, beat.unit, step) > 0 &&
+        if (beat.kind == Beat::Kind::kDying &&
+            viewfinder_.Sees(view, beat.unit, step) > 0 &&
             ++sightings[beat.unit] == kStepsToSeeDeath) {
           names.push_back(battle_.Name(beat.unit, timeline_.TimeOf(step)));
         }

@@ -139,7 +139,8 @@ float Viewfinder::PictureValue(const Take& take, const Frustum& view,
   // Only a shot that cannot step back may crop its subject.
   const float radius = subject.ball.radius;
   const Ball feet{subject.ball.center - glm::vec3(0, 0, 1.2f * radius), radius};
-  if (settings_.shots[take.style].reach > 1 && view.Span(feet, kSafeFrame) == 0) {
+  if (settings_.shots[take.style].reach > 1 &&
+      view.Span(feet, kSafeFrame) == 0) {
     value -= kCropCost;
   }
   return value;

@@ -24,8 +24,9 @@ struct DeathPhase {
   float value;
   Beat::Kind kind;
 };
-constexpr DeathPhase kDeathPhases[] = {
-    {-1.2, -0.5, 1.5f, Beat::Kind::kDoom}, {-0.5, 0, 14, Beat::Kind::kDying}, {0, 0.7, 3, Beat::Kind::kAftermath}};
+constexpr DeathPhase kDeathPhases[] = {{-1.2, -0.5, 1.5f, Beat::Kind::kDoom},
+                                       {-0.5, 0, 14, Beat::Kind::kDying},
+                                       {0, 0.7, 3, Beat::Kind::kAftermath}};
 
 // Per unit that aims at another.
 constexpr float kExchangeValue = 0.15f;

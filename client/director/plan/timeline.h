@@ -40,7 +40,6 @@ struct Beat {
   // A unit is under fire; soon dies; is in its last half second; just died.
   enum class Kind { kExchange, kDoom, kDying, kAftermath };
 
-
   UnitId unit = kNoUnit;
   // What showing it is worth, per second.
   float value = 0;

@@ -1,0 +1,3 @@
+find_package(benchmark CONFIG REQUIRED)
+
+eyebake_subdirectories()

@@ -1,0 +1,1 @@
+eyebake_test(director_plan_test battle_log battles)

@@ -1,0 +1,2 @@
+eyebake_test(reel_test local_studio TinyGLTF::TinyGLTF)
+eyebake_subdirectories()

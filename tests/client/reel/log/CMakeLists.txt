@@ -1,0 +1,1 @@
+eyebake_test(battle_log_test battle_log)

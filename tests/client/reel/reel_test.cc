@@ -1,0 +1,209 @@
+#include "client/reel/reel.h"
+
+#include <tiny_gltf.h>
+
+#include <cstdlib>
+#include <cstring>
+#include <glm/gtc/quaternion.hpp>
+#include <sstream>
+
+#include "client/text/json.h"
+#include "common/files.h"
+#include "common/png.h"
+#include "tests/support/scratch.h"
+#include "tests/support/status_matchers.h"
+#include "tests/support/studio/local_studio.h"
+
+namespace eyebake {
+namespace {
+
+namespace fs = std::filesystem;
+using testing::HasSubstr;
+using testing::Not;
+
+// Has no units, and may fail.
+class BareStudio : public LocalStudio {
+ public:
+  explicit BareStudio(absl::Status failure = {})
+      : LocalStudio(""), failure_(std::move(failure)) {}
+
+  absl::StatusOr<std::vector<CastMember>> Cast(
+      std::span<const std::string>) override {
+    return std::vector<CastMember>();
+  }
+  absl::Status Render(std::span<const FilmScript> scripts,
+                      const PictureSink& on_picture) override {
+    RETURN_IF_ERROR(LocalStudio::Render(scripts, on_picture));
+    return failure_;
+  }
+
+ private:
+  absl::Status failure_;
+};
+
+class Reel : public testing::Test {
+ protected:
+  ~Reel() override { setenv("PATH", path_.c_str(), 1); }
+
+  ExitCode Run(Studio* studio = nullptr) {
+    return RunReel(options_, studio, out_, err_);
+  }
+  std::string Output(std::string_view name) {
+    return ReadFile(options_.out / name).value();
+  }
+  void UseOnlyOurPrograms() { setenv("PATH", folder_.path().c_str(), 1); }
+
+  const std::string path_ = std::getenv("PATH");
+  ScratchFolder folder_;
+  ReelOptions options_{.battle = SourcePath("docs/examples/battle.csv"),
+                       .out = folder_ / "-out: it's",
+                       .size = "161x90",
+                       .fps = 5,
+                       .from = 2,
+                       .to = 6};
+  std::ostringstream out_;
+  std::ostringstream err_;
+};
+
+glm::vec3 YUp(const JsonValue& point) {
+  return {point.items[0].number, point.items[2].number, -point.items[1].number};
+}
+
+template <typename Key>
+Key KeyOf(const tinygltf::Model& model, int sampler, size_t frame) {
+  const auto& accessor =
+      model.accessors[model.animations[0].samplers[sampler].output];
+  Key key;
+  std::memcpy(&key,
+              &model.buffers[0].data.at(
+                  model.bufferViews[accessor.bufferView].byteOffset +
+                  frame * sizeof(Key)),
+              sizeof(Key));
+  return key;
+}
+
+TEST_F(Reel, WritesTheSameCameraAsJsonAndAsGltf) {
+  ASSERT_EQ(Run(), ExitCode::kDone) << err_.str();
+  ASSERT_OK_AND_ASSIGN(const JsonValue camera,
+                       ParseJson(Output("camera.json")));
+  EXPECT_EQ(camera["fps"].number, 5);
+  EXPECT_NEAR(camera["aspect"].number, 161.0 / 90, 1e-6);
+  EXPECT_EQ(camera["shots"].items.front()["start"].number, 2);
+  EXPECT_EQ(camera["shots"].items.back()["end"].number, 6);
+  const std::vector<JsonValue>& frames = camera["frames"].items;
+  ASSERT_EQ(frames.size(), 21);
+  EXPECT_EQ(frames.back()["time"].number, 6);
+
+  tinygltf::Model model;
+  std::string error;
+  ASSERT_TRUE(tinygltf::TinyGLTF().LoadASCIIFromFile(
+      &model, &error, &error, options_.out / "camera.gltf"))
+      << error;
+  EXPECT_NEAR(glm::degrees(model.cameras[0].perspective.yfov),
+              frames[0]["fov"].number, 1e-4);
+  for (size_t i = 0; i < frames.size(); ++i) {
+    const glm::vec3 eye = YUp(frames[i]["position"]);
+    EXPECT_EQ(KeyOf<glm::vec3>(model, 0, i), eye);
+    const auto q = KeyOf<glm::vec4>(model, 1, i);
+    const glm::mat3 axes = glm::mat3_cast(glm::quat(q.w, q.x, q.y, q.z));
+    EXPECT_LT(
+        glm::distance(-axes[2], glm::normalize(YUp(frames[i]["target"]) - eye)),
+        1e-4);
+    EXPECT_GT(axes[1].y, 0.5);
+  }
+}
+
+TEST_F(Reel, KeepsTheLogsTextAsText) {
+  options_.battle = folder_.Write("<i>.csv",
+                                  "time,id,type,x,y\n0,\"\"\"\\\",<script>&,0,"
+                                  "0\n9,\"\"\"\\\",<script>&,0,0\n");
+  ASSERT_EQ(Run(), ExitCode::kDone) << err_.str();
+  const std::string page = Output("storyboard.html");
+  EXPECT_THAT(page, HasSubstr("&lt;script&gt;&amp; &quot;\\"));
+  EXPECT_THAT(page,
+              Not(testing::AnyOf(HasSubstr("<script"), HasSubstr("<i>"))));
+  EXPECT_EQ(
+      (*ParseJson(Output("camera.json")))["shots"].items[0]["subject"].text,
+      "\"\\");
+}
+
+TEST_F(Reel, FilmsTheExampleAsFramesWithoutFfmpeg) {
+  UseOnlyOurPrograms();
+  ASSERT_OK(WriteFile(options_.out / "frames/000021.png", "of a longer film"));
+  LocalStudio studio(SourcePath("docs/examples/roster.toml"));
+  ASSERT_EQ(Run(&studio), ExitCode::kDone) << err_.str();
+  EXPECT_THAT(err_.str(), HasSubstr("ffmpeg is not installed"));
+  EXPECT_THAT(err_.str(), Not(HasSubstr("marker")));
+  EXPECT_EQ(DecodePng(Output("frames/000020.png"))->width(), 161);
+  EXPECT_FALSE(fs::exists(options_.out / "frames/000021.png"));
+  EXPECT_THAT(Output("storyboard.html"),
+              HasSubstr("data:image/png;base64,iVBOR"));
+}
+
+TEST_F(Reel, WritesAnMp4WithEveryFrameAndWarnsOfMarkers) {
+  if (std::system("command -v ffprobe >/dev/null") != 0)
+    GTEST_SKIP() << "no ffmpeg";
+  BareStudio studio;
+  ASSERT_EQ(Run(&studio), ExitCode::kDone) << err_.str();
+  EXPECT_THAT(err_.str(),
+              HasSubstr("no unit \"tank\", so it is drawn as a marker"));
+  setenv("FILM", options_.out.c_str(), 1);
+  ASSERT_EQ(
+      std::system("ffprobe -v error -count_frames -of csv=p=0 -show_entries "
+                  "stream=width,r_frame_rate,nb_read_frames "
+                  "\"$FILM/reel.mp4\" >\"$FILM/probe\""),
+      0);
+  EXPECT_EQ(Output("probe"), "162,5/1,21\n");
+}
+
+TEST_F(Reel, KeepsTheOldFilmWhenFfmpegFails) {
+  fs::permissions(folder_.Write("ffmpeg", "#!/bin/sh\nexit 1\n"),
+                  fs::perms::owner_all);
+  UseOnlyOurPrograms();
+  ASSERT_OK(WriteFile(options_.out / "reel.mp4", "old"));
+  BareStudio studio;
+  EXPECT_EQ(Run(&studio), ExitCode::kJobsFailed);
+  EXPECT_THAT(err_.str(), HasSubstr("ffmpeg failed"));
+  EXPECT_EQ(Output("reel.mp4"), "old");
+}
+
+TEST_F(Reel, SaysWhoseFaultAFailureWas) {
+  options_.to = 2.5;
+  for (const auto& [failure, code] :
+       {std::pair(Unavailable("down"), ExitCode::kFarmUnavailable),
+        std::pair(Unauthenticated("who"), ExitCode::kFarmUnavailable),
+        std::pair(PermissionDenied("no"), ExitCode::kFarmUnavailable),
+        std::pair(InvalidArgument("bad"), ExitCode::kBadInput),
+        std::pair(Aborted("crash"), ExitCode::kJobsFailed)}) {
+    BareStudio studio(failure);
+    EXPECT_EQ(Run(&studio), code) << failure;
+    // The two cameras and the storyboard, and no part of a film.
+    EXPECT_LE(std::ranges::count_if(
+                  fs::directory_iterator(options_.out),
+                  [](const auto& entry) { return entry.is_regular_file(); }),
+              3);
+  }
+}
+
+TEST_F(Reel, RefusesBadOptionsBeforeItWritesAnything) {
+  const auto expect_refusal = [&](auto ReelOptions::*option, auto value,
+                                  const char* message) {
+    ReelOptions options = options_;
+    options.*option = value;
+    EXPECT_EQ(RunReel(options, nullptr, out_, err_), ExitCode::kBadInput);
+    EXPECT_THAT(err_.str(), HasSubstr(message));
+  };
+  expect_refusal(&ReelOptions::size, "720p", "write it as 1280x720");
+  expect_refusal(&ReelOptions::size, "9999x9", "\"9999x9\"");
+  expect_refusal(&ReelOptions::fps, 0, "--fps is 0");
+  expect_refusal(&ReelOptions::from, 70, "the battle runs from 0 to 10 s");
+  expect_refusal(&ReelOptions::battle, folder_ / "none.csv", "none.csv");
+  expect_refusal(&ReelOptions::log, LogOptions{.scale = 0}, "--scale is 0");
+  options_.to.reset();
+  expect_refusal(&ReelOptions::log, LogOptions{.ticks_per_second = 1e-4},
+                 "film a part");
+  EXPECT_FALSE(fs::exists(options_.out));
+}
+
+}  // namespace
+}  // namespace eyebake

@@ -1,0 +1,1 @@
+eyebake_test(film_test film)
