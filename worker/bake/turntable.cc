@@ -19,6 +19,7 @@ namespace {
 
 constexpr float kFinestVoxel = 0.25f;
 constexpr float kCoarsestVoxel = 8;
+constexpr float kFaithfulVoxel = 2;
 
 // The heading that is drawn for an eye frame; the frame may be its mirror
 // image.
@@ -82,7 +83,8 @@ absl::StatusOr<PoseResult> BakeTurntable(std::vector<View> views,
     return InvalidArgument("`voxel` is {}; it must be from {} to {}", voxel,
                            kFinestVoxel, kCoarsestVoxel);
   }
-  ASSIGN_OR_RETURN(Shape shape, BuildShape(views, ShapeOptionsFor(request)));
+  const ShapeOptions options = ShapeOptionsFor(request);
+  ASSIGN_OR_RETURN(Shape shape, BuildShape(views, options));
 
   std::optional<StageTimer> timer(std::in_place, "skin");
   const Skin skin = BuildSkin(shape.volume);
@@ -96,6 +98,11 @@ absl::StatusOr<PoseResult> BakeTurntable(std::vector<View> views,
   }
 
   timer.emplace("colour");
+  // What a view shows must be judged by the shape itself where that may stray
+  // from the depth: if the depth is a guess, or the voxels are large.
+  if (options.depth_is_estimated || voxel > kFaithfulVoxel) {
+    for (View& view : views) view.depth = {};
+  }
   const auto palette =
       std::make_shared<const Palette>(views, skin, shape.mirror);
   views.clear();

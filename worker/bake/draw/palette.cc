@@ -12,8 +12,8 @@ namespace {
 
 // A frame shows a point that is this little behind its surface, in pixels; and
 // less and less of one that is further.
-constexpr float kSeen = 1.5f;
-constexpr float kHidden = 4.0f;
+constexpr float kSeen = 2.5f;
+constexpr float kHidden = 6.0f;
 // For want of such a frame, one serves whose surface is at most this far ahead.
 constexpr float kRelaxed = 16;
 constexpr float kRelaxedShare = 0.5f;

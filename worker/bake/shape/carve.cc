@@ -47,8 +47,8 @@ class Carver {
       }
     }
     if (options.lowest) {
-      allowed_.low =
-          static_cast<int>(std::floor(*options.lowest / options.voxel));
+      allowed_.low = static_cast<int>(
+          std::floor(*options.lowest / options.voxel - 2 * Volume::kBand));
     }
   }
 

@@ -18,7 +18,7 @@ struct CarveOptions {
   float voxel = 1;
   // Each view that lacks a twin also carves as its image in this.
   std::optional<Mirror> mirror;
-  // Nothing below this z is wanted.
+  // The shape will be cut at this z, so the cone below need not be carved.
   std::optional<float> lowest;
 };
 

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <utility>
 #include <vector>
 
@@ -17,11 +16,15 @@
 #include "worker/bake/shape/symmetry.h"
 #include "worker/bake/shape/thin_parts.h"
 #include "worker/bake/shape/underside.h"
+#include "worker/bake/views/pixels.h"
 
 namespace eyebake {
 namespace {
 
-constexpr float kInfinity = std::numeric_limits<float>::infinity();
+// Guessed depth leaves crumbs of up to this many cubic pixels.
+constexpr float kLargestCrumb = 24;
+constexpr float kStrayShare = 0.00015f;
+constexpr float kUnderLowest = 1.0f;
 
 // With depth, what a mirrored view wrongly carves is measured and so put back.
 // Without, it is lost, and the match must be all but perfect.
@@ -85,20 +88,21 @@ bool HasMeasurements(std::span<const Sight> sights) {
       sights, [](const Sight& sight) { return !sight.measured.empty(); });
 }
 
-// The cone is most of a wide unit's hull, and need not be carved to be cut.
-std::optional<float> LowestWanted(std::span<const Sight> sights, bool measured,
-                                  const ShapeOptions& options) {
-  std::optional<float> lowest = options.seat;
-  if (measured && options.underside == Underside::kCut) {
-    float seen = kInfinity;
-    for (const Sight& sight : sights) {
-      for (const auto& [point, normal] : sight.measured)
-        seen = std::min(seen, point.z);
-    }
-    lowest = std::max(seen, lowest.value_or(seen));
+// The z at which the shape is cut flat: a turret's seat, or the ground. That is
+// just under the lowest measured points, but for a few that may be noise.
+std::optional<float> FindCut(std::span<const Sight> sights,
+                             const ShapeOptions& options) {
+  constexpr size_t kStep = 4;
+  if (options.underside != Underside::kCut) return options.seat;
+  std::vector<float> heights;
+  for (const Sight& sight : sights) {
+    for (size_t i = 0; i < sight.measured.size(); i += kStep)
+      heights.push_back(sight.measured[i].point.z);
   }
-  if (lowest) *lowest -= 2 * Volume::kBand * options.voxel;
-  return lowest;
+  if (heights.empty()) return options.seat;
+  const float ground = Quantile(heights, kStrayShare) -
+                       kUnderLowest * std::max(options.voxel, 1.0f);
+  return std::max(ground, options.seat.value_or(ground));
 }
 
 }  // namespace
@@ -122,26 +126,33 @@ absl::StatusOr<Shape> BuildShape(std::span<const View> views,
       .mirror = mirror_from(measured ? kNearlySymmetric : kSymmetricWithout)};
 
   timer.emplace("carve");
+  const std::optional<float> cut = FindCut(sights, options);
   ASSIGN_OR_RETURN(const Volume hull,
                    Carve(sights, {options.voxel,
                                   mirror_from(exact ? kSymmetricWithDepth
                                                     : kSymmetricWithout),
-                                  LowestWanted(sights, measured, options)}));
+                                  cut}));
 
   timer.emplace("underside");
   const Pillars pillars(hull);
   Survey survey = SurveySights(sights, pillars, options.voxel, shape.mirror);
-  UndersideRule rule{options.underside, views.front().camera.tilt,
-                     options.voxel, measured, options.seat};
-  if (options.seat) {
+  UndersideRule rule{options.underside,
+                     views.front().camera.tilt,
+                     options.voxel,
+                     measured,
+                     cut,
+                     exact ? 0 : kLargestCrumb};
+  if (cut) {
     std::erase_if(survey.lost, [&](const Measurement& lost) {
-      return lost.point.z < *options.seat + options.voxel;
+      return lost.point.z < *cut + options.voxel / 2;
     });
   }
   const std::vector<float> floors =
       FindFloors(pillars, survey.lowest_seen, rule);
 
   timer.emplace("thin_parts");
+  // Guessed depth that misses the shape is only a bad guess.
+  if (!exact) survey.lost.clear();
   const std::vector<Patch> patches =
       PatchThinParts(sights, survey.lost, options.voxel);
   timer.emplace("finish");

@@ -142,7 +142,7 @@ std::vector<float> Sag(const Membrane& membrane, std::vector<float> film,
 // The cut sets loose scraps of the cone that no view could reach.
 void DropLeftovers(const Membrane& membrane,
                    std::span<const Sighting> lowest_seen,
-                   std::span<float> floors) {
+                   const UndersideRule& rule, std::span<float> floors) {
   const auto kept = [&](int i) {
     return Volume::Span{floors[i], membrane.nodes[i].reach};
   };
@@ -152,11 +152,15 @@ void DropLeftovers(const Membrane& membrane,
         return is_left(a) && is_left(b) && Overlap(kept(a), kept(b));
       });
   std::vector<float> support(floors.size());
+  std::vector<float> voxels(floors.size());
   for (size_t i = 0; i < floors.size(); ++i) {
     support[piece[i]] += std::isfinite(lowest_seen[i].height) - kLeastMeasured;
+    voxels[piece[i]] += kept(i).top - kept(i).bottom;
   }
   for (size_t i = 0; i < floors.size(); ++i) {
-    if (support[piece[i]] < 0) floors[i] = membrane.nodes[i].reach;
+    const float size = voxels[piece[i]] * rule.voxel * rule.voxel * rule.voxel;
+    if (support[piece[i]] < 0 || size < rule.largest_crumb)
+      floors[i] = kept(i).top;
   }
 }
 
@@ -171,11 +175,10 @@ std::vector<float> FindFloors(const Pillars& pillars,
   } else {
     const Membrane membrane = Stretch(pillars, lowest_seen, rule);
     floors = Sag(membrane, Relax(membrane), lowest_seen, rule);
-    if (rule.measured) DropLeftovers(membrane, lowest_seen, floors);
+    if (rule.measured) DropLeftovers(membrane, lowest_seen, rule, floors);
   }
-  if (rule.seat) {
-    for (float& floor : floors)
-      floor = std::max(floor, *rule.seat / rule.voxel);
+  if (rule.cut) {
+    for (float& floor : floors) floor = std::max(floor, *rule.cut / rule.voxel);
   }
   return floors;
 }

@@ -22,7 +22,9 @@ struct UndersideRule {
   // The views have depth, so what was not measured was not seen.
   bool measured = false;
   // All below this z of unit space is cut off flat.
-  std::optional<float> seat;
+  std::optional<float> cut;
+  // Loose pieces of up to this many cubic pixels go too.
+  float largest_crumb = 0;
 };
 
 // A pillar's lowest measured point, in voxels.
