@@ -1,2 +1,2 @@
 eyebake_subdirectories()
-eyebake_library(import sheet_art)
+eyebake_library(import sheet_art starcraft_art)

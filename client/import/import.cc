@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "client/import/art/baked_shadow.h"
 #include "client/import/art/pixels.h"
 #include "client/import/pose_plan.h"
 #include "client/import/sheets/sheet_art.h"
+#include "client/import/starcraft/starcraft_art.h"
 #include "common/status.h"
 
 namespace eyebake {
@@ -19,7 +19,8 @@ std::optional<Art> OpenArt(ImportLog& log) {
   if (!unit.turret_offsets.empty()) {
     offsets = log.Use(unit.Find(unit.turret_offsets));
   }
-  std::optional<Art> art = OpenSheetArt(log);
+  std::optional<Art> art =
+      unit.starcraft.used() ? OpenStarCraftArt(log) : OpenSheetArt(log);
   if (!art) return std::nullopt;
   art->mirror =
       unit.directions.mirror.value_or(art->mirror) && art->directions > 1;
@@ -69,7 +70,6 @@ class PoseReader {
       pose.frames.push_back(plan.flip ? Mirrored(std::move(trimmed))
                                       : std::move(trimmed));
     }
-    RemoveShadow(pose);
     return pose;
   }
 
@@ -90,18 +90,6 @@ class PoseReader {
   }
 
  private:
-  void RemoveShadow(PoseArt& pose) {
-    const PixelKeys& keys = log_.unit().pixels;
-    if (keys.keep_baked_shadow || keys.alpha_cut ||
-        !RemoveBakedShadow(pose.frames)) {
-      return;
-    }
-    for (Frame& frame : pose.frames) frame = Trimmed(frame);
-    log_.Warn(
-        "a shadow is drawn into the art, and was removed; `keep_baked_shadow` "
-        "or `alpha_cut` overrules that");
-  }
-
   const Art& art_;
   ImportLog& log_;
   std::optional<glm::vec2> source_pivot_;

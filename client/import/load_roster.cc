@@ -1,6 +1,7 @@
 #include <map>
 
 #include "client/import/import.h"
+#include "client/import/starcraft/companions.h"
 #include "client/text/suggest.h"
 #include "client/text/text.h"
 #include "common/status.h"
@@ -72,6 +73,7 @@ Roster LoadRoster(const std::filesystem::path& path, Problems& problems) {
 }
 
 void CompleteRoster(Roster& roster, Problems& problems) {
+  BringCompanions(roster, problems);
   const UnitIndex index = IndexUnits(roster, problems);
   for (RosterUnit& unit : roster.units) {
     if (!unit.turret.empty()) LinkTurret(unit, index, problems);

@@ -1,1 +1,2 @@
-eyebake_library(inspect import)
+eyebake_subdirectories()
+eyebake_library(inspect guess import)

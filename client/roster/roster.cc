@@ -58,19 +58,25 @@ class RosterParser {
   RosterParser(const std::filesystem::path& path, Problems& problems)
       : path_(path), problems_(problems) {}
 
-  std::vector<RosterUnit> Parse(const TomlValue& root) {
+  Roster Parse(const TomlValue& root) {
     const std::vector<const TomlValue*> tables = ReadSections(root);
-    std::vector<RosterUnit> units;
+    Roster roster{.path = path_, .defaults = WithDefaults({})};
     if (tables.size() > kMaxUnits) {
       Report(0, fmt::format("there are {} units, and the limit is {}",
                             tables.size(), kMaxUnits));
-      return units;
+      return roster;
     }
     if (tables.empty()) {
       Report(0, "there is no [[unit]]; `eyebake init SHEET` writes one");
     }
-    for (const TomlValue* table : tables) units.push_back(ReadUnit(*table));
-    return units;
+    for (const TomlValue* table : tables) {
+      if (table->type == Type::kTable) {
+        roster.units.push_back(ReadUnit(*table));
+      } else {
+        Report(table->begin.line, "a unit must be a table under [[unit]]");
+      }
+    }
+    return roster;
   }
 
  private:
@@ -129,20 +135,22 @@ class RosterParser {
     return settings;
   }
 
-  RosterUnit ReadUnit(const TomlValue& table) {
-    RosterUnit unit{.roster_path = path_, .line = table.begin.line};
-    if (table.type != Type::kTable) {
-      Report(unit.line, "a unit must be a table under [[unit]]");
-      unit.unreadable = true;
-      return unit;
-    }
-    Settings settings = ReadSettings(table);
-    CheckOneSource(settings);
+  RosterUnit WithDefaults(Settings settings) {
+    RosterUnit unit{.roster_path = path_};
+    for (const auto& [name, setting] : settings) unit.own_keys.emplace(name);
     settings.insert(defaults_.begin(), defaults_.end());
     std::error_code ignored;
     unit.recipe =
         std::filesystem::absolute(path_, ignored).parent_path().native() + '\n';
     for (const auto& [name, setting] : settings) Apply(setting, unit);
+    return unit;
+  }
+
+  RosterUnit ReadUnit(const TomlValue& table) {
+    const Settings settings = ReadSettings(table);
+    CheckOneSource(settings);
+    RosterUnit unit = WithDefaults(settings);
+    unit.line = table.begin.line;
     CheckName(unit);
     CheckDirections(unit);
     CheckSource(unit);
@@ -202,7 +210,7 @@ class RosterParser {
   }
 
   void CheckSource(RosterUnit& unit) {
-    if (unit.unreadable) return;
+    if (unit.unreadable || !unit.parent.empty()) return;
     const StarCraftKeys& game = unit.starcraft;
     if ((game.unit_id || game.image_id) && game.folder.empty() &&
         game.sprite.empty()) {
@@ -285,7 +293,7 @@ Roster ParseRoster(std::string text, const std::filesystem::path& path,
   }
   // A fault in the defaults is met once per unit.
   Problems found;
-  Roster roster{path, RosterParser(path, found).Parse(*root)};
+  Roster roster = RosterParser(path, found).Parse(*root);
   SortProblems(found);
   problems.insert(problems.end(), found.begin(), found.end());
   return roster;

@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -55,7 +56,6 @@ struct PixelKeys {
   int key_tolerance = 0;
   bool key_from_edges = false;
   std::optional<int> alpha_cut;
-  bool keep_baked_shadow = false;
   // The first and last palette index.
   std::optional<glm::ivec2> team_indices;
   std::vector<Rgba> team_colors;
@@ -99,7 +99,9 @@ struct RosterUnit {
   std::filesystem::path roster_path;
   int line = 0;
   std::map<std::string, int, std::less<>> key_lines;
-  // The unit of the roster that brought this one along, if any.
+  // Those of its keys that do not come from [defaults].
+  std::set<std::string, std::less<>> own_keys;
+  // The StarCraft unit that brings this one along, if any.
   std::string parent;
   // A fault, already reported, leaves its art without a description.
   bool unreadable = false;
@@ -127,6 +129,8 @@ struct RosterUnit {
 struct Roster {
   std::filesystem::path path;
   std::vector<RosterUnit> units;
+  // A unit with no keys of its own.
+  RosterUnit defaults;
 };
 
 // Adds every fault to `problems`, and returns the units nonetheless, so that

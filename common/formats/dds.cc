@@ -1,8 +1,5 @@
 #include "common/formats/dds.h"
 
-#include <squish.h>
-#include <stb_dxt.h>
-
 #include <array>
 
 #include "common/bytes.h"
@@ -18,7 +15,6 @@ constexpr size_t kPixelFormatOffset = 80;
 constexpr uint32_t kHasAlpha = 0x1;
 constexpr uint32_t kHasFourCc = 0x4;
 constexpr uint32_t kIsLuminance = 0x20000;
-constexpr int kBlockSide = 4;
 
 struct Header {
   glm::ivec2 size;
@@ -28,6 +24,15 @@ struct Header {
   // Red, green, blue and alpha.
   std::array<uint32_t, 4> masks;
 };
+
+std::string_view FourCc(Texture::Format format) {
+  if (format == Texture::Format::kDxt1) return "DXT1";
+  return format == Texture::Format::kDxt3 ? "DXT3" : "DXT5";
+}
+
+size_t BlockBytes(Texture::Format format) {
+  return format == Texture::Format::kDxt1 ? 8 : 16;
+}
 
 absl::Status CutShort() {
   return InvalidArgument("the DDS texture is cut short; save or copy it again");
@@ -49,33 +54,22 @@ absl::StatusOr<Header> ReadHeader(std::string_view bytes) {
   return header;
 }
 
-int BlocksAcross(int pixels) { return (pixels + kBlockSide - 1) / kBlockSide; }
-
-absl::StatusOr<Image<Rgba>> DecodeBlocks(const Header& header,
-                                         std::string_view data) {
-  const int kind = header.four_cc == "DXT1"   ? squish::kDxt1
-                   : header.four_cc == "DXT3" ? squish::kDxt3
-                   : header.four_cc == "DXT5" ? squish::kDxt5
-                                              : 0;
-  if (kind == 0) {
-    return InvalidArgument(
-        "this DDS compression is not read; save it as DXT1, DXT5 or PNG");
-  }
-  const int64_t blocks =
-      int64_t{BlocksAcross(header.size.x)} * BlocksAcross(header.size.y);
-  if (std::ssize(data) < blocks * (kind == squish::kDxt1 ? 8 : 16)) {
-    return CutShort();
-  }
-  Image<Rgba> image(header.size.x, header.size.y);
-  Image<Rgba> block(kBlockSide, kBlockSide);
-  for (int y = 0; y < image.height(); y += kBlockSide) {
-    for (int x = 0; x < image.width(); x += kBlockSide) {
-      squish::Decompress(&block(0, 0).r, data.data(), kind);
-      data.remove_prefix(kind == squish::kDxt1 ? 8 : 16);
-      image.Paste(block, x, y);
+absl::StatusOr<Texture> ReadBlocks(const Header& header,
+                                   std::string_view data) {
+  using enum Texture::Format;
+  for (const auto format : {kDxt1, kDxt3, kDxt5}) {
+    if (header.four_cc != FourCc(format)) continue;
+    const glm::ivec2 blocks = BlocksFor(header.size);
+    const size_t step = BlockBytes(format);
+    if (data.size() < step * blocks.x * blocks.y) return CutShort();
+    Texture texture{format, {blocks.x, blocks.y}};
+    for (Texture::Block& block : texture.blocks.pixels()) {
+      data.remove_prefix(data.copy(block.data(), step));
     }
+    return texture;
   }
-  return image;
+  return InvalidArgument(
+      "this DDS compression is not read; save it as DXT1, DXT5 or PNG");
 }
 
 uint8_t Channel(uint32_t pixel, uint32_t mask) {
@@ -104,27 +98,6 @@ absl::StatusOr<Image<Rgba>> DecodePixels(const Header& header,
   return image;
 }
 
-std::string EncodeHeader(const Image<Rgba>& image, bool dxt1) {
-  constexpr uint32_t kSizeAndFormatAreValid = 0x81007;
-  constexpr uint32_t kIsTexture = 0x1000;
-  std::string out(kMagic);
-  AppendBytes<uint32_t>(kHeaderBytes - kMagic.size(), out);
-  AppendBytes<uint32_t>(kSizeAndFormatAreValid, out);
-  AppendBytes<uint32_t>(image.height(), out);
-  AppendBytes<uint32_t>(image.width(), out);
-  AppendBytes<uint32_t>(BlocksAcross(image.width()) *
-                            BlocksAcross(image.height()) * (dxt1 ? 8 : 16),
-                        out);
-  out.resize(kPixelFormatOffset - 4);
-  AppendBytes<uint32_t>(32, out);
-  AppendBytes<uint32_t>(kHasFourCc, out);
-  out += dxt1 ? "DXT1" : "DXT5";
-  out.resize(108);
-  AppendBytes<uint32_t>(kIsTexture, out);
-  out.resize(kHeaderBytes);
-  return out;
-}
-
 }  // namespace
 
 absl::Status CheckImageSize(int64_t width, int64_t height) {
@@ -146,35 +119,39 @@ absl::StatusOr<glm::ivec2> MeasureDds(std::string_view bytes) {
 absl::StatusOr<Image<Rgba>> DecodeDds(std::string_view bytes) {
   ASSIGN_OR_RETURN(const Header header, ReadHeader(bytes));
   const std::string_view data = bytes.substr(kHeaderBytes);
-  return header.flags & kHasFourCc ? DecodeBlocks(header, data)
-                                   : DecodePixels(header, data);
+  if (!(header.flags & kHasFourCc)) return DecodePixels(header, data);
+  ASSIGN_OR_RETURN(const Texture texture, ReadBlocks(header, data));
+  return Decompress(texture, {0, 0, header.size.x, header.size.y});
 }
 
-std::string EncodeDds(const Image<Rgba>& image, BlockFormat format) {
-  const bool dxt1 = format == BlockFormat::kDxt1;
-  std::string out = EncodeHeader(image, dxt1);
-  Image<Rgba> block(kBlockSide, kBlockSide);
-  Image<Rgba> previous;
-  std::array<unsigned char, 16> packed{};
-  for (int y = 0; y < image.height(); y += kBlockSide) {
-    for (int x = 0; x < image.width(); x += kBlockSide) {
-      block.Paste(image, -x, -y);
-      // Much of a sprite atlas is runs of blank blocks.
-      if (block != previous) {
-        stb_compress_dxt_block(packed.data(), &block(0, 0).r, dxt1 ? 0 : 1,
-                               STB_DXT_HIGHQUAL);
-        previous = block;
-      }
-      out.append(packed.begin(), packed.begin() + (dxt1 ? 8 : 16));
-    }
+absl::StatusOr<Texture> ParseDdsTexture(std::string_view bytes) {
+  ASSIGN_OR_RETURN(const Header header, ReadHeader(bytes));
+  return ReadBlocks(header, bytes.substr(kHeaderBytes));
+}
+
+std::string WriteDds(const Texture& texture) {
+  constexpr uint32_t kSizeAndFormatAreValid = 0x81007;
+  constexpr uint32_t kPixelFormatBytes = 32;
+  constexpr size_t kCapabilitiesOffset = 108;
+  constexpr uint32_t kIsTexture = 0x1000;
+  const size_t step = BlockBytes(texture.format);
+  std::string out(kMagic);
+  AppendBytes<uint32_t>(kHeaderBytes - kMagic.size(), out);
+  AppendBytes<uint32_t>(kSizeAndFormatAreValid, out);
+  AppendBytes<uint32_t>(texture.size().y, out);
+  AppendBytes<uint32_t>(texture.size().x, out);
+  AppendBytes<uint32_t>(texture.blocks.pixels().size() * step, out);
+  out.resize(kPixelFormatOffset - sizeof kPixelFormatBytes);
+  AppendBytes<uint32_t>(kPixelFormatBytes, out);
+  AppendBytes<uint32_t>(kHasFourCc, out);
+  out += FourCc(texture.format);
+  out.resize(kCapabilitiesOffset);
+  AppendBytes<uint32_t>(kIsTexture, out);
+  out.resize(kHeaderBytes);
+  for (const Texture::Block& block : texture.blocks.pixels()) {
+    out.append(block.data(), step);
   }
   return out;
-}
-
-BlockFormat BlockFormatOf(std::string_view bytes) {
-  const absl::StatusOr<Header> header = ReadHeader(bytes);
-  return header.ok() && header->four_cc == "DXT1" ? BlockFormat::kDxt1
-                                                  : BlockFormat::kDxt5;
 }
 
 }  // namespace eyebake

@@ -8,11 +8,10 @@
 #include <string_view>
 
 #include "absl/status/statusor.h"
+#include "common/formats/texture.h"
 #include "common/image.h"
 
 namespace eyebake {
-
-enum class BlockFormat { kDxt1, kDxt5 };
 
 // InvalidArgument for an image that is empty or over the limits of image.h.
 absl::Status CheckImageSize(int64_t width, int64_t height);
@@ -23,11 +22,11 @@ absl::StatusOr<glm::ivec2> MeasureDds(std::string_view bytes);
 // DXT1, DXT3, DXT5 or uncompressed; the top mip level.
 absl::StatusOr<Image<Rgba>> DecodeDds(std::string_view bytes);
 
-// DXT1 drops alpha. Equal images give equal bytes.
-std::string EncodeDds(const Image<Rgba>& image, BlockFormat format);
+// The blocks of a compressed file, as they are.
+absl::StatusOr<Texture> ParseDdsTexture(std::string_view bytes);
 
-// kDxt1 if `bytes` are a DXT1 file.
-BlockFormat BlockFormatOf(std::string_view bytes);
+// `texture` must not be a mask.
+std::string WriteDds(const Texture& texture);
 
 }  // namespace eyebake
 

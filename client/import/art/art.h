@@ -13,6 +13,7 @@
 #include "absl/status/statusor.h"
 #include "client/roster/roster.h"
 #include "common/sprite.h"
+#include "common/status.h"
 
 namespace eyebake {
 
@@ -47,6 +48,13 @@ class ImportLog {
   std::vector<std::string> warnings_;
   std::set<std::filesystem::path> files_;
 };
+
+// Puts the name of the file before a parser's error.
+template <typename T>
+absl::StatusOr<T> InFile(absl::StatusOr<T> result, std::string_view file) {
+  if (!result.ok()) return Annotate(result.status(), file);
+  return result;
+}
 
 // A frame as it is stored, before it has a heading or is trimmed.
 struct Cell {

@@ -6,6 +6,7 @@
 #include <cstring>
 #include <memory>
 
+#include "client/import/art/art.h"
 #include "client/roster/paths.h"
 #include "client/text/suggest.h"
 #include "client/text/text.h"
@@ -21,12 +22,6 @@ namespace {
 
 absl::Status CutShort() {
   return InvalidArgument("the image is cut short; save or copy it again");
-}
-
-template <typename T>
-absl::StatusOr<T> Named(absl::StatusOr<T> result, std::string_view name) {
-  if (!result.ok()) return Annotate(result.status(), name);
-  return result;
 }
 
 absl::StatusOr<glm::ivec2> MeasurePng(std::string_view bytes) {
@@ -127,7 +122,7 @@ absl::StatusOr<ImageFile> ImageFile::Open(const std::filesystem::path& path) {
 absl::StatusOr<ImageFile> ImageFile::FromBytes(std::string bytes,
                                                std::string name) {
   ImageFile file(std::move(bytes), std::move(name));
-  ASSIGN_OR_RETURN(file.size_, Named(file.Measure(), file.name_));
+  ASSIGN_OR_RETURN(file.size_, InFile(file.Measure(), file.name_));
   return file;
 }
 
@@ -145,13 +140,13 @@ absl::StatusOr<glm::ivec2> ImageFile::Measure() const {
 }
 
 absl::StatusOr<Image<Rgba>> ImageFile::Colors() const {
-  if (format_ == Format::kPng) return Named(DecodePng(bytes_), name_);
-  if (format_ == Format::kDds) return Named(DecodeDds(bytes_), name_);
-  return Named(DecodeWithStb(bytes_), name_);
+  if (format_ == Format::kPng) return InFile(DecodePng(bytes_), name_);
+  if (format_ == Format::kDds) return InFile(DecodeDds(bytes_), name_);
+  return InFile(DecodeWithStb(bytes_), name_);
 }
 
 absl::StatusOr<Image<uint16_t>> ImageFile::Levels() const {
-  if (format_ == Format::kPng) return Named(DecodePngLevels(bytes_), name_);
+  if (format_ == Format::kPng) return InFile(DecodePngLevels(bytes_), name_);
   ASSIGN_OR_RETURN(const Image<Rgba> colors, Colors());
   return MapPixels(colors, [](Rgba pixel) -> uint16_t {
     return pixel.a == 0 ? 0 : pixel.r * 257;
@@ -159,7 +154,7 @@ absl::StatusOr<Image<uint16_t>> ImageFile::Levels() const {
 }
 
 absl::StatusOr<Image<uint8_t>> ImageFile::PaletteIndices() const {
-  return Named(DecodePngIndices(bytes_), name_);
+  return InFile(DecodePngIndices(bytes_), name_);
 }
 
 bool IsImagePath(const std::filesystem::path& path) {

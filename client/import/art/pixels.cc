@@ -118,7 +118,9 @@ bool IsOpaque(const Image<Rgba>& image) {
                              [](Rgba pixel) { return pixel.a == 255; });
 }
 
-std::optional<Rgba> BackgroundColor(const Image<Rgba>& image, int tolerance) {
+PixelKeys BackgroundKeys(const Image<Rgba>& image, bool lossy) {
+  constexpr int kJpegNoise = 24;
+  const int tolerance = lossy ? kJpegNoise : 0;
   const int right = image.width() - 1;
   const int bottom = image.height() - 1;
   const Rgba corners[] = {image(0, 0), image(right, 0), image(0, bottom),
@@ -128,9 +130,12 @@ std::optional<Rgba> BackgroundColor(const Image<Rgba>& image, int tolerance) {
     const auto agrees = [&](Rgba other) {
       return IsNear(corner, other, tolerance);
     };
-    if (std::ranges::count_if(corners, agrees) >= 3) return corner;
+    if (std::ranges::count_if(corners, agrees) < 3) continue;
+    return {.color_key = corner,
+            .key_tolerance = tolerance,
+            .key_from_edges = lossy};
   }
-  return std::nullopt;
+  return {};
 }
 
 }  // namespace eyebake

@@ -3,8 +3,6 @@
 #ifndef EYEBAKE_CLIENT_IMPORT_ART_PIXELS_H_
 #define EYEBAKE_CLIENT_IMPORT_ART_PIXELS_H_
 
-#include <optional>
-
 #include "client/roster/roster.h"
 #include "common/sprite.h"
 
@@ -23,11 +21,9 @@ Image<uint8_t> ShadowMask(const Image<Rgba>& image);
 
 bool IsOpaque(const Image<Rgba>& image);
 
-// The colour of the corners, if they agree to within `tolerance`.
-std::optional<Rgba> BackgroundColor(const Image<Rgba>& image, int tolerance);
-
-// JPEG noise on a flat background stays within this.
-inline constexpr int kLossyKeyTolerance = 24;
+// What clears the background of an opaque image: the colour of its corners, if
+// they agree. A `lossy` one has noise.
+PixelKeys BackgroundKeys(const Image<Rgba>& image, bool lossy);
 
 }  // namespace eyebake
 

@@ -117,14 +117,12 @@ class SheetReader {
 
   PixelKeys GuessBackground(const Image<Rgba>& image, bool lossy) {
     if (log_.unit().pixels.color_key || !IsOpaque(image)) return {};
-    const int tolerance = lossy ? kLossyKeyTolerance : 0;
-    const std::optional<Rgba> key = BackgroundColor(image, tolerance);
+    PixelKeys keys = BackgroundKeys(image, lossy);
     log_.Warn(fmt::format(
         "the art has no transparency, so {}; `color_key` names the background",
-        key ? "the colour of its corners is taken as the background"
-            : "each whole frame is taken as solid"));
-    return {
-        .color_key = key, .key_tolerance = tolerance, .key_from_edges = lossy};
+        keys.color_key ? "the colour of its corners is taken as the background"
+                       : "each whole frame is taken as solid"));
+    return keys;
   }
 
   absl::Status MarkTeamIndices(const std::filesystem::path& path,

@@ -1,0 +1,1 @@
+eyebake_library(starcraft_art source_art)

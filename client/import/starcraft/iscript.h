@@ -1,0 +1,44 @@
+// Follows the scripts of scripts/iscript.bin, to learn which frames they play.
+
+#ifndef EYEBAKE_CLIENT_IMPORT_STARCRAFT_ISCRIPT_H_
+#define EYEBAKE_CLIENT_IMPORT_STARCRAFT_ISCRIPT_H_
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+
+namespace eyebake {
+
+struct PlayedFrame {
+  // The start of a set, or a single frame.
+  int frame = 0;
+  int ticks = 0;
+  // The script had turned the image to direction 0, so only this frame shows.
+  bool faces_north = false;
+};
+
+struct ScriptAnimation {
+  // "Init", "Walking" and so on.
+  std::string name;
+  // In order, with no branch taken.
+  std::vector<PlayedFrame> frames;
+  bool loops = false;
+};
+
+struct Script {
+  // Those that play a frame.
+  std::vector<ScriptAnimation> animations;
+  // What only a branch leads to.
+  std::vector<PlayedFrame> other_frames;
+  // The images that Init lays over or under this one.
+  std::vector<int> attached_images;
+};
+
+// NotFound if the file has no script of that id.
+absl::StatusOr<Script> ReadScript(std::string_view iscript, int id);
+
+}  // namespace eyebake
+
+#endif  // EYEBAKE_CLIENT_IMPORT_STARCRAFT_ISCRIPT_H_

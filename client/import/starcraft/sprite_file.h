@@ -1,0 +1,32 @@
+// The numbered frames of one StarCraft image, from any of its three forms.
+
+#ifndef EYEBAKE_CLIENT_IMPORT_STARCRAFT_SPRITE_FILE_H_
+#define EYEBAKE_CLIENT_IMPORT_STARCRAFT_SPRITE_FILE_H_
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+
+#include "client/import/starcraft/game.h"
+
+namespace eyebake {
+
+struct SpriteFile {
+  int frame_count = 0;
+  // Texels per classic pixel.
+  int scale = 1;
+  bool is_anim = false;
+  // A cell is the canvas. It stays valid without the Game, and errors name the
+  // file.
+  std::function<absl::StatusOr<Cell>(int number)> read;
+};
+
+// An .anim, a .grp, or the .json of an Animosity export. `image_id` picks the
+// entry of an SD file, and leads to the GRP that holds a canvas's size.
+absl::StatusOr<SpriteFile> OpenSpriteFile(const std::filesystem::path& path,
+                                          std::optional<int> image_id,
+                                          Game& game, ImportLog& log);
+
+}  // namespace eyebake
+
+#endif  // EYEBAKE_CLIENT_IMPORT_STARCRAFT_SPRITE_FILE_H_

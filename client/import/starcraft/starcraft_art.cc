@@ -1,0 +1,155 @@
+#include "client/import/starcraft/starcraft_art.h"
+
+#include "client/import/starcraft/poses.h"
+#include "client/import/starcraft/sprite_file.h"
+#include "common/formats/frame_sets.h"
+#include "common/status.h"
+
+namespace eyebake {
+namespace {
+
+class StarCraftReader {
+ public:
+  explicit StarCraftReader(ImportLog& log)
+      : log_(log), unit_(log.unit()), keys_(unit_.starcraft), game_(log) {}
+
+  absl::StatusOr<Art> Open() {
+    RETURN_IF_ERROR(game_.LoadTables());
+    image_id_ = keys_.image_id;
+    if (keys_.unit_id && !image_id_) {
+      ASSIGN_OR_RETURN(image_id_, game_.ImageOfUnit(*keys_.unit_id));
+    }
+    GameFile file{.source = unit_.Find(keys_.sprite),
+                  .image_id = image_id_.value_or(0)};
+    if (keys_.sprite.empty()) {
+      ASSIGN_OR_RETURN(const ImageArt found,
+                       game_.FindArt(*image_id_, keys_.variant));
+      file = found.file;
+    }
+    const std::optional<int> owner =
+        image_id_ ? std::optional(file.image_id) : std::nullopt;
+    ASSIGN_OR_RETURN(SpriteFile sprite,
+                     OpenSpriteFile(file.source, owner, game_, log_));
+    if (file.path.empty()) {
+      file.path = AnimFolder(sprite.scale);
+      file.path += std::filesystem::path(file.source).filename();
+    }
+    art_.scale = static_cast<float>(sprite.scale);
+    RETURN_IF_ERROR(CutFrames(sprite.frame_count));
+    if (sprite.is_anim && KeepsGameDirections())
+      art_.game_files.push_back(file);
+    if (image_id_) DescribeUnit();
+    art_.read = [read = std::move(sprite.read), poses = art_.poses,
+                 key = SourceKey(),
+                 &log = log_](int pose, int direction) -> std::optional<Cell> {
+      absl::StatusOr<Cell> cell = read(poses[pose].source_frame + direction);
+      if (!cell.ok()) return log.Refuse(key, cell.status());
+      return *std::move(cell);
+    };
+    return std::move(art_);
+  }
+
+  std::string_view SourceKey() const {
+    if (!keys_.sprite.empty()) return "sprite";
+    return keys_.image_id ? "image_id" : "unit_id";
+  }
+
+ private:
+  absl::Status CutFrames(int frame_count) {
+    const ImageRecord* image =
+        image_id_ ? game_.FindImage(*image_id_) : nullptr;
+    const bool turns =
+        frame_count >= kSetDirections && (!image || image->turns);
+    art_.directions =
+        unit_.directions.count.value_or(turns ? kSetDirections : 1);
+    if (art_.directions > frame_count) {
+      return InvalidArgument(
+          "the image has {} frames, too few for {} directions", frame_count,
+          art_.directions);
+    }
+    if (!image && turns && !unit_.directions.count) {
+      log_.Warn(
+          "without arr/images.dat and an id, the image is taken to turn; "
+          "give `directions = 17` or `directions = 1`");
+    }
+    if (image && !image->DrawsPlainly()) {
+      log_.Warn(
+          "the game draws this image as a shadow, a glow or another "
+          "effect, which has no solid shape");
+    }
+    const absl::StatusOr<Script> found =
+        image ? game_.ScriptOf(*image_id_) : Script{};
+    if (!found.ok() && !absl::IsNotFound(found.status())) {
+      log_.Warn(fmt::format("{}; the frames are cut into sets without it",
+                            Message(found.status())));
+    }
+    const Script script = found.value_or(Script{});
+    art_.mirror = art_.directions > 1;
+    art_.poses = CutIntoPoses(frame_count, art_.directions, script);
+    art_.animations = ScriptAnimations(script, art_.poses, frame_count);
+    return absl::OkStatus();
+  }
+
+  // Only then do the baked frames have places in the game's file.
+  bool KeepsGameDirections() const {
+    const DirectionKeys& stated = unit_.directions;
+    return art_.directions == 1 ||
+           (art_.directions == kSetDirections && stated.mirror.value_or(true) &&
+            stated.headings.empty() && stated.clockwise &&
+            stated.first == Degrees(0));
+  }
+
+  // The stated unit, or else the first that shows the image.
+  const UnitRecord* FindUnit() const {
+    for (int id = 0; id < std::ssize(game_.units()); ++id) {
+      if (keys_.unit_id ? id == keys_.unit_id
+                        : game_.ImageOfUnit(id).value_or(-1) == image_id_) {
+        return &game_.units()[id];
+      }
+    }
+    return nullptr;
+  }
+
+  void DescribeUnit() {
+    const UnitRecord* record = FindUnit();
+    if (record) art_.kind = record->kind;
+    if (!unit_.turret.empty()) {
+      FindTurretOffsets();
+    } else if (record && record->turret && !keys_.image_id &&
+               !unit_.key_lines.contains("turret")) {
+      log_.Warn(
+          fmt::format("its turret, unit {}, is left out, since its art is "
+                      "not there in the same variant",
+                      *record->turret));
+    }
+  }
+
+  void FindTurretOffsets() {
+    GameFile file = game_.TurretOffsets(*image_id_);
+    if (!file.source.empty()) {
+      art_.turret_offsets = file.source;
+      if (!art_.game_files.empty()) art_.game_files.push_back(std::move(file));
+    } else if (!file.path.empty() && unit_.turret_offsets.empty()) {
+      log_.Warn(fmt::format("{} is missing, so the turret is put on the pivot",
+                            file.path));
+    }
+  }
+
+  ImportLog& log_;
+  const RosterUnit& unit_;
+  const StarCraftKeys& keys_;
+  Game game_;
+  std::optional<int> image_id_;
+  Art art_;
+};
+
+}  // namespace
+
+std::optional<Art> OpenStarCraftArt(ImportLog& log) {
+  StarCraftReader reader(log);
+  absl::StatusOr<Art> art = reader.Open();
+  if (!art.ok()) return log.Refuse(reader.SourceKey(), art.status());
+  return *std::move(art);
+}
+
+}  // namespace eyebake

@@ -1,0 +1,171 @@
+// Two orthographic views of one solid agree on its extent along the axis that
+// is square to both lines of sight. Each way of turning is scored by that.
+
+#include "client/inspect/guess/turning.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <vector>
+
+#include "common/sprite.h"
+
+namespace eyebake {
+namespace {
+
+using Frames = std::span<const Image<Rgba>* const>;
+
+constexpr int kSolidAlpha = 160;
+// A prime, so that the views are not all taken from one column of a grid.
+constexpr int kMaxViews = 17;
+
+struct View {
+  int index;
+  // The ends of each row.
+  std::vector<glm::vec2> outline;
+};
+
+std::vector<glm::vec2> Outline(const Image<Rgba>& image) {
+  std::vector<glm::vec2> points;
+  const auto is_solid = [](Rgba pixel) { return pixel.a >= kSolidAlpha; };
+  for (int y = 0; y < image.height(); ++y) {
+    const std::span<const Rgba> row = image.row(y);
+    const auto first = std::find_if(row.begin(), row.end(), is_solid);
+    if (first == row.end()) continue;
+    const auto last = std::find_if(row.rbegin(), row.rend(), is_solid);
+    points.emplace_back(first - row.begin(), y);
+    points.emplace_back(row.rend() - last - 1, y);
+  }
+  return points;
+}
+
+// Without empty frames and copies of the one before.
+std::vector<View> SomeViews(Frames frames) {
+  const int count = static_cast<int>(frames.size());
+  const int taken = std::min(count, kMaxViews);
+  std::vector<View> views;
+  for (int n = 0; n < taken; ++n) {
+    const int i = n * count / taken;
+    if (i > 0 && *frames[i] == *frames[i - 1]) continue;
+    View view{i, Outline(*frames[i])};
+    if (!view.outline.empty()) views.push_back(std::move(view));
+  }
+  return views;
+}
+
+float Extent(const View& view, const Camera& camera, glm::vec3 axis) {
+  const glm::vec2 along = camera.FrameFromUnit(axis);
+  float low = std::numeric_limits<float>::max();
+  float high = -low;
+  for (const glm::vec2 point : view.outline) {
+    low = std::min(low, glm::dot(point, along));
+    high = std::max(high, glm::dot(point, along));
+  }
+  return high - low;
+}
+
+// In pixels.
+double Disagreement(const std::vector<View>& views, Degrees step,
+                    Degrees tilt) {
+  double sum = 0;
+  int pairs = 0;
+  for (size_t i = 0; i < views.size(); ++i) {
+    const Camera a(step * views[i].index, tilt);
+    for (size_t j = 0; j < i; ++j, ++pairs) {
+      const Camera b(step * views[j].index, tilt);
+      const glm::vec3 axis = glm::normalize(glm::cross(a.ray, b.ray));
+      sum += std::abs(Extent(views[i], a, axis) - Extent(views[j], b, axis));
+    }
+  }
+  return sum / pairs;
+}
+
+// The best of all tilts, against what the same steps give the other way round.
+Turning FitCircle(const std::vector<View>& views, Degrees step) {
+  // What whole pixels leave over in any case.
+  constexpr double kNoise = 0.15;
+  double best[2] = {HUGE_VAL, HUGE_VAL};
+  for (int tilt = 20; tilt <= 65; tilt += 3) {
+    best[0] = std::min(best[0], Disagreement(views, step, Degrees(tilt)));
+    best[1] = std::min(best[1], Disagreement(views, -step, Degrees(tilt)));
+  }
+  return {.misfit = (std::min(best[0], best[1]) + kNoise) /
+                    (std::max(best[0], best[1]) + kNoise),
+          .clockwise = best[0] <= best[1]};
+}
+
+// How unlike `a` is to the mirror image of `b`, with their outlines centred.
+double MirrorDifference(const Image<Rgba>& a, const Image<Rgba>& b) {
+  const Rect in_a = CoveredBounds(a);
+  const Rect in_b = CoveredBounds(b);
+  const glm::ivec2 size(std::max(in_a.width, in_b.width),
+                        std::max(in_a.height, in_b.height));
+  const Image<Rgba> left =
+      a.Crop({in_a.x - (size.x - in_a.width) / 2, in_a.y, size.x, size.y});
+  const Image<Rgba> right =
+      b.Crop({in_b.x - (size.x - in_b.width) / 2, in_b.y, size.x, size.y});
+  double sum = 0;
+  for (int y = 0; y < size.y; ++y) {
+    for (int x = 0; x < size.x; ++x) {
+      const Rgba p = left(x, y);
+      const Rgba q = right(size.x - 1 - x, y);
+      sum += (p.a >= kSolidAlpha) != (q.a >= kSolidAlpha);
+    }
+  }
+  return sum;
+}
+
+// The frames either side of one that faces north or south mirror each other.
+int FindAxisFrame(Frames frames) {
+  // Most art starts on the axis, so another must be clearly better.
+  constexpr double kClearly = 0.7;
+  const int count = static_cast<int>(frames.size());
+  const auto asymmetry = [&](int axis) {
+    double sum = 0;
+    for (int i = 0; i <= count / 2; i += (count + kMaxViews - 1) / kMaxViews) {
+      sum += MirrorDifference(*frames[(axis + i) % count],
+                              *frames[(axis - i + count) % count]);
+    }
+    return sum;
+  };
+  int best = 0;
+  double least = kClearly * asymmetry(0);
+  for (int eighth = 1; eighth < 4; ++eighth) {
+    if (count * eighth % 8 != 0) continue;
+    if (const double value = asymmetry(count * eighth / 8); value < least) {
+      least = value;
+      best = count * eighth / 8;
+    }
+  }
+  return best;
+}
+
+}  // namespace
+
+Turning GuessTurning(Frames frames) {
+  // A half circle with both its ends is nearly always an odd number of frames.
+  constexpr double kUnusual = 1.6;
+  const int count = static_cast<int>(frames.size());
+  const bool odd = count % 2 == 1;
+  const std::vector<View> views = SomeViews(frames);
+  if (views.size() < 3) return {.mirror = odd && count > 1};
+  Turning full = FitCircle(views, Degrees(360.0 / count));
+  Turning half = FitCircle(views, Degrees(180.0 / (count - 1)));
+  half.mirror = true;
+  const Turning& usual = odd ? half : full;
+  const Turning& unusual = odd ? full : half;
+  Turning turning =
+      unusual.convincing() && unusual.misfit * kUnusual < usual.misfit ? unusual
+                                                                       : usual;
+  if (!turning.mirror) {
+    const double past_first = 360.0 * FindAxisFrame(frames) / count;
+    turning.first =
+        Wrapped(Degrees(turning.clockwise ? -past_first : past_first));
+  } else if (!turning.clockwise) {
+    // Stored halves face east, so this one runs from the south.
+    turning.first = Degrees(180);
+  }
+  return turning;
+}
+
+}  // namespace eyebake

@@ -1,0 +1,30 @@
+// Guesses whether, and how, a run of frames shows one solid turning.
+
+#ifndef EYEBAKE_CLIENT_INSPECT_GUESS_TURNING_H_
+#define EYEBAKE_CLIENT_INSPECT_GUESS_TURNING_H_
+
+#include <span>
+
+#include "common/geometry.h"
+#include "common/image.h"
+
+namespace eyebake {
+
+struct Turning {
+  bool convincing() const { return misfit < 0.45; }
+
+  // From 0, when the outlines are just those of a turning solid, to about 1,
+  // when that explains nothing.
+  double misfit = 1;
+  bool mirror = false;
+  bool clockwise = true;
+  // Front and back are not told apart, so it may be off by 180.
+  Degrees first;
+};
+
+// Takes the frames as even steps round a full circle, or a half.
+Turning GuessTurning(std::span<const Image<Rgba>* const> frames);
+
+}  // namespace eyebake
+
+#endif  // EYEBAKE_CLIENT_INSPECT_GUESS_TURNING_H_

@@ -1,0 +1,1 @@
+eyebake_library(game_export bake formats)
