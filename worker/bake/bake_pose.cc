@@ -1,7 +1,7 @@
 #include "worker/bake/bake_pose.h"
 
 #include <algorithm>
-#include <cmath>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -22,11 +22,12 @@ namespace {
 struct Plan {
   std::vector<View> views;
   Method method = Method::kRelief;
-  float agreement = 0;
+  Agreement agreement;
   std::vector<std::string> warnings;
 };
 
-void LeaveOut(std::span<const int> strays, const CleanArt& art, Plan& plan) {
+void LeaveOutStrays(const CleanArt& art, Plan& plan) {
+  const std::vector<int>& strays = plan.agreement.strays;
   for (const int stray : strays) {
     plan.warnings.push_back(fmt::format(
         "direction {} (heading {:g}) contradicts the others and is left out: "
@@ -43,7 +44,7 @@ void ChooseMethod(std::optional<Method> wanted, Plan& plan) {
   const bool has_depth = std::ranges::any_of(
       plan.views, [](const View& view) { return !view.depth.empty(); });
   const bool enough_views = plan.views.size() >= kFewestTurntableViews;
-  const bool turns = enough_views && plan.agreement >= kTurntableAgreement;
+  const bool turns = enough_views && plan.agreement.one_solid;
   plan.method = wanted.value_or(turns ? Method::kCarve : Method::kRelief);
   if (plan.method != Method::kRelief && plan.views.size() == 1) {
     plan.method = Method::kRelief;
@@ -51,17 +52,16 @@ void ChooseMethod(std::optional<Method> wanted, Plan& plan) {
         "one view cannot be carved, so `method` is ignored");
   }
   if (plan.method == Method::kCarve && !has_depth) plan.method = Method::kHull;
-  if (plan.method == Method::kRelief && !has_depth) {
-    plan.warnings.push_back(
-        enough_views && !wanted
-            ? fmt::format("the directions are not one solid (they agree at IoU "
-                          "{:.2f}) and have "
-                          "no depth, so each outline is rounded into a body; "
-                          "`method = \"hull\"` "
-                          "carves them anyway",
-                          plan.agreement)
-            : "with no depth, the outline is rounded into a body, which is a "
-              "guess; add `depth`");
+  if (plan.method != Method::kRelief || has_depth) return;
+  if (enough_views && !wanted) {
+    plan.warnings.emplace_back(
+        "the directions do not show one solid and have no depth, so each "
+        "outline is rounded into a body; `method = \"hull\"` carves them "
+        "anyway");
+  } else {
+    plan.warnings.emplace_back(
+        "with no depth, the outline is rounded into a body, which is a guess; "
+        "add `depth`");
   }
 }
 
@@ -70,10 +70,8 @@ Plan MakePlan(const CleanArt& art, const PoseRequest& request) {
   for (const int index : art.distinct) {
     plan.views.push_back(PlaceView(art.frames[index], request.calibration));
   }
-  const Agreement agreement = MeasureAgreement(plan.views);
-  plan.agreement = agreement.iou;
-  if (request.settings.method != Method::kRelief)
-    LeaveOut(agreement.strays, art, plan);
+  plan.agreement = MeasureAgreement(plan.views);
+  if (request.settings.method != Method::kRelief) LeaveOutStrays(art, plan);
   ChooseMethod(request.settings.method, plan);
   return plan;
 }
@@ -124,7 +122,7 @@ absl::StatusOr<PoseResult> BakePose(PoseArt art, const PoseRequest& request) {
   PoseFacts& facts = result.baked.facts;
   facts.method = plan.method;
   facts.views = views;
-  facts.agreement = plan.agreement;
+  facts.agreement = plan.agreement.iou;
   facts.warnings.insert(facts.warnings.begin(), plan.warnings.begin(),
                         plan.warnings.end());
   return result;

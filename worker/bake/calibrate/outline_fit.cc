@@ -11,8 +11,6 @@ namespace {
 constexpr int kLowestTilt = 5;
 constexpr int kHighestTilt = 85;
 constexpr int kScanStep = 5;
-// Gaps beyond this many pixels count in proportion, not squared (Huber's loss).
-constexpr double kOutlineNoise = 0.5;
 
 // The tilt stays as given; the axis is fitted unless it is hinted.
 OutlineFit FitAxis(std::span<const Ring> rings, Degrees tilt,
@@ -23,8 +21,6 @@ OutlineFit FitAxis(std::span<const Ring> rings, Degrees tilt,
     tangencies.insert(tangencies.end(), more.begin(), more.end());
   }
   OutlineFit fit{.tilt = tilt, .axis_offset = hints.axis_offset.value_or(0)};
-  if (tangencies.empty()) return fit;
-
   constexpr int kReweightings = 6;
   for (int round = 0; !hints.axis_offset && round < kReweightings; ++round) {
     double pull = 0;
@@ -37,19 +33,7 @@ OutlineFit FitAxis(std::span<const Ring> rings, Degrees tilt,
     }
     fit.axis_offset += static_cast<float>(pull / stiffness);
   }
-
-  double loss = 0;
-  for (const Tangency& tangency : tangencies) {
-    const double gap = std::abs(tangency.Gap(fit.axis_offset));
-    loss += gap < kOutlineNoise ? gap * gap
-                                : kOutlineNoise * (2 * gap - kOutlineNoise);
-  }
-  loss /= static_cast<double>(tangencies.size());
-  // The one gap that would have that loss.
-  fit.residual =
-      static_cast<float>(loss < kOutlineNoise * kOutlineNoise
-                             ? std::sqrt(loss)
-                             : (loss / kOutlineNoise + kOutlineNoise) / 2);
+  fit.residual = Residual(tangencies, fit.axis_offset);
   return fit;
 }
 

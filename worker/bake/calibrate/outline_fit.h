@@ -19,8 +19,7 @@ struct OutlineFit {
   // Negative if the directions run the other way round.
   Degrees tilt;
   float axis_offset = 0;
-  // How far the outlines still disagree, in pixels. A few wild pairs add
-  // little.
+  // As Residual() gives it.
   float residual = 0;
   // How far the tilt can move before the residual grows by a quarter.
   Degrees leeway;

@@ -15,23 +15,10 @@ using Verdict = TurntableFit::Verdict;
 constexpr Degrees kEnoughLeeway{2};
 // Another reading of the art must cut the residual to this share.
 constexpr float kClearlyBetter = 0.5F;
-// Up to this many times the tolerance, a fit is still better than none.
-constexpr float kRoughFactor = 2;
 // With fewer views, free headings would fit anything; with more, nobody spaces
 // them unevenly.
 constexpr size_t kFewestFreeHeadings = 5;
 constexpr size_t kMostFreeHeadings = 18;
-
-// The residual, in pixels, that rounding and thin parts can explain.
-float Tolerance(const Ring& ring) {
-  float radius = 0;
-  for (const Outline& outline : ring) {
-    radius = std::max(
-        radius,
-        (outline.Farthest({1, 0}).at.x - outline.Farthest({-1, 0}).at.x) / 2);
-  }
-  return 0.7F + 0.005F * radius;
-}
 
 TurntableFit Judge(Ring ring, int pose, const CameraHints& hints) {
   const float tolerance = Tolerance(ring);

@@ -20,6 +20,10 @@ using Mask = std::vector<Column>;
 constexpr float kFineCells = 100;
 constexpr float kCoarseCells = 64;
 
+constexpr float kLeastAgreement = 0.9F;
+// Outlines of a compact shape can agree this well by chance.
+constexpr float kSureAgreement = 0.95F;
+
 // A stray has this much more of its outline unexplained than any other view.
 constexpr float kStrayMargin = 0.02F;
 constexpr float kStrayFactor = 2.5F;
@@ -156,6 +160,13 @@ bool StandApart(std::span<const float> shares, std::span<const int> suspects,
   });
 }
 
+bool IsOneSolid(float iou, std::span<const Outline> outlines, Degrees tilt) {
+  return iou >= kSureAgreement ||
+         (iou >= kLeastAgreement &&
+          Residual(FindTangencies(outlines, tilt), 0) <=
+              kRoughFactor * Tolerance(outlines));
+}
+
 }  // namespace
 
 float HullFit(std::span<const View> views, Degrees tilt) {
@@ -171,12 +182,13 @@ Agreement MeasureAgreement(std::span<const View> views) {
   for (const Mask& mask : silhouettes.masks()) knives.push_back(Grown(mask));
   std::vector<int> kept = Indices(views.size());
   std::vector<float> shares = silhouettes.Coverage(tilt, knives, kept);
+  std::vector<Outline> outlines;
+  for (const View& view : views) outlines.push_back(TraceOutline(view.frame));
   Agreement agreement{.iou = MeanOf(shares, kept)};
+  agreement.one_solid = IsOneSolid(agreement.iou, outlines, tilt);
   if (std::ranges::min(shares) >= 1 - kStrayMargin) return agreement;
 
   // A stray spoils the hull for every view, so the outlines name the suspects.
-  std::vector<Outline> outlines;
-  for (const View& view : views) outlines.push_back(TraceOutline(view.frame));
   std::vector<int> suspects;
   while (std::ssize(suspects) < MostStrayViews(views.size())) {
     const int oddest = OddestOutline(outlines, tilt, 0);
@@ -185,8 +197,8 @@ Agreement MeasureAgreement(std::span<const View> views) {
     outlines.erase(outlines.begin() + oddest);
     shares = silhouettes.Coverage(tilt, knives, kept);
     const float iou = MeanOf(shares, kept);
-    if (iou >= kTurntableAgreement && StandApart(shares, suspects, kept)) {
-      agreement = {iou, suspects};
+    if (IsOneSolid(iou, outlines, tilt) && StandApart(shares, suspects, kept)) {
+      agreement = {iou, true, suspects};
     }
   }
   std::ranges::sort(agreement.strays);

@@ -10,9 +10,6 @@
 
 namespace eyebake {
 
-// Views that agree less than this are no turntable.
-inline constexpr float kTurntableAgreement = 0.9F;
-
 // The mean IoU of each view's outline with the hull of them all, were they seen
 // from `tilt`. It is measured on a coarse grid and forgives nothing, so it
 // peaks at the true tilt.
@@ -22,6 +19,8 @@ struct Agreement {
   // The mean IoU of the outlines with their own hull, which is grown by about a
   // pixel so that small sprites do not fail on rounding. Strays are not in it.
   float iou = 0;
+  // The IoU is 0.9 or more, and if only just, the outlines' extents agree too.
+  bool one_solid = false;
   // Indices, rising, of the few views that contradict an otherwise sound
   // turntable: one out of order, say, or with a muzzle flash.
   std::vector<int> strays;

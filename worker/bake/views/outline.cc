@@ -115,6 +115,32 @@ std::vector<Tangency> FindTangencies(std::span<const Outline> outlines,
   return found;
 }
 
+float Residual(std::span<const Tangency> tangencies, float axis_offset) {
+  if (tangencies.empty()) return 0;
+  double loss = 0;
+  for (const Tangency& tangency : tangencies) {
+    const double gap = std::abs(tangency.Gap(axis_offset));
+    loss += gap < kOutlineNoise ? gap * gap
+                                : kOutlineNoise * (2 * gap - kOutlineNoise);
+  }
+  loss /= static_cast<double>(tangencies.size());
+  // The one gap that would have that loss.
+  return static_cast<float>(loss < kOutlineNoise * kOutlineNoise
+                                ? std::sqrt(loss)
+                                : (loss / kOutlineNoise + kOutlineNoise) / 2);
+}
+
+float Tolerance(std::span<const Outline> outlines) {
+  constexpr float kRounding = 0.7F;
+  constexpr float kShareOfWidth = 0.0025F;
+  float width = 0;
+  for (const Outline& outline : outlines) {
+    width = std::max(
+        width, outline.Farthest({1, 0}).at.x - outline.Farthest({-1, 0}).at.x);
+  }
+  return kRounding + kShareOfWidth * width;
+}
+
 std::optional<float> Triangulate(const Tangency& touch,
                                  std::span<const Outline> outlines,
                                  Degrees tilt, float axis_offset) {

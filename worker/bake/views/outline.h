@@ -56,6 +56,18 @@ struct Tangency {
 std::vector<Tangency> FindTangencies(std::span<const Outline> outlines,
                                      Degrees tilt);
 
+// Gaps beyond this many pixels count in proportion, not squared (Huber's loss).
+inline constexpr double kOutlineNoise = 0.5;
+
+// How far the outlines disagree, in pixels. A few wild pairs add little.
+float Residual(std::span<const Tangency> tangencies, float axis_offset);
+
+// The residual that rounding and thin parts can explain.
+float Tolerance(std::span<const Outline> outlines);
+
+// Past this many times the tolerance, the outlines are not those of one solid.
+inline constexpr float kRoughFactor = 2;
+
 // The w, in its first view, of the point that both views touch, from its two
 // columns. Nothing if the views are too nearly in line to tell.
 std::optional<float> Triangulate(const Tangency& touch,

@@ -1,0 +1,1 @@
+eyebake_test(calibrate_test bake art)

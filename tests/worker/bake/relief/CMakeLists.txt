@@ -1,0 +1,1 @@
+eyebake_test(relief_test bake art)

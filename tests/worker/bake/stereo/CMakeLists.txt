@@ -1,0 +1,1 @@
+eyebake_test(stereo_test bake art)
