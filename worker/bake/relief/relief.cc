@@ -113,22 +113,25 @@ void FillHoles(const Image<Rgba>& color, Image<float>& depth) {
   });
 }
 
-// The outline blown up about a plane that leans half way from the picture's to
-// upright, on which the unit keeps its height as the camera comes down.
+// The outline blown up like a cushion. It leans a little from the picture's
+// plane toward upright, so that it keeps its height as the camera comes down.
 Relief Inflated(View view) {
+  constexpr float kPlumpness = 0.7F;
+  constexpr double kLean = 0.25;
   const Image<Rgba>& color = view.frame.color;
   view.depth = Image<float>(color.width(), color.height(), kNoDepth);
   ForEachPixel(color, [&](int x, int y) {
     if (color(x, y).a > 0) view.depth(x, y) = 0;
   });
   Image<float> back = RoundHeights(view.depth);
-  const Degrees lean = view.camera.tilt * 0.5;
+  const Degrees lean = view.camera.tilt * kLean;
   const auto slope = static_cast<float>(Sin(lean) / Cos(lean));
   ForEachPixel(color, [&](int x, int y) {
     const float middle =
         view.depth(x, y) + FromPivot(x, y, view.frame.pivot).y * slope;
-    view.depth(x, y) = middle - back(x, y);
-    back(x, y) += middle;
+    const float height = kPlumpness * back(x, y);
+    view.depth(x, y) = middle - height;
+    back(x, y) = middle + height;
   });
   return {std::move(view), std::move(back)};
 }

@@ -16,7 +16,7 @@ constexpr float kDark = 12;
 constexpr float kContrastWeight = 256;
 constexpr float kLightWeight = 8;
 constexpr float kHueWeight = 128;
-constexpr float kNormalWeight = 60;
+constexpr float kNormalWeight = 120;
 // In cells: the grain that is blurred away, and how far the surroundings reach.
 constexpr float kGrain = 0.4F;
 constexpr float kSurroundings = 2;

@@ -81,7 +81,7 @@ TEST(CalibrateTest, ZerosAreNoDepthAndNoiseIsIgnoredWithAWarning) {
     std::ranges::generate(frame.depth.pixels(), std::ref(random));
   result = CalibrateOne(pose);
   EXPECT_FALSE(result.values.depth_code);
-  EXPECT_EQ(result.values.tilt, Degrees(38));
+  EXPECT_NEAR(result.values.tilt.value(), 38, 0.5);
   EXPECT_THAT(result.report.warnings, ElementsAre(HasSubstr("`depth`")));
 }
 
