@@ -20,7 +20,7 @@ constexpr float kHullSay = 0.5F;
 constexpr float kSurelySolid = -0.2F;
 // In cells. The fine carve trims to the outlines again; this only keeps thin
 // parts from falling through the coarse grid.
-constexpr float kHullSlack = 0.4F;
+constexpr float kHullSlack = 0.3F;
 
 bool GetsVote(const Grid& hull, size_t index) {
   return hull.Distance(index) < 1;
@@ -100,8 +100,8 @@ std::vector<float> FillingOutlines(const Grid& hull,
 }  // namespace
 
 Volume Fuse(const Grid& hull, std::span<const DepthMap> maps) {
-  const std::vector<float> votes =
-      FillingOutlines(hull, maps, Blurred(hull, Votes(hull, maps)));
+  const std::vector<float> votes = FillingOutlines(
+      hull, maps, Blurred(hull, Blurred(hull, Votes(hull, maps))));
   return Volume::FromColumns(hull.cell(), hull.low(), hull.high(),
                              [&](int x, int y, std::span<float> distances) {
                                size_t index = hull.Column(x, y);

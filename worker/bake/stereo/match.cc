@@ -15,7 +15,10 @@ using Cost = int16_t;
 constexpr int kMostDifference = 90;
 // A point is often hidden on one side, so the worse match counts less.
 constexpr float kWorseShare = 0.3F;
-// The hull is the best guess, so each step into it costs a little.
+// The hull is the best guess, so each step into it costs a little. The first
+// few cost more, or noise would pit every surface that the hull has right.
+constexpr int kFirstSteps = 3;
+constexpr int kPerFirstStep = 3;
 constexpr float kPerStep = 0.12F;
 constexpr float kPerCellUnderground = 8;
 constexpr float kMostUnderground = 60;
@@ -77,7 +80,8 @@ void PriceRay(const Comparison& comparison, const GridRay& ray,
         std::min(Difference(look, other.At(in_other + other_step * steps)),
                  kMostDifference);
     costs[i] = static_cast<Cost>(
-        static_cast<float>(std::min(a, b)) +
+        static_cast<float>(std::min(a, b) +
+                           kPerFirstStep * std::min(i, kFirstSteps)) +
         kWorseShare * static_cast<float>(std::abs(a - b)) + kPerStep * steps +
         std::clamp((ground - point.z) * per_pixel_underground, 0.0F,
                    kMostUnderground));

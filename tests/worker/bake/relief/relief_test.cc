@@ -37,14 +37,19 @@ TEST(ReliefTest, MatchesTheTruePictureFromBelowAndAbove) {
 
 // The post shows that the ground is further down.
 TEST(ReliefTest, ABallKeepsTheUndersideThatTheArtNeverShowed) {
-  const art::Figure figure = {art::Solid::Ball(20), art::Solid::Rod({26, 0, -30}, {26, 0, 0}, 2)};
-  EXPECT_GT(art::Compare(Redrawn(art::Draw(figure, kNorth, kTilt)), art::Draw(figure, kNorth, kEyeTilt)).iou, 0.93);
+  const art::Figure figure = {art::Solid::Ball(20),
+                              art::Solid::Rod({26, 0, -30}, {26, 0, 0}, 2)};
+  EXPECT_GT(art::Compare(Redrawn(art::Draw(figure, kNorth, kTilt)),
+                         art::Draw(figure, kNorth, kEyeTilt))
+                .iou,
+            0.93);
 }
 
 TEST(ReliefTest, WithoutDepthABallStaysABall) {
   const art::Figure ball = {art::Solid::Ball(20)};
   const Frame frame = ColorOnly({{art::Draw(ball, kNorth, kTilt)}}).frames[0];
-  EXPECT_GT(art::Compare(Redrawn(frame), art::Draw(ball, kNorth, kEyeTilt)).iou, 0.93);
+  EXPECT_GT(art::Compare(Redrawn(frame), art::Draw(ball, kNorth, kEyeTilt)).iou,
+            0.93);
 }
 
 TEST(ReliefTest, StrayAndMissingDepthsChangeLittle) {
