@@ -146,8 +146,11 @@ Image<float> GuessBack(const Image<float>& depth) {
   ForEachPixel(depth, [&](int x, int y) {
     const int top = y - static_cast<int>(above(x, y));
     const int bottom = y + static_cast<int>(below(x, y));
-    const float turned =
-        depth(x, top) + depth(x, bottom) - depth(x, top + bottom - y);
+    // A stretch ends half a pixel past its last centre.
+    const float ends = 1.5F * (depth(x, top) + depth(x, bottom)) -
+                       0.5F * (depth(x, std::min(top + 1, bottom)) +
+                               depth(x, std::max(bottom - 1, top)));
+    const float turned = ends - depth(x, top + bottom - y);
     thickness(x, y) = std::max(turned - depth(x, y), thickness(x, y));
   });
   Image<float> back = Smoothed(thickness, depth, kJoinDepth);

@@ -13,6 +13,20 @@ namespace {
 // Thinner than this many voxels, a slanting sheet would fall through the grid.
 constexpr float kThinnest = 2.5F;
 
+// Voxels are ruled in or out in stretches this many pixels long.
+constexpr int kTile = 6;
+
+// What the rays of a square of pixels, and of the squares around it, have in
+// common.
+struct Tile {
+  // All are outside the solid beyond these depths.
+  float first = std::numeric_limits<float>::max();
+  float last = -first;
+  // All are inside it between these.
+  float core_first = -first;
+  float core_last = first;
+};
+
 class Shell {
  public:
   Shell(Relief relief, float voxel)
@@ -30,6 +44,7 @@ class Shell {
       });
       back_(x, y) = back;
     });
+    SurveyTiles();
   }
 
   Volume Voxels() const {
@@ -44,17 +59,11 @@ class Shell {
         high = glm::max(high, point);
       }
     });
+    const glm::ivec3 first = glm::floor(low / voxel_ - Volume::kBand);
     return Volume::FromColumns(
-        voxel_, glm::floor(low / voxel_ - Volume::kBand),
-        glm::ceil(high / voxel_ + Volume::kBand),
-        [&, bottom = std::floor(low.z / voxel_ - Volume::kBand)](
-            int x, int y, std::span<float> distances) {
-          const glm::vec3 foot =
-              camera_.FrameFromUnit((glm::vec3(x, y, bottom) + 0.5F) * voxel_);
-          const glm::vec3 up = camera_.FrameFromUnit({0, 0, voxel_});
-          for (size_t z = 0; z < distances.size(); ++z) {
-            distances[z] = Distance(foot + up * static_cast<float>(z));
-          }
+        voxel_, first, glm::ceil(high / voxel_ + Volume::kBand),
+        [&](int x, int y, std::span<float> distances) {
+          FillColumn((glm::vec3(x, y, first.z) + 0.5F) * voxel_, distances);
         });
   }
 
@@ -82,6 +91,49 @@ class Shell {
   }
 
  private:
+  void SurveyTiles() {
+    tiles_ =
+        Image<Tile>(front_.width() / kTile + 1, front_.height() / kTile + 1);
+    ForEachPixel(front_, [&](int x, int y) {
+      const bool on_border = x == 0 || y == 0 || x + 1 == front_.width() ||
+                             y + 1 == front_.height();
+      ForEachAround(tiles_, x / kTile, y / kTile, 1, [&](int u, int v) {
+        Tile& tile = tiles_(u, v);
+        if (frame_.color(x, y).a < 255 || on_border)
+          tile.core_last = -std::numeric_limits<float>::max();
+        if (frame_.color(x, y).a == 0) return;
+        tile = {std::min(tile.first, front_(x, y)),
+                std::max(tile.last, back_(x, y)),
+                std::max(tile.core_first, front_(x, y)),
+                std::min(tile.core_last, back_(x, y))};
+      });
+    });
+  }
+
+  // `foot` is the centre of the first voxel, in unit space.
+  void FillColumn(glm::vec3 foot, std::span<float> distances) const {
+    const glm::vec3 start = camera_.FrameFromUnit(foot);
+    const glm::vec3 up = camera_.FrameFromUnit({0, 0, voxel_});
+    const size_t stretch = std::max(static_cast<int>(kTile / voxel_), 1);
+    const float margin = kTile / 2.0F + Volume::kBand * voxel_;
+    for (size_t low = 0; low < distances.size(); low += stretch) {
+      const glm::vec3 middle =
+          start + up * (static_cast<float>(2 * low + stretch - 1) / 2);
+      const glm::ivec2 at = glm::clamp(
+          glm::ivec2((glm::vec2(middle) + frame_.pivot) * (1.0F / kTile)),
+          {0, 0}, {tiles_.width() - 1, tiles_.height() - 1});
+      const Tile& tile = tiles_(at.x, at.y);
+      if (middle.z + margin < tile.first || middle.z - margin > tile.last)
+        continue;
+      const bool inside = middle.z - margin > tile.core_first &&
+                          middle.z + margin < tile.core_last;
+      for (size_t z = low; z < std::min(low + stretch, distances.size()); ++z) {
+        distances[z] = inside ? -Volume::kBand
+                              : Distance(start + up * static_cast<float>(z));
+      }
+    }
+  }
+
   // In voxels, from a point at depth `w` on one pixel's ray.
   float PixelDistance(int x, int y, float w) const {
     if (!front_.Contains(x, y) || frame_.color(x, y).a == 0)
@@ -110,6 +162,7 @@ class Shell {
   Image<float> front_;
   Image<float> back_;
   float voxel_;
+  Image<Tile> tiles_;
 };
 
 }  // namespace
