@@ -66,7 +66,8 @@ class Unit:
     def frame(self, pose: int, heading: float) -> Image.Image:
         width = self.sheet.width // len(self.headings)
         height = self.sheet.height // len(self.json["poses"])
-        x, y = self.headings.index(heading) * width, pose * height
+        column = np.abs(np.subtract(self.headings, heading)).argmin()
+        x, y = column * width, pose * height
         return self.sheet.crop((x, y, x + width, y + height))
 
     def turret_offset(self, pose: int, heading: float) -> Point:
