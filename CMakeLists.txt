@@ -20,3 +20,4 @@ if(EYEBAKE_TESTS)
 endif()
 
 eyebake_check_layering()
+include(cmake/Package.cmake)

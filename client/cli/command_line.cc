@@ -224,6 +224,14 @@ void AddFarmCommands(CLI::App& app, ExitCode& exit) {
 }
 
 void AddRosterCommands(CLI::App& app, ExitCode& exit) {
+  const auto init = AddCommand(
+      app, {"init", "Print a roster for some art", "tank.png > roster.toml"},
+      RunInit, exit);
+  init.app
+      .add_option("ART", init.options.art,
+                  "Sheets, atlases, or a folder of them or of StarCraft's files")
+      ->required();
+
   const auto check = AddCommand(app,
                                 {"check", "Say what a roster will bake",
                                  "roster.toml --picture frames.png"},
@@ -236,6 +244,15 @@ void AddRosterCommands(CLI::App& app, ExitCode& exit) {
           "Draw the frames as they were read: a .png, or a folder for one each")
       ->type_name("PATH");
   AddJson(check.app, check.options.json);
+
+  const auto pin = AddCommand(
+      app,
+      {"pin", "Write a bake's calibration into its roster", "roster.toml out"},
+      RunPin, exit);
+  pin.app.add_option("ROSTER", pin.options.roster)->required();
+  pin.app.add_option("OUT,-o,--out", pin.options.out, "Where it was baked")
+      ->required();
+  AddOnly(pin.app, pin.options.only);
 }
 
 void AddFilmCommands(CLI::App& app, ExitCode& exit) {

@@ -1,1 +1,1 @@
-eyebake_library(jobs bake export farm_proto film vdb_export wire)
+eyebake_library(jobs bake export farm_proto film game_export vdb_export wire)

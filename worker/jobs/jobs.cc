@@ -27,6 +27,8 @@ absl::Status RunJob(const v1::Job& job, JobIo& io) {
       return Run(RunPoseJob, job, io);
     case v1::JOB_KIND_ASSEMBLE:
       return Run(RunAssembleJob, job, io);
+    case v1::JOB_KIND_GAME_FILE:
+      return Run(RunGameFileJob, job, io);
     case v1::JOB_KIND_SHOT:
       return Run(RunShotJob, job, io);
     default:
