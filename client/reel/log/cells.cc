@@ -5,6 +5,7 @@
 #include <optional>
 #include <set>
 
+#include "absl/strings/str_replace.h"
 #include "client/text/csv.h"
 #include "client/text/text.h"
 #include "common/status.h"
@@ -40,8 +41,17 @@ class CsvCells : public LogCells {
   std::string_view Text(Column column) const override {
     return places_[column] ? csv_.Cell(*places_[column]) : std::string_view();
   }
-  absl::StatusOr<double> Number(Column column) const override {
-    return csv_.Number(*places_[column]);
+  // Beside decimal commas, 1.920 may well be a thousand and more.
+  absl::StatusOr<double> Number(Column column) override {
+    ASSIGN_OR_RETURN(const double number, csv_.Number(*places_[column]));
+    const std::string_view cell = Text(column);
+    if (with_point_.empty() && cell.find('.') != cell.npos) with_point_ = cell;
+    if (with_comma_.empty() && cell.find(',') != cell.npos) with_comma_ = cell;
+    if (with_point_.empty() || with_comma_.empty()) return number;
+    return InvalidArgument(
+        "line {}: the log has both {} and {}; write every number with the same "
+        "decimal mark, and without marks between thousands",
+        line(), Quoted(with_point_), Quoted(with_comma_));
   }
   std::vector<std::string> Others() const override {
     std::vector<std::string> others = csv_.header();
@@ -54,7 +64,22 @@ class CsvCells : public LogCells {
  private:
   CsvReader csv_;
   std::array<std::optional<int>, kColumns> places_;
+  // The first number that had each decimal mark.
+  std::string with_point_;
+  std::string with_comma_;
 };
+
+// The next line, without the punctuation of an array that has an object to a
+// line. A comment gives nothing.
+std::string_view TakeJsonRow(std::string_view& text) {
+  const size_t end = std::min(text.find('\n'), text.size());
+  std::string_view row = Stripped(text.substr(0, end));
+  text.remove_prefix(std::min(end + 1, text.size()));
+  if (row.starts_with('#') || row.starts_with("//")) return {};
+  if (row.starts_with('[')) row.remove_prefix(1);
+  if (row.ends_with(',') || row.ends_with(']')) row.remove_suffix(1);
+  return Stripped(row);
+}
 
 class JsonCells : public LogCells {
  public:
@@ -62,9 +87,7 @@ class JsonCells : public LogCells {
 
   absl::StatusOr<bool> Next() override {
     while (!rest_.empty()) {
-      const size_t end = std::min(rest_.find('\n'), rest_.size());
-      const std::string_view row = Bare(rest_.substr(0, end));
-      rest_.remove_prefix(std::min(end + 1, rest_.size()));
+      const std::string_view row = TakeJsonRow(rest_);
       ++line_;
       if (row.empty()) continue;
       RETURN_IF_ERROR(Read(row));
@@ -76,7 +99,7 @@ class JsonCells : public LogCells {
   std::string_view Text(Column column) const override {
     return Stripped(cells_[column]);
   }
-  absl::StatusOr<double> Number(Column column) const override {
+  absl::StatusOr<double> Number(Column column) override {
     if (const auto number = ParseNumber(Text(column))) return *number;
     return InvalidArgument("line {}: \"{}\" is {}; write a number such as 12.5",
                            line_, kNames[column], Quoted(Text(column)));
@@ -86,22 +109,17 @@ class JsonCells : public LogCells {
   }
 
  private:
-  // Without the punctuation of an array that has an object to a line.
-  static std::string_view Bare(std::string_view row) {
-    row = Stripped(row);
-    if (row.starts_with('[')) row.remove_prefix(1);
-    if (row.ends_with(',') || row.ends_with(']')) row.remove_suffix(1);
-    return Stripped(row);
-  }
-
   absl::Status Read(std::string_view row) {
     if (row.size() > kMaxJsonLineBytes) {
       return InvalidArgument(
           "line {}: it is over {} bytes long; write one object to a line",
           line_, kMaxJsonLineBytes);
     }
-    const nlohmann::json object =
-        nlohmann::json::parse(row, nullptr, /*allow_exceptions=*/false);
+    // Python writes a missing number as NaN, which JSON does not have.
+    const nlohmann::json object = nlohmann::json::parse(
+        absl::StrReplaceAll(std::string(row),
+                            {{"\": NaN", "\": null"}, {"\":NaN", "\":null"}}),
+        nullptr, /*allow_exceptions=*/false);
     if (!object.is_object()) {
       return InvalidArgument(
           "line {}: {} is not a JSON object; write one whole object to a line",
@@ -130,8 +148,9 @@ class JsonCells : public LogCells {
 };
 
 bool IsJson(std::string_view text) {
-  const size_t first = text.find_first_not_of(" \t\n[");
-  return first != std::string_view::npos && text[first] == '{';
+  std::string_view row;
+  while (row.empty() && !text.empty()) row = TakeJsonRow(text);
+  return row.starts_with('{');
 }
 
 }  // namespace

@@ -52,7 +52,7 @@ class LogCells {
   // Empty if the row has no such cell.
   virtual std::string_view Text(Column column) const = 0;
   // Of a cell that is not empty.
-  virtual absl::StatusOr<double> Number(Column column) const = 0;
+  virtual absl::StatusOr<double> Number(Column column) = 0;
   // The columns met so far that are none of the above.
   virtual std::vector<std::string> Others() const = 0;
 };

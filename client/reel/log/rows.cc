@@ -44,7 +44,7 @@ std::string_view WithoutZeroFraction(std::string_view cell) {
 // Reads the cells of one row, and keeps the first fault.
 class RowReader {
  public:
-  explicit RowReader(const LogCells& cells) : cells_(cells) {}
+  explicit RowReader(LogCells& cells) : cells_(cells) {}
 
   const absl::Status& status() const { return status_; }
 
@@ -97,12 +97,11 @@ class RowReader {
     return cell.empty();
   }
 
-  const LogCells& cells_;
+  LogCells& cells_;
   absl::Status status_;
 };
 
-absl::Status AddRow(const LogCells& cells, const LogOptions& options,
-                    LogRows& log) {
+absl::Status AddRow(LogCells& cells, const LogOptions& options, LogRows& log) {
   using enum LogCells::Column;
   RowReader read(cells);
   const double scale = options.scale;

@@ -40,8 +40,8 @@ TEST(BattleLog, ReadsItAsPeopleExportIt) {
         "NaN\n"
         "2,0.5,9,a,15,20,10.0\n3,0.5,10,tank,99,0,NaN\n",
         R"({"time":0,"id":9,"type":"a","x":0,"y":20,"target":"10"}
-              {"time":0,"id":10,"type":"tank","x":99,"y":0,"target":null}
-
+              {"time":0,"id":10,"type":"tank","x":99,"y":0,"target":NaN}
+              # A comment.
               {"Time":"0.5","id":"9","type":"a","x":15,"y":20,"other":[1]}
               {"time":0.5,"id":10,"type":"tank","x":99,"y":0,"visible":true})"}) {
     SCOPED_TRACE(text);
@@ -68,6 +68,8 @@ TEST(BattleLog, NamesABadRowByItsLine) {
   EXPECT_THAT(parse("1,1,a,1e30,0"), FailsWith("at most"));
   EXPECT_THAT(parse("1,1,a,0,0,-2"), FailsWith("cannot be negative"));
   EXPECT_THAT(parse("1,1,a,0,0,2,maybe"), FailsWith("write 1 or 0"));
+  EXPECT_THAT(ParseBattleLog("time;id;type;x;y\n0,5;1;a;1.920;0"),
+              FailsWith("both \"1.920\" and \"0,5\""));
   EXPECT_THAT(ParseBattleLog("time,id,type,x\n"), FailsWith("no column \"y\""));
   EXPECT_THAT(ParseBattleLog("time,id,type,x,y\n"), FailsWith("no rows"));
   EXPECT_THAT(ParseBattleLog("\n{\"time\":0,"), FailsWith("line 2: "));
