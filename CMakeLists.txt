@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(eyebake VERSION 0.1.0 LANGUAGES C CXX
         DESCRIPTION "Redraws top-down RTS sprites at eye level")
 
-option(EYEBAKE_TESTS "Build the tests and benchmarks" ON)
+option(EYEBAKE_TESTS "Build the tests and benchmarks" OFF)
 
 include(GNUInstallDirs)
 include(cmake/Toolchain.cmake)
