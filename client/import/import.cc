@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "client/import/art/baked_shadow.h"
 #include "client/import/art/pixels.h"
 #include "client/import/pose_plan.h"
 #include "client/import/sheets/sheet_art.h"
@@ -35,8 +36,9 @@ bool IsCutThrough(const Image<Rgba>& image) {
   constexpr int kShareOfSide = 5;
   const auto is_cut = [&](glm::ivec2 at, glm::ivec2 step, int length) {
     int solid = 0;
-    for (int i = 0; i < length; ++i, at += step)
+    for (int i = 0; i < length; ++i, at += step) {
       solid += image(at.x, at.y).a > 127;
+    }
     return solid * kShareOfSide > length;
   };
   const int width = image.width();
@@ -70,6 +72,7 @@ class PoseReader {
       pose.frames.push_back(plan.flip ? Mirrored(std::move(trimmed))
                                       : std::move(trimmed));
     }
+    RemoveShadow(pose);
     return pose;
   }
 
@@ -81,15 +84,27 @@ class PoseReader {
     if (drawn_frames_ == 0) {
       log_.Warn("every frame is empty; check the art's transparency");
     } else if (log_.unit().sheets.frame && 2 * cut_frames_ > drawn_frames_) {
-      log_.Warn(
-          fmt::format("the cell's edge cuts through {} of {} frames, so "
-                      "`frame` is probably "
-                      "wrong; `eyebake check --picture` shows them",
-                      cut_frames_, drawn_frames_));
+      log_.Warn(fmt::format(
+          "the cell's edge cuts through {} of {} frames, so `frame` is "
+          "probably wrong; `eyebake check --picture` shows them",
+          cut_frames_, drawn_frames_));
     }
   }
 
  private:
+  // StarCraft draws shadows as images of their own.
+  void RemoveShadow(PoseArt& pose) {
+    const RosterUnit& unit = log_.unit();
+    if (unit.starcraft.used() || unit.pixels.keep_baked_shadow ||
+        unit.pixels.alpha_cut || !RemoveBakedShadow(pose.frames)) {
+      return;
+    }
+    for (Frame& frame : pose.frames) frame = Trimmed(frame);
+    log_.Warn(
+        "a shadow is drawn into the art, and was removed; `keep_baked_shadow` "
+        "or `alpha_cut` overrules that");
+  }
+
   const Art& art_;
   ImportLog& log_;
   std::optional<glm::vec2> source_pivot_;

@@ -1,6 +1,7 @@
 #include "client/roster/keys.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "absl/strings/ascii.h"
 #include "client/roster/values.h"
@@ -168,6 +169,13 @@ absl::Status ReadEyeDirections(const TomlValue& value, RosterUnit& unit) {
                          kMaxDirections);
 }
 
+// Calibration finds a negative one where smaller levels are nearer.
+absl::StatusOr<double> AsDepthScale(const TomlValue& value) {
+  const double scale = AsNumber(value, -255, 255).value_or(0);
+  if (std::abs(scale) >= 0.001) return scale;
+  return InvalidArgument("must be a number from 0.001 to 255, of either sign");
+}
+
 absl::Status ReadTeamIndices(const TomlValue& value, RosterUnit& unit) {
   ASSIGN_OR_RETURN(const glm::ivec2 range, AsIntegerPair(value, 0, 255));
   if (range.x > range.y) return InvalidArgument("must be [first, last]");
@@ -245,6 +253,7 @@ constexpr RosterKey kBakeKeys[] = {
     FIELD("key_tolerance", pixels.key_tolerance, AsInteger(value, 0, 254)),
     FIELD("key_from_edges", pixels.key_from_edges, AsBool(value)),
     FIELD("alpha_cut", pixels.alpha_cut, AsInteger(value, 1, 255)),
+    FIELD("keep_baked_shadow", pixels.keep_baked_shadow, AsBool(value)),
     {"team_indices", ReadTeamIndices},
     FIELD("team_colors", pixels.team_colors, AsList(value, AsColor, 256)),
     FIELD("invert_depth", pixels.invert_depth, AsBool(value)),
@@ -263,7 +272,7 @@ constexpr RosterKey kBakeKeys[] = {
     FIELD("axis_offset", axis_offset,
           AsNumber(value, -kMaxFrameSide, kMaxFrameSide)),
     FIELD("depth_zero", depth_zero, AsNumber(value, -100'000, 100'000)),
-    FIELD("depth_per_pixel", depth_per_pixel, AsNumber(value, 0.001, 255)),
+    FIELD("depth_per_pixel", depth_per_pixel, AsDepthScale(value)),
     FIELD("art_scale", art_scale, AsNumber(value, 0.01, 100)),
     FIELD("eye_tilt", settings.eye_tilt, AsNumber(value, 0, 89)),
     {"eye_directions", ReadEyeDirections},

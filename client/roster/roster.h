@@ -56,6 +56,7 @@ struct PixelKeys {
   int key_tolerance = 0;
   bool key_from_edges = false;
   std::optional<int> alpha_cut;
+  bool keep_baked_shadow = false;
   // The first and last palette index.
   std::optional<glm::ivec2> team_indices;
   std::vector<Rgba> team_colors;

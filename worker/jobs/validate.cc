@@ -32,8 +32,8 @@ absl::Status Validate(const CameraHints& hints) {
   return Require(Within(hints.tilt.value_or(Degrees()).value(), 90) &&
                      Within(hints.axis_offset.value_or(0), kMaxPixels) &&
                      Within(code.zero, kMaxPixels) &&
-                     Within(code.per_pixel, kMaxPixels) && code.per_pixel > 0 &&
-                     UpTo(hints.kind, UnitKind::kTurret),
+                     Within(code.per_pixel, kMaxPixels) &&
+                     code.per_pixel != 0 && UpTo(hints.kind, UnitKind::kTurret),
                  "camera values");
 }
 

@@ -64,8 +64,9 @@ void RecodeDepth(const std::optional<DepthCode>& art_code,
       if (level != 0) reach = std::max(reach, std::abs(nearness(level)));
     }
   }
-  const float per_pixel = std::min(art_code.value_or(DepthCode{}).per_pixel,
-                                   (assumed::kWrittenDepthZero - 1) / reach);
+  const float per_pixel =
+      std::min(std::abs(art_code.value_or(DepthCode{}).per_pixel),
+               (assumed::kWrittenDepthZero - 1) / reach);
   for (auto& [number, frame] : frames) {
     for (uint16_t& level : frame.depth.pixels()) {
       if (level == 0) continue;
