@@ -56,8 +56,9 @@ class Survey {
     std::erase_if(images_, [&](const fs::path& image) {
       return !claimed_.insert(image.lexically_normal()).second;
     });
-    for (Draft& draft : DraftSheets(images_, problems_))
+    for (Draft& draft : DraftSheets(images_, problems_)) {
       drafts_.push_back(std::move(draft));
+    }
     return std::move(drafts_);
   }
 
@@ -88,8 +89,9 @@ class Survey {
     for (const Draft::Line& line : draft.lines) {
       if (line.key == "color") unit.sheets.color = line.path;
     }
-    for (const fs::path& file : ArtFiles(unit))
+    for (const fs::path& file : ArtFiles(unit)) {
       claimed_.insert(file.lexically_normal());
+    }
     drafts_.push_back(std::move(draft));
   }
 
@@ -134,8 +136,9 @@ std::string Entry(const Draft& draft, const fs::path& roster_folder) {
                         path.empty() ? value : TomlString(written.native()),
                         comment.empty() ? "" : "  # " + comment);
   }
-  for (const std::string& doubt : draft.doubts)
+  for (const std::string& doubt : draft.doubts) {
     text += "# Unsure: " + doubt + ".\n";
+  }
   return text;
 }
 

@@ -127,8 +127,9 @@ void AppendEntry(const AnimEntry& entry, std::string& out) {
 
 std::optional<int> AnimFile::EntryOf(int image_id) const {
   int index = holds_many ? image_id : 0;
-  if (index < std::ssize(entries))
+  if (index < std::ssize(entries)) {
     index = entries[index].reference.value_or(index);
+  }
   if (index >= std::ssize(entries) || entries[index].frames.empty()) {
     return std::nullopt;
   }
@@ -147,8 +148,9 @@ absl::StatusOr<AnimFile> ParseAnim(std::string_view bytes) {
   const auto entry_count = header.Read<uint16_t>();
   for (int slot = 0; slot < kLayerSlots; ++slot) {
     const std::string_view name = header.Take(kLayerNameBytes);
-    if (slot < layer_count)
+    if (slot < layer_count) {
       file.layers.emplace_back(name.substr(0, name.find('\0')));
+    }
   }
   file.holds_many = kind == kManyEntries;
   ByteReader slots(header.Take(file.holds_many ? 4 * kOffsetSlots : 0));

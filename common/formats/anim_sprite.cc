@@ -24,8 +24,9 @@ char& MaskLevel(Texture& mask, int x, int y) {
 }
 
 absl::StatusOr<Texture> ParseTexture(const AnimTexture& stored) {
-  if (!stored.bytes.starts_with(kMaskMagic))
+  if (!stored.bytes.starts_with(kMaskMagic)) {
     return ParseDdsTexture(stored.bytes);
+  }
   const std::string_view levels = stored.bytes.substr(kMaskMagic.size());
   const glm::ivec2 size = stored.size;
   RETURN_IF_ERROR(CheckImageSize(size.x, size.y));
@@ -165,8 +166,7 @@ absl::StatusOr<AnimSprite> AnimSprite::Open(const AnimFile& file, int entry) {
          std::max(rect.width, rect.height) > kMaxSide)) {
       return InvalidArgument(
           "frame {} is {} x {} at ({}, {}), but must lie in the {} x {} "
-          "texture "
-          "and have {} a side at most",
+          "texture and have {} a side at most",
           sprite.frames_.size() - 1, rect.width, rect.height, rect.x, rect.y,
           size.x, size.y, kMaxSide);
     }

@@ -205,8 +205,9 @@ class AtlasReader {
       Animation animation{.name = tag.name};
       for (const int frame : tag.frames) {
         const int pose = poses_first ? frame % poses : frame / directions;
-        if (directions > 1 && std::ranges::count(animation.poses, pose))
+        if (directions > 1 && std::ranges::count(animation.poses, pose)) {
           continue;
+        }
         Append(pose, atlas_.frames[frame].ms, animation);
       }
       PlayAsTagged(tag, animation);

@@ -112,8 +112,9 @@ class GridReader {
 
   static std::vector<std::string> Numbers(int first, int count) {
     std::vector<std::string> numbers;
-    for (int i = 0; i < count; ++i)
+    for (int i = 0; i < count; ++i) {
       numbers.push_back(std::to_string(first + i));
+    }
     return numbers;
   }
 
@@ -125,8 +126,9 @@ class GridReader {
     } else if (const std::optional<Grid> grid = Cut(labels)) {
       poses = Deal(*grid, pose_count);
     }
-    if (poses)
+    if (poses) {
       table_.poses.insert(table_.poses.end(), poses->begin(), poses->end());
+    }
   }
 
   // Each file's cells are that direction's poses, in reading order.
@@ -148,8 +150,9 @@ class GridReader {
                         "what every direction has",
                         grid.name, grid.cells.size(), poses.size()));
       }
-      for (size_t i = 0; i < poses.size(); ++i)
+      for (size_t i = 0; i < poses.size(); ++i) {
         poses[i].push_back(grid.cells[i]);
+      }
     }
     return poses;
   }

@@ -17,8 +17,9 @@ Image<Pixel> CutOut(const Image<Pixel>& sheet, const SheetCell& cell) {
   const auto [x, y, width, height] = cell.rect;
   Image<Pixel> part = sheet.Crop(cell.rect);
   for (int v = 0; cell.rotated && v < height; ++v) {
-    for (int u = 0; u < width; ++u)
+    for (int u = 0; u < width; ++u) {
       part(u, v) = sheet(x + height - 1 - v, y + u);
+    }
   }
   if (cell.canvas == Rect{0, 0, width, height}) return part;
   Image<Pixel> canvas(cell.canvas.width, cell.canvas.height);

@@ -97,8 +97,7 @@ absl::StatusOr<AnimosityIndex> ParseAnimosityIndex(std::string_view text) {
   if (!count || !x || !y || root["layers"].items.size() > kMaxLayers) {
     return InvalidArgument(
         "not an Animosity export, which has frame_count, offset_x, offset_y "
-        "and "
-        "up to {} layers; name other JSON with `atlas`",
+        "and up to {} layers; name other JSON with `atlas`",
         kMaxLayers);
   }
   AnimosityIndex index{.frame_count = *count, .offset = {*x, *y}};

@@ -162,8 +162,9 @@ absl::StatusOr<std::vector<size_t>> ReadEntryPoints(std::string_view iscript,
     const auto listed = table.Read<uint16_t>();
     if (listed == kEndOfTable) return NotFound("there is no script {}", id);
     ByteReader header(iscript, table.Read<uint16_t>());
-    if (!table.ok())
+    if (!table.ok()) {
       return InvalidArgument("the table of scripts is cut short");
+    }
     if (listed != id) continue;
     const bool marked = header.Take(4) == "SCPE";
     const size_t type = header.Read<uint32_t>() & 0xFF;

@@ -13,12 +13,14 @@ constexpr int kMsPerTick = 42;
 std::map<int, bool> PlayedFrames(const Script& script) {
   std::map<int, bool> played;
   const auto add = [&](const std::vector<PlayedFrame>& frames) {
-    for (const PlayedFrame& frame : frames)
+    for (const PlayedFrame& frame : frames) {
       played[frame.frame] |= !frame.faces_north;
+    }
   };
   add(script.other_frames);
-  for (const ScriptAnimation& animation : script.animations)
+  for (const ScriptAnimation& animation : script.animations) {
     add(animation.frames);
+  }
   return played;
 }
 

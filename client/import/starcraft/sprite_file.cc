@@ -16,8 +16,8 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view kGuessedCanvas =
     "the canvas's size is in the image's GRP, which was not found, so the "
-    "pivot "
-    "is a guess; give `starcraft` and an id with the GRP there, or `pivot`";
+    "pivot is a guess; give `starcraft` and an id with the GRP there, or "
+    "`pivot`";
 
 Cell OnCanvas(Frame frame, glm::vec2 position) {
   const glm::vec2 origin = position - frame.pivot;
@@ -129,8 +129,7 @@ absl::StatusOr<SpriteFile> OpenSpriteFile(const fs::path& path,
   if (ending == ".json") return OpenExport(path, image_id, game, log);
   return InvalidArgument(
       "{}: a sprite is an .anim, a .grp or Animosity's .json; name a sheet "
-      "with "
-      "`color`",
+      "with `color`",
       path.native());
 }
 

@@ -36,8 +36,9 @@ class StarCraftReader {
     }
     art_.scale = static_cast<float>(sprite.scale);
     RETURN_IF_ERROR(CutFrames(sprite.frame_count));
-    if (sprite.is_anim && KeepsGameDirections())
+    if (sprite.is_anim && KeepsGameDirections()) {
       art_.game_files.push_back(file);
+    }
     if (image_id_) DescribeUnit();
     art_.read = [read = std::move(sprite.read), poses = art_.poses,
                  key = SourceKey(),

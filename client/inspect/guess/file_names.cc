@@ -26,8 +26,9 @@ struct LayerWords {
 // "tank_color" gives "tank_", and "tank" gives "tank" too.
 std::string WithoutColorWord(const std::string& stem) {
   for (const std::string_view word : kColorWords) {
-    if (Lowercase(stem).ends_with(word))
+    if (Lowercase(stem).ends_with(word)) {
       return stem.substr(0, stem.size() - word.size());
+    }
   }
   return stem;
 }
@@ -49,8 +50,9 @@ std::vector<std::string> Tokens(std::string_view text) {
 }
 
 std::optional<double> LabelRank(const std::string& token) {
-  if (const std::optional<Degrees> heading = CompassHeading(token))
+  if (const std::optional<Degrees> heading = CompassHeading(token)) {
     return heading->value();
+  }
   return LabelNumber(token);
 }
 
@@ -123,8 +125,9 @@ std::vector<FileSeries> FindSeries(const std::vector<fs::path>& files) {
   for (const std::vector<fs::path>& group : groups) {
     FileSeries series = Describe(group);
     size_t combinations = 1;
-    for (const std::vector<std::string>& labels : series.labels)
+    for (const std::vector<std::string>& labels : series.labels) {
       combinations *= labels.size();
+    }
     if (series.labels.size() <= 2 && combinations == group.size()) {
       found.push_back(std::move(series));
     } else {

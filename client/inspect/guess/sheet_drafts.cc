@@ -135,11 +135,13 @@ Arrangement ArrangeGrid(const Cells& cells, glm::ivec2 grid) {
   std::vector<Arrangement> options = {
       plausible(grid.x) ? TryDirections(cells, "columns", grid.x, false)
                         : Arrangement{}};
-  if (plausible(grid.y))
+  if (plausible(grid.y)) {
     options.push_back(TryDirections(cells, "rows", grid.y, true));
+  }
   const Arrangement plain = Choose(options);
-  if (grid.x < kLeastDirections || grid.y == 1 || !plausible(grid.x * grid.y))
+  if (grid.x < kLeastDirections || grid.y == 1 || !plausible(grid.x * grid.y)) {
     return plain;
+  }
   // If directions wrap, each column turns as well, so a near tie goes to this.
   constexpr double kNearTie = 1.3;
   const Arrangement wrap = TryDirections(cells, "wrap", grid.x * grid.y, false);
@@ -170,8 +172,7 @@ void AddFrame(const Picture& picture, glm::ivec2 grid, Draft& draft) {
       draft.lines.front().path.native().find('{') == std::string::npos) {
     draft.doubts.emplace_back(
         "no even grid was found; a sheet with gaps needs `margin` and "
-        "`spacing`, "
-        "and a packed one its `atlas`");
+        "`spacing`, and a packed one its `atlas`");
   }
 }
 
@@ -192,8 +193,9 @@ Turning TurningOfPlace(const FileSeries& series, size_t place,
                        glm::ivec2 grid) {
   std::vector<std::string> fill;
   fill.reserve(series.labels.size());
-  for (const std::vector<std::string>& labels : series.labels)
+  for (const std::vector<std::string>& labels : series.labels) {
     fill.push_back(labels.front());
+  }
   Cells cells;
   for (const std::string& label : series.labels[place]) {
     fill[place] = label;
@@ -242,8 +244,9 @@ std::optional<Draft> DraftSeries(const FileSeries& series) {
   AddLayers(series.files.front(), series.Path(blanks), picture->size(), draft);
   AddTransparency(*picture, draft);
   if (grid != glm::ivec2(1)) AddFrame(*picture, grid, draft);
-  if (blanks.size() == 2)
+  if (blanks.size() == 2) {
     draft.Add("pose_names", TextList(series.labels[1 - place]));
+  }
   draft.Add("direction_names", TextList(series.labels[place]));
   turning ? draft.AddTurning(*turning)
           : AddCompassHeadings(series.labels[place], draft);
