@@ -212,7 +212,7 @@ void Dispatcher::Match(Transaction& txn) {
       continue;
     }
     if (queue_length == 0) continue;
-    const auto placement = scheduler_.Place(txn.db, id, worker->budget_bytes);
+    const auto placement = scheduler_.Place(txn, id, worker->budget_bytes);
     if (!placement) continue;
 
     v1::Lease lease =

@@ -6,14 +6,23 @@
 #include "server/table/memory_model.h"
 
 namespace eyebake {
+namespace {
+
+constexpr int64_t kLongSearch = 500;
+// The rest is some fifty times as long as the search.
+constexpr int64_t kJobsPerRestMs = 20;
+
+}  // namespace
 
 int64_t Scheduler::QueueLength(Connection& db) {
   return db.Number("SELECT sum(n) FROM job_counts WHERE state = 'queued'");
 }
 
-std::optional<Placement> Scheduler::Place(Connection& db,
+std::optional<Placement> Scheduler::Place(Transaction& txn,
                                           const std::string& worker_id,
                                           int64_t budget_bytes) {
+  if (txn.now_ms < resting_until_ms_[worker_id]) return std::nullopt;
+  Connection& db = txn.db;
   held_.erase(worker_id);
   const int64_t free_bytes =
       budget_bytes -
@@ -21,12 +30,14 @@ std::optional<Placement> Scheduler::Place(Connection& db,
                 worker_id);
 
   std::optional<Placement> placement;
+  int64_t passed_over = 0;
   std::vector<std::pair<JobId, int64_t>> newly_oversize;
   for (const Turn& turn : BatchesInTurn(db)) {
     const auto consider = [&](int index, JobId job, int64_t predicted,
                               int64_t floor, int64_t known_oversize) {
       const int64_t needed = NeededBytes(predicted, floor);
       if (needed > budget_bytes) {
+        ++passed_over;
         if (needed != known_oversize) newly_oversize.emplace_back(job, needed);
         return true;
       }
@@ -54,6 +65,9 @@ std::optional<Placement> Scheduler::Place(Connection& db,
 
   for (const auto& [job, needed] : newly_oversize) {
     db.Run("UPDATE jobs SET oversize_bytes = ? WHERE id = ?", needed, job);
+  }
+  if (passed_over > kLongSearch) {
+    resting_until_ms_[worker_id] = txn.now_ms + passed_over / kJobsPerRestMs;
   }
   if (placement) {
     owner_served_[placement->owner] = ++placements_;

@@ -28,11 +28,14 @@ class Scheduler {
   // How many jobs are ready to run.
   static int64_t QueueLength(Connection& db);
 
-  std::optional<Placement> Place(Connection& db, const std::string& worker_id,
+  std::optional<Placement> Place(Transaction& txn, const std::string& worker_id,
                                  int64_t budget_bytes);
 
   // The worker takes no more jobs.
-  void Forget(const std::string& worker_id) { held_.erase(worker_id); }
+  void Forget(const std::string& worker_id) {
+    held_.erase(worker_id);
+    resting_until_ms_.erase(worker_id);
+  }
 
  private:
   struct Turn {
@@ -49,6 +52,9 @@ class Scheduler {
   std::map<BatchId, uint64_t> batch_served_;
   // The job that each worker is making room for.
   std::map<std::string, JobId> held_;
+  // A worker that is too small for a long queue must not have every commit
+  // search all of it.
+  std::map<std::string, int64_t> resting_until_ms_;
 };
 
 }  // namespace eyebake

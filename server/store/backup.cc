@@ -3,7 +3,7 @@
 #include <fcntl.h>
 
 #include "absl/time/clock.h"
-#include "server/store/blob_store.h"
+#include "common/digest.h"
 #include "server/table/leases.h"
 
 namespace eyebake {
@@ -26,8 +26,8 @@ absl::Status CopyBlobs(Connection& snapshot, const DataFolder& from,
   for (const std::string& hex :
        snapshot.All<std::string>("SELECT digest FROM blobs WHERE stored")) {
     ASSIGN_OR_RETURN(const Digest digest, Digest::Parse(hex));
-    absl::Status copied = CopyDurably(BlobPath(from.blobs(), digest),
-                                      BlobPath(to.blobs(), digest));
+    absl::Status copied =
+        CopyDurably(from.blobs() / digest.hex(), to.blobs() / digest.hex());
     // One that was evicted since the snapshot is baked again if it is needed.
     if (!copied.ok() && !absl::IsNotFound(copied)) return copied;
   }

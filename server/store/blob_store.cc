@@ -8,19 +8,10 @@ namespace eyebake {
 
 namespace fs = std::filesystem;
 
-fs::path BlobPath(const fs::path& folder, const Digest& digest) {
-  return folder / digest.hex().substr(0, 2) / digest.hex();
-}
-
 absl::Status BlobStore::Prepare() {
   std::error_code ignored;
   fs::remove_all(incoming(), ignored);
   RETURN_IF_ERROR(MakeFolders(incoming()));
-  // Made up front, so that storing a blob has one folder to sync.
-  for (int prefix = 0; prefix < 256; ++prefix) {
-    RETURN_IF_ERROR(MakeFolders(folder_ / fmt::format("{:02x}", prefix)));
-  }
-  RETURN_IF_ERROR(SyncFolder(folder_));
   return SyncFolder(folder_.parent_path());
 }
 
@@ -62,7 +53,7 @@ absl::Status BlobStore::Put(std::span<const BlobRef> blobs,
 }
 
 absl::StatusOr<UniqueFd> BlobStore::Open(const Digest& digest) {
-  absl::StatusOr<UniqueFd> file = OpenFile(BlobPath(folder_, digest), O_RDONLY);
+  absl::StatusOr<UniqueFd> file = OpenFile(PathOf(digest), O_RDONLY);
   if (file.ok()) {
     const absl::StatusOr<Digest> found = Digest::OfFile(file->get());
     if (found.ok() && *found == digest) return file;
@@ -80,20 +71,19 @@ absl::StatusOr<UniqueFd> BlobStore::Open(const Digest& digest) {
 }
 
 bool BlobStore::HasFile(const Digest& digest) const {
-  return access(BlobPath(folder_, digest).c_str(), F_OK) == 0;
+  return access(PathOf(digest).c_str(), F_OK) == 0;
 }
 
 // An upload of the same blob may slip in before this. Its row is then left
 // without a file, which Open and FindMissing treat as any other loss.
 void BlobStore::RemoveAfterCommit(Transaction& txn, const Digest& digest) {
-  txn.AfterCommit([path = BlobPath(folder_, digest)] { unlink(path.c_str()); });
+  txn.AfterCommit([path = PathOf(digest)] { unlink(path.c_str()); });
 }
 
 absl::Status BlobStore::WriteBlob(const BlobRef& blob,
                                   const Source& next_piece) {
-  ASSIGN_OR_RETURN(
-      PendingFile file,
-      PendingFile::Create(BlobPath(folder_, blob.digest), incoming()));
+  ASSIGN_OR_RETURN(PendingFile file,
+                   PendingFile::Create(PathOf(blob.digest), incoming()));
   Hasher hasher;
   for (int64_t left = blob.size; left > 0;) {
     ASSIGN_OR_RETURN(const std::string piece, next_piece());

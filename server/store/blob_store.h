@@ -16,10 +16,6 @@
 
 namespace eyebake {
 
-// FOLDER/ab/abcdef...
-std::filesystem::path BlobPath(const std::filesystem::path& folder,
-                               const Digest& digest);
-
 // A blob is synced, with its folder, before the table calls it stored, and is
 // checked against its digest on the way in and on the way out. Thread-safe.
 class BlobStore {
@@ -48,6 +44,9 @@ class BlobStore {
 
  private:
   std::filesystem::path incoming() const { return folder_ / "incoming"; }
+  std::filesystem::path PathOf(const Digest& digest) const {
+    return folder_ / digest.hex();
+  }
   bool HasFile(const Digest& digest) const;
   void RemoveAfterCommit(Transaction& txn, const Digest& digest);
   absl::Status WriteBlob(const BlobRef& blob, const Source& next_piece);

@@ -1,0 +1,182 @@
+"""The suites of `./dev bench`. Each one's docstring is its heading."""
+
+import re
+import shutil
+import tempfile
+import time
+import tomllib
+from contextlib import closing
+from pathlib import Path
+
+import measure
+import numpy as np
+from art import write_roster
+from harness import BIN, Workspace, descendants, named, proc
+from measure import MIB, ROSTER, SAMPLES, bake, benchmark, cold_bake, seconds, show
+from PIL import Image
+
+
+def engine():
+    """The tank's pose, in process"""
+    names = ("Carve", "Shape", "Pose", "PoseTwoThreads", "PoseHalfVoxel")
+    carve, shape, pose, two, half = (benchmark("engine_bench", name) for name in names)
+    peer = old_carve = old_pose = None
+    if SAMPLES:
+        peer = measure.stated_seconds(
+            measure.tool("peer_open3d.py", ROSTER.parent, "tank")
+        )
+        old_carve = measure.baseline_carve_seconds("tank")
+        old_pose = measure.stated_seconds(measure.baseline("tank"))
+    show("carve", seconds(carve), "CPU s", old_carve, "the baseline")
+    show("carve", seconds(carve), "CPU s", peer, "Open3D")
+    show("finished shape", seconds(shape), "CPU s", peer, "Open3D")
+    show("pose to eye frames", seconds(pose), "CPU s", old_pose, "the baseline")
+    show(
+        "two threads", seconds(two, "real_time"), "s", seconds(pose, "real_time"), "one"
+    )
+    show(
+        "peak", pose["peak_bytes"] / MIB, "MiB", half["peak_bytes"] / MIB, "voxel = 0.5"
+    )
+
+
+def edit_last_pose(roster):
+    """Darkens the last pose of the roster's first unit."""
+    unit = tomllib.loads(roster.read_text())["unit"][0]
+    sheet = roster.parent / unit["color"]
+    pixels = np.array(Image.open(sheet).convert("RGBA"))
+    pixels[-unit["frame"][1] :, :, 0] //= 2
+    sheet.unlink()
+    Image.fromarray(pixels).save(sheet)
+
+
+def stages():
+    with closing(Workspace()) as farm:
+        farm.start_server()
+        farm.start_worker("--jobs", 1, preexec_fn=lambda: measure.confine(1))
+        farm.eyebake("bake", ROSTER, "-o", "out")
+        pattern = r'^eyebake_stage_seconds_total\{stage="(\w+)"\} (\S+)'
+        totals = re.findall(pattern, farm.get("/metrics")[1].decode(), re.MULTILINE)
+        for stage, total in sorted(totals, key=lambda entry: -float(entry[1])):
+            show(f"  stage: {stage}", float(total), "s")
+        [peak] = [j["peak_bytes"] for j in farm.jobs(1) if j["label"] == "tank pose 0"]
+        show("peak of the tank's pose job", peak / MIB, "MiB")
+
+
+def roster():
+    """A whole roster: all processes, calibration and files"""
+    old = measure.baseline().cpu if SAMPLES else None
+    show(
+        "cold, --outputs eye",
+        cold_bake(ROSTER, "--outputs", "eye").cpu,
+        "CPU s",
+        old,
+        "the baseline",
+    )
+    with tempfile.TemporaryDirectory() as folder:
+        art = shutil.copytree(ROSTER.parent, Path(folder, "art"))
+        cold = bake(art / ROSTER.name, folder)
+        show("cold, default outputs", cold.cpu, "CPU s", old, "the baseline")
+        show(
+            "again, unchanged",
+            bake(art / ROSTER.name, folder).wall,
+            "s",
+            cold.wall,
+            "cold",
+        )
+        edit_last_pose(art / ROSTER.name)
+        show(
+            "again, one pose edited",
+            bake(art / ROSTER.name, folder).wall,
+            "s",
+            cold.wall,
+            "cold",
+        )
+    show("two cores", cold.wall, "s", cold_bake(ROSTER, cores=1).wall, "one")
+    stages()
+
+
+def status_mib(pid, key):
+    found = re.search(rf"{key}:\s*(\d+)", proc(pid, "status"))
+    return int(found[1]) / 1024 if found else 0
+
+
+def long_bake(poses):
+    """The time, and the client's peak, for units of 24 poses."""
+    with closing(Workspace()) as farm:
+        units = {f"unit{i}": {"poses": 24} for i in range(poses // 24)}
+        roster = write_roster(farm.dir / "art", **units)
+        start, peak = time.perf_counter(), 0
+        client = farm.start("eyebake", "bake", roster, "-o", "out")
+        while client.poll() is None:
+            peak = max(peak, status_mib(client.pid, "VmHWM"))
+            time.sleep(0.02)
+        assert client.returncode == 0, farm.log.read_text()
+        return time.perf_counter() - start, peak
+
+
+def scale():
+    """A long roster"""
+    (short, short_peak), (long, long_peak) = long_bake(240), long_bake(2400)
+    show("240 poses", short, "s", long, "2,400")
+    show("the client's peak", short_peak, "MiB", long_peak, "2,400")
+
+
+def memory():
+    """Small and huge poses on a new farm, whose worker has 1 GiB"""
+    with closing(Workspace()) as farm:
+        huge = {"radius": 200, "directions": 16}
+        ellipsoids = write_roster(
+            farm.dir / "art",
+            tiny={"poses": 8},
+            small={"poses": 8, "radius": 40, "directions": 32},
+            huge={**huge, "poses": 3},
+            fine={**huge, "radius": 130, "poses": 2, "keys": "voxel = 0.5"},
+        )
+        farm.start_server()
+        batches = [farm.submit(ellipsoids), farm.submit(ROSTER, "--owner", "other")]
+        worker = farm.start_worker("--memory", "1G", "--jobs", 4)
+        most = 0
+        while farm.sql("SELECT 1 FROM batches WHERE finished_ms IS NULL"):
+            children = named(descendants(worker.pid), "eyebake-job")
+            most = max(most, sum(status_mib(pid, "VmRSS") for pid in children))
+            time.sleep(0.01)
+        jobs = [job for batch in batches for job in farm.jobs(batch)]
+        errors = [abs(job["predicted_bytes"] / job["peak_bytes"] - 1) for job in jobs]
+        show("jobs", len(jobs))
+        show(
+            "the largest job's peak",
+            max(job["peak_bytes"] for job in jobs) / MIB,
+            "MiB",
+        )
+        show("the most that jobs held together", most, "MiB")
+        show(
+            "reserved at the end",
+            farm.json("workers")["workers"][0]["reserved_bytes"],
+            "bytes",
+        )
+        show("retries", farm.metric("eyebake_job_retries_total"))
+        show(
+            "predicted within 25% of the peak",
+            100 * np.mean(np.less_equal(errors, 0.25)),
+            "%",
+        )
+
+
+def farm():
+    """The server, under 200 simulated workers"""
+    small = benchmark("farm_bench", "Work/TenThousand")
+    large = benchmark("farm_bench", "Work/HundredThousand")
+    paced = benchmark("farm_bench", "Work/FiveHundredASecond")
+    idle = benchmark("farm_bench", "IdleStart")
+    cost = "server_cpu_ms_per_job"
+    show("100,000 jobs claimed and finished", large["jobs_per_second"], "per s")
+    show("the server's peak", large["server_mib"], "MiB")
+    show("its CPU per job of 10,000", small[cost], "ms", large[cost], "of 100,000")
+    show("claim p99 at 500 a second", paced["claim_p99_ms"], "ms")
+    show("from submit to lease when idle, median", idle["median_ms"], "ms")
+    show("from submit to lease when idle, worst of 50", idle["worst_ms"], "ms")
+
+
+def film():
+    """Directing and rendering, on one core"""
+    print(measure.run(BIN.parent / "test-bin/film_bench", cores=1).output)

@@ -1,0 +1,206 @@
+"""`eyebake bake` with no server."""
+
+import json
+import os
+import pty
+import signal
+import subprocess
+import unittest
+
+import numpy as np
+from art import write_roster
+from harness import EXAMPLES, FarmTest, descendants, digests, is_alive, named, until
+from PIL import Image
+
+
+def recolor(sheet, pose, cell=24):
+    pixels = np.array(Image.open(sheet))
+    pixels[pose * cell : (pose + 1) * cell, :, 0] //= 2
+    Image.fromarray(pixels).save(sheet)
+
+
+class BakeTest(FarmTest):
+    def bake(self, roster, *arguments, **options):
+        return self.farm.json("bake", roster, "-o", self.out, *arguments, **options)
+
+    def test_writes_the_default_outputs(self):
+        result = self.bake(write_roster(self.art, ant={"poses": 2}))
+        self.assertEqual(result["jobs"]["done"], 4)
+        self.assertLessEqual(
+            {
+                "index.html",
+                "ant/unit.json",
+                "ant/eye/color.png",
+                "ant/pose_001.vdb",
+                "ant/pose_001.glb",
+            },
+            digests(self.out).keys(),
+        )
+        unit = json.loads((self.out / "ant/unit.json").read_text())
+        self.assertAlmostEqual(unit["tilt"], 40, delta=2)
+        width, height = unit["eye"]["frame"]
+        with Image.open(self.out / "ant/eye/color.png") as sheet:
+            self.assertEqual(sheet.size, (8 * width, 2 * height))
+
+    def test_the_same_bake_again_runs_nothing_and_touches_nothing(self):
+        roster = write_roster(self.art, ant={"poses": 2}, bee={})
+        self.bake(roster)
+        times = {path: path.stat().st_mtime_ns for path in self.out.rglob("*.*")}
+        jobs = self.bake(roster)["jobs"]
+        self.assertEqual((jobs["done"], jobs["cached"]), (7, 7))
+        self.assertEqual(times, {path: path.stat().st_mtime_ns for path in times})
+
+    def test_an_edit_reruns_its_pose_and_the_assembly(self):
+        roster = write_roster(self.art, ant={"poses": 6}, bee={})
+        self.bake(roster)
+        before = digests(self.out)
+        recolor(self.art / "ant.png", pose=5)
+        jobs = self.bake(roster)["jobs"]
+        self.assertEqual(jobs["done"] - jobs["cached"], 2)
+        after = digests(self.out)
+        changed = {
+            path for path in after if "pose_" in path and after[path] != before[path]
+        }
+        self.assertEqual(changed, {"ant/pose_005.vdb", "ant/pose_005.glb"})
+        self.assertEqual(after, self.farm.quiet_bake(roster))
+
+    def test_an_edit_of_a_pose_that_calibrates_reruns_no_other_pose(self):
+        roster = write_roster(self.art, ant={"poses": 6})
+        self.bake(roster)
+        recolor(self.art / "ant.png", pose=0)
+        jobs = self.bake(roster)["jobs"]
+        self.assertEqual(jobs["cached"], 5)
+
+    def test_a_narrower_bake_leaves_earlier_results_alone(self):
+        roster = write_roster(self.art, ant={}, bee={})
+        self.bake(roster)
+        (self.out / "ant/pose_007.glb").write_text("the artist's own")
+        before = digests(self.out)
+        self.bake(roster, "--only", "ant", "--outputs", "vox")
+        self.bake(roster, "--only", "bee", "--outputs", "report")
+        after = digests(self.out)
+        self.assertEqual(after.keys() - before.keys(), {"ant/pose_000.vox"})
+        self.assertEqual({path: after[path] for path in before}, before)
+
+    def test_a_dropped_poses_files_are_removed(self):
+        self.bake(write_roster(self.art, ant={"poses": 3}))
+        self.bake(write_roster(self.art, ant={"poses": 3, "keys": "poses = [0, 1]"}))
+        self.assertEqual(
+            sorted(path.stem for path in self.out.glob("ant/*.vdb")),
+            ["pose_000", "pose_001"],
+        )
+
+    def test_a_turret_bakes_the_same_without_its_hull(self):
+        roster = EXAMPLES / "roster.toml"
+        alone = self.farm.quiet_bake(
+            roster, "--only", "tank_turret", "--outputs", "eye"
+        )
+        both = self.farm.quiet_bake(roster, "--only", "tank", "--outputs", "eye")
+        self.assertEqual(
+            alone, {k: v for k, v in both.items() if k.startswith("tank_turret/")}
+        )
+
+    def test_every_vector_unit_and_core_count_gives_the_same_bytes(self):
+        arguments = (
+            EXAMPLES / "roster.toml",
+            "--only",
+            "flyer",
+            "--outputs",
+            "eye,vdb,glb,vox,atlas",
+        )
+        expected = self.farm.quiet_bake(*arguments)
+        cores = os.sched_getaffinity(0)
+        self.addCleanup(os.sched_setaffinity, 0, cores)
+        os.sched_setaffinity(0, {min(cores)})
+        self.farm.env["GLIBC_TUNABLES"] = "glibc.cpu.hwcaps=-AVX2,-FMA"
+        self.assertEqual(self.farm.quiet_bake(*arguments), expected)
+
+    def test_a_bad_roster_lists_every_fault_and_starts_nothing(self):
+        roster = write_roster(self.art, ant={"keys": "mirorr = true"}, bee={})
+        (self.art / "bee.png").unlink()
+        errors = self.farm.eyebake("bake", roster, "-o", self.out, code=2).stderr
+        self.assertIn("mirror", errors)
+        self.assertIn("bee.png", errors)
+        self.assertFalse(self.out.exists())
+        self.assertFalse((self.farm.dir / "cache/eyebake/jobs.sqlite").exists())
+
+    def test_a_data_folder_may_have_any_name(self):
+        data = self.farm.dir / ("-d\u00e9j\u00e0 #vu? " * 12)
+        self.bake(write_roster(self.art, ant={}), "--data", data)
+        self.assertTrue((data / "jobs.sqlite").exists())
+
+    def test_damaged_results_and_art_are_made_again(self):
+        roster = write_roster(self.art, ant={"poses": 2})
+        self.bake(roster)
+        expected = digests(self.out)
+        for blob in (self.farm.dir / "cache/eyebake/blobs").glob("?" * 64):
+            damaged = bytearray(blob.read_bytes() or b"x")
+            damaged[len(damaged) // 2] ^= 1
+            blob.write_bytes(damaged)
+        self.out = self.farm.dir / "again"
+        self.bake(roster)
+        self.assertEqual(digests(self.out), expected)
+
+    def test_a_terminal_gets_a_bar_with_the_time_left(self):
+        ours, theirs = pty.openpty()
+        self.addCleanup(os.close, ours)
+        roster = write_roster(self.art, ant={"poses": 20})
+        env = {"TERM": "xterm", "NO_COLOR": "1"}
+        self.farm.start(
+            "eyebake", "bake", roster, "-o", self.out, stderr=theirs, env=env
+        )
+        os.close(theirs)
+        shown = b""
+        while b" left" not in shown:
+            shown += os.read(ours, 4096)
+        self.assertRegex(shown, rb"\[#*\.+\] \d+ of 22 jobs")
+        self.assertNotIn(b"\033[32m", shown)
+
+
+class LifetimeTest(FarmTest):
+    def start_long_bake(self, *arguments, **options):
+        self.roster = write_roster(self.art, ant={"poses": 30, "radius": 40})
+        bake = self.farm.start(
+            "eyebake", "bake", self.roster, "-o", self.out, *arguments, **options
+        )
+        until(lambda: named(descendants(bake.pid), "eyebake-job"), pause=0.002)
+        return bake
+
+    def test_no_process_is_left_however_it_ends(self):
+        for ending in (signal.SIGINT, signal.SIGTERM, signal.SIGKILL, None):
+            bake = self.start_long_bake()
+            family = descendants(bake.pid)
+            if ending:
+                bake.send_signal(ending)
+            self.assertEqual(bake.wait(), -ending if ending else 0)
+            until(lambda: not any(map(is_alive, family)))
+
+    def test_a_second_bake_waits_its_turn(self):
+        first = self.start_long_bake()
+        first.send_signal(signal.SIGSTOP)
+        second = self.farm.start(
+            "eyebake", "bake", self.roster, "-o", "second", stderr=subprocess.PIPE
+        )
+        self.assertIn("waiting", second.stderr.readline())
+        first.send_signal(signal.SIGCONT)
+        self.assertEqual((first.wait(), second.wait()), (0, 0))
+
+    def test_watching_rebakes_a_save_and_outlives_a_bad_one(self):
+        roster = write_roster(self.art, ant={"poses": 2})
+        watch = self.farm.start(
+            "eyebake", "bake", roster, "-o", self.out, "--watch", "--json"
+        )
+        self.assertEqual(json.loads(watch.stdout.readline())["state"], "done")
+        sheet = self.art / "ant.png"
+        whole = sheet.read_bytes()
+        sheet.write_bytes(whole[:100])
+        until(lambda: "cut short" in self.farm.log.read_text())
+        (self.art / "draft.png").write_bytes(whole)
+        recolor(self.art / "draft.png", pose=1)
+        (self.art / "draft.png").replace(sheet)
+        self.assertEqual(json.loads(watch.stdout.readline())["state"], "done")
+        self.assertEqual(digests(self.out), self.farm.quiet_bake(roster))
+
+
+if __name__ == "__main__":
+    unittest.main()

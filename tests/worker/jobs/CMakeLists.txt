@@ -1,0 +1,1 @@
+eyebake_test(jobs_test jobs)

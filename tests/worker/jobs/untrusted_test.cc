@@ -1,0 +1,136 @@
+// A job and its inputs come from anyone who can submit.
+
+#include <cmath>
+#include <map>
+#include <random>
+
+#include "common/wire/bundle.h"
+#include "common/wire/spec.h"
+#include "proto/bake.pb.h"
+#include "proto/job.pb.h"
+#include "tests/support/status_matchers.h"
+#include "worker/jobs/jobs.h"
+#include "worker/jobs/results.h"
+
+namespace eyebake {
+namespace {
+
+class MemoryIo : public JobIo {
+ public:
+  bool Has(std::string_view input) const override {
+    return blobs.contains(std::string(input));
+  }
+  absl::StatusOr<std::string> Read(std::string_view input) const override {
+    if (!Has(input)) return InvalidArgument("no input {}", input);
+    return blobs.at(std::string(input));
+  }
+  absl::Status Write(std::string_view output, std::string_view bytes) override {
+    blobs[std::string(output)] = bytes;
+    return absl::OkStatus();
+  }
+  absl::Status Publish(std::string_view path, std::string_view bytes) override {
+    return Write(path, bytes);
+  }
+
+  std::map<std::string, std::string> blobs;
+};
+
+std::vector<Frame> Block() {
+  std::vector<Frame> frames;
+  for (int i = 0; i < 4; ++i) {
+    Frame frame{Degrees(90 * i),
+                {4, 4},
+                i,
+                Image<Rgba>(8, 8),
+                Image<uint16_t>(8, 8, 30000)};
+    frame.color.Paste(Image<Rgba>(6, 6, {90, 120, 60, 255}), 1, 1);
+    frames.push_back(std::move(frame));
+  }
+  return frames;
+}
+
+class UntrustedPose : public ::testing::Test {
+ protected:
+  UntrustedPose() {
+    *pose_.mutable_settings() =
+        ToProto(PoseSettings{.eye_headings = {Degrees(0), Degrees(90)}});
+    pose_.set_want_frames(true);
+    pose_.set_want_glb(true);
+    art_.ParseFromString(EncodeBundle(Block()));
+  }
+
+  absl::Status Bake(const std::string& art) {
+    v1::Job job;
+    job.set_kind(v1::JOB_KIND_POSE);
+    job.set_settings(pose_.SerializeAsString());
+    io_.blobs = {{"art", art},
+                 {"calibration", Encode(Calibration{Degrees(40)})}};
+    return RunJob(job, io_);
+  }
+  absl::Status Bake() { return Bake(art_.SerializeAsString()); }
+
+  v1::PoseJob pose_;
+  v1::Bundle art_;
+  MemoryIo io_;
+};
+
+TEST_F(UntrustedPose, ASoundOneBakes) {
+  EXPECT_EQ(DecodeBundle(art_.SerializeAsString()).value(), Block());
+  ASSERT_OK(Bake());
+  EXPECT_EQ(DecodeBundle(io_.blobs["frames"])->size(), 2);
+  EXPECT_TRUE(io_.blobs[".glb"].starts_with("glTF"));
+}
+
+TEST_F(UntrustedPose, CutOrDamagedArtIsRefusedOrBaked) {
+  const std::string whole = art_.SerializeAsString();
+  std::mt19937 random(1);
+  int refused = 0;
+  for (size_t at = 0; at < whole.size(); ++at) {
+    std::string damaged = whole;
+    damaged[at] ^= 1 << random() % 8;
+    for (const std::string& art : {whole.substr(0, at), damaged}) {
+      const absl::Status status = Bake(art);
+      ASSERT_TRUE(status.ok() || absl::IsInvalidArgument(status)) << status;
+      refused += !status.ok();
+    }
+  }
+  EXPECT_GT(refused, whole.size());
+}
+
+TEST_F(UntrustedPose, AHugeImageIsRefusedUnread) {
+  art_.mutable_frames(0)->mutable_color()->set_width(1 << 30);
+  EXPECT_THAT(Bake(), FailsWith("the limit is 2048"));
+}
+
+TEST_F(UntrustedPose, LayersMustAgreeAndHavePlainNames) {
+  v1::Frame& frame = *art_.mutable_frames(1);
+  *frame.mutable_team() = PackImage(Image<uint8_t>(3, 3));
+  EXPECT_THAT(Bake(), FailsWith("frame 1 of the bundle: its layers differ"));
+  frame.add_extras()->set_name("../x");
+  EXPECT_THAT(Bake(), FailsWith("plain word"));
+}
+
+TEST_F(UntrustedPose, NumbersMustBeNumbers) {
+  art_.mutable_frames(0)->set_pivot_x(NAN);
+  EXPECT_THAT(Bake(), FailsWith("out of range"));
+  art_.mutable_frames(0)->set_pivot_x(4);
+  for (const float voxel : {0.0f, -1.0f, 1e-9f, NAN, INFINITY}) {
+    pose_.mutable_settings()->set_voxel(voxel);
+    EXPECT_TRUE(absl::IsInvalidArgument(Bake())) << voxel;
+  }
+}
+
+TEST(UntrustedJob, OfAnyKindIsRefusedWithoutItsParts) {
+  for (int kind = v1::JOB_KIND_POSE; kind <= v1::JobKind_MAX + 1; ++kind) {
+    for (const char* settings : {"", "\xFF\xFF"}) {
+      v1::Job job;
+      job.set_kind(static_cast<v1::JobKind>(kind));
+      job.set_settings(settings);
+      MemoryIo io;
+      EXPECT_TRUE(absl::IsInvalidArgument(RunJob(job, io))) << kind;
+    }
+  }
+}
+
+}  // namespace
+}  // namespace eyebake

@@ -1,0 +1,1 @@
+eyebake_test(memory_test memory)
