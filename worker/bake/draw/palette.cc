@@ -16,16 +16,22 @@ constexpr float kSeen = 2.5f;
 constexpr float kHidden = 6.0f;
 // For want of such a frame, one serves whose surface is at most this far ahead.
 constexpr float kRelaxed = 16;
+// Such a pixel is only near the mark, so the wash gives at least the rest.
 constexpr float kRelaxedShare = 0.5f;
+// Pixels this much nearer or further than a point show some other part.
 constexpr float kOtherPart = 6;
 // The cosines between which a frame goes from edge-on to fully trusted.
 constexpr float kEdgeOn = -0.1f;
 constexpr float kFaceOn = 0.4f;
-
+constexpr float kLeastTrust = 0.05f;
+// The nearest frame may colour a point alone. Later ones share, which hides
+// their seams, until this little is left or this many have had their say.
 constexpr float kLaterLimit = 0.7f;
-constexpr float kShade = 0.35f;
-
 constexpr float kSettled = 0.1f;
+constexpr int kMostFrames = 4;
+// Light comes from above, so unseen surface that faces straight down is this
+// much darker than what is around it.
+constexpr float kShade = 0.35f;
 constexpr int kPaintHeadings = 32;
 
 float Ramp(float value, float from, float to) {
@@ -88,66 +94,71 @@ std::vector<Palette::Choice> Palette::ChoicesFor(Degrees heading) const {
   const double nearest = turn(choices[0]);
   const double next = turn(choices[1]);
   choices[0].limit = static_cast<float>(
-      1 - nearest * nearest / (nearest * nearest + next * next + 1e-9));
+      (next * next + 1e-3) / (nearest * nearest + next * next + 1e-3));
   if (nearest > 1) choices[1].limit = 1;
   return choices;
+}
+
+Palette::Testimony Palette::Consult(glm::vec3 point, glm::vec3 normal,
+                                    std::span<const Choice> choices,
+                                    Texel texel) const {
+  std::ranges::fill(texel, glm::vec4(0));
+  Testimony said{.normal = normal};
+  float wanted = 1;
+  int frames = 0;
+  for (const auto& [index, limit, mirrored] : choices) {
+    const Swatch& swatch = swatches_[index];
+    const float facing = -glm::dot(
+        mirrored ? Mirror::Direction(normal) : normal, swatch.camera().ray);
+    if (facing < kEdgeOn && said.nearly != nullptr) continue;
+    const Swatch::Spot spot =
+        swatch.Find(mirrored ? mirror_.Point(point) : point);
+    if (spot.behind > kRelaxed) continue;
+    if (said.nearly == nullptr || spot.behind < said.nearly_spot.behind / 2) {
+      said.nearly = &swatch;
+      said.nearly_spot = spot;
+    }
+    const float trust = Ramp(std::abs(spot.behind), kHidden, kSeen) *
+                        Ramp(facing, kEdgeOn, kFaceOn);
+    if (trust < kLeastTrust) continue;
+    if (frames == 0 && swatch.has_normals()) {
+      const glm::vec3 drawn = swatch.NormalAt(spot);
+      said.normal =
+          glm::mix(normal, mirrored ? Mirror::Direction(drawn) : drawn, trust);
+    }
+    swatch.Add(spot, kOtherPart, wanted * trust * limit, texel);
+    wanted *= 1 - trust * limit;
+    said.doubt *= 1 - trust;
+    if (++frames == kMostFrames || wanted < kSettled) break;
+  }
+  if (frames == 0) return said;
+  if (said.doubt < kSettled) said.doubt = 0;
+  for (glm::vec4& value : texel) value *= (1 - said.doubt) / (1 - wanted);
+  return said;
 }
 
 Palette::Finding Palette::Mix(glm::vec3 point, glm::vec3 normal,
                               std::span<const Choice> choices,
                               Texel texel) const {
-  std::ranges::fill(texel, glm::vec4(0));
-  Finding finding{.normal = normal};
-  float given = 0;
-  float wanted = 1;
-  float doubt = 1;
-  const Swatch* nearly = nullptr;
-  Swatch::Spot nearly_spot{.behind = kRelaxed};
-  for (const Choice& choice : choices) {
-    const Swatch& swatch = swatches_[choice.swatch];
-    const float facing =
-        -glm::dot(choice.mirrored ? Mirror::Direction(normal) : normal,
-                  swatch.camera().ray);
-    if (facing < kEdgeOn && nearly != nullptr) continue;
-    const Swatch::Spot spot =
-        swatch.Find(choice.mirrored ? mirror_.Point(point) : point);
-    if (!(spot.behind < kRelaxed)) continue;
-    if (nearly == nullptr || spot.behind < nearly_spot.behind / 2) {
-      nearly = &swatch;
-      nearly_spot = spot;
+  const Testimony said = Consult(point, normal, choices, texel);
+  if (said.doubt > 0) {
+    const glm::vec4 sure = texel[0];
+    float open = said.doubt;
+    if (said.nearly != nullptr) {
+      const float share =
+          open * kRelaxedShare * Ramp(said.nearly_spot.behind, kRelaxed, 0);
+      said.nearly->Add(said.nearly_spot, kOtherPart, share, texel);
+      open -= share;
     }
-    const float trust = Ramp(std::abs(spot.behind), kHidden, kSeen) *
-                        Ramp(facing, kEdgeOn, kFaceOn);
-    if (trust < 0.05f) continue;
-    const float weight = wanted * trust * choice.limit;
-    swatch.Add(spot, kOtherPart, weight, texel);
-    if (given == 0) {
-      const glm::vec3 drawn = swatch.NormalAt(spot);
-      if (drawn != glm::vec3(0))
-        finding.normal = glm::mix(
-            normal, choice.mirrored ? Mirror::Direction(drawn) : drawn, trust);
-    }
-    given += weight;
-    wanted -= weight;
-    doubt *= 1 - trust;
-    if (wanted < kSettled) break;
+    wash_.Add(point, open, texel);
+    const float shade = kShade * std::max(-normal.z, 0.0f);
+    texel[0] -= glm::vec4(glm::vec3(texel[0] - sure) * shade, 0);
+    // The wash would tint other paint with the player's colour, so a mask
+    // that is in doubt is made to choose.
+    const float chosen = 255 * Ramp(texel[0].a, 112, 144);
+    texel[0].a = glm::mix(texel[0].a, chosen, Ramp(said.doubt, kSettled, 0.5f));
   }
-  if (doubt < kSettled) doubt = 0;
-  if (given > 0) {
-    for (glm::vec4& value : texel) value *= (1 - doubt) / given;
-  }
-  if (doubt == 0) return finding;
-  const glm::vec4 sure = texel[0];
-  const float relaxed =
-      nearly == nullptr ? 0
-                        : kRelaxedShare * Ramp(nearly_spot.behind, kRelaxed, 0);
-  if (relaxed > 0) nearly->Add(nearly_spot, kOtherPart, doubt * relaxed, texel);
-  wash_.Add(point, doubt * (1 - relaxed), texel);
-  // Light comes from above, so what faces down is darker than its neighbours.
-  const float shade = kShade * std::max(-normal.z, 0.0f);
-  texel[0] -= glm::vec4(glm::vec3(texel[0] - sure) * shade, 0);
-  finding.unseen = nearly == nullptr;
-  return finding;
+  return {.unseen = said.nearly == nullptr, .normal = said.normal};
 }
 
 Paint Palette::PaintAt(glm::vec3 point, glm::vec3 normal) const {

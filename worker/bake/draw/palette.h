@@ -53,6 +53,20 @@ class Palette {
   Paint PaintAt(glm::vec3 point, glm::vec3 normal) const;
 
  private:
+  // What the frames that show a point say of it.
+  struct Testimony {
+    // The share of the point's colour that they leave open.
+    float doubt = 1;
+    glm::vec3 normal{0};
+    // The frame that passes the relaxed test best, if any does.
+    const Swatch* nearly = nullptr;
+    Swatch::Spot nearly_spot;
+  };
+
+  // Sets `texel` to their values, times the share that is not in doubt.
+  Testimony Consult(glm::vec3 point, glm::vec3 normal,
+                    std::span<const Choice> choices, Texel texel) const;
+
   Layers layers_;
   std::vector<Swatch> swatches_;
   Mirror mirror_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <span>
+#include <utility>
 #include <vector>
 
 #undef HWY_TARGET_INCLUDE
@@ -30,7 +31,7 @@ struct Corner {
   float w;
 };
 
-// Twice the area of abc; positive if it faces the camera.
+// Twice the area from a and b to (x, y); positive if it faces the camera.
 HWY_INLINE int Area(const Corner& a, const Corner& b, int x, int y) {
   return (b.y - a.y) * (x - a.x) - (b.x - a.x) * (y - a.y);
 }
@@ -86,20 +87,24 @@ HWY_INLINE Reals Hit(const Slope& slope, Wholes toward_b, Wholes toward_c) {
                         hn::Add(hn::Set(real, slope.w), rise));
 }
 
+// The first and the last sample between four coordinates.
+HWY_INLINE std::pair<int, int> SamplesAmong(int a, int b, int c, int d) {
+  return {(std::min(std::min(a, b), std::min(c, d)) + kSnap - 1) >> kSnapBits,
+          std::max(std::max(a, b), std::max(c, d)) >> kSnapBits};
+}
+
+HWY_INLINE bool Shows(const Corner& a, const Corner& b, const Corner& c,
+                      const Corner& d) {
+  const auto [top, bottom] = SamplesAmong(a.y, b.y, c.y, d.y);
+  const int area = std::max(Area(c, a, b.x, b.y), Area(a, c, d.x, d.y));
+  return std::min(area, bottom - top + 1) > 0;
+}
+
 // The triangles abc and acd, in one loop.
 HWY_INLINE void DrawQuad(const Corner& a, const Corner& b, const Corner& c,
                          const Corner& d, int point, Raster& raster) {
-  const int top =
-      (std::min(std::min(a.y, b.y), std::min(c.y, d.y)) + kSnap - 1) >>
-      kSnapBits;
-  const int bottom =
-      std::max(std::max(a.y, b.y), std::max(c.y, d.y)) >> kSnapBits;
-  const int left =
-      (std::min(std::min(a.x, b.x), std::min(c.x, d.x)) + kSnap - 1) >>
-      kSnapBits;
-  const int right =
-      std::max(std::max(a.x, b.x), std::max(c.x, d.x)) >> kSnapBits;
-  if (top > bottom || left > right) return;
+  const auto [top, bottom] = SamplesAmong(a.y, b.y, c.y, d.y);
+  const auto [left, right] = SamplesAmong(a.x, b.x, c.x, d.x);
   const Real real;
   const Whole whole;
   const Slope first(a, b, c);
@@ -139,21 +144,19 @@ void DrawSkin(const Skin& skin, const Camera camera, int samples,
     corners[i] = {static_cast<int>(seen.x * scale + origin.x),
                   static_cast<int>(seen.y * scale + origin.y), seen.z};
   }
-  // Which way a quad faces is too hard to predict to branch on.
+  // Most quads face away or fall between two rows, in no order that a branch
+  // could predict.
   constexpr size_t kBatch = 1024;
-  std::array<int, kBatch> facing;
+  std::array<int, kBatch> showing;
   for (size_t first = 0; first < skin.quads.size(); first += kBatch) {
     size_t count = 0;
     for (size_t i = first; i < std::min(first + kBatch, skin.quads.size());
          ++i) {
       const auto [a, b, c, d] = skin.quads[i];
-      facing[count] = static_cast<int>(i);
-      count +=
-          std::max(Area(corners[c], corners[a], corners[b].x, corners[b].y),
-                   Area(corners[a], corners[c], corners[d].x, corners[d].y)) >
-          0;
+      showing[count] = static_cast<int>(i);
+      count += Shows(corners[a], corners[b], corners[c], corners[d]);
     }
-    for (const int i : std::span(facing).first(count)) {
+    for (const int i : std::span(showing).first(count)) {
       const auto [a, b, c, d] = skin.quads[i];
       DrawQuad(corners[a], corners[b], corners[c], corners[d], a, raster);
     }

@@ -129,7 +129,6 @@ void Swatch::Bleed() {
 }
 
 glm::vec3 Swatch::NormalAt(const Spot& spot) const {
-  if (normal_.empty()) return glm::vec3(0);
   const auto decode = [&](int row) {
     return FrameNormal(normal_(spot.pixel.x + (spot.share.x > 0.5f), row));
   };

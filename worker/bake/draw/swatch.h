@@ -47,6 +47,8 @@ class Swatch {
 
   const Camera& camera() const { return camera_; }
 
+  bool has_normals() const { return !normal_.empty(); }
+
   Spot Find(glm::vec3 point) const;
 
   // Adds the frame's values at `spot`, times `weight`, to `sum`. Pixels more
@@ -54,7 +56,7 @@ class Swatch {
   // out.
   void Add(const Spot& spot, float tolerance, float weight, Texel sum) const;
 
-  // The normal layer at `spot`, in unit space; zero if the art has none.
+  // The normal layer at `spot`, in unit space.
   glm::vec3 NormalAt(const Spot& spot) const;
 
   // Calls `visit(point, x, y)` for every `step`th pixel of the unit each way.
@@ -90,7 +92,7 @@ class Swatch {
   Image<Rgba> normal_;
 };
 
-inline Swatch::Spot Swatch::Find(glm::vec3 point) const {
+[[gnu::always_inline]] inline Swatch::Spot Swatch::Find(glm::vec3 point) const {
   const glm::vec3 seen = camera_.FrameFromUnit(point);
   const glm::vec2 at = glm::vec2(seen) + pivot_ - 0.5f;
   if (!(at.x >= 1 && at.y >= 1 && at.x < depth_.width() - 2 &&

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 #include <vector>
 
 #include "common/status.h"
@@ -19,6 +20,7 @@ constexpr int kMostVoxelsAcross = 4096;
 constexpr int kCoarseStep = 3;
 // Views that all look one way bound nothing along it, so growth must end.
 constexpr int kMostDoublings = 2;
+constexpr int kRowsAtOnce = 8;
 
 // Depth is noisier than outlines, and is overruled by more pixels.
 constexpr float kDepthOutvoted = 0.8f;
@@ -66,15 +68,21 @@ class Carver {
     return found;
   }
 
-  void CarveRow(int y, const Footprint& footprint, Volume::Row& row) const {
+  // Fills `rows`, the first of which is at `first_y`. Going across them in the
+  // inner loop keeps the tables' columns in the cache.
+  void CarveRows(const Footprint& footprint, int first_y,
+                 std::span<Volume::Row> rows) const {
     std::vector<Probe> probes(witnesses_.size());
     std::vector<Volume::Level> levels;
     for (int x = footprint.low.x; x < footprint.high.x; ++x) {
-      const Volume::Extent extent = Trim(x, y, probes);
-      levels.resize(
-          std::max<size_t>(levels.size(), extent.size() + kLaneOverrun));
-      CarveColumn(probes, extent, outvoting_, levels.data());
-      row.Append(extent.low, std::span(levels).first(extent.size()));
+      int y = first_y;
+      for (Volume::Row& row : rows) {
+        const Volume::Extent extent = Trim(x, y++, probes);
+        levels.resize(
+            std::max<size_t>(levels.size(), extent.size() + kLaneOverrun));
+        CarveColumn(probes, extent, outvoting_, levels.data());
+        row.Append(extent.low, std::span(levels).first(extent.size()));
+      }
     }
   }
 
@@ -105,6 +113,18 @@ class Carver {
   Outvoting outvoting_;
   Volume::Extent allowed_{-4 * kMostVoxelsAcross, 4 * kMostVoxelsAcross};
 };
+
+// The box grows evenly until the hull no longer touches it.
+Footprint GrowFootprint(const Carver& carver, int radius) {
+  for (int doublings = 0;; ++doublings, radius *= 2) {
+    const Footprint footprint = carver.FindFootprint(radius);
+    const glm::ivec2 farthest = glm::max(-footprint.low, footprint.high);
+    if (std::max(farthest.x, farthest.y) <= radius ||
+        doublings == kMostDoublings || 4 * radius > kMostVoxelsAcross) {
+      return footprint;
+    }
+  }
+}
 
 // How far from the pivot the frames reach, in pixels.
 glm::vec2 Reach(std::span<const Sight> sights) {
@@ -138,17 +158,16 @@ absl::StatusOr<Volume> Carve(std::span<const Sight> sights,
   }
 
   const Carver carver(sights, options);
-  int radius = static_cast<int>(reach.x) + 2 * kCoarseStep;
-  Footprint footprint = carver.FindFootprint(radius);
-  for (int doublings = 0; doublings < kMostDoublings; ++doublings) {
-    const glm::ivec2 farthest = glm::max(-footprint.low, footprint.high);
-    if (std::max(farthest.x, farthest.y) <= radius) break;
-    radius = std::min(2 * radius, std::max(radius, kMostVoxelsAcross / 2));
-    footprint = carver.FindFootprint(radius);
-  }
-  return Volume::FromRows(
-      options.voxel, footprint.low, footprint.high,
-      [&](int y, Volume::Row& row) { carver.CarveRow(y, footprint, row); });
+  const Footprint footprint =
+      GrowFootprint(carver, static_cast<int>(reach.x) + 2 * kCoarseStep);
+  const int height = std::max(footprint.high.y - footprint.low.y, 0);
+  std::vector<Volume::Row> rows(height);
+  tbb::parallel_for(0, height, kRowsAtOnce, [&](int first) {
+    carver.CarveRows(
+        footprint, footprint.low.y + first,
+        std::span(rows).subspan(first, std::min(kRowsAtOnce, height - first)));
+  });
+  return Volume(options.voxel, footprint.low, std::move(rows));
 }
 
 }  // namespace eyebake

@@ -65,6 +65,8 @@ void CarveLanes(std::span<const Probe> probes, Volume::Extent extent,
       Vote(Interpolate(probe.outline + entry, probe), beside, second_beside);
       if (probe.clear == nullptr) continue;
       Vote(DepthClearance(probe, entry), before, second_before);
+      // Above a roof, two views settle it.
+      if (hn::AllTrue(tag, hn::Gt(second_before, outside))) break;
     }
     const Lanes verdict =
         hn::Max(Verdict(beside, second_beside, outvoting.outline),

@@ -53,6 +53,7 @@ class Finisher {
     }
     carved_.Reset(extent);
     kept_.Reset(extent);
+    written_.clear();
     if (!extent.empty()) {
       hull_.ReadLevels(x, y, extent.low, carved_.levels());
       for (const int pillar : pillars_.At(x, y)) KeepPillar(pillar);
@@ -77,28 +78,37 @@ class Finisher {
     if (floor >= top) return;
     const auto [low, high] =
         kept_.Between(floor - Volume::kBand, top + Volume::kBand);
+    // Between the bands at its two ends, the pillar is as it was carved.
+    const auto [plain, above] = kept_.Between(floor + Volume::kBand, top);
     const bool is_cut = floor > pillars_[pillar].bottom;
-    const int plain = kept_.Between(floor + Volume::kBand, top).low;
-    for (int z = low; z < high; ++z) {
-      Level level = carved_[z];
-      if (is_cut && z < plain)
-        level = std::max(level, Volume::LevelOf(floor - z - 0.5f));
-      if (z + 0.5f > top) level = static_cast<Level>(std::abs(level));
-      kept_[z] = std::min(kept_[z], level);
+    for (int z = low; z < std::min(plain, above); ++z) {
+      const Level cut = is_cut ? Volume::LevelOf(floor - z - 0.5f) : carved_[z];
+      kept_[z] = std::min(kept_[z], std::max(carved_[z], cut));
     }
+    if (plain < above)
+      std::copy_n(&carved_[plain], above - plain, &kept_[plain]);
+    for (int z = above; z < high; ++z)
+      kept_[z] = static_cast<Level>(std::abs(carved_[z]));
+    written_.push_back({low, high});
   }
 
   // Keeps the band beside what is left of a neighbouring column's pillar. What
-  // was cut from this column counts as half a voxel from it.
+  // was cut from this column counts as less than a voxel from it.
   void KeepBand(int pillar) {
     constexpr Level kBeside = Volume::kOutside / 3;
     if (floors_[pillar] >= pillars_[pillar].top) return;
     const auto [low, high] =
         kept_.Between(floors_[pillar] - 1, pillars_[pillar].top + 1);
-    for (int z = low; z < high; ++z) {
-      if (kept_[z] == Volume::kOutside)
+    int z = low;
+    const auto keep_until = [&](int end) {
+      for (; z < std::min(end, high); ++z)
         kept_[z] = carved_[z] < 0 ? kBeside : carved_[z];
+    };
+    for (const Volume::Extent written : written_) {
+      keep_until(written.low);
+      z = std::max(z, written.high);
     }
+    keep_until(high);
   }
 
   const Volume& hull_;
@@ -106,6 +116,8 @@ class Finisher {
   std::span<const float> floors_;
   Column carved_;
   Column kept_;
+  // The parts of it that its own pillars have filled, from below.
+  std::vector<Volume::Extent> written_;
 };
 
 }  // namespace

@@ -3,7 +3,6 @@
 #include <oneapi/tbb/parallel_for.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <limits>
 
@@ -20,16 +19,21 @@ namespace {
 // margins, in pixels, give that back.
 constexpr float kSoftOutlineSlack = 0.04f;
 constexpr float kHardOutlineSlack = 0.25f;
-constexpr float kDepthSlack = 0.1f;
+constexpr float kLeastDepthSlack = 0.1f;
+constexpr float kMostDepthSlack = 1.6f;
+// Between those two, it is a share of the bite that most points suffer.
+constexpr float kSlackPerBite = 0.6f;
+constexpr float kTypicalBite = 0.75f;
 
 // Neighbours whose depths differ by more lie on different surfaces.
 constexpr float kDepthJump = 3.0f;
 // Three depths in a line that bend less than this differ only by noise.
 constexpr float kDepthNoise = 2.2f;
 
-constexpr float kErosionRank = 0.75f;
-constexpr float kErosionGain = 0.6f;
+// Slopes are too noisy to be believed past this cosine.
 constexpr float kLeastFacing = 0.25f;
+// Depth is carried this far past the outline, so that it carves up to it.
+constexpr float kDepthBleed = 1.5f;
 
 // Pixel art has no partial alpha, so its outline is only good to half a pixel.
 bool HasSoftEdges(const Image<Rgba>& color) {
@@ -81,40 +85,41 @@ float NearestAround(const Image<float>& depth, int x, int y) {
   return nearest;
 }
 
+void ReadPixel(const Image<float>& depth, int x, int y, Sight& sight) {
+  const DepthLine across{depth(x - 1, y), depth(x, y), depth(x + 1, y)};
+  const DepthLine down{depth(x, y - 1), depth(x, y), depth(x, y + 1)};
+  const float w = (across.Smoothed() + down.Smoothed()) / 2;
+  const glm::vec3 normal =
+      glm::normalize(glm::vec3(across.Slope(), down.Slope(), -1));
+  if (sight.outline(x, y) < 0 && across.IsOnASurface() && down.IsOnASurface()) {
+    sight.measured.push_back(
+        {sight.camera.UnitFromFrame({FromPivot(x, y, sight.pivot), w}),
+         sight.camera.UnitFromFrame(normal)});
+  }
+  sight.facing(x, y) = std::max(-normal.z, kLeastFacing);
+  sight.clear(x, y) = w;
+  if (across.IsStraight() && down.IsStraight()) return;
+  // At a step, the nearer surface may cover a part of this pixel too.
+  const float nearest = NearestAround(depth, x, y);
+  if (w - nearest > kDepthJump) sight.clear(x, y) = nearest;
+}
+
 // `depth` is laid out as the sight's outline.
 void ReadDepth(const Image<float>& depth, Sight& sight) {
   sight.clear = Image<float>(depth.width(), depth.height(), Sight::kNowhere);
   sight.facing = Image<float>(depth.width(), depth.height(), kLeastFacing);
+  sight.measured.reserve(std::ranges::count_if(
+      sight.outline.pixels(), [](float distance) { return distance < 0; }));
   for (int y = 1; y + 1 < depth.height(); ++y) {
     for (int x = 1; x + 1 < depth.width(); ++x) {
       const float outline = sight.outline(x, y);
-      if (outline > 1.5f) continue;
-      const DepthLine across{depth(x - 1, y), depth(x, y), depth(x + 1, y)};
-      const DepthLine down{depth(x, y - 1), depth(x, y), depth(x, y + 1)};
-      const bool known = !std::isnan(across.here);
-      if (!known && outline < 0) continue;
-
-      float w = (across.Smoothed() + down.Smoothed()) / 2;
-      const glm::vec3 slope = known
-                                  ? glm::vec3(across.Slope(), down.Slope(), -1)
-                                  : glm::vec3(kDepthJump, kDepthJump, -1);
-      const glm::vec3 normal = slope * (1 / glm::length(slope));
-      if (known && outline < 0 && across.IsOnASurface() &&
-          down.IsOnASurface()) {
-        sight.measured.push_back(
-            {sight.camera.UnitFromFrame(
-                 {glm::vec2(x, y) + 0.5f - sight.pivot, w}),
-             sight.camera.UnitFromFrame(normal)});
-      }
-      // At a step the nearer surface may cover a part of this pixel too.
-      if (!across.IsStraight() || !down.IsStraight()) {
+      if (outline > kDepthBleed) continue;
+      if (!std::isnan(depth(x, y))) {
+        ReadPixel(depth, x, y, sight);
+      } else if (outline >= 0) {
         const float nearest = NearestAround(depth, x, y);
-        if (std::isinf(nearest)) continue;
-        if (!known || w - nearest > kDepthJump) w = nearest;
+        if (std::isfinite(nearest)) sight.clear(x, y) = nearest;
       }
-      const float facing = std::max(-normal.z, kLeastFacing);
-      sight.facing(x, y) = facing;
-      sight.clear(x, y) = w;
     }
   }
 }
@@ -136,7 +141,7 @@ void ReadSight(const View& view, CutSides cut, float reach, Sight& sight) {
 }
 
 // `at` has pixel centres on whole numbers, and is clamped to the image.
-float Interpolate(const Image<float>& image, glm::vec2 at) {
+inline float Interpolate(const Image<float>& image, glm::vec2 at) {
   const glm::vec2 inside = glm::clamp(
       at, glm::vec2(0), glm::vec2(image.width(), image.height()) - 1.01f);
   const glm::ivec2 pixel = inside;
@@ -147,23 +152,25 @@ float Interpolate(const Image<float>& image, glm::vec2 at) {
                   glm::mix(lower[0], lower[1], share.x), share.y);
 }
 
-// How far in front of the other views' surfaces a measured point typically
-// lies, and so how far their noise would eat into the shape.
-float MeasureErosion(std::span<const Sight> sights) {
+// A bite is how far the other views would carve past a measured point. Exact
+// depth leaves a fifth of a pixel, and block compression more than one.
+float DepthSlack(std::span<const Sight> sights) {
   constexpr int kTrials = 500;
   std::vector<float> bites;
   for (const Sight& sight : sights) {
     const size_t step = sight.measured.size() * sights.size() / kTrials + 1;
     for (size_t i = 0; i < sight.measured.size(); i += step) {
-      float bite = Sight::kNowhere;
-      for (const Sight& other : sights)
+      float bite = 0;
+      for (const Sight& other : sights) {
         bite = std::max(bite, other.Clearance(sight.measured[i].point));
+      }
       bites.push_back(bite);
     }
   }
   if (bites.empty()) return 0;
-
-  return glm::clamp(Quantile(bites, kErosionRank) * kErosionGain, 0.0f, 1.5f);
+  return std::min(
+      kLeastDepthSlack + kSlackPerBite * Quantile(bites, kTypicalBite),
+      kMostDepthSlack);
 }
 
 }  // namespace
@@ -194,7 +201,7 @@ std::vector<Sight> ReadSights(std::span<const View> views, float voxel) {
   tbb::parallel_for(size_t{0}, views.size(), [&](size_t i) {
     ReadSight(views[i], cut[i], reach, sights[i]);
   });
-  const float slack = kDepthSlack + MeasureErosion(sights);
+  const float slack = DepthSlack(sights);
   tbb::parallel_for(size_t{0}, sights.size(), [&](size_t i) {
     const std::span<float> clear = sights[i].clear.pixels();
     std::ranges::transform(

@@ -119,6 +119,7 @@ std::vector<Patch> PatchThinParts(std::span<const Sight> sights,
   const float trespass = kTrespass + (scale - 1) / 2;
   tbb::parallel_for(size_t{0}, patches.size(), [&](size_t i) {
     auto& [at, level] = patches[i];
+    if (level > Volume::LevelOf(0.5f)) return;
     const Measurement sheet{(glm::vec3(at) + 0.5f) * voxel,
                             dabs.at({at.x, at.y, at.z}).normal};
     const float clearance = Verdict<&Sight::OutlineClearance>(sights, sheet);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <ranges>
 #include <utility>
 
@@ -11,7 +12,7 @@
 namespace eyebake {
 namespace {
 
-// The film stays this many voxels under a measured point, and is held by those
+// The film stays this many pixels under a measured point, and is held by those
 // that it comes this near.
 constexpr float kThickness = 0.5f;
 constexpr float kRim = 1.5f;
@@ -56,20 +57,13 @@ bool IsWall(const Pillars& pillars, glm::ivec2 column, int pillar,
          kWallSlope * cone_slope;
 }
 
-Membrane Stretch(const Pillars& pillars, std::span<const Sighting> lowest_seen,
-                 const UndersideRule& rule) {
-  const auto cone_slope = static_cast<float>(Sin(rule.tilt) / Cos(rule.tilt));
+// A film that is free anywhere within the pillars.
+Membrane Stretch(const Pillars& pillars) {
   Membrane membrane;
+  membrane.nodes.reserve(pillars.size());
   pillars.ForEach([&](glm::ivec2 column, int pillar) {
     const Volume::Span span = pillars[pillar];
-    float highest = glm::clamp(lowest_seen[pillar].height - kThickness,
-                               span.bottom, span.top);
-    if (!rule.measured) {
-      highest = IsWall(pillars, column, pillar, cone_slope)
-                    ? span.bottom
-                    : (span.bottom + span.top) / 2;
-    }
-    membrane.nodes.push_back({column, span.bottom, highest, span.top});
+    membrane.nodes.push_back({column, span.bottom, span.top, span.top});
     for (const glm::ivec2 next :
          {column + glm::ivec2(1, 0), column + glm::ivec2(0, 1)}) {
       for (const int other : pillars.At(next.x, next.y)) {
@@ -81,12 +75,45 @@ Membrane Stretch(const Pillars& pillars, std::span<const Sighting> lowest_seen,
   return membrane;
 }
 
+// A measured point stands for a pixel, which may be several voxels wide.
+std::vector<Sighting> Widened(std::span<const Sighting> lowest_seen,
+                              const Membrane& membrane, float voxel) {
+  std::vector<Sighting> wide(lowest_seen.begin(), lowest_seen.end());
+  for (float width = 2 * voxel; width <= 1; width += 2 * voxel) {
+    const std::vector<Sighting> narrow = wide;
+    for (const auto& [a, b] : membrane.links) {
+      wide[a] = std::min(wide[a], narrow[b]);
+      wide[b] = std::min(wide[b], narrow[a]);
+    }
+  }
+  return wide;
+}
+
+void HoldUnderSightings(std::span<const Sighting> lowest_seen, float voxel,
+                        Membrane& membrane) {
+  for (size_t i = 0; i < lowest_seen.size(); ++i) {
+    Membrane::Node& node = membrane.nodes[i];
+    node.highest = glm::clamp(lowest_seen[i].height - kThickness / voxel,
+                              node.lowest, node.highest);
+  }
+}
+
+void HoldAtWalls(const Pillars& pillars, Degrees tilt, Membrane& membrane) {
+  const auto cone_slope = static_cast<float>(Sin(tilt) / Cos(tilt));
+  for (int i = 0; i < pillars.size(); ++i) {
+    Membrane::Node& node = membrane.nodes[i];
+    node.highest = IsWall(pillars, node.cell, i, cone_slope)
+                       ? node.lowest
+                       : (node.lowest + node.highest) / 2;
+  }
+}
+
 // How far the walls that hold the film face downward, around each pillar.
 std::vector<float> Tucks(const Membrane& membrane, std::span<const float> film,
-                         std::span<const Sighting> lowest_seen) {
+                         std::span<const Sighting> lowest_seen, float voxel) {
   std::vector<glm::vec2> rims(film.size(), glm::vec2(0));
   for (size_t i = 0; i < film.size(); ++i) {
-    if (lowest_seen[i].height - film[i] < kRim)
+    if (lowest_seen[i].height - film[i] < kRim / voxel)
       rims[i] = {-lowest_seen[i].upward, 1};
   }
   return Spread(membrane, rims);
@@ -121,7 +148,8 @@ std::vector<float> Sag(const Membrane& membrane, std::vector<float> film,
   for (size_t i = 0; i < film.size(); ++i)
     cone[i] = film[i] - membrane.nodes[i].lowest;
   const std::vector<float> dome = Domed(membrane.links, cone);
-  const std::vector<float> tucks = Tucks(membrane, film, lowest_seen);
+  const std::vector<float> tucks =
+      Tucks(membrane, film, lowest_seen, rule.voxel);
   const float ground = std::ranges::min(film) - kGroundSlack / rule.voxel;
   for (size_t i = 0; i < film.size(); ++i) {
     if (film[i] >= membrane.nodes[i].reach) continue;
@@ -173,9 +201,16 @@ std::vector<float> FindFloors(const Pillars& pillars,
   if (rule.underside == Underside::kKeep || floors.empty()) {
     for (int i = 0; i < pillars.size(); ++i) floors[i] = pillars[i].bottom;
   } else {
-    const Membrane membrane = Stretch(pillars, lowest_seen, rule);
-    floors = Sag(membrane, Relax(membrane), lowest_seen, rule);
-    if (rule.measured) DropLeftovers(membrane, lowest_seen, rule, floors);
+    Membrane membrane = Stretch(pillars);
+    const std::vector<Sighting> seen =
+        Widened(lowest_seen, membrane, rule.voxel);
+    if (rule.measured) {
+      HoldUnderSightings(seen, rule.voxel, membrane);
+    } else {
+      HoldAtWalls(pillars, rule.tilt, membrane);
+    }
+    floors = Sag(membrane, Relax(membrane), seen, rule);
+    if (rule.measured) DropLeftovers(membrane, seen, rule, floors);
   }
   if (rule.cut) {
     for (float& floor : floors) floor = std::max(floor, *rule.cut / rule.voxel);

@@ -4,13 +4,13 @@
 #ifndef EYEBAKE_WORKER_BAKE_SHAPE_UNDERSIDE_H_
 #define EYEBAKE_WORKER_BAKE_SHAPE_UNDERSIDE_H_
 
-#include <limits>
 #include <optional>
 #include <span>
 #include <vector>
 
 #include "common/unit_spec.h"
 #include "worker/bake/shape/pillars.h"
+#include "worker/bake/shape/survey.h"
 
 namespace eyebake {
 
@@ -25,15 +25,6 @@ struct UndersideRule {
   std::optional<float> cut;
   // Loose pieces of up to this many cubic pixels go too.
   float largest_crumb = 0;
-};
-
-// A pillar's lowest measured point, in voxels.
-struct Sighting {
-  float height = std::numeric_limits<float>::infinity();
-  // The z of its normal.
-  float upward = 0;
-
-  friend auto operator<=>(Sighting, Sighting) = default;
 };
 
 // The height of each pillar's floor, in voxels; one at or above its top removes
