@@ -1,0 +1,119 @@
+// The engine on the tank's first pose: the corpus's if $EYEBAKE_SAMPLES has it,
+// and else the example's. `peak_bytes` is the whole process's, so it tells of a
+// benchmark only when --benchmark_filter runs that one alone.
+
+#include <benchmark/benchmark.h>
+#include <oneapi/tbb/global_control.h>
+#include <sys/resource.h>
+
+#include <algorithm>
+#include <vector>
+
+#include "client/import/import.h"
+#include "common/status.h"
+#include "common/stopwatch.h"
+#include "tests/support/scratch.h"
+#include "worker/bake/bake_pose.h"
+#include "worker/bake/calibrate.h"
+#include "worker/bake/shape/carve.h"
+#include "worker/bake/shape/shape.h"
+#include "worker/bake/views/prepare.h"
+
+namespace eyebake {
+namespace {
+
+struct Subject {
+  const char* origin = "corpus";
+  PoseArt art;
+  PoseRequest request;
+};
+
+Subject ReadTank() {
+  Subject tank;
+  std::filesystem::path path = SamplePath("corpus/roster.toml");
+  if (path.empty()) {
+    path = SourcePath("docs/examples/roster.toml");
+    tank.origin = "example";
+  }
+  Problems problems;
+  const Roster roster = LoadRoster(path, problems);
+  const auto unit = std::ranges::find(roster.units, "tank", &RosterUnit::name);
+  CHECK(unit != roster.units.end());
+  std::vector<PoseArt> poses;
+  const UnitSpec spec =
+      ImportUnit(
+          *unit, [&](PoseArt art) { poses.push_back(std::move(art)); },
+          problems)
+          .value();
+  tank.art = poses.front();
+  tank.request = {.settings = spec.poses.front().settings,
+                  .calibration = Calibrate(poses, spec.camera).values,
+                  .want_model = false};
+  return tank;
+}
+
+std::vector<View> ViewsOf(const Subject& subject) {
+  std::vector<View> views;
+  for (const Frame& frame : subject.art.frames) {
+    views.push_back(PlaceView(frame, subject.request.calibration));
+  }
+  return views;
+}
+
+// Times `work`, and adds its seconds in each stage.
+template <typename Work>
+void Measure(benchmark::State& state, const Subject& subject, int threads,
+             Work work) {
+  const tbb::global_control limit(tbb::global_control::max_allowed_parallelism,
+                                  threads);
+  TakeStageSeconds();
+  for (auto _ : state) CHECK(work().ok());
+  for (const auto& [stage, seconds] : TakeStageSeconds()) {
+    state.counters[stage] = {seconds, benchmark::Counter::kAvgIterations};
+  }
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  state.counters["peak_bytes"] = {1024.0 * static_cast<double>(usage.ru_maxrss),
+                                  benchmark::Counter::kDefaults,
+                                  benchmark::Counter::kIs1024};
+  state.SetLabel(subject.origin);
+}
+
+// From the frames: sub-pixel outlines, the coarse hull and the fine carve.
+void CarveTank(benchmark::State& state) {
+  const Subject tank = ReadTank();
+  const std::vector<View> views = ViewsOf(tank);
+  Measure(state, tank, 1, [&] { return Carve(ReadSights(views, 1), {}); });
+}
+
+// The same, with symmetry, underside and thin parts.
+void ShapeTank(benchmark::State& state) {
+  const Subject tank = ReadTank();
+  const std::vector<View> views = ViewsOf(tank);
+  Measure(state, tank, 1, [&] { return BuildShape(views, {}); });
+}
+
+// From the frames to every eye frame, in all layers.
+void BakeTank(benchmark::State& state, int threads, float voxel) {
+  Subject tank = ReadTank();
+  tank.request.settings.voxel = voxel;
+  Measure(state, tank, threads,
+          [&] { return BakePose(tank.art, tank.request); });
+}
+
+void InMilliseconds(benchmark::internal::Benchmark* benchmark) {
+  benchmark->Unit(benchmark::kMillisecond);
+}
+
+BENCHMARK(CarveTank)->Name("Carve")->Apply(InMilliseconds);
+BENCHMARK(ShapeTank)->Name("Shape")->Apply(InMilliseconds);
+BENCHMARK_CAPTURE(BakeTank, , 1, 1)->Name("Pose")->Apply(InMilliseconds);
+BENCHMARK_CAPTURE(BakeTank, , 2, 1)
+    ->Name("PoseTwoThreads")
+    ->Apply(InMilliseconds);
+BENCHMARK_CAPTURE(BakeTank, , 1, 0.5F)
+    ->Name("PoseHalfVoxel")
+    ->Apply(InMilliseconds);
+
+}  // namespace
+}  // namespace eyebake
