@@ -12,6 +12,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 option(EYEBAKE_WERROR "Treat warnings as errors" ON)
 option(EYEBAKE_SANITIZE "Build with ASan and UBSan" OFF)
+option(EYEBAKE_FUZZ "Build for libFuzzer, which needs clang" OFF)
 
 add_compile_options(
   -Wall -Wextra -Wno-missing-field-initializers
@@ -29,6 +30,9 @@ if(EYEBAKE_SANITIZE)
   add_compile_options(-O1 -g1 -fsanitize=address,undefined
                       -fno-sanitize-recover=all)
   add_link_options(-fsanitize=address,undefined)
+endif()
+if(EYEBAKE_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
 
 find_program(CCACHE ccache)

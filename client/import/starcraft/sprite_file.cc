@@ -36,11 +36,11 @@ glm::ivec2 GuessCanvas(const std::vector<AnimFrame>& frames) {
   return low + high;
 }
 
-absl::StatusOr<SpriteFile> OpenAnim(const fs::path& path,
+absl::StatusOr<SpriteFile> OpenAnim(const fs::path& path, int owner,
                                     std::optional<int> image_id, Game& game,
                                     ImportLog& log) {
   ASSIGN_OR_RETURN(const AnimFile* file, game.ReadAnim(path));
-  const std::optional<int> entry = file->EntryOf(image_id.value_or(0));
+  const std::optional<int> entry = file->EntryOf(owner);
   if (file->holds_many && !image_id) {
     return InvalidArgument("{} holds many images; choose one with `image_id`",
                            path.native());
@@ -120,11 +120,13 @@ absl::StatusOr<SpriteFile> OpenExport(const fs::path& path,
 
 }  // namespace
 
-absl::StatusOr<SpriteFile> OpenSpriteFile(const fs::path& path,
+absl::StatusOr<SpriteFile> OpenSpriteFile(const GameFile& file,
                                           std::optional<int> image_id,
                                           Game& game, ImportLog& log) {
+  const fs::path path = file.source;
   const std::string ending = Lowercase(path.extension().native());
-  if (ending == ".anim") return OpenAnim(path, image_id, game, log);
+  if (ending == ".anim")
+    return OpenAnim(path, file.image_id, image_id, game, log);
   if (ending == ".grp") return OpenGrp(path, game);
   if (ending == ".json") return OpenExport(path, image_id, game, log);
   return InvalidArgument(

@@ -21,9 +21,9 @@ struct SpriteFile {
   std::function<absl::StatusOr<Cell>(int number)> read;
 };
 
-// An .anim, a .grp, or the .json of an Animosity export. `image_id` picks the
-// entry of an SD file, and leads to the GRP that holds a canvas's size.
-absl::StatusOr<SpriteFile> OpenSpriteFile(const std::filesystem::path& path,
+// An .anim, a .grp, or the .json of an Animosity export. `file` picks the entry
+// of an SD file, and `image_id` leads to the GRP that holds a canvas's size.
+absl::StatusOr<SpriteFile> OpenSpriteFile(const GameFile& file,
                                           std::optional<int> image_id,
                                           Game& game, ImportLog& log);
 

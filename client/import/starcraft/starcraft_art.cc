@@ -26,10 +26,8 @@ class StarCraftReader {
                        game_.FindArt(*image_id_, keys_.variant));
       file = found.file;
     }
-    const std::optional<int> owner =
-        image_id_ ? std::optional(file.image_id) : std::nullopt;
     ASSIGN_OR_RETURN(SpriteFile sprite,
-                     OpenSpriteFile(file.source, owner, game_, log_));
+                     OpenSpriteFile(file, image_id_, game_, log_));
     if (file.path.empty()) {
       file.path = AnimFolder(sprite.scale);
       file.path += std::filesystem::path(file.source).filename();

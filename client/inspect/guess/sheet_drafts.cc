@@ -138,7 +138,12 @@ Arrangement ArrangeGrid(const Cells& cells, glm::ivec2 grid) {
   if (plausible(grid.y)) {
     options.push_back(TryDirections(cells, "rows", grid.y, true));
   }
-  const Arrangement plain = Choose(options);
+  Arrangement plain = Choose(options);
+  // Nearly all art turns in quarters, stored whole or as a mirrored half, so
+  // another count is an animation unless it fits beyond doubt.
+  constexpr double kBeyondDoubt = 0.2;
+  if (plain.directions % 4 > 1 && plain.turning.misfit > kBeyondDoubt)
+    plain = {};
   if (grid.x < kLeastDirections || grid.y == 1 || !plausible(grid.x * grid.y)) {
     return plain;
   }

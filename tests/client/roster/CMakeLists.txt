@@ -1,0 +1,1 @@
+eyebake_test(roster_test import)
