@@ -202,24 +202,31 @@ v1::Manifest ListFiles(Connection& db, BatchId batch,
 
 std::vector<UnitListing> ListUnits(Connection& db, BatchId batch) {
   std::vector<UnitListing> units;
-  for (auto& [name, ready, previous] : db.All<std::string, bool, BatchId>(
-           R"(SELECT s.folder, j.state = 'done', (
-                SELECT ps.batch FROM node_specs ps
-                INDEXED BY assemblies_by_folder
-                CROSS JOIN nodes pn USING (batch, idx)
-                CROSS JOIN jobs pj ON pj.id = pn.job
-                WHERE ps.kind = 'assemble' AND ps.folder = s.folder
-                  AND ps.batch < s.batch AND pj.state = 'done'
-                  AND pj.result IS NOT j.result
-                ORDER BY ps.batch DESC LIMIT 1)
+  for (auto& [name, ready] : db.All<std::string, bool>(
+           R"(SELECT s.folder, j.state = 'done'
               FROM node_specs s INDEXED BY assemblies
               CROSS JOIN nodes n USING (batch, idx)
               LEFT JOIN jobs j ON j.id = n.job AND n.state IN ('done', 'cached')
               WHERE s.batch = ? AND s.kind = 'assemble' ORDER BY s.idx)",
            batch)) {
-    units.push_back({std::move(name), ready, previous});
+    units.push_back({std::move(name), ready});
   }
   return units;
+}
+
+BatchId PreviousBake(Connection& db, BatchId batch, std::string_view unit) {
+  return BatchId(db.Number(
+      R"(WITH bakes AS NOT MATERIALIZED (
+           SELECT s.batch, j.result
+           FROM node_specs s INDEXED BY assemblies_by_folder
+           CROSS JOIN nodes n USING (batch, idx)
+           CROSS JOIN jobs j ON j.id = n.job
+           WHERE s.kind = 'assemble' AND s.folder = ?2 AND j.state = 'done')
+         SELECT batch FROM bakes
+         WHERE batch < ?1
+           AND result IS NOT (SELECT result FROM bakes WHERE batch = ?1)
+         ORDER BY batch DESC LIMIT 1)",
+      batch, unit));
 }
 
 void ReadLevels(Connection& db, const Circumstances& farm, FarmLevels& levels) {

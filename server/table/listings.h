@@ -41,10 +41,11 @@ v1::Manifest ListFiles(Connection& db, BatchId batch,
 struct UnitListing {
   std::string name;
   bool ready = false;
-  // The last earlier batch with a different bake of the unit, or 0.
-  BatchId previous;
 };
 std::vector<UnitListing> ListUnits(Connection& db, BatchId batch);
+
+// The last earlier batch with a different bake of the unit, or 0.
+BatchId PreviousBake(Connection& db, BatchId batch, std::string_view unit);
 
 // Fills in the levels that the table knows: jobs and the store's size.
 void ReadLevels(Connection& db, const Circumstances& farm, FarmLevels& levels);

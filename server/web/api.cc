@@ -13,14 +13,6 @@ using nlohmann::json;
 
 constexpr int kFailuresShown = 50;
 
-absl::StatusOr<v1::Manifest> FilesIn(Farm& farm, std::string_view batch,
-                                     std::string_view folder) {
-  ASSIGN_OR_RETURN(const BatchId id, farm.Find(batch));
-  return farm.table().Read([&](Connection& db) {
-    return absl::StatusOr<v1::Manifest>(ListFiles(db, id, folder));
-  });
-}
-
 }  // namespace
 
 absl::StatusOr<std::string> OverviewJson(Farm& farm) {
@@ -77,21 +69,27 @@ absl::StatusOr<std::string> BatchJson(Farm& farm, std::string_view batch) {
   whole["failures"] = ToJson(failures);
   json& entries = whole["units"] = json::array();
   for (const UnitListing& unit : units) {
-    entries.push_back({{"name", unit.name},
-                       {"ready", unit.ready},
-                       {"previous", unit.previous.value()}});
+    entries.push_back({{"name", unit.name}, {"ready", unit.ready}});
   }
   return JsonText(whole);
 }
 
-absl::StatusOr<std::string> FileListJson(Farm& farm, std::string_view batch,
-                                         std::string_view folder) {
-  ASSIGN_OR_RETURN(const v1::Manifest manifest, FilesIn(farm, batch, folder));
+absl::StatusOr<std::string> UnitJson(Farm& farm, std::string_view batch,
+                                     std::string_view unit) {
+  ASSIGN_OR_RETURN(const BatchId id, farm.Find(batch));
+  v1::Manifest manifest;
+  BatchId previous;
+  RETURN_IF_ERROR(farm.table().Read([&](Connection& db) {
+    manifest = ListFiles(db, id, unit);
+    previous = PreviousBake(db, id, unit);
+    return absl::OkStatus();
+  }));
   json files = json::array();
   for (const v1::NamedBlob& file : manifest.files()) {
     files.push_back({{"path", file.name()}, {"bytes", file.blob().size()}});
   }
-  return JsonText({{"files", std::move(files)}});
+  return JsonText(
+      {{"files", std::move(files)}, {"previous", previous.value()}});
 }
 
 std::string ErrorJson(const absl::Status& error) {
@@ -100,8 +98,12 @@ std::string ErrorJson(const absl::Status& error) {
 
 absl::StatusOr<UniqueFd> OpenBatchFile(Farm& farm, std::string_view batch,
                                        std::string_view path) {
-  ASSIGN_OR_RETURN(const v1::Manifest manifest,
-                   FilesIn(farm, batch, path.substr(0, path.find('/'))));
+  ASSIGN_OR_RETURN(const BatchId id, farm.Find(batch));
+  v1::Manifest manifest;
+  RETURN_IF_ERROR(farm.table().Read([&](Connection& db) {
+    manifest = ListFiles(db, id, path.substr(0, path.find('/')));
+    return absl::OkStatus();
+  }));
   const auto file =
       std::ranges::find(manifest.files(), path, &v1::NamedBlob::name);
   if (file == manifest.files().end()) {

@@ -15,8 +15,8 @@ absl::StatusOr<std::string> OverviewJson(Farm& farm);
 absl::StatusOr<std::string> BatchListJson(Farm& farm, int64_t before,
                                           int limit);
 absl::StatusOr<std::string> BatchJson(Farm& farm, std::string_view batch);
-absl::StatusOr<std::string> FileListJson(Farm& farm, std::string_view batch,
-                                         std::string_view folder);
+absl::StatusOr<std::string> UnitJson(Farm& farm, std::string_view batch,
+                                     std::string_view unit);
 std::string ErrorJson(const absl::Status& error);
 
 // One of a batch's files, by its path below OUT.

@@ -12,7 +12,7 @@ namespace {
 using httplib::Request;
 using httplib::Response;
 
-// A connection that is kept alive holds a thread, and a page opens several.
+// A connection holds a thread, and a browser opens some before it needs them.
 constexpr size_t kThreads = 64;
 constexpr const char* kJson = "application/json";
 
@@ -113,11 +113,10 @@ void AddGuardedRoutes(httplib::Server& server, Farm& farm) {
   route("/api/batches/([^/]+)", [&farm](const Request& in, Response& out) {
     return SendJson(out, BatchJson(farm, in.matches.str(1)));
   });
-  route("/api/batches/([^/]+)/files",
-        [&farm](const Request& in, Response& out) {
-          return SendJson(out, FileListJson(farm, in.matches.str(1),
-                                            in.get_param_value("unit")));
-        });
+  route("/api/batches/([^/]+)/units/([^/]+)", [&farm](const Request& in,
+                                                      Response& out) {
+    return SendJson(out, UnitJson(farm, in.matches.str(1), in.matches.str(2)));
+  });
   route("/api/batches/([^/]+)/files/(.+)", [&farm](const Request& in,
                                                    Response& out) {
     const std::string path = in.matches.str(2);
@@ -154,13 +153,18 @@ absl::Status CheckRequest(const Request& request, bool local_hosts_only) {
   }
   if (!local_hosts_only) return absl::OkStatus();
   const auto host = Endpoint::Parse(request.get_header_value("Host"), 0);
-  if (host.ok() && host->is_local() && !host->is_unix())
+  if (host.ok() && host->is_local() && !host->is_unix()) {
     return absl::OkStatus();
+  }
   return PermissionDenied("this farm has no tokens; open it as localhost");
 }
 
 void Configure(httplib::Server& server, bool local_hosts_only) {
   server.new_task_queue = [] { return new httplib::ThreadPool(kThreads); };
+  // One request to a connection. httplib leaves a refused request's body
+  // unread, and would take it for the next request, whose Host the sender could
+  // choose.
+  server.set_keep_alive_max_count(1);
   server.set_keep_alive_timeout(2);
   server.set_tcp_nodelay(true);
   // httplib's default, SO_REUSEPORT, would let a second server share the port.

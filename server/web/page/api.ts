@@ -72,13 +72,14 @@ export interface Failure {
 }
 
 export interface BatchDetail extends Batch {
-  /** `previous` is the last batch with another bake of the unit, or 0. */
-  units: { name: string; ready: boolean; previous: number }[];
+  units: { name: string; ready: boolean }[];
   failures: Failure[];
 }
 
-export interface FileList {
+export interface UnitDetail {
   files: { path: string; bytes: number }[];
+  /** The last batch with another bake of the unit, or 0. */
+  previous: number;
 }
 
 /** The server answered, and the answer was no. */

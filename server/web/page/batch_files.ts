@@ -6,7 +6,7 @@ import {
   fileUrl,
   loadPicture,
 } from "../../../common/viewer/unit";
-import { type BatchDetail, type FileList, get, getJson } from "./api";
+import { type BatchDetail, type UnitDetail, get, getJson } from "./api";
 
 export function getBatch(
   id: number,
@@ -52,15 +52,18 @@ export class BatchFiles implements Bake {
     return (await get(this.path(fileUrl(unit, path)))).blob();
   }
 
-  /** The paths are from the unit's folder. */
-  async list(unit: string): Promise<FileList["files"]> {
-    const { files } = await getJson<FileList>(
-      `batches/${this.id}/files?unit=${encodeURIComponent(unit)}`,
+  /** The files' paths are from the unit's folder. */
+  async detail(unit: string): Promise<UnitDetail> {
+    const { files, previous } = await getJson<UnitDetail>(
+      `batches/${this.id}/units/${encodeURIComponent(unit)}`,
     );
-    return files.map(({ path, bytes }) => ({
-      path: path.slice(unit.length + 1),
-      bytes,
-    }));
+    return {
+      previous,
+      files: files.map(({ path, bytes }) => ({
+        path: path.slice(unit.length + 1),
+        bytes,
+      })),
+    };
   }
 
   private path(url: string): string {

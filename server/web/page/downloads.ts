@@ -3,7 +3,7 @@
 import { html, patch } from "../../../common/viewer/dom";
 import { formatBytes, messageOf } from "../../../common/viewer/format";
 import { hint, notice, panel } from "../../../common/viewer/widgets";
-import type { FileList } from "./api";
+import type { UnitDetail } from "./api";
 import type { BatchFiles } from "./batch_files";
 
 /** Long enough for any browser to have taken the download over. */
@@ -22,7 +22,7 @@ function save(blob: Blob, name: string): void {
 export function downloadsPanel(
   files: BatchFiles,
   unit: string,
-  list: FileList["files"],
+  list: UnitDetail["files"],
 ): HTMLElement {
   const trouble = html("div", { role: "alert" });
   const buttons = list.map(({ path, bytes }) => {

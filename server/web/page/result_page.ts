@@ -38,12 +38,8 @@ export async function resultPage(
   const unit = await files.unit(name);
   if (!unit)
     return heading(name, "This batch has no finished unit of that name.", back);
-  const previous =
-    batch.units.find((each) => each.name === name)?.previous ?? 0;
-  const [compare, list] = await Promise.all([
-    previous > 0 ? earlierBake(previous, name) : undefined,
-    files.list(name),
-  ]);
+  const { previous, files: list } = await files.detail(name);
+  const compare = previous > 0 ? await earlierBake(previous, name) : undefined;
   document.title = `${name} · ${batchTitle(batch)} · eyebake`;
   const page = unitPage(
     {

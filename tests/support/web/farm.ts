@@ -18,7 +18,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 
 /** For anything that is sure to happen, however busy the machine is. */
-export const PATIENCE_MS = 240_000;
+export const PATIENCE_MS = 120_000;
 
 const programs = path.resolve(process.env.EYEBAKE_BIN ?? "build/bin");
 
@@ -50,8 +50,9 @@ export async function run(
 export async function eventually<T>(
   what: string,
   probe: () => Promise<T | undefined | false>,
+  patienceMs = PATIENCE_MS,
 ): Promise<T> {
-  const deadline = Date.now() + PATIENCE_MS;
+  const deadline = Date.now() + patienceMs;
   while (Date.now() < deadline) {
     const value = await probe();
     if (value !== undefined && value !== false) return value;
@@ -126,7 +127,12 @@ export class Sandbox {
 
 export interface Reply {
   status: number;
+  headers: http.IncomingHttpHeaders;
   body: string;
+}
+
+export function bearer(token: string | undefined): http.OutgoingHttpHeaders {
+  return token === undefined ? {} : { Authorization: `Bearer ${token}` };
 }
 
 /** Paths of what a farm with TLS and tokens asks for. */
@@ -195,32 +201,44 @@ export class Farm {
     return run("eyebake", [...args, ...this.flags("admin")]);
   }
 
+  /** Gives the batch's id, from the address that `submit` prints. */
   async submit(roster: string, ...args: string[]): Promise<number> {
-    const reply = await this.client("submit", roster, "--json", ...args);
-    return Number((JSON.parse(reply) as { batch: number | string }).batch);
+    const cache = this.sandbox.path("cache");
+    const printed = await this.client(
+      "submit",
+      roster,
+      "--data",
+      cache,
+      ...args,
+    );
+    const [, id] = printed.split(`${this.url}/#/batch/`);
+    if (id === undefined) throw new Error(`No address in: ${printed}`);
+    return parseInt(id);
   }
 
   /** Waits for a batch to end, and gives its state. */
-  ended(batch: number): Promise<string> {
-    return eventually(`batch ${batch} to end`, async () => {
-      const { state } = await this.json<{ state: string }>(
-        `/api/batches/${batch}`,
-      );
-      return state !== "running" && state;
-    });
+  ended(batch: number, patienceMs?: number): Promise<string> {
+    return eventually(
+      `batch ${batch} to end`,
+      async () => {
+        const { state } = await this.json<{ state: string }>(
+          `/api/batches/${batch}`,
+        );
+        return state !== "running" && state;
+      },
+      patienceMs,
+    );
   }
 
   async request(
     route: string,
     options: https.RequestOptions = {},
   ): Promise<Reply> {
-    const token = this.token("viewer");
     const request = (this.credentials ? https : http).request(
       this.url + route,
       {
         ca: this.credentials && readFileSync(this.credentials.certificate),
-        headers:
-          token === undefined ? {} : { Authorization: `Bearer ${token}` },
+        headers: bearer(this.token("viewer")),
         agent: false,
         ...options,
       },
@@ -228,7 +246,11 @@ export class Farm {
     const [response] = (await once(request.end(), "response")) as [
       http.IncomingMessage,
     ];
-    return { status: response.statusCode ?? 0, body: await text(response) };
+    return {
+      status: response.statusCode ?? 0,
+      headers: response.headers,
+      body: await text(response),
+    };
   }
 
   async json<T>(route: string): Promise<T> {

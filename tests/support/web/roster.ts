@@ -36,12 +36,13 @@ export const WALKER = example("walker", {
   poses: [0, 2],
 });
 
-/** Its roster is sound, and the worker refuses its one pose as too large. */
+/** Its roster is sound, and the worker refuses its one pose as too deep. */
 export const DOOMED: UnitKeys = {
   ...WALKER,
   name: "doomed",
   poses: [0],
-  voxel: 0.01,
+  depth_zero: 128,
+  depth_per_pixel: 0.001,
 };
 
 /** Returns the path of the roster, which it replaces at each call. */

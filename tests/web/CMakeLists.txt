@@ -1,0 +1,3 @@
+include(${PROJECT_SOURCE_DIR}/cmake/Web.cmake)
+
+eyebake_typescript_tests()
