@@ -37,14 +37,34 @@ class Bar:
 
 BARS = [
     Bar("Median pitch, under 30°", "pitch", max, lambda v: v < 30, "{:.1f}°"),
-    Bar("Time of one kind of shot, under half", "kind", max, lambda v: v < 0.5, "{:.0%}"),
+    Bar(
+        "Time of one kind of shot, under half", "kind", max, lambda v: v < 0.5, "{:.0%}"
+    ),
     Bar("Fast frames, under 1%", "fast", max, lambda v: v < 0.01, "{:.2%}"),
-    Bar("Frames without a subject, under 1%", "no_subject", max, lambda v: v < 0.01, "{:.2%}"),
+    Bar(
+        "Frames without a subject, under 1%",
+        "no_subject",
+        max,
+        lambda v: v < 0.01,
+        "{:.2%}",
+    ),
     Bar("Subject seen, 95%", "subject_seen", min, lambda v: v >= 0.95, "{:.1%}"),
-    Bar("Frames inside a unit or the ground, none", "inside", max, lambda v: v == 0, "{:.0f}"),
+    Bar(
+        "Frames inside a unit or the ground, none",
+        "inside",
+        max,
+        lambda v: v == 0,
+        "{:.0f}",
+    ),
     Bar("Shortest shot, 1.5 s", "shortest", min, lambda v: v >= 1.5, "{:.2f} s"),
     Bar("Longest shot, 8 s", "longest", max, lambda v: v <= 8, "{:.2f} s"),
-    Bar("Median size of the subject, 15%", "subject_size", min, lambda v: v >= 0.15, "{:.0%}"),
+    Bar(
+        "Median size of the subject, 15%",
+        "subject_size",
+        min,
+        lambda v: v >= 0.15,
+        "{:.0%}",
+    ),
 ]
 
 
@@ -68,7 +88,9 @@ def commonest_kind(camera: Path) -> float:
     return max(milliseconds.values()) / milliseconds.total()
 
 
-def film(eyebake: Path, scorer: Scorer, battle: Path, director: str, seed: int) -> Score:
+def film(
+    eyebake: Path, scorer: Scorer, battle: Path, director: str, seed: int
+) -> Score:
     with tempfile.TemporaryDirectory() as out:
         command = [str(eyebake), "reel", str(battle), "-o", out, "--camera-only"]
         command += ["--director", director, "--seed", str(seed)]
@@ -100,8 +122,12 @@ def report(columns: dict[tuple[str, str], list[Score]]) -> bool:
         + [f"{share:.1%}" for share in seen.values()],
     ]
     for bar in BARS:
-        worst = {c: bar.worst([s[bar.key] for s in scores]) for c, scores in columns.items()}
-        met &= all(bar.holds(v) for (_, director), v in worst.items() if director == "planned")
+        worst = {
+            c: bar.worst([s[bar.key] for s in scores]) for c, scores in columns.items()
+        }
+        met &= all(
+            bar.holds(v) for (_, director), v in worst.items() if director == "planned"
+        )
         rows.append([bar.title, *map(bar.style.format, worst.values())])
     for row in rows:
         print("|", " | ".join(row), "|")
@@ -114,7 +140,9 @@ def main() -> int:
     parser.add_argument("samples", type=Path, metavar="SAMPLES")
     parser.add_argument("--seeds", type=int, default=10)
     parser.add_argument("--eyebake", type=Path, default=BUILD / "bin" / "eyebake")
-    parser.add_argument("--generator", type=Path, default=BUILD / "test-bin" / "generate-battle")
+    parser.add_argument(
+        "--generator", type=Path, default=BUILD / "test-bin" / "generate-battle"
+    )
     args = parser.parse_args()
 
     scorer = load_scorer(args.samples)
@@ -122,11 +150,16 @@ def main() -> int:
     columns: dict[tuple[str, str], list[Score]] = {}
     with tempfile.TemporaryDirectory() as folder:
         for seed in range(1, args.seeds + 1):
-            sets = {"games": games, "generated": [generate(args.generator, seed, Path(folder))]}
+            sets = {
+                "games": games,
+                "generated": [generate(args.generator, seed, Path(folder))],
+            }
             for name, battles in sets.items():
                 for director in ("planned", "classic"):
                     scores = columns.setdefault((name, director), [])
-                    scores += [film(args.eyebake, scorer, b, director, seed) for b in battles]
+                    scores += [
+                        film(args.eyebake, scorer, b, director, seed) for b in battles
+                    ]
     return 0 if report(columns) else 1
 
 

@@ -228,8 +228,9 @@ void AddRosterCommands(CLI::App& app, ExitCode& exit) {
       app, {"init", "Print a roster for some art", "tank.png > roster.toml"},
       RunInit, exit);
   init.app
-      .add_option("ART", init.options.art,
-                  "Sheets, atlases, or a folder of them or of StarCraft's files")
+      .add_option(
+          "ART", init.options.art,
+          "Sheets, atlases, or a folder of them or of StarCraft's files")
       ->required();
 
   const auto check = AddCommand(app,

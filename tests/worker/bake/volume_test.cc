@@ -50,10 +50,9 @@ TEST(VolumeTest, ReadsBackWhatADenseColumnHolds) {
 }
 
 TEST(VolumeTest, RunsHoldBothSidesOfASharpStep) {
-  const Volume block =
-      Volume::FromColumns(1, {0, 0, 0}, {3, 3, 40}, [](int, int, auto column) {
-        std::ranges::fill(column, -Volume::kBand);
-      });
+  const Volume block = Volume::FromColumns(
+      1, {0, 0, 0}, {3, 3, 40},
+      [](int, int, auto column) { std::ranges::fill(column, -Volume::kBand); });
   const auto visited = [&](int x, int y) {
     std::set<int> heights;
     block.ForEachRun(x, y, [&](int z, std::span<const float> run) {
