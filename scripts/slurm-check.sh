@@ -91,7 +91,7 @@ await grep -q listen eyebake-server.out
 EYEBAKE_SERVER=$(sed -E 's/.*"listen": *"([^"]+)".*/\1/' eyebake-server.out)
 export EYEBAKE_SERVER
 
-batch=$(eyebake submit "$roster" --outputs "$outputs" --json | sed -nE 's/.*"batch": *([0-9]+).*/\1/p')
+batch=$(eyebake submit "$roster" --outputs "$outputs" --json | sed -nE 's/.*"batch": *"([0-9]+).*/\1/p')
 # This returns once both workers have left of their own accord.
 EYEBAKE_IDLE_SECONDS=5 sbatch --wait --array=1-2 --cpus-per-task=1 --mem=2G \
   "$root/deploy/slurm/workers.sbatch"

@@ -1,15 +1,15 @@
 #include "client/reel/video.h"
 
-#include <spawn.h>
 #include <sys/socket.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <cerrno>
-#include <csignal>
+#include <cstdlib>
 #include <vector>
 
+#include "absl/strings/str_split.h"
 #include "common/files.h"
+#include "common/process.h"
 #include "common/status.h"
 
 namespace eyebake {
@@ -50,39 +50,25 @@ std::vector<std::string> FfmpegArguments(const fs::path& output, double fps) {
           "file:" + output.string()};
 }
 
-absl::StatusOr<pid_t> Spawn(std::vector<std::string> arguments, int input) {
-  std::vector<char*> argv;
-  argv.reserve(arguments.size() + 1);
-  for (std::string& argument : arguments) argv.push_back(argument.data());
-  argv.push_back(nullptr);
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
-  pid_t pid = 0;
-  const int error =
-      posix_spawnp(&pid, argv[0], &actions, nullptr, argv.data(), environ);
-  posix_spawn_file_actions_destroy(&actions);
-  if (error == 0) return pid;
-  if (error == ENOENT || error == EACCES) {
-    return NotFound("{} is not installed", argv[0]);
+absl::StatusOr<fs::path> FindFfmpeg() {
+  const char* path = std::getenv("PATH");
+  for (const auto folder : absl::StrSplit(path != nullptr ? path : "", ':')) {
+    const fs::path program = fs::path(std::string(folder)) / "ffmpeg";
+    if (access(program.c_str(), X_OK) == 0) return program;
   }
-  errno = error;
-  return ErrnoStatus(argv[0]);
+  return NotFound("ffmpeg is not installed");
 }
 
 class Mp4Writer : public VideoWriter {
  public:
-  Mp4Writer(fs::path path, fs::path draft, UniqueFd socket, pid_t ffmpeg)
+  Mp4Writer(fs::path path, fs::path draft, UniqueFd socket, Process ffmpeg)
       : path_(std::move(path)),
         draft_(std::move(draft)),
         socket_(std::move(socket)),
-        ffmpeg_(ffmpeg) {}
+        ffmpeg_(std::move(ffmpeg)) {}
 
   ~Mp4Writer() override {
-    if (ffmpeg_ != 0) {
-      kill(ffmpeg_, SIGKILL);
-      Reap();
-    }
+    ffmpeg_.reset();
     std::error_code ignored;
     fs::remove(draft_, ignored);
   }
@@ -99,7 +85,7 @@ class Mp4Writer : public VideoWriter {
 
   absl::StatusOr<fs::path> Finish() override {
     shutdown(socket_.get(), SHUT_WR);
-    if (!Reap()) return Failure();
+    if (ffmpeg_->Wait() != 0) return Failure();
     if (rename(draft_.c_str(), path_.c_str()) != 0) {
       return ErrnoStatus(path_.string());
     }
@@ -107,14 +93,6 @@ class Mp4Writer : public VideoWriter {
   }
 
  private:
-  // Whether it succeeded.
-  bool Reap() {
-    int status = -1;
-    while (waitpid(ffmpeg_, &status, 0) < 0 && errno == EINTR) continue;
-    ffmpeg_ = 0;
-    return status == 0;
-  }
-
   absl::Status Failure() const {
     return Aborted("{}: ffmpeg failed; --frames writes PNG frames without it",
                    path_.string());
@@ -123,13 +101,14 @@ class Mp4Writer : public VideoWriter {
   fs::path path_;
   fs::path draft_;
   UniqueFd socket_;
-  pid_t ffmpeg_;
+  std::optional<Process> ffmpeg_;
 };
 
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<VideoWriter>> VideoWriter::Mp4(
     const fs::path& path, double fps) {
+  ASSIGN_OR_RETURN(const fs::path program, FindFfmpeg());
   // Unlike a pipe, a socket can report a dead reader without raising SIGPIPE.
   int ends[2];
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
@@ -138,9 +117,12 @@ absl::StatusOr<std::unique_ptr<VideoWriter>> VideoWriter::Mp4(
   UniqueFd ours(ends[0]);
   const UniqueFd theirs(ends[1]);
   const fs::path draft = fs::path(path).concat(kDraftSuffix);
-  ASSIGN_OR_RETURN(const pid_t ffmpeg,
-                   Spawn(FfmpegArguments(draft, fps), theirs.get()));
-  return std::make_unique<Mp4Writer>(path, draft, std::move(ours), ffmpeg);
+  ASSIGN_OR_RETURN(
+      Process ffmpeg,
+      Process::Spawn(program, FfmpegArguments(draft, fps),
+                     {.descriptors = {{STDIN_FILENO, theirs.get()}}}));
+  return std::make_unique<Mp4Writer>(path, draft, std::move(ours),
+                                     std::move(ffmpeg));
 }
 
 std::unique_ptr<VideoWriter> VideoWriter::Frames(const fs::path& folder) {

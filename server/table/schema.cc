@@ -8,7 +8,7 @@ namespace eyebake {
 namespace {
 
 // Entry i takes the table from version i to i + 1. A released entry never
-// changes: add one, and a fixture of the old version to tests/server/table/.
+// changes: add one, and a fixture of the new version to tests/farm/formats/.
 constexpr std::array kMigrations = {R"sql(
 CREATE TABLE batches (
   id          INTEGER PRIMARY KEY AUTOINCREMENT,

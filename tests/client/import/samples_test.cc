@@ -122,9 +122,11 @@ TEST_F(SamplesTest, ImageRelations) {
   EXPECT_EQ(relations[275].file_of, 63);
   EXPECT_EQ(relations[251].file_of, std::nullopt);
   EXPECT_EQ(relations[239].file_of, std::nullopt);
-  EXPECT_EQ(
-      std::ranges::count(relations, std::nullopt, &ImageRelation::file_of),
-      999 - 131);
+  EXPECT_EQ(std::ranges::count_if(relations,
+                                  [](const ImageRelation& relation) {
+                                    return relation.file_of.has_value();
+                                  }),
+            131);
   EXPECT_EQ(std::ranges::count_if(relations, &ImageRelation::is_shadow_or_glow),
             230 + 14);
 }
