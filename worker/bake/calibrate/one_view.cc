@@ -36,10 +36,12 @@ void Vote(const Frame& frame, int stride, TiltVotes& votes) {
   }
 }
 
-// Adds the depth scale that each short stretch of even surface implies.
+// Adds the depth scale that each short stretch of even surface implies. On a
+// plane or an arc, the chord is square to the mean of its ends' normals.
 void AddScales(const Frame& frame, glm::ivec2 step,
                std::vector<float>& scales) {
-  constexpr float kEven = 0.05F;
+  constexpr float kEven = 0.04F;
+  constexpr float kMostBend = 0.5F;
   constexpr float kLeastFacing = 0.35F;
   constexpr float kLeastSlope = 0.4F;
   ForEachPixel(frame.normal, [&](int x, int y) {
@@ -47,8 +49,13 @@ void AddScales(const Frame& frame, glm::ivec2 step,
     if (!HasDepth(frame, x, y) || !HasDepth(frame, end.x, end.y)) return;
     const glm::vec3 here = FrameNormal(frame.normal(x, y));
     const glm::vec3 there = FrameNormal(frame.normal(end.x, end.y));
-    const glm::vec3 normal = (here + there) / 2.0F;
-    if (glm::distance(here, there) > kEven || -normal.z < kLeastFacing) return;
+    if (glm::distance(here, there) > kMostBend) return;
+    const glm::vec3 normal = glm::normalize(here + there);
+    const glm::vec3 midway =
+        FrameNormal(frame.normal(x + step.x / 2, y + step.y / 2));
+    if (!(glm::distance(midway, normal) <= kEven) || -normal.z < kLeastFacing) {
+      return;
+    }
     const float nearer =
         glm::dot(glm::vec2(normal), glm::vec2(step)) / normal.z;
     if (std::abs(nearer) < kLeastSlope * glm::length(glm::vec2(step))) return;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <utility>
 
 #include "worker/bake/views/pixels.h"
@@ -42,6 +43,22 @@ int Halvings(Degrees heading) {
   return kMost;
 }
 
+bool IsCopy(const Frame& a, const Frame& b) {
+  return a.pivot == b.pivot && SamePicture(a.color, b.color);
+}
+
+// A unit with several like sides shows the same few frames again and again as
+// it turns. Each is a true view, and the shape needs them all.
+bool RepeatsAsItTurns(std::span<const Frame> frames, size_t period) {
+  if (period < 2) return false;
+  for (size_t i = period; i < frames.size(); ++i) {
+    if (!ShowsSomething(frames[i]) || !IsCopy(frames[i], frames[i - period])) {
+      return false;
+    }
+  }
+  return true;
+}
+
 // Art with fewer directions than its game was drawn at the rounder headings, so
 // of several copies that one is kept.
 std::vector<int> WithoutCopies(std::span<const Frame> frames) {
@@ -49,15 +66,18 @@ std::vector<int> WithoutCopies(std::span<const Frame> frames) {
   for (int i = 0; i < std::ssize(frames); ++i) {
     const Frame& frame = frames[i];
     if (!ShowsSomething(frame)) continue;
-    const auto twin = std::ranges::find_if(distinct, [&](int other) {
-      return frames[other].pivot == frame.pivot &&
-             SamePicture(frames[other].color, frame.color);
-    });
+    const auto twin = std::ranges::find_if(
+        distinct, [&](int other) { return IsCopy(frames[other], frame); });
     if (twin == distinct.end()) {
       distinct.push_back(i);
     } else if (Halvings(frame.heading) < Halvings(frames[*twin].heading)) {
       *twin = i;
     }
+  }
+  if (2 * distinct.size() <= frames.size() &&
+      RepeatsAsItTurns(frames, distinct.size())) {
+    distinct.resize(frames.size());
+    std::iota(distinct.begin(), distinct.end(), 0);
   }
   return distinct;
 }
