@@ -1,5 +1,6 @@
 #include "worker/bake/bake_pose.h"
 
+#include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/task_arena.h>
 
 #include <random>
@@ -95,6 +96,8 @@ TEST_F(BakePoseTest, AnEmptyPoseGivesEmptyFrames) {
 }
 
 TEST_F(BakePoseTest, GivesTheSameBytesOnAnyNumberOfThreads) {
+  const tbb::global_control allowed(
+      tbb::global_control::max_allowed_parallelism, 4);
   for (const Method method : {Method::kHull, Method::kRelief}) {
     request_.settings.method = method;
     const auto bake = [&] { return Bake(cart_).eye; };

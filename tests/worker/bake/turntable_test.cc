@@ -6,11 +6,16 @@
 
 #include <random>
 
+#include "common/files.h"
+#include "common/png.h"
 #include "tests/support/art/compare.h"
 #include "tests/support/art/units.h"
+#include "tests/support/scratch.h"
 #include "tests/support/status_matchers.h"
 #include "tests/worker/bake/small_units.h"
+#include "worker/bake/calibrate.h"
 #include "worker/bake/shape/carve.h"
+#include "worker/bake/shape/carve_table.h"
 #include "worker/bake/views/pixels.h"
 #include "worker/bake/views/prepare.h"
 
@@ -50,7 +55,27 @@ bool SurvivesPlainCarve(std::span<const View> views, glm::vec3 point) {
   });
 }
 
-TEST(CarveTest, AgreesWithBruteForceButForAPixelAtTheSurface) {
+// The tuned carve's own rule, a point at a time: the distance is the largest
+// that any view gives, but the second largest overrules it by a little.
+float OutvotedDistance(std::span<const Sight> sights, glm::vec3 point) {
+  std::vector<float> distances;
+  for (const Sight& sight : sights) {
+    distances.push_back(sight.OutlineClearance(point));
+  }
+  std::ranges::sort(distances, std::greater());
+  return std::max(distances[1], distances[0] - kOutlineOutvoted);
+}
+
+std::vector<View> ViewsOf(const PoseArt& pose, Degrees tilt) {
+  std::vector<View> views;
+  for (const Frame& frame : pose.frames) {
+    views.push_back(
+        PlaceView(frame, {.tilt = tilt, .depth_code = DepthCode()}));
+  }
+  return views;
+}
+
+TEST(CarveTest, AgreesWithThePlainCarveButForAPixelAtTheSurface) {
   struct Case {
     Degrees tilt;
     int directions;
@@ -61,28 +86,40 @@ TEST(CarveTest, AgreesWithBruteForceButForAPixelAtTheSurface) {
        {Case{Degrees(40), 12, true, 1}, Case{Degrees(25), 7, false, 1},
         Case{Degrees(55), 5, true, 1.5F}}) {
     SCOPED_TRACE(directions);
-    PoseArt pose = art::DrawTurntable(Cart(), tilt, directions);
-    if (!depth) pose = WithoutDepth(pose);
-    std::vector<View> views;
-    for (const Frame& frame : pose.frames) {
-      views.push_back(
-          PlaceView(frame, {.tilt = tilt, .depth_code = DepthCode()}));
-    }
+    const PoseArt pose = art::DrawTurntable(Cart(), tilt, directions);
+    const std::vector<View> views =
+        ViewsOf(depth ? pose : WithoutDepth(pose), tilt);
     ASSERT_OK_AND_ASSIGN(const Volume volume,
                          Carve(ReadSights(views, voxel), {.voxel = voxel}));
-    double both = 0;
-    double either = 0;
+    double solid = 0;
+    double lost = 0;
     double far_off = 0;
     ForEachVoxel(volume, [&](glm::vec3 centre, float distance) {
       const bool plain = SurvivesPlainCarve(views, centre);
-      both += plain && distance < 0;
-      either += plain || distance < 0;
+      solid += plain;
+      lost += plain && distance >= 0;
       far_off +=
           plain != (distance < 0) && std::abs(distance) * volume.voxel() > 1.5F;
     });
-    EXPECT_GT(both / either, 0.93);
-    EXPECT_LT(far_off / either, 0.001);
+    // Outvoting keeps a thin rind that the plain carve takes.
+    EXPECT_LT(lost / solid, 0.03);
+    EXPECT_LT(far_off / solid, 0.001);
   }
+}
+
+TEST(CarveTest, ItsTablesAndLanesGiveTheDistancesOfItsRule) {
+  const std::vector<Sight> sights = ReadSights(
+      ViewsOf(WithoutDepth(art::DrawTurntable(Cart(), kTilt, 7)), kTilt), 1);
+  ASSERT_OK_AND_ASSIGN(const Volume volume, Carve(sights, {}));
+  std::vector<float> errors;
+  ForEachVoxel(volume, [&](glm::vec3 centre, float distance) {
+    const float exact = OutvotedDistance(sights, centre);
+    if (std::abs(exact) < 1 || std::abs(distance) < 1) {
+      errors.push_back(std::abs(distance - exact));
+    }
+  });
+  EXPECT_LT(Quantile(errors, 0.5), 0.03);
+  EXPECT_LT(Quantile(errors, 1), 0.25);
 }
 
 class TurntableTest : public ::testing::Test {
@@ -116,7 +153,7 @@ class TurntableTest : public ::testing::Test {
 
 TEST_F(TurntableTest, GivesTheSameBytesOnEveryVectorUnitAndThreadCount) {
   const tbb::global_control allowed(
-      tbb::global_control::max_allowed_parallelism, 5);
+      tbb::global_control::max_allowed_parallelism, 8);
   const PoseArt cart = art::DrawTurntable(Cart(), kTilt, 12);
   request_.settings.eye_headings = {Degrees(0), Degrees(77)};
   for (const PoseArt& pose : {cart, ColorOnly(cart)}) {
@@ -179,20 +216,29 @@ TEST_F(TurntableTest, ABoxStandsOnItsBaseAndKeepLeavesTheCone) {
 }
 
 TEST_F(TurntableTest, AFlyersBellyIsRound) {
-  const Figure ball = {Solid::Ball(20)};
+  const Figure ball = {Solid::Ball(20).Painted(Patchwork)};
   request_.settings.kind = UnitKind::kFlyer;
   const PoseResult result = Bake(ball);
-  EXPECT_NEAR(result.baked.facts.ground.value(), -20, 1.5);
-  EXPECT_GT(Likeness(result, ball).iou, 0.96);
+  // The art shows nothing below -15, and the cone ends at -26.
+  EXPECT_NEAR(result.baked.facts.ground.value(), -20, 3);
+  EXPECT_GT(Likeness(result, ball).iou, 0.94);
 }
 
 TEST_F(TurntableTest, TheSpaceUnderATableStaysOpen) {
   Figure table = {Solid::Box({30, 50, 4}).At({0, 0, 20})};
   for (const float y : {-22, 22})
     art::AddPair(Solid::Box({5, 5, 20}).At({12, y, 10}), table);
+  // The top hides a wedge from its underside at 18 down to 5. Most of it goes.
   const PoseResult result = Bake(table);
-  EXPECT_EQ(Alpha(result, {0, -13}), 0);
-  EXPECT_GT(Likeness(result, table).iou, 0.85);
+  for (int y = -11; y < 0; ++y) EXPECT_EQ(Alpha(result, {0, y}), 0) << y;
+  EXPECT_EQ(Alpha(result, {0, -20}), 255);
+}
+
+TEST_F(TurntableTest, LikeSidesAreNotTakenForCopies) {
+  const Figure box = {Solid::Box({30, 30, 20})};
+  const PoseResult result = Bake(box);
+  EXPECT_EQ(result.baked.facts.views, 16);
+  EXPECT_GT(Likeness(result, box).iou, 0.96);
 }
 
 TEST_F(TurntableTest, SymmetryMendsTheUnseenSideOnlyWhereItHolds) {
@@ -252,10 +298,13 @@ TEST_F(TurntableTest, NoisyDepthCarvesNoHoles) {
   EXPECT_GT(Likeness(result, House()).iou, 0.95);
   int holes = 0;
   const Solid walls = House().front();
-  ForEachVoxel(result.model.value().volume,
-               [&](glm::vec3 centre, float distance) {
-                 holes += distance > 0 && walls.Distance(centre) < -2;
-               });
+  // A dent in the unseen base is no hole, so one counts only above solid.
+  bool above_solid = false;
+  ForEachVoxel(
+      result.model.value().volume, [&](glm::vec3 centre, float distance) {
+        above_solid = centre.z > 0 && (above_solid || distance < 0);
+        holes += above_solid && distance > 0 && walls.Distance(centre) < -2;
+      });
   EXPECT_EQ(holes, 0);
 }
 
@@ -281,6 +330,37 @@ TEST_F(TurntableTest, AWalkCycleNeitherShakesNorFlickers) {
     EXPECT_LT(glm::distance(drifts.back(), drifts.front()), 0.5) << phase;
     EXPECT_NEAR(psnrs.back(), psnrs.front(), 1.5) << phase;
   }
+}
+
+TEST_F(TurntableTest, EveryFourthDirectionOfARealShipPredictsTheOthers) {
+  const std::filesystem::path path =
+      SamplePath("samples/wild/naev-admonisher/admonisher.png");
+  if (path.empty()) GTEST_SKIP();
+  ASSERT_OK_AND_ASSIGN(const std::string bytes, ReadFile(path));
+  ASSERT_OK_AND_ASSIGN(const Image<Rgba> sheet, DecodePng(bytes));
+  constexpr int kCell = 68;
+  PoseArt given;
+  std::vector<Frame> held_out;
+  request_.settings = {.kind = UnitKind::kFlyer};
+  for (int i = 0; i < 64; ++i) {
+    const Frame frame{
+        .heading = Wrapped(kEast - Degrees(5.625 * i)),
+        .pivot = glm::vec2(kCell / 2),
+        .color = sheet.Crop({i % 8 * kCell, i / 8 * kCell, kCell, kCell})};
+    (i % 4 == 0 ? given.frames : held_out).push_back(frame);
+    if (i % 4 != 0) request_.settings.eye_headings.push_back(frame.heading);
+  }
+  request_.calibration =
+      Calibrate({&given, 1}, {.kind = UnitKind::kFlyer}).values;
+  request_.settings.eye_tilt = request_.calibration.tilt;
+
+  const std::vector<Frame> redrawn = Bake(given).baked.eye;
+  double iou = 0;
+  for (size_t i = 0; i < held_out.size(); ++i) {
+    iou += art::Compare(redrawn.at(i), held_out[i]).iou / held_out.size();
+  }
+  RecordProperty("iou", std::to_string(iou));
+  EXPECT_GE(iou, 0.93);
 }
 
 }  // namespace

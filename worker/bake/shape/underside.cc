@@ -21,14 +21,14 @@ constexpr float kRim = 1.5f;
 // and a ball's this share of the way down.
 constexpr float kBallSag = 0.42f;
 // The share under upright walls, and how it grows as their normals turn down.
+// It may pass a ball's, since the last measured pixel lies short of the rim.
 constexpr float kUprightSag = 0.12f;
 constexpr float kSagPerTuck = 1.0f;
+constexpr float kMostSag = 0.6f;
 // Limbs and barrels are too narrow for their walls to tell, and mostly round.
 // They sag by this share, up to this many pixels.
 constexpr float kNarrowSag = 0.6f;
-constexpr float kNarrowDepth = 1.2f;
-// How far a sag may go below the film's lowest point, in pixels.
-constexpr float kGroundSlack = 0.5f;
+constexpr float kNarrowDepth = 1.0f;
 
 // A foot this many times as steep as the cone is no part of it.
 constexpr float kWallSlope = 1.5f;
@@ -150,12 +150,12 @@ std::vector<float> Sag(const Membrane& membrane, std::vector<float> film,
   const std::vector<float> dome = Domed(membrane.links, cone);
   const std::vector<float> tucks =
       Tucks(membrane, film, lowest_seen, rule.voxel);
-  const float ground = std::ranges::min(film) - kGroundSlack / rule.voxel;
+  const float ground = std::ranges::min(film);
   for (size_t i = 0; i < film.size(); ++i) {
     if (film[i] >= membrane.nodes[i].reach) continue;
     const float share =
         rule.measured
-            ? glm::clamp(kUprightSag + kSagPerTuck * tucks[i], 0.0f, kBallSag)
+            ? glm::clamp(kUprightSag + kSagPerTuck * tucks[i], 0.0f, kMostSag)
             : kBallSag;
     const float belly = film[i] - share * dome[i];
     const float limb =
