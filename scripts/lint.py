@@ -13,7 +13,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-TIDY = ["clang-tidy-16", "--quiet", "--extra-arg=-Wno-unknown-warning-option"]
+TIDY = ["clang-tidy-16", "--quiet"]
 PROGRAMS = ("client", "server", "worker")
 INCLUDE = re.compile(r'^#include "([^"]+)"', re.MULTILINE)
 

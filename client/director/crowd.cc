@@ -49,8 +49,10 @@ int Crowd::CountInView(const Frustum& view, float min_span) const {
   for (int i = 0; i < size(); ++i) {
     const glm::vec3 offset = Center(i) - view.eye;
     const float depth = glm::dot(offset, view.forward);
-    count += (std::abs(glm::dot(offset, view.right)) < depth * view.half.x) &
-             (radius_[i] > min_span * depth * view.half.y);
+    const bool within =
+        std::abs(glm::dot(offset, view.right)) < depth * view.half.x;
+    const bool large = radius_[i] > min_span * depth * view.half.y;
+    count += within && large;
   }
   return count;
 }

@@ -52,9 +52,9 @@ class Plan {
  private:
   using Reader = std::function<absl::Status(const ByteSink&)>;
 
-  int CalibrateNode(int unit);
-  int PoseNode(int unit, int pose);
-  void AddAssembly(int unit);
+  int CalibrateNode(int index);
+  int PoseNode(int index, int pose);
+  void AddAssembly(int index);
   absl::Status AddGameFile(const GameFile& file, std::span<const int> units);
 
   // The inputs that make a BakedUnit.

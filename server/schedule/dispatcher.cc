@@ -19,8 +19,8 @@ constexpr int kMaxLeasesPerWorker = 4096;
 struct Dispatcher::Claimant {
   Lessee lessee;
   std::function<bool()> hung_up;
-  // A lease for it is in the commit that is under way.
-  bool matched = false;
+  // Its lease in the commit that is under way. A commit that fails drops it.
+  std::weak_ptr<v1::Lease> offer;
   std::promise<std::optional<v1::Lease>> answer;
 };
 
@@ -200,8 +200,6 @@ void Dispatcher::Match(Transaction& txn) {
   for (auto next = waiting_.begin(); next != waiting_.end();) {
     const auto position = next++;
     Claimant& claimant = **position;
-    // If it was matched before, that commit failed.
-    claimant.matched = false;
     const std::string& id = claimant.lessee.worker_id;
     const std::optional<WorkerInfo> worker = presence_.Find(id);
     if (!worker || worker->draining ||
@@ -215,13 +213,13 @@ void Dispatcher::Match(Transaction& txn) {
     const auto placement = scheduler_.Place(txn, id, worker->budget_bytes);
     if (!placement) continue;
 
-    v1::Lease lease =
-        GrantLease(txn, *placement, claimant.lessee, terms_.first_time_limit);
-    lease.set_backlog(--queue_length > 0);
-    claimant.matched = true;
-    txn.AfterCommit([this, position, lease = std::move(lease)] {
+    const auto lease = std::make_shared<v1::Lease>(
+        GrantLease(txn, *placement, claimant.lessee, terms_.first_time_limit));
+    lease->set_backlog(--queue_length > 0);
+    claimant.offer = lease;
+    txn.AfterCommit([this, position, lease] {
       const std::lock_guard lock(mutex_);
-      (*position)->answer.set_value(lease);
+      (*position)->answer.set_value(std::move(*lease));
       waiting_.erase(position);
     });
   }
@@ -230,7 +228,7 @@ void Dispatcher::Match(Transaction& txn) {
 void Dispatcher::Dismiss(const std::function<bool(const Claimant&)>& which) {
   const std::lock_guard lock(mutex_);
   waiting_.remove_if([&](const std::shared_ptr<Claimant>& claimant) {
-    if (claimant->matched || !which(*claimant)) return false;
+    if (!claimant->offer.expired() || !which(*claimant)) return false;
     claimant->answer.set_value(std::nullopt);
     return true;
   });

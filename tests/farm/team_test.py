@@ -206,7 +206,7 @@ class TokenTest(FarmTest):
         "/api/overview",
         "/api/batches",
         "/api/batches/1",
-        "/api/batches/1/files?unit=ant",
+        "/api/batches/1/units/ant",
         "/api/batches/1/files/ant/unit.json",
     )
 

@@ -104,7 +104,7 @@ test("the report", (t) =>
       await page.keyboard.press("ArrowRight");
       assert.deepEqual(await pictures(page), before);
 
-      const art = page.getByRole("img", { name: "Art" });
+      const art = page.getByRole("img", { name: "Art", exact: true });
       await art.dragTo(art, {
         sourcePosition: { x: 200, y: 200 },
         targetPosition: { x: 80, y: 200 },

@@ -79,7 +79,7 @@ TEST(RosterTest, SaysWhatToDoAboutEachSlip) {
       {"kind = “flyer”", "use straight quotes"},
       {"tilt = nan", "must be a number from 1 to 89"},
       {"Color = 'b.png'", "`color` is given twice"},
-      {"unit_id = 0\nsprite = ''\nstarcraft = 'x'", "exclude each other"},
+      {"unit_id = 0\nstarcraft = 'x'", "exclude each other"},
       {"depth_zero = 100", "needs `depth_per_pixel` too"},
       {"depth_zero = 100\ndepth_per_pixel = 0", "either sign"},
       {"poses = [1, '0-2']", "each once"},

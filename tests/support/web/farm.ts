@@ -209,9 +209,11 @@ export class Farm {
       roster,
       "--data",
       cache,
+      "--json",
       ...args,
     );
-    const [, id] = printed.split(`${this.url}/#/batch/`);
+    const { url } = JSON.parse(printed) as { url: string };
+    const [, id] = url.split(`${this.url}/#/batch/`);
     if (id === undefined) throw new Error(`No address in: ${printed}`);
     return parseInt(id);
   }
