@@ -267,18 +267,21 @@ TEST_F(TurntableTest, ABarrelThatTheCellCutsOffKeepsItsLength) {
   EXPECT_EQ(Alpha(result, {46, 0}), 0);
 }
 
-TEST_F(TurntableTest, OpaqueBlackStaysSolidAndNoColourFringes) {
-  for (const uint8_t level : {0, 255}) {
+TEST_F(TurntableTest, FlatPaintStaysFlatAndSolidEvenIfBlack) {
+  for (const uint8_t level : {0, 128, 255}) {
     const Figure box = {
         Solid::Box({30, 30, 20})
-            .Painted({.color = glm::vec3(level / 255), .unlit = true})};
+            .Painted({.color = glm::vec3(level / 255.0F), .unlit = true})};
     const PoseResult result = Bake(box);
     EXPECT_GT(Likeness(result, box).iou, 0.95);
     const Frame& frame = result.baked.eye.at(0);
+    const Frame truth = art::Draw(box, kEast, kEyeTilt);
+    const uint8_t drawn = truth.color(truth.pivot.x, truth.pivot.y).g;
+    const Paint base = result.model.value().paint({0, 0, -10}, {0, 0, -1});
+    EXPECT_NEAR(base.color.g, drawn, 2);
     ForEachPixel(frame.color, [&](int x, int y) {
-      // The unseen base is shaded.
-      if (frame.color(x, y).a == 0 || y - frame.pivot.y > 7) return;
-      EXPECT_NEAR(frame.color(x, y).g, level, 2) << x << ", " << y;
+      if (frame.color(x, y).a == 0) return;
+      EXPECT_NEAR(frame.color(x, y).g, drawn, 2) << x << ", " << y;
     });
   }
 }

@@ -7,6 +7,8 @@
 #include <optional>
 #include <utility>
 
+#include "worker/bake/views/pixels.h"
+
 namespace eyebake {
 namespace {
 
@@ -28,10 +30,10 @@ constexpr float kLeastTrust = 0.05f;
 // their seams, until this little is left or this many have had their say.
 constexpr float kLaterLimit = 0.7f;
 constexpr float kSettled = 0.1f;
-constexpr int kMostFrames = 4;
-// Light comes from above, so unseen surface that faces straight down is this
-// much darker than what is around it.
-constexpr float kShade = 0.35f;
+constexpr int kMostFrames = 3;
+// Unseen surface that faces straight down is at most this much darker than what
+// is around it.
+constexpr float kMostShade = 0.35f;
 constexpr int kPaintHeadings = 32;
 
 float Ramp(float value, float from, float to) {
@@ -74,6 +76,37 @@ Palette::Palette(std::span<const View> views, const Skin& skin,
   for (int i = 0; i < kPaintHeadings; ++i) {
     choices_.push_back(ChoicesFor(Degrees(360.0 * i / kPaintHeadings)));
   }
+  shade_ = MeasureShade(skin);
+}
+
+// Where the light comes from above, walls are darker than roofs, and undersides
+// darker again by about as much. Flat art stays flat.
+float Palette::MeasureShade(const Skin& skin) const {
+  constexpr size_t kSamples = 1000;
+  constexpr float kRoof = 0.5f;
+  // The brightness of each, and how much of it was seen.
+  glm::vec2 roofs(0);
+  glm::vec2 walls(0);
+  const size_t stride = StrideFor(skin.points.size(), kSamples);
+  for (size_t i = 0; i < skin.points.size(); i += stride) {
+    const glm::vec3 normal = skin.normals[i];
+    glm::vec4 value(0);
+    const Testimony said =
+        Consult(skin.points[i], normal, ChoicesFacing(normal), {&value, 1});
+    (normal.z > kRoof ? roofs : walls) +=
+        glm::vec2(value.r + value.g + value.b, 1 - said.doubt);
+  }
+  if (roofs.x <= 0 || walls.y <= 0) return 0;
+  return glm::clamp(1 - (walls.x / walls.y) / (roofs.x / roofs.y), 0.0f,
+                    kMostShade);
+}
+
+std::span<const Palette::Choice> Palette::ChoicesFacing(
+    glm::vec3 normal) const {
+  // Level surface faces every heading alike, and so all takes the same one.
+  const glm::vec2 toward = glm::vec2(normal) + glm::vec2(0.15f, 0.15f);
+  const double turns = Wrapped(Atan2(toward.x, -toward.y)).value() / 360;
+  return choices_[std::lround(turns * kPaintHeadings) % kPaintHeadings];
 }
 
 std::vector<Palette::Choice> Palette::ChoicesFor(Degrees heading) const {
@@ -151,7 +184,7 @@ Palette::Finding Palette::Mix(glm::vec3 point, glm::vec3 normal,
       open -= share;
     }
     wash_.Add(point, open, texel);
-    const float shade = kShade * std::max(-normal.z, 0.0f);
+    const float shade = shade_ * std::max(-normal.z, 0.0f);
     texel[0] -= glm::vec4(glm::vec3(texel[0] - sure) * shade, 0);
     // The wash would tint other paint with the player's colour, so a mask
     // that is in doubt is made to choose.
@@ -162,13 +195,8 @@ Palette::Finding Palette::Mix(glm::vec3 point, glm::vec3 normal,
 }
 
 Paint Palette::PaintAt(glm::vec3 point, glm::vec3 normal) const {
-  // Level surface faces every heading alike, and so all takes the same one.
-  const glm::vec2 toward = glm::vec2(normal) + glm::vec2(0.15f, 0.15f);
-  const double turns = Wrapped(Atan2(toward.x, -toward.y)).value() / 360;
   glm::vec4 value(0);
-  Mix(point, normal,
-      choices_[std::lround(turns * kPaintHeadings) % kPaintHeadings],
-      {&value, 1});
+  Mix(point, normal, ChoicesFacing(normal), {&value, 1});
   return {{Channel(value.r), Channel(value.g), Channel(value.b), 255},
           Channel(value.a)};
 }

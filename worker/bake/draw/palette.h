@@ -67,6 +67,9 @@ class Palette {
   Testimony Consult(glm::vec3 point, glm::vec3 normal,
                     std::span<const Choice> choices, Texel texel) const;
 
+  std::span<const Choice> ChoicesFacing(glm::vec3 normal) const;
+  float MeasureShade(const Skin& skin) const;
+
   Layers layers_;
   std::vector<Swatch> swatches_;
   Mirror mirror_;
@@ -74,6 +77,8 @@ class Palette {
   Wash wash_;
   // For headings in even steps round the circle.
   std::vector<std::vector<Choice>> choices_;
+  // How much darker unseen surface is when it faces straight down.
+  float shade_ = 0;
 };
 
 // Rounds a channel of a texel.
