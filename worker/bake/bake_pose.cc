@@ -31,8 +31,7 @@ void LeaveOutStrays(const CleanArt& art, Plan& plan) {
   for (const int stray : strays) {
     plan.warnings.push_back(fmt::format(
         "direction {} (heading {:g}) contradicts the others and is left out: "
-        "it may be out "
-        "of order (see `headings`) or show a muzzle flash",
+        "it may be out of order (see `headings`) or show a muzzle flash",
         art.distinct[stray], plan.views[stray].camera.heading.value()));
   }
   for (auto stray = strays.rbegin(); stray != strays.rend(); ++stray) {

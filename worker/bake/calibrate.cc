@@ -70,18 +70,18 @@ Degrees HullTilt(const Frames& frames, const Calibration& camera) {
         {.heading = frame.heading, .pivot = frame.pivot, .color = frame.color},
         camera));
   }
-  std::vector<std::pair<float, double>> fits;
+  std::vector<Degrees> tilts;
   for (int offset = -kReach; offset <= kReach; offset += kStep) {
-    const double tilt = camera.tilt.value() + offset;
-    if (tilt > 0 && tilt < 90)
-      fits.emplace_back(HullFit(views, Degrees(tilt)), tilt);
+    const Degrees tilt = camera.tilt + Degrees(offset);
+    if (tilt > Degrees(0) && tilt < Degrees(90)) tilts.push_back(tilt);
   }
-  const float foot = std::ranges::max(fits).first - kPeakHeight;
+  const std::vector<float> fits = HullFits(views, tilts);
+  const float foot = std::ranges::max(fits) - kPeakHeight;
   double moment = 0;
   double mass = 0;
-  for (const auto& [fit, tilt] : fits) {
-    moment += std::max(fit - foot, 0.0F) * tilt;
-    mass += std::max(fit - foot, 0.0F);
+  for (size_t i = 0; i < fits.size(); ++i) {
+    moment += std::max(fits[i] - foot, 0.0F) * tilts[i].value();
+    mass += std::max(fits[i] - foot, 0.0F);
   }
   return Degrees(RoundedTo(moment / mass, kTiltStep));
 }
@@ -180,18 +180,16 @@ class Calibrator {
     if (fit.verdict == Verdict::kNoCamera) {
       Warn(
           "no camera fits: the outlines disagree by {:.1f} px at the best "
-          "tilt. The art "
-          "may be drawn in perspective or by hand, or not turn as one solid; "
-          "otherwise "
-          "check `frame`, `directions`, `layout` and `mirror`",
+          "tilt. The art may be drawn in perspective or by hand, or not turn "
+          "as one solid; otherwise check `frame`, `directions`, `layout` and "
+          "`mirror`",
           fit.camera.residual);
       return;
     }
     if (fit.camera.tilt < Degrees(0)) {
       Warn(
           "the directions seem to run the other way round; change `turn` (or "
-          "reverse "
-          "`headings`)");
+          "reverse `headings`)");
     }
     if (fit.verdict == Verdict::kUnevenHeadings) {
       std::vector<double> headings;
@@ -209,8 +207,7 @@ class Calibrator {
     if (fit.verdict == Verdict::kRough) {
       Warn(
           "the camera fits poorly: the outlines disagree by {:.1f} px. The art "
-          "may be "
-          "drawn in perspective or retouched; set `tilt` if you know it",
+          "may be drawn in perspective or retouched; set `tilt` if you know it",
           fit.camera.residual);
     }
   }
@@ -264,8 +261,7 @@ class Calibrator {
       if (!scale) return;
       Warn(
           "with no turntable and no normals, the depth layer's scale is a "
-          "guess; add "
-          "`normal`, or set `depth_per_pixel` and `depth_zero`");
+          "guess; add `normal`, or set `depth_per_pixel` and `depth_zero`");
     }
     values_.depth_code = {
         DepthZero(frames[0], values_.tilt, *scale, hints_.kind), *scale};

@@ -23,6 +23,10 @@ constexpr double kWantedSamples = 8000;
 constexpr int kSlopeReach = 2;
 // Of the lifted pixels, this share must land within a pixel or so.
 constexpr double kLeastLanded = 0.35;
+// The fit closes in to this many pixels. Until then, one sample in so many will
+// do.
+constexpr double kLastReach = 1.5;
+constexpr size_t kRoughStride = 5;
 
 // NaN at edges, where a level may be filler or a blend.
 float LevelAt(const Frame& frame, int x, int y) {
@@ -97,12 +101,14 @@ std::vector<Transfer> PlanTransfers(std::span<const Frame> frames) {
   for (const Frame& frame : frames) {
     std::vector<glm::vec3> pixels;
     const glm::ivec2 origin = glm::floor(frame.pivot);
-    ForEachPixel(frame.depth, [&](int x, int y) {
-      if ((y - origin.y) % stride != 0 || (x - origin.x) % stride != 0) return;
-      const float level = LevelAt(frame, x, y);
-      if (!std::isnan(level))
+    const glm::ivec2 first = (origin % stride + stride) % stride;
+    for (int y = first.y; y < frame.depth.height(); y += stride) {
+      for (int x = first.x; x < frame.depth.width(); x += stride) {
+        const float level = LevelAt(frame, x, y);
+        if (std::isnan(level)) continue;
         pixels.emplace_back(FromPivot(x, y, frame.pivot), level);
-    });
+      }
+    }
     for (const double side : {-kBestTurn, kBestTurn}) {
       const auto miss = [&](const Frame& other) {
         if (&other == &frame) return 360.0;
@@ -174,8 +180,9 @@ void AddTransfer(const Transfer& transfer, const Guess& guess, double reach,
     nudged[i] += kNudge;
     rates[i] = (TargetFromSource(nudged, turn) - move) / kNudge;
   }
-  for (const glm::vec3 pixel : transfer.pixels) {
-    const glm::dvec4 source(pixel, 1);
+  const size_t stride = reach > kLastReach ? kRoughStride : 1;
+  for (size_t index = 0; index < transfer.pixels.size(); index += stride) {
+    const glm::dvec4 source(transfer.pixels[index], 1);
     const glm::dvec4 at = move * source;
     const glm::dvec3 surface = SurfaceAt(*transfer.target, at);
     const glm::dvec4 normal(-surface.y * guess[kSlope],
@@ -221,7 +228,8 @@ std::optional<Calibration> FitDepth(std::span<const Frame> frames,
                                     const Calibration& start,
                                     const CameraHints& hints) {
   // The camera is freed only once the depth code is close.
-  constexpr double kReaches[] = {16, 12, 8, 6, 4, 3, 2, 2, 1.5, 1.5, 1.5, 1.5};
+  constexpr double kReaches[] = {16, 12, 8, 6,          4,          3,
+                                 2,  2,  2, kLastReach, kLastReach, kLastReach};
   constexpr double kCloseReach = 3;
   std::optional<Guess> guess = FirstGuess(frames, start);
   if (!guess) return std::nullopt;

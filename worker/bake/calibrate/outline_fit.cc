@@ -94,6 +94,29 @@ double CommonestShift(std::span<const double> shifts) {
   return std::ranges::max(shifts, {}, merit);
 }
 
+// An isometric or hexagonal grid moves all the diagonal headings at once, which
+// a search by one at a time cannot follow. Returns each heading's turn under
+// the best such move.
+std::vector<double> DiagonalShifts(const Ring& ring, const CameraHints& hints) {
+  constexpr int kMostShift = 20;
+  constexpr int kShiftStep = 2;
+  std::vector<double> best;
+  float least = std::numeric_limits<float>::infinity();
+  for (int shift = -kMostShift; shift <= kMostShift; shift += kShiftStep) {
+    Ring trial = ring;
+    std::vector<double> shifts;
+    for (Outline& outline : trial) {
+      shifts.push_back(shift * Sin(outline.heading * 2));
+      outline.heading = outline.heading + Degrees(shifts.back());
+    }
+    const float residual = FitOutlines({&trial, 1}, hints).residual;
+    if (residual >= least) continue;
+    least = residual;
+    best = std::move(shifts);
+  }
+  return best;
+}
+
 }  // namespace
 
 OutlineFit FitOutlines(std::span<const Ring> rings, const CameraHints& hints) {
@@ -120,8 +143,11 @@ std::vector<CalibrationReport::Sample> TiltCurve(std::span<const Ring> rings,
 OutlineFit FitHeadings(Ring& ring, const CameraHints& hints) {
   constexpr int kSweepsPerStep = 4;
   const std::span<const Ring> rings(&ring, 1);
+  std::vector<double> shifts = DiagonalShifts(ring, hints);
+  for (size_t i = 0; i < ring.size(); ++i) {
+    ring[i].heading = ring[i].heading + Degrees(shifts[i]);
+  }
   OutlineFit best = FitOutlines(rings, hints);
-  std::vector<double> shifts(ring.size());
   for (const double step : {8.0, 4.0, 2.0, 1.0, 0.5}) {
     bool moved = true;
     for (int sweep = 0; moved && sweep < kSweepsPerStep; ++sweep) {

@@ -19,6 +19,10 @@ constexpr float kClearlyBetter = 0.5F;
 // them unevenly.
 constexpr size_t kFewestFreeHeadings = 5;
 constexpr size_t kMostFreeHeadings = 18;
+// With this few, a wrong tilt can hide wrong headings: the
+// fit passes as sound, though with more than this share of the tolerance.
+constexpr size_t kMostDeceptiveHeadings = 8;
+constexpr float kSuspectResidual = 0.4F;
 
 TurntableFit Judge(Ring ring, int pose, const CameraHints& hints) {
   const float tolerance = Tolerance(ring);
@@ -52,9 +56,30 @@ TurntableFit JudgeWithoutStrays(const Ring& ring, int pose,
   return best;
 }
 
-std::optional<TurntableFit> WithFreeHeadings(TurntableFit fit,
+// A western half that only mirrors the eastern one has been set aside. Where
+// that leaves too few views to test the headings, this brings it back.
+Ring WithMirroredWest(Ring ring) {
+  const auto faces_east = [](const Outline& outline) {
+    return Sin(outline.heading) > 0;
+  };
+  if (ring.size() >= kFewestFreeHeadings ||
+      !std::ranges::all_of(ring, faces_east)) {
+    return ring;
+  }
+  for (size_t i = ring.size(); i-- > 0;) {
+    Outline twin{Wrapped(-ring[i].heading), ring[i].corners};
+    for (Outline::Corner& corner : twin.corners) {
+      corner.at.x = -corner.at.x;
+    }
+    ring.push_back(std::move(twin));
+  }
+  return ring;
+}
+
+// `fit` is the best that the stated headings of `ring` allow.
+std::optional<TurntableFit> WithFreeHeadings(Ring ring, TurntableFit fit,
                                              const CameraHints& hints) {
-  Ring& ring = fit.rings[0];
+  ring = WithMirroredWest(std::move(ring));
   if (ring.size() < kFewestFreeHeadings || ring.size() > kMostFreeHeadings) {
     return std::nullopt;
   }
@@ -63,6 +88,7 @@ std::optional<TurntableFit> WithFreeHeadings(TurntableFit fit,
   fit.camera = FitHeadings(ring, hints);
   if (fit.camera.residual > enough) return std::nullopt;
   fit.verdict = Verdict::kUnevenHeadings;
+  fit.rings = {std::move(ring)};
   return fit;
 }
 
@@ -100,12 +126,17 @@ TurntableFit FitTurntable(std::span<const Ring> rings,
   for (int pose = 0; pose < std::ssize(rings); ++pose) {
     TurntableFit fit = JudgeWithoutStrays(rings[pose], pose, hints);
     if (fit.verdict == Verdict::kSound) {
+      const Ring& ring = rings[pose];
+      if (ring.size() <= kMostDeceptiveHeadings &&
+          fit.camera.residual > kSuspectResidual * Tolerance(ring)) {
+        if (auto uneven = WithFreeHeadings(ring, fit, hints)) return *uneven;
+      }
       return WithAxisSnapped(Pooled(std::move(fit), rings, hints), hints);
     }
     if (!best || fit.camera.residual < best->camera.residual)
       best = std::move(fit);
   }
-  return WithFreeHeadings(*best, hints).value_or(*best);
+  return WithFreeHeadings(rings[best->pose], *best, hints).value_or(*best);
 }
 
 }  // namespace eyebake

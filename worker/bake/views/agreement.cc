@@ -1,9 +1,10 @@
 #include "worker/bake/views/agreement.h"
 
 #include <algorithm>
-#include <bitset>
+#include <bit>
 #include <numeric>
 
+#include "absl/numeric/int128.h"
 #include "worker/bake/views/outline.h"
 #include "worker/bake/views/pixels.h"
 
@@ -12,11 +13,11 @@ namespace {
 
 // A vertical column of the hull lands on one column of every view. With a bit
 // per row, carving it is a shift and an AND, and drawing it a shift and an OR.
-constexpr int kColumnBits = 256;
-using Column = std::bitset<kColumnBits>;
+constexpr int kColumnBits = 128;
+using Column = absl::uint128;
 using Mask = std::vector<Column>;
 
-// Cells across the art. The other bits are room for the shifts.
+// Cells across the art. They must fit in a column, with a margin.
 constexpr float kFineCells = 100;
 constexpr float kCoarseCells = 64;
 
@@ -28,8 +29,14 @@ constexpr float kSureAgreement = 0.95F;
 constexpr float kStrayMargin = 0.02F;
 constexpr float kStrayFactor = 2.5F;
 
-Column Shifted(const Column& column, int rows) {
+Column Shifted(Column column, int rows) {
+  if (std::abs(rows) >= kColumnBits) return 0;
   return rows >= 0 ? column << rows : column >> -rows;
+}
+
+int Count(Column column) {
+  return std::popcount(absl::Uint128Low64(column)) +
+         std::popcount(absl::Uint128High64(column));
 }
 
 Mask Grown(const Mask& mask) {
@@ -76,15 +83,17 @@ class Silhouettes {
     for (int y = -half_width_; y < half_width_; ++y) {
       for (int x = -half_width_; x < half_width_; ++x) {
         const glm::vec3 foot(glm::vec2(x, y) + 0.5F, 0);
-        Column solid = ~Column();
-        for (size_t i = 0; i < carvers.size() && solid.any(); ++i) {
+        // Its rows are those of the first carver's mask.
+        const int base = Landing(cameras[carvers[0]], foot).y;
+        Column solid = absl::Uint128Max();
+        for (size_t i = 0; i < carvers.size() && solid != 0; ++i) {
           const glm::ivec2 at = Landing(cameras[carvers[i]], foot);
-          solid &= Shifted(knives[carvers[i]][at.x], -at.y);
+          solid &= Shifted(knives[carvers[i]][at.x], base - at.y);
         }
-        if (solid.none()) continue;
+        if (solid == 0) continue;
         for (size_t i = 0; i < cameras.size(); ++i) {
           const glm::ivec2 at = Landing(cameras[i], foot);
-          drawn[i][at.x] |= Shifted(solid, at.y);
+          drawn[i][at.x] |= Shifted(solid, at.y - base);
         }
       }
     }
@@ -100,8 +109,8 @@ class Silhouettes {
     size_t all = 0;
     size_t covered = 0;
     for (size_t x = 0; x < mask.size(); ++x) {
-      all += mask[x].count();
-      covered += (mask[x] & cover[x]).count();
+      all += Count(mask[x]);
+      covered += Count(mask[x] & cover[x]);
     }
     return all == 0 ? 1 : static_cast<float>(covered) / static_cast<float>(all);
   }
@@ -117,15 +126,21 @@ class Silhouettes {
     constexpr int kMiddleBit = kColumnBits / 2;
     Mask mask(2 * static_cast<size_t>(half_width_));
     const glm::vec2 origin = frame.pivot + glm::vec2(0, middle_row_);
-    for (int column = 0; column < 2 * half_width_; ++column) {
-      for (int bit = 0; bit < kColumnBits; ++bit) {
-        const glm::vec2 at =
-            origin +
-            (glm::vec2(column - half_width_, bit - kMiddleBit) + 0.5F) * cell_;
-        const int x = FloorToInt(at.x);
-        const int y = FloorToInt(at.y);
+    const auto pixel = [&](int cell, int axis) {
+      return FloorToInt(origin[axis] + (cell + 0.5F) * cell_);
+    };
+    std::vector<int> xs;
+    for (int column = -half_width_; column < half_width_; ++column) {
+      xs.push_back(pixel(column, 0));
+    }
+    for (int bit = 0; bit < kColumnBits; ++bit) {
+      const int y = pixel(bit - kMiddleBit, 1);
+      if (!frame.color.Contains(0, y)) continue;
+      const Column row = Column(1) << bit;
+      for (size_t column = 0; column < xs.size(); ++column) {
+        const int x = xs[column];
         if (frame.color.Contains(x, y) && IsSolid(frame.color(x, y))) {
-          mask[column].set(bit);
+          mask[column] |= row;
         }
       }
     }
@@ -169,10 +184,16 @@ bool IsOneSolid(float iou, std::span<const Outline> outlines, Degrees tilt) {
 
 }  // namespace
 
-float HullFit(std::span<const View> views, Degrees tilt) {
+std::vector<float> HullFits(std::span<const View> views,
+                            std::span<const Degrees> tilts) {
   const Silhouettes silhouettes(views, kCoarseCells);
   const std::vector<int> all = Indices(views.size());
-  return MeanOf(silhouettes.Coverage(tilt, silhouettes.masks(), all), all);
+  std::vector<float> fits;
+  for (const Degrees tilt : tilts) {
+    fits.push_back(
+        MeanOf(silhouettes.Coverage(tilt, silhouettes.masks(), all), all));
+  }
+  return fits;
 }
 
 Agreement MeasureAgreement(std::span<const View> views) {

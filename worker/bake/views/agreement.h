@@ -11,9 +11,10 @@
 namespace eyebake {
 
 // The mean IoU of each view's outline with the hull of them all, were they seen
-// from `tilt`. It is measured on a coarse grid and forgives nothing, so it
-// peaks at the true tilt.
-float HullFit(std::span<const View> views, Degrees tilt);
+// from each of `tilts`. It is measured on a coarse grid and forgives nothing,
+// so it peaks at the true tilt.
+std::vector<float> HullFits(std::span<const View> views,
+                            std::span<const Degrees> tilts);
 
 struct Agreement {
   // The mean IoU of the outlines with their own hull, which is grown by about a

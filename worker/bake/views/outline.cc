@@ -10,6 +10,10 @@ namespace {
 
 using Corner = Outline::Corner;
 
+// Tips and corners never cover half a pixel, and how far short of them the
+// half-covered line ends changes from view to view. So fainter pixels count.
+constexpr int kFaintest = 32;
+
 // An atlas that is trimmed to the art touches three or four edges uncut.
 bool MayBeCut(const Image<Rgba>& color) {
   const Rect covered = CoveredBounds(color);
@@ -19,24 +23,44 @@ bool MayBeCut(const Image<Rgba>& color) {
          2;
 }
 
-// Where alpha crosses one half, between each solid pixel and a clear neighbour.
+// Where the edge lies in a pixel, from its centre: along the fall of alpha, by
+// as much as the pixel is covered (after Gustavson and Strand, 2011).
+glm::vec2 EdgeOffset(const Image<Rgba>& color, int x, int y) {
+  glm::vec2 fall(0);
+  ForEachAround(color, x, y, 1, [&](int u, int v) {
+    const int weight = u == x || v == y ? 3 : 2;
+    fall +=
+        glm::vec2(x - u, y - v) * static_cast<float>(weight * color(u, v).a);
+  });
+  return fall / std::max(glm::length(fall), 1.0F) *
+         (color(x, y).a / 255.0F - 0.5F);
+}
+
+// The edge at both ends of each row and column.
 std::vector<Corner> EdgePoints(const Frame& frame) {
   const Image<Rgba>& color = frame.color;
   const bool may_be_cut = MayBeCut(color);
   std::vector<Corner> points;
-  ForEachPixel(color, [&](int x, int y) {
-    if (!IsSolid(color(x, y))) return;
-    for (const glm::ivec2 step : kSideSteps) {
-      const bool inside = color.Contains(x + step.x, y + step.y);
-      const Rgba next = inside ? color(x + step.x, y + step.y) : Rgba{};
-      if (IsSolid(next)) continue;
-      const float alpha = color(x, y).a;
-      const float reach =
-          (alpha - 127.5F) / (alpha - static_cast<float>(next.a));
-      points.push_back({FromPivot(x, y, frame.pivot) + glm::vec2(step) * reach,
-                        may_be_cut && !inside});
+  const auto approach = [&](glm::ivec2 at, glm::ivec2 inward, int length) {
+    for (int i = 0; i < length; ++i, at += inward) {
+      if (color(at.x, at.y).a < kFaintest) continue;
+      const bool on_border = at.x == 0 || at.y == 0 ||
+                             at.x + 1 == color.width() ||
+                             at.y + 1 == color.height();
+      points.push_back(
+          {FromPivot(at.x, at.y, frame.pivot) + EdgeOffset(color, at.x, at.y),
+           may_be_cut && on_border});
+      return;
     }
-  });
+  };
+  for (int y = 0; y < color.height(); ++y) {
+    approach({0, y}, {1, 0}, color.width());
+    approach({color.width() - 1, y}, {-1, 0}, color.width());
+  }
+  for (int x = 0; x < color.width(); ++x) {
+    approach({x, 0}, {0, 1}, color.height());
+    approach({x, color.height() - 1}, {0, -1}, color.height());
+  }
   return points;
 }
 

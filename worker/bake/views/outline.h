@@ -27,7 +27,7 @@ struct Outline {
   const Corner& Farthest(glm::vec2 direction) const;
 
   Degrees heading;
-  // The convex hull of the half-covered line, to a fraction of a pixel.
+  // The convex hull of its edge, to a fraction of a pixel.
   std::vector<Corner> corners;
 };
 
@@ -57,7 +57,7 @@ std::vector<Tangency> FindTangencies(std::span<const Outline> outlines,
                                      Degrees tilt);
 
 // Gaps beyond this many pixels count in proportion, not squared (Huber's loss).
-inline constexpr double kOutlineNoise = 0.5;
+inline constexpr double kOutlineNoise = 0.2;
 
 // How far the outlines disagree, in pixels. A few wild pairs add little.
 float Residual(std::span<const Tangency> tangencies, float axis_offset);

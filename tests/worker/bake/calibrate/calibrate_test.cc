@@ -6,6 +6,7 @@
 #include <random>
 #include <utility>
 
+#include "tests/support/art/units.h"
 #include "tests/worker/bake/small_units.h"
 
 namespace eyebake {
@@ -156,6 +157,20 @@ TEST(CalibrateTest, SuggestsUnevenHeadings) {
               ElementsAre(::testing::ContainsRegex(
                   "`headings = .(359|0|1), 4[4-6], 1(19|20|21), 1(79|80|81), "
                   "25[4-6], (299|300|301).`")));
+}
+
+TEST(CalibrateTest, UnevenHeadingsDoNotPassForAnotherTilt) {
+  PoseArt pose;
+  for (const double drawn : {45, 90, 135}) {
+    pose.frames.push_back(art::Draw(art::Tank(), Degrees(drawn), Degrees(40)));
+    pose.frames.back().heading = Degrees(60.0 * pose.frames.size() - 30);
+  }
+  for (const int east : {2, 1, 0}) {
+    pose.frames.push_back(Mirrored(pose.frames[east]));
+  }
+  const CalibrationResult result = CalibrateOne(ColorOnly(pose));
+  EXPECT_NEAR(result.values.tilt.value(), 40, 2);
+  EXPECT_THAT(result.report.warnings, ElementsAre(HasSubstr("unevenly")));
 }
 
 TEST(CalibrateTest, OneDirectionOutOfOrderDoesNotSpoilTheFit) {
