@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "common/png.h"
+#include "common/png_plain.h"
 #include "common/status.h"
 
 namespace eyebake {
@@ -57,6 +58,9 @@ class Decoder {
                               pixels.size_bytes(), format, SPNG_DECODE_TRNS)) {
       return Damaged(error);
     }
+    // The last of the image's checksums is not read until now.
+    if (const int error = spng_decode_chunks(context_.get()))
+      return Damaged(error);
     return image;
   }
 
@@ -83,6 +87,9 @@ Image<uint16_t> Levels(const Image<Pixel>& image, int scale) {
 
 absl::StatusOr<Image<Rgba>> DecodePng(std::string_view bytes) {
   ASSIGN_OR_RETURN(Decoder decoder, Decoder::Open(bytes));
+  const int height = static_cast<int>(decoder.header().height);
+  if (auto plain = DecodePlainPng(bytes, decoder.width(), height))
+    return *std::move(plain);
   return decoder.Decode<Rgba>(SPNG_FMT_RGBA8, decoder.width());
 }
 
@@ -96,8 +103,7 @@ absl::StatusOr<Image<uint16_t>> DecodePngLevels(std::string_view bytes) {
                      decoder.Decode<Rgba16>(SPNG_FMT_RGBA16, decoder.width()));
     return Levels(wide, 1);
   }
-  ASSIGN_OR_RETURN(const Image<Rgba> narrow,
-                   decoder.Decode<Rgba>(SPNG_FMT_RGBA8, decoder.width()));
+  ASSIGN_OR_RETURN(const Image<Rgba> narrow, DecodePng(bytes));
   return Levels(narrow, 257);
 }
 

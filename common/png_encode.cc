@@ -1,26 +1,26 @@
 // libspng and libpng both compress with zlib, which would take most of a bake's
-// time. The container is simple, so we frame libdeflate's output ourselves.
+// time. The container is simple, so we frame our own stream.
 
 #include <libdeflate.h>
 
 #include <algorithm>
-#include <memory>
 #include <span>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 #include "common/png.h"
+#include "common/sprite_deflate.h"
 #include "common/status.h"
 
 namespace eyebake {
 namespace {
 
-enum class ColorType : char { kGrey = 0, kRgba = 6 };
-
-// On sprite sheets, Paeth's filter at level 6 saves 0 to 20% of the bytes and
-// takes up to twice as long.
-constexpr int kCompressionLevel = 1;
+constexpr char kGrey = 0;
+constexpr char kRgba = 6;
 constexpr uint8_t kUpFilter = 2;
+// A block stays in the cache between its two passes.
+constexpr size_t kBlockBytes = 256 << 10;
 
 void AppendBigEndian(uint32_t value, std::string& out) {
   for (int shift = 24; shift >= 0; shift -= 8) {
@@ -36,71 +36,67 @@ void AppendChunk(std::string_view type, std::string_view data,
   AppendBigEndian(libdeflate_crc32(0, &out[start], out.size() - start), out);
 }
 
-std::string Png(int width, int height, ColorType type, char bits,
-                std::span<const uint8_t> filtered) {
-  const std::unique_ptr<libdeflate_compressor, void (*)(libdeflate_compressor*)>
-      compressor(libdeflate_alloc_compressor(kCompressionLevel),
-                 libdeflate_free_compressor);
-  if (compressor == nullptr) throw std::bad_alloc();
-  const size_t bound =
-      libdeflate_zlib_compress_bound(compressor.get(), filtered.size());
-  const auto packed = std::make_unique_for_overwrite<char[]>(bound);
-  const size_t size = libdeflate_zlib_compress(
-      compressor.get(), filtered.data(), filtered.size(), packed.get(), bound);
-
-  std::string header;
-  AppendBigEndian(width, header);
-  AppendBigEndian(height, header);
-  header.append({bits, static_cast<char>(type), 0, 0, 0});
-  std::string png = "\x89PNG\r\n\x1a\n";
-  png.reserve(size + 64);
-  AppendChunk("IHDR", header, png);
-  AppendChunk("IDAT", {packed.get(), size}, png);
-  AppendChunk("IEND", "", png);
-  return png;
-}
-
 // Takes an image's rows from the top, each as its difference from the last.
 template <typename Pixel>
 class Encoder {
  public:
   Encoder(int width, int height)
-      : width_(width), height_(height), above_(width * sizeof(Pixel)) {
+      : rows_left_(height),
+        above_(width * sizeof(Pixel)),
+        block_(
+            (1 + above_.size()) *
+            std::min<size_t>(height, 1 + kBlockBytes / (1 + above_.size()))) {
     CHECK(width > 0 && height > 0);
-    filtered_.reserve((above_.size() + 1) * height);
+    constexpr bool kColor = std::is_same_v<Pixel, Rgba>;
+    std::string header;
+    AppendBigEndian(width, header);
+    AppendBigEndian(height, header);
+    header.append(
+        {kColor ? 8 : 8 * sizeof(Pixel), kColor ? kRgba : kGrey, 0, 0, 0});
+    AppendChunk("IHDR", header, png_);
   }
 
   void Append(const Image<Pixel>& strip) {
-    CHECK(strip.width() == width_);
-    // PNG is big-endian.
-    constexpr size_t kSwap = std::is_same_v<Pixel, uint16_t> ? 1 : 0;
-    const size_t stride = above_.size();
+    CHECK(strip.width() * sizeof(Pixel) == above_.size());
     for (int y = 0; y < strip.height(); ++y) {
-      const auto* row = reinterpret_cast<const uint8_t*>(strip.row(y).data());
-      const uint8_t* above = above_.data();
-      filtered_.push_back(kUpFilter);
-      filtered_.resize(filtered_.size() + stride);
-      uint8_t* __restrict out = &filtered_[filtered_.size() - stride];
-      for (size_t i = 0; i < stride; i += 1 + kSwap) {
-        out[i] = row[i + kSwap] - above[i + kSwap];
-        out[i + kSwap] = row[i] - above[i];
-      }
-      std::copy_n(row, stride, above_.begin());
+      Filter(reinterpret_cast<const uint8_t*>(strip.row(y).data()));
+      if (--rows_left_ > 0 && filled_ < block_.size()) continue;
+      deflater_.AddBlock(std::span(block_).first(std::exchange(filled_, 0)));
+      if (rows_left_ == 0) deflater_.Finish();
+      AppendChunk("IDAT", compressed_, png_);
+      compressed_.clear();
     }
   }
 
-  std::string Finish() const {
-    CHECK(filtered_.size() == (above_.size() + 1) * height_);
-    constexpr bool kColor = std::is_same_v<Pixel, Rgba>;
-    return Png(width_, height_, kColor ? ColorType::kRgba : ColorType::kGrey,
-               kColor ? 8 : 8 * sizeof(Pixel), filtered_);
+  std::string Finish() {
+    CHECK(rows_left_ == 0);
+    AppendChunk("IEND", "", png_);
+    return std::move(png_);
   }
 
  private:
-  int width_;
-  int height_;
+  void Filter(const uint8_t* row) {
+    // PNG is big-endian.
+    constexpr size_t kSwap = std::is_same_v<Pixel, uint16_t> ? 1 : 0;
+    const size_t stride = above_.size();
+    const uint8_t* above = above_.data();
+    block_[filled_] = kUpFilter;
+    uint8_t* __restrict out = &block_[filled_ + 1];
+    for (size_t i = 0; i < stride; i += 1 + kSwap) {
+      out[i] = row[i + kSwap] - above[i + kSwap];
+      out[i + kSwap] = row[i] - above[i];
+    }
+    std::copy_n(row, stride, above_.begin());
+    filled_ += 1 + stride;
+  }
+
+  int rows_left_;
   std::vector<uint8_t> above_;
-  std::vector<uint8_t> filtered_;
+  std::vector<uint8_t> block_;
+  size_t filled_ = 0;
+  std::string compressed_;
+  SpriteDeflater deflater_{compressed_};
+  std::string png_ = "\x89PNG\r\n\x1a\n";
 };
 
 template <typename Pixel>

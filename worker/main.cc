@@ -7,6 +7,7 @@
 #include "common/version/version.h"
 #include "worker/agent/worker.h"
 #include "worker/child/fork_server.h"
+#include "worker/child/job_child.h"
 
 namespace eyebake {
 namespace {
@@ -45,6 +46,7 @@ int Main(int argc, char** argv) {
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : kUsageError;
   }
+  OfferChildrenHugePages();
   const absl::Status status = RunWorker(options);
   if (status.ok()) return 0;
   fmt::print(stderr, "eyebake-worker: {}\n", Message(status));

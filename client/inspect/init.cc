@@ -38,8 +38,11 @@ class Survey {
       Claim(DraftSprite(path));
     } else if (ending == ".json" || ending == ".csv") {
       absl::StatusOr<Draft> draft = DraftAtlas(path);
-      if (draft.ok()) Claim(*std::move(draft));
-      if (!draft.ok() && named) Report(path, draft.status());
+      if (draft.ok()) {
+        Claim(*std::move(draft));
+      } else if (named) {
+        Report(path, draft.status());
+      }
     } else if (named || IsImagePath(path)) {
       images_.push_back(path);
     }

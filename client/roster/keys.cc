@@ -20,8 +20,9 @@ std::vector<std::string> KindNames() {
 
 template <typename Field, typename Value>
 absl::Status Set(Field& field, absl::StatusOr<Value> value) {
-  if (value.ok()) field = Field(*std::move(value));
-  return value.status();
+  if (!value.ok()) return value.status();
+  field = Field(*std::move(value));
+  return absl::OkStatus();
 }
 
 // Prefixes a fault within a table with the member's name.

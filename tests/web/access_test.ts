@@ -118,7 +118,8 @@ test("a farm with tokens", (t) =>
         await signIn(` ${token} `);
         await unitShown(page, "walker");
         for (const name of ["Art", "Eye level", "Model"]) {
-          const { pixels } = await silhouette(page.getByRole("img", { name }));
+          const picture = page.getByRole("img", { name: RegExp(`^${name}`) });
+          const { pixels } = await silhouette(picture);
           assert.ok(pixels > 1000, name);
         }
         assert.ok(!requests.some((request) => request.includes(token)));

@@ -1,11 +1,13 @@
 #include "worker/child/job_child.h"
 
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <tbb/global_control.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <new>
 
 #include "common/byte_size.h"
@@ -40,12 +42,27 @@ void LimitMemory(const ChildOrder& order) {
   std::set_new_handler([] { _exit(kExitOutOfMemory); });
 }
 
+// Huge pages spare a large job most of its page faults, but would be a good
+// part of a small one's peak, and make that hard to predict.
+void ChoosePageSize(const ChildOrder& order) {
+  constexpr int64_t kSmallJobBytes = 64 * kMebibyte;
+  prctl(PR_SET_THP_DISABLE, order.memory_limit_bytes < kSmallJobBytes, 0, 0, 0);
+}
+
 }  // namespace
+
+void OfferChildrenHugePages() {
+  const char* given = std::getenv("GLIBC_TUNABLES");
+  const std::string tunables =
+      fmt::format("glibc.malloc.hugetlb=1:{}", given != nullptr ? given : "");
+  setenv("GLIBC_TUNABLES", tunables.c_str(), /*replace=*/1);
+}
 
 void LiveAsChild(const ChildOrder& order, int spool, int log) {
   dup2(log, STDOUT_FILENO);
   dup2(log, STDERR_FILENO);
   LimitMemory(order);
+  ChoosePageSize(order);
   try {
     const tbb::global_control threads(
         tbb::global_control::max_allowed_parallelism, order.threads);

@@ -7,6 +7,10 @@
 
 namespace eyebake {
 
+// Has malloc use huge pages in the fork servers that are started from now on.
+// It changes the environment, so no other thread may be running.
+void OfferChildrenHugePages();
+
 // Limits this process, runs the job and exits.
 [[noreturn]] void LiveAsChild(const ChildOrder& order, int spool, int log);
 
