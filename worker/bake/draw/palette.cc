@@ -34,6 +34,8 @@ constexpr int kMostFrames = 3;
 // Unseen surface that faces straight down is at most this much darker than what
 // is around it.
 constexpr float kMostShade = 0.35f;
+// Frames are taken at least this share of their turn from a picture apart.
+constexpr double kSpacing = 0.45;
 constexpr int kPaintHeadings = 32;
 
 float Ramp(float value, float from, float to) {
@@ -116,12 +118,26 @@ std::vector<Palette::Choice> Palette::ChoicesFor(Degrees heading) const {
   for (int i = 0; i < std::ssize(swatches_); ++i)
     choices.push_back({i, kLaterLimit});
   for (const int i : lacking_twins_) choices.push_back({i, kLaterLimit, true});
-  const auto turn = [&](const Choice& choice) {
+  const auto seen_from = [&](const Choice& choice) {
     const Degrees from = swatches_[choice.swatch].camera().heading;
-    return std::abs(Turn(choice.mirrored ? -from : from, heading).value()) +
+    return choice.mirrored ? -from : from;
+  };
+  const auto turn = [&](const Choice& choice) {
+    return std::abs(Turn(seen_from(choice), heading).value()) +
            (choice.mirrored ? kMirrorPenalty : 0);
   };
   std::ranges::stable_sort(choices, {}, turn);
+  // A far frame shows little that its neighbours do not, and a hidden point has
+  // to ask them all, so they are thinned out.
+  std::vector<Choice> spaced;
+  for (const Choice& choice : choices) {
+    const bool is_apart = std::ranges::all_of(spaced, [&](const Choice& kept) {
+      return std::abs(Turn(seen_from(kept), seen_from(choice)).value()) >=
+             kSpacing * std::abs(Turn(seen_from(choice), heading).value());
+    });
+    if (is_apart) spaced.push_back(choice);
+  }
+  choices = std::move(spaced);
   if (choices.size() < 2) return choices;
   // Between two stored directions, the picture passes from one to the other.
   const double nearest = turn(choices[0]);

@@ -28,6 +28,10 @@ struct Fragment {
   glm::vec3 normal{0};
 };
 
+glm::vec3 Direction(glm::vec3 sum) {
+  return sum * (1 / std::max(glm::length(sum), 1e-6f));
+}
+
 // The rays of the pixel at `corner` whose w lies in (after, until].
 Fragment Collect(const Skin& skin, const Raster& raster, glm::ivec2 corner,
                  float after, float until) {
@@ -51,26 +55,39 @@ Fragment Collect(const Skin& skin, const Raster& raster, glm::ivec2 corner,
   const glm::vec2 at =
       (glm::vec2(corner) + glm::vec2(mean) + 0.5f) * (1.0f / kSamples) -
       raster.pivot;
-  return {
-      rays, {at, mean.z}, normal * (1 / std::max(glm::length(normal), 1e-6f))};
+  return {rays, {at, mean.z}, Direction(normal)};
 }
 
 // The nearest part in a pixel, and whatever shows behind it.
 std::array<Fragment, 2> Gather(const Skin& skin, const Raster& raster, int x,
                                int y) {
+  constexpr int kRays = kSamples * kSamples;
   const glm::ivec2 corner(x * kSamples, y * kSamples);
   float nearest = Raster::kMiss;
+  float farthest = -Raster::kMiss;
+  float depths = 0;
 #pragma GCC unroll 9
-  for (int i = 0; i < kSamples * kSamples; ++i) {
-    nearest = std::min(nearest, raster.depth(corner.x + i % kSamples,
-                                             corner.y + i / kSamples));
+  for (int i = 0; i < kRays; ++i) {
+    const float w =
+        raster.depth(corner.x + i % kSamples, corner.y + i / kSamples);
+    nearest = std::min(nearest, w);
+    farthest = std::max(farthest, w);
+    depths += w;
   }
   if (nearest == Raster::kMiss) return {};
   const float parting = nearest + kSamePart;
-  const Fragment front = Collect(skin, raster, corner, -Raster::kMiss, parting);
-  if (front.rays == kSamples * kSamples) return {front};
-  return {front, Collect(skin, raster, corner, parting,
-                         std::numeric_limits<float>::max())};
+  if (farthest > parting) {
+    return {Collect(skin, raster, corner, -Raster::kMiss, parting),
+            Collect(skin, raster, corner, parting,
+                    std::numeric_limits<float>::max())};
+  }
+  // Most pixels lie within one part, whose normals are smooth.
+  const auto normal_at = [&](int i) {
+    return skin.normals[raster.point(corner.x + i, corner.y + i)];
+  };
+  return {Fragment{kRays,
+                   {FromPivot(x, y, raster.pivot), depths * (1.0f / kRays)},
+                   Direction(normal_at(0) + normal_at(kSamples - 1))}};
 }
 
 Rgba Pixel(glm::vec4 value) {

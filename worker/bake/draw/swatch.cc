@@ -34,9 +34,9 @@ bool LacksDepth(const View& view) {
   int covered = 0;
   int unknown = 0;
   for (size_t i = 0; i < view.depth.pixels().size(); ++i) {
-    if (view.frame.color.pixels()[i].a < 255) continue;
-    ++covered;
-    unknown += std::isnan(view.depth.pixels()[i]);
+    const int opaque = view.frame.color.pixels()[i].a == 255;
+    covered += opaque;
+    unknown += std::isnan(view.depth.pixels()[i]) ? opaque : 0;
   }
   return unknown >= kMostUnknown * covered;
 }
@@ -67,10 +67,12 @@ void Swatch::ReadLayers(const Frame& frame, const Layers& layers) {
   Image<Rgba>& color = layers_.emplace_back(frame.color.Crop(padded));
   const Image<uint8_t> team = frame.team.Crop(padded);
   solid_ = Image<uint8_t>(padded.width, padded.height);
-  for (size_t i = 0; i < color.pixels().size(); ++i) {
-    solid_.pixels()[i] = color.pixels()[i].a >= kLeastAlpha;
-    color.pixels()[i].a = team.pixels()[i];
-  }
+  std::ranges::transform(color.pixels(), solid_.pixels().begin(),
+                         [](Rgba pixel) { return pixel.a >= kLeastAlpha; });
+  std::ranges::transform(color.pixels(), team.pixels(), color.pixels().begin(),
+                         [](Rgba pixel, uint8_t mask) {
+                           return Rgba{pixel.r, pixel.g, pixel.b, mask};
+                         });
   for (const std::string& name : layers.extras) {
     const auto extra = std::ranges::find(frame.extras, name, &NamedLayer::name);
     layers_.push_back(extra == frame.extras.end()
@@ -89,10 +91,10 @@ void Swatch::ReadDepth(const View& view, const Skin& skin) {
   } else {
     depth_.Paste(view.depth, kMargin, kMargin);
   }
-  for (size_t i = 0; i < depth_.pixels().size(); ++i) {
-    float& w = depth_.pixels()[i];
-    if (!std::isfinite(w) || solid_.pixels()[i] == 0) w = kOffUnit;
-  }
+  std::ranges::transform(depth_.pixels(), solid_.pixels(),
+                         depth_.pixels().begin(), [](float w, uint8_t solid) {
+                           return std::isfinite(w) && solid != 0 ? w : kOffUnit;
+                         });
 }
 
 // Each round gives a ring of pixels the values of a neighbour. A pixel that
@@ -108,7 +110,10 @@ void Swatch::Bleed() {
   for (int round = 0; round < kBleed; ++round) {
     ring.clear();
     for (int i = width; i + width < std::ssize(depth); ++i) {
-      if (depth[i] != kOffUnit) continue;
+      const float around =
+          std::max(std::max(depth[i - width], depth[i + width]),
+                   std::max(depth[i - 1], depth[i + 1]));
+      if (depth[i] != kOffUnit || around == kOffUnit) continue;
       for (const int from : {i - width, i + width, i - 1, i + 1}) {
         if (depth[from] == kOffUnit) continue;
         ring.push_back({i, from});
@@ -123,9 +128,10 @@ void Swatch::Bleed() {
       if (!normal_.empty()) normal_.pixels()[to] = normal_.pixels()[from];
     }
   }
-  for (size_t i = 0; i < depth.size(); ++i) {
-    if (depth[i] == kOffUnit) solid_.pixels()[i] = 0;
-  }
+  std::ranges::transform(depth, solid_.pixels(), solid_.pixels().begin(),
+                         [](float w, uint8_t solid) -> uint8_t {
+                           return w == kOffUnit ? 0 : solid;
+                         });
 }
 
 glm::vec3 Swatch::NormalAt(const Spot& spot) const {
@@ -136,41 +142,53 @@ glm::vec3 Swatch::NormalAt(const Spot& spot) const {
       glm::mix(decode(spot.pixel.y), decode(spot.pixel.y + 1), spot.share.y));
 }
 
+template <size_t kColumns>
+void Swatch::AddColumns(const Spot& spot, int left,
+                        const std::array<float, kColumns>& across,
+                        float tolerance, float weight, Texel sum) const {
+  const float w = spot.w - std::max(spot.behind, 0.0f);
+  const int top = spot.pixel.y - 1;
+  const auto gap = [&](int x, int y) { return std::abs(depth_(x, y) - w); };
+  const std::array<float, 4> down = CubicWeights(spot.share.y);
+  std::array<std::array<float, kColumns>, 4> shares;
+  float total = 0;
+  for (int j = 0; j < 4; ++j) {
+    for (int i = 0; i < int{kColumns}; ++i) {
+      const float counts = gap(left + i, top + j) <= tolerance;
+      shares[j][i] = across[i] * down[j] * counts;
+      total += shares[j][i];
+    }
+  }
+  // With most of its taps gone, the filter would ring.
+  if (total < 0.5f) {
+    const int x = spot.pixel.x + (spot.share.x > 0.5f);
+    const int y = spot.pixel.y + (gap(x, top + 2) < gap(x, top + 1));
+    for (size_t layer = 0; layer < sum.size(); ++layer) {
+      sum[layer] += At(layer, x, y) * weight;
+    }
+    return;
+  }
+  for (size_t layer = 0; layer < sum.size(); ++layer) {
+    glm::vec4 value(0);
+    for (int j = 0; j < 4; ++j) {
+      for (int i = 0; i < int{kColumns}; ++i) {
+        value += At(layer, left + i, top + j) * shares[j][i];
+      }
+    }
+    sum[layer] += value * (weight / total);
+  }
+}
+
 void Swatch::Add(const Spot& spot, float tolerance, float weight,
                  Texel sum) const {
   // An eye frame's columns mostly fall on those of the art.
   constexpr float kAligned = 0.02f;
-  const float w = spot.w - std::max(spot.behind, 0.0f);
-  const glm::ivec2 first = spot.pixel - 1;
-  const int nearest = 1 + (spot.share.x > 0.5f);
-  const bool aligned = std::min(spot.share.x, 1 - spot.share.x) < kAligned;
-  const int left = aligned ? nearest : 0;
-  const int right = aligned ? nearest : 3;
-  const std::array<float, 4> across = CubicWeights(spot.share.x);
-  const std::array<float, 4> down = CubicWeights(spot.share.y);
-  const auto gap = [&](int i, int j) {
-    return std::abs(depth_(first.x + i, first.y + j) - w);
-  };
-
-  for (size_t layer = 0; layer < sum.size(); ++layer) {
-    glm::vec4 value(0);
-    float total = 0;
-    for (int i = left; i <= right; ++i) {
-#pragma GCC unroll 4
-      for (int j = 0; j < 4; ++j) {
-        if (gap(i, j) > tolerance) continue;
-        const float share = across[i] * down[j];
-        value += At(layer, first.x + i, first.y + j) * share;
-        total += share;
-      }
-    }
-    // With most of its taps gone, the filter would ring.
-    if (total < 0.5f) {
-      const int row = gap(nearest, 2) < gap(nearest, 1) ? 2 : 1;
-      value = At(layer, first.x + nearest, first.y + row);
-      total = 1;
-    }
-    sum[layer] += value * (weight / total);
+  if (std::min(spot.share.x, 1 - spot.share.x) < kAligned) {
+    AddColumns<1>(spot, spot.pixel.x + (spot.share.x > 0.5f), {1}, tolerance,
+                  weight, sum);
+  } else {
+    AddColumns<4>(spot, spot.pixel.x - 1, CubicWeights(spot.share.x), tolerance,
+                  weight, sum);
   }
 }
 

@@ -3,6 +3,7 @@
 #ifndef EYEBAKE_WORKER_BAKE_DRAW_SWATCH_H_
 #define EYEBAKE_WORKER_BAKE_DRAW_SWATCH_H_
 
+#include <array>
 #include <glm/vec4.hpp>
 #include <limits>
 #include <span>
@@ -80,6 +81,11 @@ class Swatch {
   void ReadLayers(const Frame& frame, const Layers& layers);
   void ReadDepth(const View& view, const Skin& skin);
   void Bleed();
+  // Add() for the columns from `left` on, which count by `across`.
+  template <size_t kColumns>
+  void AddColumns(const Spot& spot, int left,
+                  const std::array<float, kColumns>& across, float tolerance,
+                  float weight, Texel sum) const;
 
   Camera camera_;
   glm::vec2 pivot_;

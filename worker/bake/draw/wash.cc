@@ -36,6 +36,27 @@ Wash::Wash(std::span<const Swatch> swatches, int layers, glm::vec3 low,
   }
   while (grids_.back().counts.size() > 1)
     grids_.push_back(Halve(grids_.back()));
+  // The finest grid is too large to fill, and few of its cells are asked for.
+  for (int level = std::ssize(grids_) - 2; level > 0; --level) TopUp(level);
+}
+
+void Wash::TopUp(int level) {
+  // Interpolating between full cells must not round to less than enough.
+  constexpr float kFull = 1.01f * kEnough;
+  Grid& grid = grids_[level];
+  int cell = 0;
+  for (int z = 0; z < grid.size.z; ++z) {
+    for (int y = 0; y < grid.size.y; ++y) {
+      for (int x = 0; x < grid.size.x; ++x, ++cell) {
+        if (grid.counts[cell] >= kFull) continue;
+        AddFrom(level + 1, (glm::vec3(x, y, z) + 0.5f) / 2.0f,
+                kFull - grid.counts[cell],
+                std::span(grid.sums).subspan(
+                    static_cast<size_t>(cell) * layers_, layers_));
+        grid.counts[cell] = kFull;
+      }
+    }
+  }
 }
 
 Wash::Grid Wash::MakeGrid(glm::ivec3 size) const {
@@ -64,8 +85,11 @@ Wash::Grid Wash::Halve(const Grid& fine) const {
 }
 
 void Wash::Add(glm::vec3 point, float weight, Texel sum) const {
-  glm::vec3 at = (point - low_) * cells_per_pixel_;
-  for (const Grid& grid : grids_) {
+  AddFrom(0, (point - low_) * cells_per_pixel_, weight, sum);
+}
+
+void Wash::AddFrom(int level, glm::vec3 at, float weight, Texel sum) const {
+  for (const Grid& grid : std::span(grids_).subspan(level)) {
     const glm::vec3 inside =
         glm::clamp(at - 0.5f, glm::vec3(0), glm::vec3(grid.size - 1));
     const glm::ivec3 first = inside;
@@ -73,6 +97,7 @@ void Wash::Add(glm::vec3 point, float weight, Texel sum) const {
     std::array<int, 8> cells{};
     std::array<float, 8> shares{};
     float count = 0;
+#pragma GCC unroll 8
     for (int i = 0; i < 8; ++i) {
       const glm::ivec3 step(i & 1, i >> 1 & 1, i >> 2);
       const glm::vec3 share = glm::abs(glm::vec3(1 - step) - past);
@@ -85,11 +110,12 @@ void Wash::Add(glm::vec3 point, float weight, Texel sum) const {
     // This grid gives what it is sure of, and leaves the rest to the next.
     const bool is_last = count >= kEnough || &grid == &grids_.back();
     const float taken = is_last ? weight : weight * count / kEnough;
-    for (int i = 0; i < 8; ++i) {
-      for (int layer = 0; layer < std::min<int>(layers_, sum.size()); ++layer) {
-        sum[layer] +=
-            grid.sums[cells[i] * layers_ + layer] * (shares[i] * taken / count);
+    for (int layer = 0; layer < std::min<int>(layers_, sum.size()); ++layer) {
+      glm::vec4 value(0);
+      for (int i = 0; i < 8; ++i) {
+        value += grid.sums[cells[i] * layers_ + layer] * shares[i];
       }
+      sum[layer] += value * (taken / count);
     }
     if (is_last) return;
     weight -= taken;

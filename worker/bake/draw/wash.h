@@ -36,6 +36,10 @@ class Wash {
 
   Grid MakeGrid(glm::ivec3 size) const;
   Grid Halve(const Grid& fine) const;
+  // Gives each cell that has too few pixels the rest from the coarser grids.
+  void TopUp(int level);
+  // `at` is in the cells of that level.
+  void AddFrom(int level, glm::vec3 at, float weight, Texel sum) const;
 
   int layers_;
   glm::vec3 low_;

@@ -37,8 +37,8 @@ inline float Across(const Frame& frame) {
 
 // A normal layer's pixel as a direction of frame space.
 inline glm::vec3 FrameNormal(Rgba pixel) {
-  return glm::vec3(pixel.r - 127.5F, 127.5F - pixel.g, 127.5F - pixel.b) /
-         127.5F;
+  return glm::vec3(pixel.r - 127.5F, 127.5F - pixel.g, 127.5F - pixel.b) *
+         (1 / 127.5F);
 }
 
 // The reverse, for a direction of any length but zero.
