@@ -44,7 +44,8 @@ absl::StatusOr<glm::ivec2> ParseSize(const std::string& text) {
 
 absl::StatusOr<FilmSpan> ChooseSpan(const ReelOptions& options,
                                     const Battle& battle) {
-  if (!(options.fps >= kMinFps && options.fps <= kMaxFps)) {
+  const bool playable = options.fps >= kMinFps && options.fps <= kMaxFps;
+  if (!playable) {
     return InvalidArgument("--fps is {}; give a rate from {} to {}",
                            options.fps, kMinFps, kMaxFps);
   }

@@ -158,7 +158,8 @@ void Metrics::CacheHit(const std::string& kind) {
 }
 
 void Metrics::StageRan(const std::string& stage, double seconds) {
-  if (!(seconds >= 0 && seconds < 1e6)) return;
+  const bool plausible = seconds >= 0 && seconds < 1e6;
+  if (!plausible) return;
   const std::lock_guard lock(families_->stage_mutex);
   std::set<std::string>& names = families_->stage_names;
   if (names.size() < kMaxStages && IsStageName(stage)) names.insert(stage);
