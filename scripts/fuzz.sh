@@ -31,7 +31,8 @@ fi
 
 cmake -S . -B "$build" -G Ninja --log-level=ERROR -Wno-dev \
   -D CMAKE_C_COMPILER=clang-16 -D CMAKE_CXX_COMPILER=clang++-16 \
-  -D EYEBAKE_SANITIZE=ON -D EYEBAKE_FUZZ=ON -D EYEBAKE_WERROR=OFF >/dev/null
+  -D EYEBAKE_TESTS=ON -D EYEBAKE_SANITIZE=ON -D EYEBAKE_FUZZ=ON \
+  -D EYEBAKE_WERROR=OFF >/dev/null
 ninja -C "$build" -j "$(nproc)" fuzzer
 tests/fuzz/seeds.py "$build/seeds"
 
