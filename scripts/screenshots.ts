@@ -13,7 +13,7 @@ import {
   unitShown,
   visit,
 } from "../tests/support/web/browser";
-import { Farm, Sandbox, eventually } from "../tests/support/web/farm";
+import { Farm, Sandbox, eventually, run } from "../tests/support/web/farm";
 
 const folder = process.argv[2] ?? "docs/pictures";
 
@@ -43,6 +43,22 @@ async function shoot(page: Page, name: string, last: string): Promise<void> {
     clip: { x: 0, y: 0, width, height: box.y + box.height + 15 },
     fullPage: true,
   });
+  console.log(file);
+}
+
+/** Four moments of the example film, two by two. */
+async function shootFilm(sandbox: Sandbox, farm: Farm): Promise<void> {
+  const [art, out] = [sandbox.path("art"), sandbox.path("film")];
+  await farm.client(
+    ...["reel", `${art}/battle.csv`, "--roster", `${art}/roster.toml`],
+    ...["-o", out, "--data", sandbox.path("cache")],
+  );
+  const file = path.join(folder, "film.jpg");
+  const stills = "select='gte(n,70)*not(mod(n-70,60))',scale=640:-1,tile=2x2";
+  await run("ffmpeg", [
+    ...["-y", "-i", `${out}/reel.mp4`, "-vf", stills],
+    ...["-frames:v", "1", "-q:v", "3", file],
+  ]);
   console.log(file);
 }
 
@@ -94,4 +110,6 @@ void Sandbox.use(async (sandbox) => {
   );
   await unitShown(report, "walker");
   await shoot(report, "report", ".columns");
+
+  await shootFilm(sandbox, farm);
 });
