@@ -11,6 +11,7 @@
 #include "absl/time/clock.h"
 #include "common/files.h"
 #include "common/rpc/endpoint.h"
+#include "common/rpc/grpc_lifetime.h"
 #include "common/status.h"
 
 namespace eyebake {
@@ -56,6 +57,7 @@ grpc::ChannelArguments Arguments() {
 }  // namespace
 
 absl::StatusOr<FarmChannel> FarmChannel::Open(const FarmAddress& address) {
+  KeepGrpcUntilExit();
   FarmChannel farm;
   ASSIGN_OR_RETURN(const Endpoint endpoint,
                    Endpoint::Parse(address.server, kDefaultFarmPort));

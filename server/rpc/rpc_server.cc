@@ -11,6 +11,7 @@
 #include "absl/time/clock.h"
 #include "common/names.h"
 #include "common/rpc/farm_channel.h"
+#include "common/rpc/grpc_lifetime.h"
 
 namespace eyebake {
 namespace {
@@ -89,6 +90,7 @@ RpcServer::RpcServer(Farm& farm, Endpoint address, int page_port)
 absl::StatusOr<std::unique_ptr<RpcServer>> RpcServer::Start(
     Farm& farm, const Endpoint& address, const std::optional<DataFolder>& tls,
     int page_port) {
+  KeepGrpcUntilExit();
   std::unique_ptr<RpcServer> self(new RpcServer(farm, address, page_port));
   ASSIGN_OR_RETURN(const auto credentials, Credentials(tls, farm.gate()));
   grpc::EnableDefaultHealthCheckService(true);

@@ -175,6 +175,14 @@ class LifetimeTest(FarmTest):
             self.assertEqual(bake.wait(), -ending if ending else 0)
             until(lambda: not any(map(is_alive, family)))
 
+    def test_it_exits_once_it_has_its_result(self):
+        # The sheets are large enough to fill the socket between the processes.
+        roster = write_roster(self.art, ant={"poses": 4, "radius": 40})
+        for out in ("one", "two", "three"):
+            bake = self.farm.start("eyebake", "bake", roster, "-o", out)
+            bake.stdout.readline()
+            self.assertEqual(bake.wait(timeout=5), 0)
+
     def test_a_second_bake_waits_its_turn(self):
         first = self.start_long_bake()
         first.send_signal(signal.SIGSTOP)
