@@ -91,7 +91,7 @@ float Palette::MeasureShade(const Skin& skin) const {
   glm::vec2 walls(0);
   const size_t stride = StrideFor(skin.points.size(), kSamples);
   for (size_t i = 0; i < skin.points.size(); i += stride) {
-    const glm::vec3 normal = skin.normals[i];
+    const glm::vec3 normal = Unpack(skin.normals[i]);
     glm::vec4 value(0);
     const Testimony said =
         Consult(skin.points[i], normal, ChoicesFacing(normal), {&value, 1});

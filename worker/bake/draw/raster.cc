@@ -18,147 +18,175 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-// Corners snap to 1/16 of a sample, so the edge functions are exact: no ray
-// slips between two triangles, and the number of lanes changes nothing.
+// Corners snap to 1/16 of a sample, so the edge functions are exact even in
+// floats: no ray slips between two triangles, and the number of lanes changes
+// nothing.
 constexpr int kSnapBits = 4;
 constexpr int kSnap = 1 << kSnapBits;
 
-constexpr int kRowLanes = 4;
+constexpr int kStrip = Raster::kStrip;
 
-struct Corner {
-  int x;
-  int y;
-  float w;
-};
-
-// Twice the area from a and b to (x, y); positive if it faces the camera.
-HWY_INLINE int Area(const Corner& a, const Corner& b, int x, int y) {
-  return (b.y - a.y) * (x - a.x) - (b.x - a.x) * (y - a.y);
-}
-
-// Lanes lie along a row of samples, and a quad spans three or four.
-using Real = hn::CappedTag<float, kRowLanes>;
+// Lanes lie across a strip and then down it, and most quads fit in one block.
+using Real = hn::CappedTag<float, Raster::kBlock>;
 using Whole = hn::RebindToSigned<Real>;
 using Reals = hn::Vec<Real>;
-using Wholes = hn::Vec<Whole>;
 
-// Area() for the samples from (x, y) rightward.
-HWY_INLINE Wholes Areas(const Corner& a, const Corner& b, int x, int y) {
-  const Whole whole;
-  return hn::Add(
-      hn::Set(whole, Area(a, b, x * kSnap, y * kSnap)),
-      hn::Mul(hn::Iota(whole, 0), hn::Set(whole, (b.y - a.y) * kSnap)));
-}
-
-// What going down a row takes from Area().
-HWY_INLINE Wholes RowStep(const Corner& a, const Corner& b) {
-  return hn::Set(Whole(), (b.x - a.x) * kSnap);
-}
-
-// A triangle's w from the areas opposite its second and third corners.
-struct Slope {
-  Slope(const Corner& a, const Corner& b, const Corner& c)
-      : area(Area(a, b, c.x, c.y)), w(a.w) {
-    const float per_area = 1.0f / std::max(area, 1);
-    per_b = (b.w - a.w) * per_area;
-    per_c = (c.w - a.w) * per_area;
-    if (area == 0) area = -1;
-  }
-
-  int area;
-  float w;
-  float per_b;
-  float per_c;
+// The skin's points as the camera sees them.
+struct Corners {
+  // In samples, and w.
+  std::vector<glm::vec3> places;
+  // The first column and row of samples at or past each, as 16 bits apiece.
+  std::vector<uint32_t> cells;
 };
 
-// kMiss outside the triangle, and everywhere if it faces away.
-HWY_INLINE Reals Hit(const Slope& slope, Wholes toward_b, Wholes toward_c) {
-  const Real real;
-  const Whole whole;
-  const Wholes toward_a =
-      hn::Sub(hn::Set(whole, slope.area), hn::Add(toward_b, toward_c));
-  const auto outside =
-      hn::Lt(hn::Or(toward_a, hn::Or(toward_b, toward_c)), hn::Zero(whole));
-  const Reals rise = hn::Add(
-      hn::Mul(hn::ConvertTo(real, toward_b), hn::Set(real, slope.per_b)),
-      hn::Mul(hn::ConvertTo(real, toward_c), hn::Set(real, slope.per_c)));
-  return hn::IfThenElse(hn::RebindMask(real, outside),
-                        hn::Set(real, Raster::kMiss),
-                        hn::Add(hn::Set(real, slope.w), rise));
+HWY_INLINE Corners Project(const Skin& skin, const Camera camera, int samples,
+                           glm::vec2 pivot) {
+  Corners corners{std::vector<glm::vec3>(skin.points.size()),
+                  std::vector<uint32_t>(skin.points.size())};
+  const float scale = samples * kSnap;
+  // Sample centres fall on whole numbers, and the last half rounds.
+  const glm::vec2 origin = pivot * scale - 0.5f * kSnap + 0.5f;
+  for (size_t i = 0; i < skin.points.size(); ++i) {
+    const glm::vec3 seen = camera.FrameFromUnit(skin.points[i]);
+    const glm::ivec2 snapped = glm::vec2(seen) * scale + origin;
+    const glm::uvec2 cell = (snapped + (kSnap - 1)) >> kSnapBits;
+    corners.places[i] = {glm::vec2(snapped) * (1.0f / kSnap), seen.z};
+    corners.cells[i] = (cell.x & 0xffff) | cell.y << 16;
+  }
+  return corners;
 }
 
-// The first and the last sample between four coordinates.
-HWY_INLINE std::pair<int, int> SamplesAmong(int a, int b, int c, int d) {
-  return {(std::min(std::min(a, b), std::min(c, d)) + kSnap - 1) >> kSnapBits,
-          std::max(std::max(a, b), std::max(c, d)) >> kSnapBits};
+using Quad = std::array<int, 4>;
+
+HWY_INLINE bool SpansASample(const uint32_t* cells, const Quad& quad) {
+  const auto [a, b, c, d] = quad;
+  const uint32_t differing =
+      (cells[a] ^ cells[b]) | (cells[a] ^ cells[c]) | (cells[a] ^ cells[d]);
+  return std::min(differing & 0xffff, differing >> 16) != 0;
 }
 
-HWY_INLINE bool Shows(const Corner& a, const Corner& b, const Corner& c,
-                      const Corner& d) {
-  const auto [top, bottom] = SamplesAmong(a.y, b.y, c.y, d.y);
-  const int area = std::max(Area(c, a, b.x, b.y), Area(a, c, d.x, d.y));
-  return std::min(area, bottom - top + 1) > 0;
+// Twice the area from the origin to a and b; positive if it faces the camera.
+HWY_INLINE float Area(glm::vec3 a, glm::vec3 b) {
+  return a.y * b.x - a.x * b.y;
+}
+
+HWY_INLINE Reals Areas(glm::vec3 a, Reals x, Reals y) {
+  return hn::Sub(hn::Mul(hn::Set(Real(), a.y), x),
+                 hn::Mul(hn::Set(Real(), a.x), y));
+}
+
+HWY_INLINE bool FacesCamera(const glm::vec3* places, const Quad& quad) {
+  const glm::vec3 a = places[quad[0]];
+  const glm::vec3 c = places[quad[2]] - a;
+  return std::max(Area(places[quad[1]] - a, c), Area(c, places[quad[3]] - a)) >
+         0;
+}
+
+// A triangle from the origin to b and c. Its w follows from the areas that a
+// sample makes with the edges to them.
+class Triangle {
+ public:
+  Triangle(glm::vec3 b, glm::vec3 c) : area_(Area(b, c)) {
+    const float per_area = 1 / std::max(area_, 1.0f / (kSnap * kSnap));
+    per_b_ = b.z * per_area;
+    per_c_ = c.z * per_area;
+    area_ = area_ == 0 ? -1 : area_;
+  }
+
+  // kMiss outside it, and everywhere if it faces away.
+  Reals Hit(Reals toward_b, Reals toward_c) const {
+    const Real real;
+    const Reals toward_origin =
+        hn::Sub(hn::Set(real, area_), hn::Add(toward_b, toward_c));
+    const Reals least = hn::Min(toward_origin, hn::Min(toward_b, toward_c));
+    return hn::IfThenElse(hn::Lt(least, hn::Zero(real)),
+                          hn::Set(real, Raster::kMiss),
+                          hn::Add(hn::Mul(toward_b, hn::Set(real, per_b_)),
+                                  hn::Mul(toward_c, hn::Set(real, per_c_))));
+  }
+
+ private:
+  float area_;
+  float per_b_;
+  float per_c_;
+};
+
+// The samples that a quad may cover: from `low` up to, but without, `high`.
+HWY_INLINE std::pair<glm::ivec2, glm::ivec2> SamplesAmong(const uint32_t* cells,
+                                                          const Quad& quad) {
+  const auto cell = [&](int i) {
+    return glm::ivec2(cells[quad[i]] & 0xffff, cells[quad[i]] >> 16);
+  };
+  return {glm::min(glm::min(cell(0), cell(1)), glm::min(cell(2), cell(3))),
+          glm::max(glm::max(cell(0), cell(1)), glm::max(cell(2), cell(3)))};
 }
 
 // The triangles abc and acd, in one loop.
-HWY_INLINE void DrawQuad(const Corner& a, const Corner& b, const Corner& c,
-                         const Corner& d, int point, Raster& raster) {
-  const auto [top, bottom] = SamplesAmong(a.y, b.y, c.y, d.y);
-  const auto [left, right] = SamplesAmong(a.x, b.x, c.x, d.x);
+HWY_INLINE void DrawQuad(const Corners& corners, const Quad& quad,
+                         PackedNormal normal, Raster& raster) {
+  alignas(64) static constexpr float kAcross[Raster::kBlock] = {
+      0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3};
+  alignas(64) static constexpr float kDown[Raster::kBlock] = {
+      0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3};
   const Real real;
   const Whole whole;
-  const Slope first(a, b, c);
-  const Slope second(a, c, d);
-  const int stride = raster.depth.width();
-  for (int x = left; x <= right; x += static_cast<int>(hn::Lanes(real))) {
-    Wholes ab = Areas(a, b, x, top);
-    Wholes ca = Areas(c, a, x, top);
-    Wholes da = Areas(d, a, x, top);
-    float* depth = &raster.depth(x, top);
-    int32_t* points = &raster.point(x, top);
-    for (int y = top; y <= bottom; ++y, depth += stride, points += stride) {
-      const Reals w = hn::Min(Hit(first, ca, ab), Hit(second, da, hn::Neg(ca)));
-      const Reals before = hn::LoadU(real, depth);
-      const auto nearer = hn::RebindMask(whole, hn::Lt(w, before));
-      hn::StoreU(hn::Min(w, before), real, depth);
-      hn::StoreU(hn::IfThenElse(nearer, hn::Set(whole, point),
-                                hn::LoadU(whole, points)),
-                 whole, points);
-      ab = hn::Sub(ab, RowStep(a, b));
-      ca = hn::Sub(ca, RowStep(c, a));
-      da = hn::Sub(da, RowStep(d, a));
+  const auto [low, high] = SamplesAmong(corners.cells.data(), quad);
+  const glm::vec3 a = corners.places[quad[0]];
+  const glm::vec3 b = corners.places[quad[1]] - a;
+  const glm::vec3 c = corners.places[quad[2]] - a;
+  const glm::vec3 d = corners.places[quad[3]] - a;
+  const Triangle first(b, c);
+  const Triangle second(c, d);
+  for (int left = low.x & -kStrip; left < high.x; left += kStrip) {
+    for (int top = low.y; top < high.y; top += Raster::kBlock / kStrip) {
+      float* depths = &raster.depths[raster.Index(left, top)];
+      PackedNormal* normals = &raster.normals[raster.Index(left, top)];
+      for (size_t i = 0; i < Raster::kBlock; i += hn::Lanes(real)) {
+        const Reals x =
+            hn::Add(hn::Load(real, kAcross + i), hn::Set(real, left - a.x));
+        const Reals y =
+            hn::Add(hn::Load(real, kDown + i), hn::Set(real, top - a.y));
+        const Reals diagonal = Areas(c, x, y);
+        const Reals w =
+            hn::Add(hn::Min(first.Hit(hn::Neg(diagonal), Areas(b, x, y)),
+                            second.Hit(hn::Neg(Areas(d, x, y)), diagonal)),
+                    hn::Set(real, a.z));
+        const Reals before = hn::LoadU(real, depths + i);
+        const auto nearer = hn::RebindMask(whole, hn::Lt(w, before));
+        hn::StoreU(hn::Min(w, before), real, depths + i);
+        hn::StoreU(hn::IfThenElse(nearer, hn::Set(whole, normal),
+                                  hn::LoadU(whole, normals + i)),
+                   whole, normals + i);
+      }
     }
   }
 }
 
 }  // namespace
 
-void DrawSkin(const Skin& skin, const Camera camera, int samples,
+void DrawSkin(const Skin& skin, const Camera& camera, int samples,
               Raster& raster) {
-  std::vector<Corner> corners(skin.points.size());
-  const float scale = samples * kSnap;
-  // Sample centres fall on whole numbers, and the last half rounds.
-  const glm::vec2 origin = raster.pivot * scale - 0.5f * kSnap + 0.5f;
-  for (size_t i = 0; i < corners.size(); ++i) {
-    const glm::vec3 seen = camera.FrameFromUnit(skin.points[i]);
-    corners[i] = {static_cast<int>(seen.x * scale + origin.x),
-                  static_cast<int>(seen.y * scale + origin.y), seen.z};
-  }
-  // Most quads face away or fall between two rows, in no order that a branch
+  const Corners corners = Project(skin, camera, samples, raster.pivot);
+  // Most quads fall between two rows or face away, in no order that a branch
   // could predict.
   constexpr size_t kBatch = 1024;
-  std::array<int, kBatch> showing;
+  std::array<const Quad*, kBatch> showing;
   for (size_t first = 0; first < skin.quads.size(); first += kBatch) {
-    size_t count = 0;
-    for (size_t i = first; i < std::min(first + kBatch, skin.quads.size());
-         ++i) {
-      const auto [a, b, c, d] = skin.quads[i];
-      showing[count] = static_cast<int>(i);
-      count += Shows(corners[a], corners[b], corners[c], corners[d]);
+    const auto batch =
+        std::span(skin.quads)
+            .subspan(first, std::min(kBatch, skin.quads.size() - first));
+    size_t spanning = 0;
+    for (const Quad& quad : batch) {
+      showing[spanning] = &quad;
+      spanning += SpansASample(corners.cells.data(), quad);
     }
-    for (const int i : std::span(showing).first(count)) {
-      const auto [a, b, c, d] = skin.quads[i];
-      DrawQuad(corners[a], corners[b], corners[c], corners[d], a, raster);
+    size_t facing = 0;
+    for (const Quad* quad : std::span(showing).first(spanning)) {
+      showing[facing] = quad;
+      facing += FacesCamera(corners.places.data(), *quad);
+    }
+    for (const Quad* quad : std::span(showing).first(facing)) {
+      DrawQuad(corners, *quad, skin.normals[quad->front()], raster);
     }
   }
 }
@@ -184,13 +212,29 @@ Raster Rasterize(const Skin& skin, const Camera& camera, int samples,
   Raster raster;
   raster.pivot = glm::ceil(-low - phase) + phase + 1.0f;
   raster.size = glm::ceil(high + raster.pivot) + 1.0f;
-  // A row of lanes may start at the last sample.
-  const glm::ivec2 grid =
-      raster.size * samples + glm::ivec2(HWY_NAMESPACE::kRowLanes, 0);
-  raster.depth = Image<float>(grid.x, grid.y, Raster::kMiss);
-  raster.point = Image<int32_t>(grid.x, grid.y);
+  // A block may start at the last sample.
+  raster.rows = raster.size.y * samples + Raster::kBlock / Raster::kStrip;
+  const size_t count = static_cast<size_t>(raster.rows) *
+                       (raster.size.x * samples + Raster::kStrip);
+  raster.depths.assign(count, Raster::kMiss);
+  raster.normals.resize(count);
   HWY_DYNAMIC_DISPATCH(DrawSkin)(skin, camera, samples, raster);
   return raster;
+}
+
+Image<float> DrawDepth(const Skin& skin, const Camera& camera, glm::ivec2 size,
+                       glm::vec2 pivot) {
+  const Raster raster = Rasterize(skin, camera, 1, glm::fract(pivot));
+  const glm::ivec2 shift = glm::round(pivot - raster.pivot);
+  const glm::ivec2 low = glm::max(shift, 0);
+  const glm::ivec2 high = glm::min(shift + raster.size, size);
+  Image<float> depth(size.x, size.y, Raster::kMiss);
+  for (int y = low.y; y < high.y; ++y) {
+    for (int x = low.x; x < high.x; ++x) {
+      depth(x, y) = raster.depths[raster.Index(x - shift.x, y - shift.y)];
+    }
+  }
+  return depth;
 }
 
 }  // namespace eyebake

@@ -3,8 +3,8 @@
 #ifndef EYEBAKE_WORKER_BAKE_DRAW_RASTER_H_
 #define EYEBAKE_WORKER_BAKE_DRAW_RASTER_H_
 
-#include <cstdint>
 #include <limits>
+#include <vector>
 
 #include "common/geometry.h"
 #include "common/image.h"
@@ -12,17 +12,27 @@
 
 namespace eyebake {
 
-// A grid of samples over a frame. Its images may be wider than the frame.
+// A grid of samples over a frame. It is stored in upright strips, so that a
+// small square block of samples lies together.
 struct Raster {
   static constexpr float kMiss = std::numeric_limits<float>::infinity();
+  // Samples across a strip, and in a block.
+  static constexpr int kStrip = 4;
+  static constexpr int kBlock = kStrip * kStrip;
+
+  size_t Index(size_t x, size_t y) const {
+    return (x / kStrip * rows + y) * kStrip + x % kStrip;
+  }
 
   // In pixels.
   glm::ivec2 size{0};
   glm::vec2 pivot{0};
+  // Of samples, in each strip.
+  int rows = 0;
   // Each sample's w, or kMiss.
-  Image<float> depth;
-  // A point of the skin beside each hit.
-  Image<int32_t> point;
+  std::vector<float> depths;
+  // The skin's normal beside each hit.
+  std::vector<PackedNormal> normals;
 };
 
 // Draws `skin` with `samples` x `samples` rays to a pixel, on a frame that
@@ -30,6 +40,11 @@ struct Raster {
 // pixels.
 Raster Rasterize(const Skin& skin, const Camera& camera, int samples,
                  glm::vec2 phase = {0, 0});
+
+// The w at each pixel's centre, or Raster::kMiss, on a frame of this size and
+// pivot.
+Image<float> DrawDepth(const Skin& skin, const Camera& camera, glm::ivec2 size,
+                       glm::vec2 pivot);
 
 }  // namespace eyebake
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
 #include <limits>
 #include <utility>
@@ -16,6 +17,7 @@ namespace {
 
 // Rays to a pixel, each way.
 constexpr int kSamples = 3;
+constexpr int kRays = kSamples * kSamples;
 // Rays of one pixel whose depths differ by more have hit different parts.
 constexpr float kSamePart = 4;
 
@@ -32,63 +34,75 @@ glm::vec3 Direction(glm::vec3 sum) {
   return sum * (1 / std::max(glm::length(sum), 1e-6f));
 }
 
-// The rays of the pixel at `corner` whose w lies in (after, until].
-Fragment Collect(const Skin& skin, const Raster& raster, glm::ivec2 corner,
-                 float after, float until) {
-  int rays = 0;
-  glm::ivec2 offsets(0);
-  float depths = 0;
-  glm::vec3 normal(0);
-#pragma GCC unroll 9
-  for (int i = 0; i < kSamples * kSamples; ++i) {
-    const glm::ivec2 offset(i % kSamples, i / kSamples);
-    const glm::ivec2 sample = corner + offset;
-    const float w = raster.depth(sample.x, sample.y);
-    if (w <= after || w > until) continue;
-    ++rays;
-    offsets += offset;
-    depths += w;
-    normal += skin.normals[raster.point(sample.x, sample.y)];
+// The rays of one pixel.
+class Rays {
+ public:
+  Rays(const Raster& raster, int x, int y)
+      : raster_(raster), centre_(FromPivot(x, y, raster.pivot)) {
+    for (int i = 0; i < kSamples; ++i) {
+      tops_[i] = raster.Index(x * kSamples + i, y * kSamples);
+    }
   }
-  if (rays == 0) return {};
-  const glm::vec3 mean = glm::vec3(offsets, depths) * (1.0f / rays);
-  const glm::vec2 at =
-      (glm::vec2(corner) + glm::vec2(mean) + 0.5f) * (1.0f / kSamples) -
-      raster.pivot;
-  return {rays, {at, mean.z}, Direction(normal)};
-}
 
-// The nearest part in a pixel, and whatever shows behind it.
-std::array<Fragment, 2> Gather(const Skin& skin, const Raster& raster, int x,
-                               int y) {
-  constexpr int kRays = kSamples * kSamples;
-  const glm::ivec2 corner(x * kSamples, y * kSamples);
-  float nearest = Raster::kMiss;
-  float farthest = -Raster::kMiss;
-  float depths = 0;
+  // The nearest part, and whatever shows behind it.
+  std::array<Fragment, 2> Fragments() const {
+    float nearest = Raster::kMiss;
+    float farthest = -Raster::kMiss;
+    float depths = 0;
+    for (int i = 0; i < kRays; ++i) {
+      nearest = std::min(nearest, Depth(i));
+      farthest = std::max(farthest, Depth(i));
+      depths += Depth(i);
+    }
+    if (nearest == Raster::kMiss) return {};
+    const float parting = nearest + kSamePart;
+    if (farthest > parting) {
+      return {Between(-Raster::kMiss, parting),
+              Between(parting, std::numeric_limits<float>::max())};
+    }
+    // Most pixels lie within one part, whose normals are smooth.
+    return {Fragment{kRays,
+                     {centre_, depths * (1.0f / kRays)},
+                     Direction(Normal(0) + Normal(kRays - 1))}};
+  }
+
+ private:
+  size_t Index(int ray) const {
+    return tops_[ray % kSamples] + size_t{Raster::kStrip} * (ray / kSamples);
+  }
+  float Depth(int ray) const { return raster_.depths[Index(ray)]; }
+  glm::vec3 Normal(int ray) const {
+    return Unpack(raster_.normals[Index(ray)]);
+  }
+
+  // Those whose w lies in (after, until].
+  Fragment Between(float after, float until) const {
+    unsigned chosen = 0;
 #pragma GCC unroll 9
-  for (int i = 0; i < kRays; ++i) {
-    const float w =
-        raster.depth(corner.x + i % kSamples, corner.y + i / kSamples);
-    nearest = std::min(nearest, w);
-    farthest = std::max(farthest, w);
-    depths += w;
+    for (int i = 0; i < kRays; ++i) {
+      chosen |= (unsigned{Depth(i) > after} & unsigned{Depth(i) <= until}) << i;
+    }
+    if (chosen == 0) return {};
+    Fragment fragment{
+        .normal =
+            Direction(Normal(std::countr_zero(chosen)) +
+                      Normal(static_cast<int>(std::bit_width(chosen)) - 1))};
+    for (; chosen != 0; chosen &= chosen - 1) {
+      const int ray = std::countr_zero(chosen);
+      const glm::ivec2 offset(ray % kSamples, ray / kSamples);
+      fragment.place += glm::vec3(offset - kSamples / 2, Depth(ray));
+      ++fragment.rays;
+    }
+    const glm::vec3 mean = fragment.place * (1.0f / fragment.rays);
+    fragment.place = {centre_ + glm::vec2(mean) * (1.0f / kSamples), mean.z};
+    return fragment;
   }
-  if (nearest == Raster::kMiss) return {};
-  const float parting = nearest + kSamePart;
-  if (farthest > parting) {
-    return {Collect(skin, raster, corner, -Raster::kMiss, parting),
-            Collect(skin, raster, corner, parting,
-                    std::numeric_limits<float>::max())};
-  }
-  // Most pixels lie within one part, whose normals are smooth.
-  const auto normal_at = [&](int i) {
-    return skin.normals[raster.point(corner.x + i, corner.y + i)];
-  };
-  return {Fragment{kRays,
-                   {FromPivot(x, y, raster.pivot), depths * (1.0f / kRays)},
-                   Direction(normal_at(0) + normal_at(kSamples - 1))}};
-}
+
+  const Raster& raster_;
+  glm::vec2 centre_;
+  // The index of the top ray in each column.
+  std::array<size_t, kSamples> tops_;
+};
 
 Rgba Pixel(glm::vec4 value) {
   return {Channel(value.r), Channel(value.g), Channel(value.b),
@@ -112,8 +126,7 @@ Frame BlankFrame(const Raster& raster, const Layers& layers, Degrees heading) {
 class Painter {
  public:
   Painter(const Skin& skin, const Palette& palette, const Camera& camera)
-      : skin_(skin),
-        palette_(palette),
+      : palette_(palette),
         camera_(camera),
         raster_(Rasterize(skin, camera, kSamples)),
         choices_(palette.ChoicesFor(camera.heading)),
@@ -122,8 +135,8 @@ class Painter {
         drawn_{BlankFrame(raster_, palette.layers(), camera.heading)} {}
 
   Redrawn Draw() && {
-    for (int y = 0; y < raster_.size.y; ++y) {
-      for (int x = 0; x < raster_.size.x; ++x) DrawPixel(x, y);
+    for (int x = 0; x < raster_.size.x; ++x) {
+      for (int y = 0; y < raster_.size.y; ++y) DrawPixel(x, y);
     }
     drawn_.frame = Trimmed(drawn_.frame);
     return std::move(drawn_);
@@ -131,10 +144,10 @@ class Painter {
 
  private:
   void DrawPixel(int x, int y) {
-    const auto fragments = Gather(skin_, raster_, x, y);
+    const auto fragments = Rays(raster_, x, y).Fragments();
     const float rays = fragments[0].rays + fragments[1].rays;
     if (rays == 0) return;
-    const float coverage = rays / (kSamples * kSamples);
+    const float coverage = rays * (1.0f / kRays);
     glm::vec3 normal(0);
     std::ranges::fill(sum_, glm::vec4(0));
     for (const Fragment& fragment : fragments) {
@@ -169,7 +182,6 @@ class Painter {
         NormalPixel(camera_.FrameFromUnit(normal) - glm::vec3(0, 0, 1e-4f));
   }
 
-  const Skin& skin_;
   const Palette& palette_;
   const Camera& camera_;
   const Raster raster_;

@@ -167,7 +167,7 @@ void AddBounds(std::span<const Cell> cells, std::vector<glm::vec3>& bounds) {
   for (int i = 0; i < 8; ++i) bounds.push_back(glm::mix(low, high, Corner(i)));
 }
 
-std::vector<glm::vec3> SmoothNormals(const Skin& skin) {
+std::vector<PackedNormal> SmoothNormals(const Skin& skin) {
   std::vector<glm::vec3> normals(skin.points.size(), glm::vec3(0));
   for (const auto& quad : skin.quads) {
     const glm::vec3 area =
@@ -184,11 +184,12 @@ std::vector<glm::vec3> SmoothNormals(const Skin& skin) {
       for (const int point : quad) normals[point] += sum;
     }
   }
-  for (glm::vec3& normal : normals) {
+  std::vector<PackedNormal> packed(normals.size());
+  std::ranges::transform(normals, packed.begin(), [](glm::vec3 normal) {
     const float length = glm::length(normal);
-    normal = length > 0 ? normal / length : glm::vec3(0, 0, 1);
-  }
-  return normals;
+    return Pack(length > 0 ? normal * (1 / length) : glm::vec3(0, 0, 1));
+  });
+  return packed;
 }
 
 }  // namespace
@@ -216,6 +217,9 @@ Skin BuildSkin(const Volume& volume) {
 
   Skin skin;
   skin.points.reserve(rows.back().offset);
+  size_t quads = 0;
+  for (const CellRow& row : rows) quads += row.quads.size();
+  skin.quads.reserve(quads);
   for (CellRow& row : rows) {
     for (const Cell& cell : row.cells) skin.points.push_back(cell.point);
     skin.quads.insert(skin.quads.end(), row.quads.begin(), row.quads.end());

@@ -4,17 +4,31 @@
 #define EYEBAKE_WORKER_BAKE_DRAW_SKIN_H_
 
 #include <array>
+#include <cstdint>
 #include <vector>
 
 #include "worker/bake/volume.h"
 
 namespace eyebake {
 
+// A unit vector in 32 bits, which the rasteriser carries in one lane.
+using PackedNormal = int32_t;
+
+inline PackedNormal Pack(glm::vec3 normal) {
+  const glm::ivec3 level = normal * 511.0f + 512.5f;
+  return level.x | level.y << 10 | level.z << 20;
+}
+
+inline glm::vec3 Unpack(PackedNormal packed) {
+  const glm::ivec3 level(packed & 1023, packed >> 10 & 1023, packed >> 20);
+  return glm::vec3(level - 512) * (1 / 511.0f);
+}
+
 struct Skin {
   // In unit space.
   std::vector<glm::vec3> points;
-  // Outward, of unit length, and smoothed over the grain of the voxels.
-  std::vector<glm::vec3> normals;
+  // Outward, and smoothed over the grain of the voxels.
+  std::vector<PackedNormal> normals;
   // Counter-clockwise seen from outside.
   std::vector<std::array<int, 4>> quads;
   // The corners of a few boxes that together hold every point.

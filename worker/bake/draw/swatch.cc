@@ -83,12 +83,11 @@ void Swatch::ReadLayers(const Frame& frame, const Layers& layers) {
 }
 
 void Swatch::ReadDepth(const View& view, const Skin& skin) {
-  depth_ = Image<float>(solid_.width(), solid_.height(), kOffUnit);
   if (LacksDepth(view)) {
-    const Raster model = Rasterize(skin, camera_, 1, glm::fract(pivot_));
-    const glm::ivec2 corner = glm::round(pivot_ - model.pivot);
-    depth_.Paste(model.depth, corner.x, corner.y);
+    depth_ =
+        DrawDepth(skin, camera_, {solid_.width(), solid_.height()}, pivot_);
   } else {
+    depth_ = Image<float>(solid_.width(), solid_.height(), kOffUnit);
     depth_.Paste(view.depth, kMargin, kMargin);
   }
   std::ranges::transform(depth_.pixels(), solid_.pixels(),

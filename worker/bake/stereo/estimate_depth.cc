@@ -95,11 +95,9 @@ std::vector<DepthMap> MatchAll(std::span<const View* const> views,
 
 Image<float> DepthOf(const Skin& skin, const View& view) {
   const Frame& frame = view.frame;
-  const Raster raster =
-      Rasterize(skin, view.camera, 1, glm::fract(frame.pivot));
-  const glm::ivec2 shift = glm::round(frame.pivot - raster.pivot);
-  Image<float> depth(frame.color.width(), frame.color.height(), kNoDepth);
-  depth.Paste(raster.depth, shift.x, shift.y);
+  Image<float> depth =
+      DrawDepth(skin, view.camera, {frame.color.width(), frame.color.height()},
+                frame.pivot);
   ForEachPixel(depth, [&](int x, int y) {
     if (!IsSolid(frame.color(x, y)) || depth(x, y) == Raster::kMiss)
       depth(x, y) = kNoDepth;
