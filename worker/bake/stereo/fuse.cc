@@ -3,6 +3,7 @@
 #include <oneapi/tbb/parallel_for.h>
 
 #include <algorithm>
+#include <glm/gtc/vec1.hpp>
 #include <utility>
 #include <vector>
 
@@ -26,31 +27,49 @@ bool GetsVote(const Grid& hull, size_t index) {
   return hull.Distance(index) < 1;
 }
 
-// Each map calls a point empty if it lies before its surface, and solid if
-// behind (Curless and Levoy, 1996).
-float Vote(std::span<const DepthMap> maps, glm::vec3 point, float cell) {
-  float weight = kHullSay;
-  float sum = -kHullSay;
-  for (const DepthMap& map : maps) {
-    const glm::vec3 at = map.camera.FrameFromUnit(point);
-    const float before = (map.At(at) - at.z) * (1 / (kVoteBand * cell));
-    if (std::isnan(before)) continue;
-    const float say = before < -kHiddenBehind ? kHiddenSay : 1;
-    sum += say * std::clamp(before, -1.0F, 1.0F);
-    weight += say;
+// The map calls a point empty if it lies before its surface, and solid if
+// behind (Curless and Levoy, 1996). Each voxel of the column above `foot` has a
+// tally of the weighted votes and of their weight.
+void Vote(const DepthMap& map, glm::vec3 foot, std::span<glm::vec2> tallies) {
+  const glm::vec3 start =
+      (map.camera.FrameFromUnit(foot) + glm::vec3(map.pivot, 0)) / map.cell;
+  const glm::vec3 up = map.camera.FrameFromUnit({0, 0, 1});
+  const int x = FloorToInt(start.x);
+  if (!map.depth.Contains(x, 0)) return;
+  const float per_pixel = 1 / map.cell;
+  Cursor<1> row(glm::vec1(start.y), glm::vec1(up.y));
+  float w = start.z;
+  for (glm::vec2& tally : tallies) {
+    const auto y = static_cast<int>(row.cell(0));
+    const float shown = map.depth.Contains(x, y) ? map.depth(x, y) : kNoDepth;
+    const float before = (shown * per_pixel - w) * (1 / kVoteBand);
+    if (!std::isnan(before)) {
+      const float say = before < -kHiddenBehind ? kHiddenSay : 1;
+      tally += glm::vec2(say * glm::clamp(before, -1.0F, 1.0F), say);
+    }
+    row.Advance();
+    w += up.z;
   }
-  return sum / weight;
 }
 
 std::vector<float> Votes(const Grid& hull, std::span<const DepthMap> maps) {
   std::vector<float> votes(hull.size(), 1);
+  const int height = hull.high().z - hull.low().z;
   tbb::parallel_for(hull.low().y, hull.high().y, [&](int y) {
+    std::vector<glm::vec2> tallies;
     for (int x = hull.low().x; x < hull.high().x; ++x) {
-      size_t index = hull.Column(x, y);
-      for (int z = hull.low().z; z < hull.high().z; ++z, ++index) {
-        if (!GetsVote(hull, index)) continue;
-        votes[index] =
-            Vote(maps, (glm::vec3(x, y, z) + 0.5F) * hull.cell(), hull.cell());
+      const size_t column = hull.Column(x, y);
+      for (int z = 0; z < height; ++z) {
+        const int bottom = z;
+        while (z < height && GetsVote(hull, column + z)) ++z;
+        if (z == bottom) continue;
+        tallies.assign(z - bottom, {-kHullSay, kHullSay});
+        const glm::vec3 foot =
+            (glm::vec3(x, y, hull.low().z + bottom) + 0.5F) * hull.cell();
+        for (const DepthMap& map : maps) Vote(map, foot, tallies);
+        std::ranges::transform(
+            tallies, &votes[column + bottom],
+            [](glm::vec2 tally) { return tally.x / tally.y; });
       }
     }
   });
@@ -59,12 +78,18 @@ std::vector<float> Votes(const Grid& hull, std::span<const DepthMap> maps) {
 
 // Blurs the votes among the voxels that have any. None is on the grid's border.
 std::vector<float> Blurred(const Grid& hull, std::vector<float> votes) {
+  constexpr int kRounds = 2;
+  std::vector<uint32_t> voters;
+  for (uint32_t i = 0; i < votes.size(); ++i) {
+    if (GetsVote(hull, i)) voters.push_back(i);
+  }
   const glm::ivec3 low = hull.low();
+  const size_t strides[] = {1, hull.Column(low.x + 1, low.y),
+                            hull.Column(low.x, low.y + 1)};
   std::vector<float> next = votes;
-  for (const size_t stride : {size_t{1}, hull.Column(low.x + 1, low.y),
-                              hull.Column(low.x, low.y + 1)}) {
-    for (size_t i = 0; i < votes.size(); ++i) {
-      if (!GetsVote(hull, i)) continue;
+  for (int pass = 0; pass < 3 * kRounds; ++pass) {
+    const size_t stride = strides[pass % 3];
+    for (const size_t i : voters) {
       const auto beside = [&](size_t other) {
         return votes[GetsVote(hull, other) ? other : i];
       };
@@ -85,12 +110,17 @@ std::vector<float> FillingOutlines(const Grid& hull,
   for (const DepthMap& map : maps) {
     for (const GridRay& ray : map.rays.pixels()) {
       float least = 1;
-      for (int i = 0; i < ray.count && least > kSurelySolid; ++i)
-        least = std::min(least, votes[hull.Index(ray.At(i))]);
+      Cursor<3> cursor = hull.Follow(ray);
       for (int i = 0; i < ray.count && least > kSurelySolid; ++i) {
-        const size_t index = hull.Index(ray.At(i));
+        least = std::min(least, votes[hull.Index(cursor)]);
+        cursor.Advance();
+      }
+      cursor = hull.Follow(ray);
+      for (int i = 0; i < ray.count && least > kSurelySolid; ++i) {
+        const size_t index = hull.Index(cursor);
         filled[index] =
             std::min(filled[index], votes[index] - least + kSurelySolid);
+        cursor.Advance();
       }
     }
   }
@@ -100,8 +130,8 @@ std::vector<float> FillingOutlines(const Grid& hull,
 }  // namespace
 
 Volume Fuse(const Grid& hull, std::span<const DepthMap> maps) {
-  const std::vector<float> votes = FillingOutlines(
-      hull, maps, Blurred(hull, Blurred(hull, Votes(hull, maps))));
+  const std::vector<float> votes =
+      FillingOutlines(hull, maps, Blurred(hull, Votes(hull, maps)));
   return Volume::FromColumns(hull.cell(), hull.low(), hull.high(),
                              [&](int x, int y, std::span<float> distances) {
                                size_t index = hull.Column(x, y);

@@ -41,8 +41,12 @@ GridRay Grid::Cast(glm::vec3 origin, glm::vec3 direction) const {
   float enter = -std::numeric_limits<float>::max();
   float leave = -enter;
   for (int axis = 0; axis < 3; ++axis) {
-    // Some axis is always steeper than this, and bounds the ray.
-    if (std::abs(direction[axis]) < 0.1F) continue;
+    // A ray along the other axes stays between these two faces, or outside.
+    if (std::abs(direction[axis]) < 1e-4F) {
+      const float at = origin[axis] * per_pixel_ - low_[axis];
+      if (at < 0 || at >= size_[axis]) return {};
+      continue;
+    }
     const float to_low =
         (static_cast<float>(low()[axis]) - origin[axis] / cell_) /
         direction[axis];
@@ -51,13 +55,21 @@ GridRay Grid::Cast(glm::vec3 origin, glm::vec3 direction) const {
     enter = std::max(enter, std::min(to_low, to_high));
     leave = std::min(leave, std::max(to_low, to_high));
   }
+  if (leave <= enter) return {};
   const GridRay line{origin, direction * cell_};
-  int first = FloorToInt(enter);
+  int first = FloorToInt(enter) + 1;
   int end = FloorToInt(leave) + 1;
-  while (first < end && !Holds(line.At(first))) ++first;
+  first += StepsOutside({line.At(first), line.step, 0, end - first});
   end = std::min(end, first + GridRay::kMostSteps);
-  while (first < end && !Holds(line.At(end - 1))) --end;
-  return {line.At(first), line.step, first, std::max(end - first, 0)};
+  end -= StepsOutside({line.At(end - 1), -line.step, 0, end - first});
+  return {line.At(first), line.step, first, end - first};
+}
+
+int Grid::StepsOutside(const GridRay& ray) const {
+  Cursor<3> cursor = Follow(ray);
+  int steps = 0;
+  for (; steps < ray.count && !Holds(Index(cursor)); ++steps) cursor.Advance();
+  return steps;
 }
 
 }  // namespace eyebake

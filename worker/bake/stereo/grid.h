@@ -3,8 +3,10 @@
 #ifndef EYEBAKE_WORKER_BAKE_STEREO_GRID_H_
 #define EYEBAKE_WORKER_BAKE_STEREO_GRID_H_
 
+#include <algorithm>
 #include <vector>
 
+#include "worker/bake/stereo/cursor.h"
 #include "worker/bake/view.h"
 #include "worker/bake/volume.h"
 
@@ -33,12 +35,15 @@ class Grid {
   glm::ivec3 high() const { return low_ + size_; }
   size_t size() const { return levels_.size(); }
 
-  // The index of the voxel that holds a point of unit space, or of the nearest.
-  size_t Index(glm::vec3 point) const {
-    const glm::ivec3 at =
-        glm::clamp(glm::ivec3(point * per_pixel_ - glm::vec3(low_)),
-                   glm::ivec3(0), size_ - 1);
-    return Offset(at.x, at.y) + at.z;
+  Cursor<3> Follow(const GridRay& ray) const {
+    return {ray.start * per_pixel_ - glm::vec3(low_), ray.step * per_pixel_};
+  }
+  // The index of the cursor's voxel. Just outside the grid, it is that of some
+  // voxel of the border.
+  size_t Index(const Cursor<3>& cursor) const {
+    const size_t index =
+        (cursor.cell(1) * size_.x + cursor.cell(0)) * size_.z + cursor.cell(2);
+    return std::min(index, levels_.size() - 1);
   }
   // The index of the lowest voxel of a column; the others follow it.
   size_t Column(int x, int y) const { return Offset(x - low_.x, y - low_.y); }
@@ -47,8 +52,11 @@ class Grid {
     return static_cast<float>(levels_[index]) * (1 / Volume::kLevelsPerVoxel);
   }
 
-  // A voxel this near the hull may be partly inside it.
-  bool Holds(glm::vec3 point) const { return Distance(Index(point)) < 0.5F; }
+  // A voxel within half a cell of the hull may be partly inside it.
+  bool Holds(size_t index) const {
+    constexpr int kOneCell = Volume::kLevelsPerVoxel;
+    return 2 * levels_[index] < kOneCell;
+  }
 
   // One ray for each square cell of the view's frame, cut to its stretch in the
   // hull. Those of clear cells have no steps.
@@ -59,6 +67,8 @@ class Grid {
     return (static_cast<size_t>(y) * size_.x + x) * size_.z;
   }
   GridRay Cast(glm::vec3 origin, glm::vec3 direction) const;
+  // How many of its steps a ray takes before the hull holds it.
+  int StepsOutside(const GridRay& ray) const;
 
   float cell_;
   float per_pixel_ = 1 / cell_;

@@ -1,9 +1,11 @@
 #include "worker/bake/stereo/looks.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <glm/vec4.hpp>
 #include <utility>
+#include <vector>
 
 #include "worker/bake/views/pixels.h"
 
@@ -43,7 +45,7 @@ Weighted BoxSums(Weighted image, int radius) {
 }
 
 glm::vec3 Mean(glm::vec4 sum) {
-  return glm::vec3(sum) / std::max(sum.a, 1e-6F);
+  return glm::vec3(sum) * (1 / std::max(sum.a, 1e-6F));
 }
 
 template <typename Read>
@@ -71,6 +73,7 @@ Image<Look> PixelLooks(const View& view, float cell) {
   });
   Image<Look> looks(colors.width(), colors.height());
   ForEachPixel(looks, [&](int x, int y) {
+    if (frame.color(x, y).a == 0) return;
     const glm::vec3 color = Mean(colors(x, y));
     const float light = glm::dot(color, glm::vec3(1.0F / 3));
     const float around =
@@ -94,49 +97,63 @@ Image<Look> PixelLooks(const View& view, float cell) {
   return looks;
 }
 
+// The two pixels that a sample lies between, along one axis.
+struct Between {
+  int low = 0;
+  int high = 0;
+  float part = 0;
+};
+
+std::vector<Between> PlaceSamples(int pixels, float per_pixel) {
+  std::vector<Between> samples;
+  for (int i = 0; i < pixels * per_pixel; ++i) {
+    const float at = std::max((i + 0.5F) / per_pixel - 0.5F, 0.0F);
+    const int low = std::min(static_cast<int>(at), pixels - 1);
+    samples.push_back(
+        {low, std::min(low + 1, pixels - 1), std::min(at - low, 1.0F)});
+  }
+  return samples;
+}
+
 // Bilinear among the covered pixels; all zeros, unlike any look, if there is
 // none.
-Look Interpolate(const Image<Look>& looks, const Image<Rgba>& color,
-                 glm::vec2 point) {
-  const glm::ivec2 last(looks.width() - 1, looks.height() - 1);
-  const glm::vec2 at = glm::max(point - 0.5F, 0.0F);
-  const glm::ivec2 low = glm::min(glm::ivec2(at), last);
-  const glm::ivec2 high = glm::min(low + 1, last);
-  const glm::vec4 alphas(color(low.x, low.y).a, color(high.x, low.y).a,
-                         color(low.x, high.y).a, color(high.x, high.y).a);
-  if (alphas == glm::vec4(0)) return {};
-  const glm::vec2 part = at - glm::vec2(low);
-  const glm::vec4 weights = glm::vec4(1 - part.x, part.x, 1 - part.x, part.x) *
-                            glm::vec4(1 - part.y, 1 - part.y, part.y, part.y) *
-                            alphas;
-  // They sum to 256 at most, so the blend fits 16 bits.
-  const glm::vec<4, uint16_t> shares =
+Look Interpolate(const Image<Look>& looks, const Image<Rgba>& color, Between x,
+                 Between y) {
+  const glm::ivec4 alphas(color(x.low, y.low).a, color(x.high, y.low).a,
+                          color(x.low, y.high).a, color(x.high, y.high).a);
+  if ((alphas[0] | alphas[1] | alphas[2] | alphas[3]) == 0) return {};
+  const glm::vec4 weights = glm::vec4(1 - x.part, x.part, 1 - x.part, x.part) *
+                            glm::vec4(1 - y.part, 1 - y.part, y.part, y.part) *
+                            glm::vec4(alphas);
+  const glm::ivec4 shares =
       weights * (256 / std::max(glm::dot(weights, glm::vec4(1)), 1e-6F));
-  const Look corners[] = {looks(low.x, low.y), looks(high.x, low.y),
-                          looks(low.x, high.y), looks(high.x, high.y)};
-  Look blend;
-  for (size_t i = 0; i < blend.size(); ++i) {
-    blend[i] = static_cast<uint16_t>(
-                   corners[0][i] * shares[0] + corners[1][i] * shares[1] +
-                   corners[2][i] * shares[2] + corners[3][i] * shares[3]) >>
-               8;
+  const Look corners[] = {looks(x.low, y.low), looks(x.high, y.low),
+                          looks(x.low, y.high), looks(x.high, y.high)};
+  // The shares sum to 256 at most, so every other byte has room for its blend.
+  constexpr uint64_t kEvenBytes = 0x00ff00ff00ff00ff;
+  uint64_t even = 0;
+  uint64_t odd = 0;
+  for (int i = 0; i < 4; ++i) {
+    const auto bytes = std::bit_cast<uint64_t>(corners[i]);
+    even += (bytes & kEvenBytes) * shares[i];
+    odd += (bytes >> 8 & kEvenBytes) * shares[i];
   }
-  return blend;
+  return std::bit_cast<Look>((even >> 8 & kEvenBytes) | (odd & ~kEvenBytes));
 }
 
 }  // namespace
 
 Looks::Looks(const View& view, float cell)
     : camera_(view.camera),
-      pitch_(cell / kSamplesPerCell),
-      pivot_(view.frame.pivot / pitch_) {
+      per_pixel_(kSamplesPerCell / cell),
+      pivot_(view.frame.pivot * per_pixel_) {
   const Image<Look> looks = PixelLooks(view, cell);
-  const glm::ivec2 size =
-      glm::ceil(glm::vec2(looks.width(), looks.height()) / pitch_);
-  samples_ = Image<Look>(size.x, size.y);
+  const std::vector<Between> xs = PlaceSamples(looks.width(), per_pixel_);
+  const std::vector<Between> ys = PlaceSamples(looks.height(), per_pixel_);
+  samples_ =
+      Image<Look>(static_cast<int>(xs.size()), static_cast<int>(ys.size()));
   ForEachPixel(samples_, [&](int x, int y) {
-    samples_(x, y) =
-        Interpolate(looks, view.frame.color, (glm::vec2(x, y) + 0.5F) * pitch_);
+    samples_(x, y) = Interpolate(looks, view.frame.color, xs[x], ys[y]);
   });
 }
 

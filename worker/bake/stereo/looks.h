@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <cstdlib>
 
+#include "worker/bake/stereo/cursor.h"
 #include "worker/bake/view.h"
 
 namespace eyebake {
@@ -19,6 +20,8 @@ using Look = std::array<uint8_t, 8>;
 
 inline int Difference(const Look& a, const Look& b) {
   int sum = 0;
+  // Left as a loop, this becomes one vector instruction.
+#pragma GCC unroll 1
   for (size_t i = 0; i < a.size(); ++i) sum += std::abs(a[i] - b[i]);
   return sum;
 }
@@ -31,21 +34,23 @@ class Looks {
 
   const Camera& camera() const { return camera_; }
 
-  // Points and steps of unit space, in samples.
-  glm::vec2 Locate(glm::vec3 point) const { return Step(point) + pivot_; }
-  glm::vec2 Step(glm::vec3 step) const {
-    return glm::vec2(camera_.FrameFromUnit(step)) / pitch_;
+  // Along a line of unit space.
+  Cursor<2> Follow(glm::vec3 start, glm::vec3 step) const {
+    return {glm::vec2(camera_.FrameFromUnit(start)) * per_pixel_ + pivot_,
+            glm::vec2(camera_.FrameFromUnit(step)) * per_pixel_};
   }
 
-  const Look& At(glm::vec2 spot) const {
-    return samples_(
-        std::clamp(static_cast<int>(spot.x), 0, samples_.width() - 1),
-        std::clamp(static_cast<int>(spot.y), 0, samples_.height() - 1));
+  // A line may stray a little past the frame, and then gets some look from its
+  // border.
+  const Look& At(const Cursor<2>& cursor) const {
+    const size_t index = cursor.cell(1) * samples_.width() + cursor.cell(0);
+    return samples_.pixels()[std::min(index, samples_.pixels().size() - 1)];
   }
 
  private:
   Camera camera_;
-  float pitch_;
+  // Samples to a pixel, and the pivot among them.
+  float per_pixel_;
   glm::vec2 pivot_;
   Image<Look> samples_;
 };

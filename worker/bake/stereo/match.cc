@@ -5,135 +5,104 @@
 #include <utility>
 #include <vector>
 
+#include "worker/bake/stereo/paths.h"
+
 namespace eyebake {
 namespace {
 
-// In the units of Difference(). Four paths' sums must fit.
-using Cost = int16_t;
-
 // Beyond this two looks are simply unlike, as when one is hidden.
-constexpr int kMostDifference = 90;
+constexpr Cost kMostDifference = 90;
 // A point is often hidden on one side, so the worse match counts less.
 constexpr float kWorseShare = 0.3F;
 // The hull is the best guess, so each step into it costs a little. The first
 // few cost more, or noise would pit every surface that the hull has right.
-constexpr int kFirstSteps = 3;
-constexpr int kPerFirstStep = 3;
+constexpr float kFirstSteps = 3;
+constexpr float kPerFirstStep = 3;
 constexpr float kPerStep = 0.12F;
 constexpr float kPerCellUnderground = 8;
 constexpr float kMostUnderground = 60;
 constexpr Cost kOutsideHull = 2000;
 
-// Equal steps of two rays are at one height, so a level surface is free. These
-// are the penalties for lying from two steps lower to two steps higher than the
-// last ray. Going down the frame, a wall falls by about two.
-constexpr int kSlopeReach = 2;
-using Penalties = std::array<Cost, 2 * kSlopeReach + 1>;
+// Equal steps of two rays are at one height, so a level surface is free. Going
+// down the frame, a wall falls by about two.
 constexpr Penalties kAcross = {25, 10, 0, 10, 25};
 constexpr Penalties kDownward = {10, 10, 0, 12, 30};
 constexpr Penalties kUpward = {30, 12, 0, 10, 10};
-constexpr Cost kJump = 80;
 
-// A cost for each step of each ray.
-class CostVolume {
- public:
-  explicit CostVolume(const Image<GridRay>& rays)
-      : rays_(rays), offsets_(rays.width(), rays.height()) {
-    size_t size = 0;
-    ForEachPixel(rays, [&](int x, int y) {
-      offsets_(x, y) = std::exchange(size, size + rays(x, y).count);
-    });
-    costs_.resize(size);
-  }
-
-  std::span<Cost> operator()(int x, int y) {
-    return std::span(costs_).subspan(offsets_(x, y), rays_(x, y).count);
-  }
-  std::span<Cost> all() { return costs_; }
-
- private:
-  const Image<GridRay>& rays_;
-  Image<size_t> offsets_;
-  std::vector<Cost> costs_;
-};
+Image<Stretch> LayOut(const Image<GridRay>& rays) {
+  Image<Stretch> stretches(rays.width(), rays.height());
+  int offset = 0;
+  ForEachPixel(rays, [&](int x, int y) {
+    const int size = (rays(x, y).count + kCostLanes - 1) & -kCostLanes;
+    stretches(x, y) = {std::exchange(offset, offset + size), size,
+                       rays(x, y).first};
+  });
+  return stretches;
+}
 
 void PriceRay(const Comparison& comparison, const GridRay& ray,
               const Grid& hull, float ground, std::span<Cost> costs) {
-  const Look& look = comparison.looks.At(comparison.looks.Locate(ray.start));
+  const Look look =
+      comparison.looks.At(comparison.looks.Follow(ray.start, ray.step));
   const Looks& one = *comparison.neighbours.front();
   const Looks& other = *comparison.neighbours.back();
-  const glm::vec2 in_one = one.Locate(ray.start);
-  const glm::vec2 in_other = other.Locate(ray.start);
-  const glm::vec2 one_step = one.Step(ray.step);
-  const glm::vec2 other_step = other.Step(ray.step);
-  const float per_pixel_underground = kPerCellUnderground / hull.cell();
+  Cursor<2> in_one = one.Follow(ray.start, ray.step);
+  Cursor<2> in_other = other.Follow(ray.start, ray.step);
+  Cursor<3> in_hull = hull.Follow(ray);
+  const float per_pixel = kPerCellUnderground / hull.cell();
+  const float underground = (ground - ray.start.z) * per_pixel;
+  const float sinking = -ray.step.z * per_pixel;
+  // The differences from the two neighbours; -1 outside the hull.
+  std::array<Cost, GridRay::kMostSteps> a;
+  std::array<Cost, GridRay::kMostSteps> b;
+  a.fill(-1);
+  b.fill(-1);
   for (int i = 0; i < ray.count; ++i) {
-    const glm::vec3 point = ray.At(i);
-    if (!hull.Holds(point)) {
-      costs[i] = kOutsideHull;
-      continue;
-    }
+    a[i] = static_cast<Cost>(Difference(look, one.At(in_one)));
+    b[i] = static_cast<Cost>(Difference(look, other.At(in_other)));
+    a[i] = hull.Holds(hull.Index(in_hull)) ? a[i] : Cost{-1};
+    in_one.Advance();
+    in_other.Advance();
+    in_hull.Advance();
+  }
+  for (int i = 0; i < std::ssize(costs); ++i) {
     const auto steps = static_cast<float>(i);
-    const int a = std::min(Difference(look, one.At(in_one + one_step * steps)),
-                           kMostDifference);
-    const int b =
-        std::min(Difference(look, other.At(in_other + other_step * steps)),
-                 kMostDifference);
-    costs[i] = static_cast<Cost>(
-        static_cast<float>(std::min(a, b) +
-                           kPerFirstStep * std::min(i, kFirstSteps)) +
-        kWorseShare * static_cast<float>(std::abs(a - b)) + kPerStep * steps +
-        std::clamp((ground - point.z) * per_pixel_underground, 0.0F,
-                   kMostUnderground));
+    const float better = std::min(std::min(a[i], b[i]), kMostDifference);
+    const float worse = std::min(std::max(a[i], b[i]), kMostDifference);
+    const float cost =
+        better + kWorseShare * (worse - better) +
+        kPerFirstStep * std::min(steps, kFirstSteps) + kPerStep * steps +
+        glm::clamp(underground + sinking * steps, 0.0F, kMostUnderground);
+    costs[i] = a[i] < 0 ? kOutsideHull : static_cast<Cost>(cost);
   }
 }
 
-// Adds to each step of a ray the cheapest way there from the last ray, whose
-// first step is this one's step `shift`.
-void Continue(std::span<const Cost> last, int shift, const Penalties& penalties,
-              std::span<Cost> path) {
-  const Cost least = std::ranges::min(last);
-  const int count = static_cast<int>(path.size());
-  std::array<Cost, GridRay::kMostSteps + 2 * kSlopeReach> above_least;
-  above_least.fill(kJump);
-  for (int i = std::max(shift, -kSlopeReach);
-       i < std::min<int>(shift + last.size(), count + kSlopeReach); ++i) {
-    above_least[i + kSlopeReach] = static_cast<Cost>(last[i - shift] - least);
+// The costs of the cheapest ways to each step from the frame's four sides.
+std::vector<Cost> SumPaths(const Image<Stretch>& stretches,
+                           std::span<const Cost> costs) {
+  std::vector<Cost> sums(costs.size());
+  std::vector<Stretch> line;
+  const auto both_ways = [&](const Penalties& there, const Penalties& back) {
+    AddPaths(line, there, costs, sums);
+    std::ranges::reverse(line);
+    AddPaths(line, back, costs, sums);
+  };
+  for (int y = 0; y < stretches.height(); ++y) {
+    line.assign(stretches.row(y).begin(), stretches.row(y).end());
+    both_ways(kAcross, kAcross);
   }
-  // A fixed length lets the compiler work on whole vectors.
-  std::array<Cost, GridRay::kMostSteps> cheapest;
-  cheapest.fill(kJump);
-  for (size_t k = 0; k < penalties.size(); ++k) {
-    const Cost penalty = penalties[k];
-    for (size_t i = 0; i < cheapest.size(); ++i) {
-      cheapest[i] = std::min(cheapest[i],
-                             static_cast<Cost>(above_least[i + k] + penalty));
-    }
+  line.resize(stretches.height());
+  for (int x = 0; x < stretches.width(); ++x) {
+    for (int y = 0; y < stretches.height(); ++y) line[y] = stretches(x, y);
+    both_ways(kDownward, kUpward);
   }
-  for (int i = 0; i < count; ++i) path[i] += cheapest[i];
-}
-
-// The cost of the cheapest way to each step of each ray, coming along `step`.
-CostVolume Paths(const Image<GridRay>& rays, CostVolume paths,
-                 glm::ivec2 step) {
-  const Penalties& penalties = step.y == 0  ? kAcross
-                               : step.y > 0 ? kDownward
-                                            : kUpward;
-  ForEachPixelAlong(rays, step, [&](int x, int y) {
-    const glm::ivec2 from(x - step.x, y - step.y);
-    if (rays(x, y).count == 0 || !rays.Contains(from.x, from.y) ||
-        rays(from.x, from.y).count == 0)
-      return;
-    Continue(paths(from.x, from.y),
-             rays(from.x, from.y).first - rays(x, y).first, penalties,
-             paths(x, y));
-  });
-  return paths;
+  return sums;
 }
 
 // The cheapest step, refined by a parabola through it and its neighbours.
 float Cheapest(std::span<const Cost> costs) {
-  const size_t best = std::ranges::min_element(costs) - costs.begin();
+  const size_t best =
+      std::ranges::find(costs, std::ranges::min(costs)) - costs.begin();
   if (best == 0 || best + 1 == costs.size()) return static_cast<float>(best);
   const int before = costs[best - 1] - costs[best];
   const int after = costs[best + 1] - costs[best];
@@ -148,21 +117,24 @@ DepthMap Match(const Comparison& comparison, const Grid& hull, float ground) {
   const View& view = comparison.view;
   DepthMap map{view.camera, hull.cell(), view.frame.pivot, hull.CastRays(view)};
   const Image<GridRay>& rays = map.rays;
-  CostVolume costs(rays);
+  if (rays.empty()) return map;
+  const Image<Stretch> stretches = LayOut(rays);
+  const Stretch last = stretches.pixels().back();
+  std::vector<Cost> costs(last.offset + last.size);
   ForEachPixel(rays, [&](int x, int y) {
-    if (rays(x, y).count > 0)
-      PriceRay(comparison, rays(x, y), hull, ground, costs(x, y));
+    const auto [offset, size, first] = stretches(x, y);
+    if (size == 0) return;
+    PriceRay(comparison, rays(x, y), hull, ground,
+             std::span(costs).subspan(offset, size));
   });
-  CostVolume sums(rays);
-  for (const glm::ivec2 step : kSideSteps) {
-    std::ranges::transform(sums.all(), Paths(rays, costs, step).all(),
-                           sums.all().begin(), std::plus<Cost>());
-  }
+  const std::vector<Cost> sums = SumPaths(stretches, costs);
   map.depth = Image<float>(rays.width(), rays.height(), kNoDepth);
   ForEachPixel(rays, [&](int x, int y) {
     if (rays(x, y).count == 0) return;
+    const auto ray_sums =
+        std::span(sums).subspan(stretches(x, y).offset, rays(x, y).count);
     map.depth(x, y) = glm::dot(rays(x, y).start, view.camera.ray) +
-                      Cheapest(sums(x, y)) * hull.cell();
+                      Cheapest(ray_sums) * hull.cell();
   });
   return map;
 }

@@ -13,19 +13,12 @@ namespace eyebake {
 
 // One ray and one w for each square cell of a view.
 struct DepthMap {
-  // Of the cell that a point of frame space lies in; NaN where there is none.
-  float At(glm::vec2 point) const {
-    const glm::vec2 at = (point + pivot) * (1 / cell);
-    const int x = FloorToInt(at.x);
-    const int y = FloorToInt(at.y);
-    return depth.Contains(x, y) ? depth(x, y) : kNoDepth;
-  }
-
   Camera camera;
   // In pixels.
   float cell = 1;
   glm::vec2 pivot{0};
   Image<GridRay> rays;
+  // NaN where there is no ray.
   Image<float> depth;
 };
 
