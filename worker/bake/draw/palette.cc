@@ -213,8 +213,7 @@ Palette::Finding Palette::Mix(glm::vec3 point, glm::vec3 normal,
 Paint Palette::PaintAt(glm::vec3 point, glm::vec3 normal) const {
   glm::vec4 value(0);
   Mix(point, normal, ChoicesFacing(normal), {&value, 1});
-  return {{Channel(value.r), Channel(value.g), Channel(value.b), 255},
-          Channel(value.a)};
+  return {ToPixel({glm::vec3(value), 255}), ToByte(value.a)};
 }
 
 }  // namespace eyebake

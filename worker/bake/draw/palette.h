@@ -81,11 +81,6 @@ class Palette {
   float shade_ = 0;
 };
 
-// Rounds a channel of a texel.
-inline uint8_t Channel(float value) {
-  return static_cast<uint8_t>(glm::clamp(value + 0.5f, 0.0f, 255.0f));
-}
-
 }  // namespace eyebake
 
 #endif  // EYEBAKE_WORKER_BAKE_DRAW_PALETTE_H_

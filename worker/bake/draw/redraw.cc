@@ -104,11 +104,6 @@ class Rays {
   std::array<size_t, kSamples> tops_;
 };
 
-Rgba Pixel(glm::vec4 value) {
-  return {Channel(value.r), Channel(value.g), Channel(value.b),
-          Channel(value.a)};
-}
-
 Frame BlankFrame(const Raster& raster, const Layers& layers, Degrees heading) {
   const int width = raster.size.x;
   const int height = raster.size.y;
@@ -170,10 +165,10 @@ class Painter {
   void Store(int x, int y, float coverage, glm::vec3 normal,
              const Fragment& main) {
     Frame& frame = drawn_.frame;
-    frame.color(x, y) = Pixel({glm::vec3(sum_[0]), coverage * 255});
-    if (!frame.team.empty()) frame.team(x, y) = Channel(sum_[0].a);
+    frame.color(x, y) = ToPixel({glm::vec3(sum_[0]), coverage * 255});
+    if (!frame.team.empty()) frame.team(x, y) = ToByte(sum_[0].a);
     for (size_t i = 0; i < frame.extras.size(); ++i)
-      frame.extras[i].pixels(x, y) = Pixel(sum_[1 + i]);
+      frame.extras[i].pixels(x, y) = ToPixel(sum_[1 + i]);
     const float level = kEyeDepthZero - main.place.z * kEyeDepthPerPixel;
     frame.depth(x, y) =
         static_cast<uint16_t>(glm::clamp(level + 0.5f, 1.0f, 65535.0f));

@@ -12,6 +12,7 @@
 
 #include "worker/bake/draw/skin.h"
 #include "worker/bake/view.h"
+#include "worker/bake/views/pixels.h"
 
 namespace eyebake {
 
@@ -73,8 +74,7 @@ class Swatch {
     }
   }
   glm::vec4 At(int layer, int x, int y) const {
-    const Rgba pixel = layers_[layer](x, y);
-    return {pixel.r, pixel.g, pixel.b, pixel.a};
+    return Channels(layers_[layer](x, y));
   }
 
  private:

@@ -19,19 +19,25 @@ Image<float> Smoothed(const Image<float>& values, const Image<float>& guide,
                       float reach) {
   constexpr glm::ivec2 kSteps[] = {{1, 0}, {0, 1}, {1, 1}, {1, -1}};
   Image<float> smooth = values;
-  ForEachPixel(values, [&](int x, int y) {
-    const glm::ivec2 at(x, y);
-    float sum = 2 * values(x, y);
-    float weight = 2;
+  const int width = values.width();
+  std::vector<float> weights(width);
+  for (int y = 0; y < values.height(); ++y) {
+    const std::span<float> sums = smooth.row(y);
+    std::ranges::fill(weights, 1.0F);
     for (const glm::ivec2 step : kSteps) {
-      const float bend = DepthOrNone(guide, at + step) +
-                         DepthOrNone(guide, at - step) - 2 * guide(x, y);
-      if (!(std::abs(bend) <= reach)) continue;
-      sum += DepthOrNone(values, at + step) + DepthOrNone(values, at - step);
-      weight += 2;
+      if (step.y != 0 && (y == 0 || y + 1 == values.height())) continue;
+      for (int x = step.x; x < width - step.x; ++x) {
+        const auto pair = [&](const Image<float>& image) {
+          return image(x + step.x, y + step.y) + image(x - step.x, y - step.y);
+        };
+        const bool counts = std::abs(pair(guide) - 2 * guide(x, y)) <= reach;
+        const float mean = pair(values) / 2;
+        sums[x] += counts ? mean : 0;
+        weights[x] += counts ? 1.0F : 0;
+      }
     }
-    smooth(x, y) = sum / weight;
-  });
+    for (int x = 0; x < width; ++x) sums[x] /= weights[x];
+  }
   return smooth;
 }
 
@@ -73,6 +79,7 @@ Image<float> WithoutStrays(const View& view) {
   constexpr int kFewestFellows = 3;
   Image<float> depth = view.depth;
   ForEachPixel(depth, [&](int x, int y) {
+    if (std::isnan(depth(x, y))) return;
     int fellows = 0;
     int others = 0;
     ForEachAround(depth, x, y, 1, [&](int u, int v) {
@@ -91,6 +98,10 @@ Image<float> WithoutStrays(const View& view) {
 // Spreads depth to the covered pixels that have none, ring by ring. It crosses
 // clear pixels too, to reach parts that stand apart.
 void FillHoles(const Image<Rgba>& color, Image<float>& depth) {
+  int holes = 0;
+  ForEachPixel(depth, [&](int x, int y) {
+    holes += color(x, y).a > 0 && std::isnan(depth(x, y));
+  });
   std::vector<glm::ivec2> queue;
   for (const bool solid : {true, false}) {
     ForEachPixel(depth, [&](int x, int y) {
@@ -98,13 +109,14 @@ void FillHoles(const Image<Rgba>& color, Image<float>& depth) {
         queue.emplace_back(x, y);
     });
   }
-  for (size_t next = 0; next < queue.size(); ++next) {
+  for (size_t next = 0; holes > 0 && next < queue.size(); ++next) {
     const glm::ivec2 from = queue[next];
     for (const glm::ivec2 step : kSideSteps) {
       const glm::ivec2 to = from + step;
       if (!depth.Contains(to.x, to.y) || !std::isnan(depth(to.x, to.y)))
         continue;
       depth(to.x, to.y) = depth(from.x, from.y);
+      holes -= color(to.x, to.y).a > 0;
       queue.push_back(to);
     }
   }
@@ -144,6 +156,7 @@ Image<float> GuessBack(const Image<float>& depth) {
   const Image<float> below = RunLengths(depth, {0, -1});
   Image<float> thickness = RoundHeights(depth);
   ForEachPixel(depth, [&](int x, int y) {
+    if (std::isnan(depth(x, y))) return;
     const int top = y - static_cast<int>(above(x, y));
     const int bottom = y + static_cast<int>(below(x, y));
     // A stretch ends half a pixel past its last centre.

@@ -15,6 +15,8 @@ namespace {
 
 // Samples per pixel, down a column. Across it, the art's own alpha serves.
 constexpr int kSamples = 4;
+// A hidden surface that meets nothing goes on for this many rows to each shown.
+constexpr float kHiddenPerShown = 1.5F;
 
 // The rows [top, bottom] of a column, which are one surface.
 struct Run {
@@ -25,6 +27,7 @@ struct Run {
   float Fold(float row) const {
     const auto size = static_cast<float>(bottom - top + 1);
     const float along = std::abs(row - static_cast<float>(top));
+    if (along < size) return static_cast<float>(top) + along;
     const float rest = along - 2 * size * std::floor(along / (2 * size));
     return static_cast<float>(top) + std::min(rest, 2 * size - rest);
   }
@@ -63,29 +66,21 @@ struct Sample {
   Fragment densest;
 };
 
-// A row of the art, and its part in an eye pixel.
-struct Tap {
-  int row = 0;
-  float weight = 0;
+// Rows of the art, and their parts in an eye pixel.
+struct Taps {
+  std::array<int, 4> rows{};
+  glm::vec4 weights{0};
 };
-
-glm::vec4 Channels(Rgba pixel) { return {pixel.r, pixel.g, pixel.b, pixel.a}; }
-
-uint8_t ToByte(float value) {
-  return static_cast<uint8_t>(std::lround(std::clamp(value, 0.0F, 255.0F)));
-}
-
-Rgba ToPixel(glm::vec4 value) {
-  return {ToByte(value.r), ToByte(value.g), ToByte(value.b), ToByte(value.a)};
-}
 
 // Keys' cubic. It is sharper than Catmull-Rom, to make up for the second
 // filtering that the samples of a pixel amount to.
-float CubicWeight(float distance) {
+std::array<float, 4> CubicWeights(float t) {
   constexpr float kSharpness = -0.85F;
-  const float d = std::abs(distance);
-  return d < 1 ? ((kSharpness + 2) * d - (kSharpness + 3)) * d * d + 1
-               : kSharpness * (((d - 5) * d + 8) * d - 4);
+  const float s = 1 - t;
+  const float first = kSharpness * t * s * s;
+  const float last = kSharpness * s * t * t;
+  const float third = t * t * (3 - 2 * t) - first;
+  return {first, 1 - first - third - last, third, last};
 }
 
 class Warper {
@@ -156,7 +151,7 @@ class Warper {
   }
 
   float Alpha(int x, int y) const {
-    return static_cast<float>(art_.color(x, y).a) / 255;
+    return static_cast<float>(art_.color(x, y).a) * (1.0F / 255);
   }
 
   Vertex Centre(int x, int y) const {
@@ -217,42 +212,65 @@ class Warper {
     }
   }
 
-  // A surface that passes behind a nearer one goes on upright, until it meets
-  // that one or would have shown.
-  void DrawHidden(int x, Run run) {
+  // How much nearer a run comes with each row toward its top, kept between
+  // level and upright. One too short to tell is upright.
+  float Approach(int x, Run run) const {
+    constexpr int kRows = 4;
     const Camera& camera = relief_.view.camera;
-    const float nearer_per_row = camera.ray.z / camera.down.z;
+    const float upright = camera.ray.z / camera.down.z;
+    const int rows = std::min(run.bottom - run.top, kRows);
+    if (rows < 2) return upright;
+    const float own = (depth_(x, run.top + rows) - depth_(x, run.top)) / rows;
+    return own * upright < -1 ? -1 / upright : std::min(own, upright);
+  }
+
+  // A surface that passes behind a nearer one goes on as it slopes, until it
+  // meets that one. If it never does, it may end anywhere, and a long guess
+  // would hang as a curtain.
+  void DrawHidden(int x, Run run) {
     const Vertex start = Edge(x, run.top, -1, run);
-    Vertex end = start;
-    for (int y = run.top - 1; y >= 0 && depth_(x, y) < end.w; --y) {
-      end.row -= 1;
-      end.w -= nearer_per_row;
-      end.source -= 1;
+    const float approach = Approach(x, run);
+    float rows = 0;
+    float met = 0;
+    for (int y = run.top - 1; y >= 0; --y) {
+      const float w = start.w - approach * rows;
+      if (!(depth_(x, y) < w)) break;
+      ++rows;
+      if (w < relief_.back(x, y) + kJoinDepth) met = rows;
     }
-    DrawLine(start, end, run, false);
+    const float longest = kHiddenPerShown * (run.bottom - run.top + 1);
+    rows = std::min(rows, std::max(met, longest));
+    DrawLine(start,
+             {start.row - rows, start.w - approach * rows, start.source - rows,
+              start.alpha},
+             run, false);
   }
 
   void AddTaps(int x, const Fragment& fragment, float weight) {
-    const int first = FloorToInt(fragment.source - 0.5F) - 1;
-    std::array<Tap, 4> taps;
-    float sum = 0;
+    const int above = FloorToInt(fragment.source - 0.5F);
+    std::array<float, 4> weights = CubicWeights(fragment.source - 0.5F - above);
+    std::array<int, 4> rows;
     for (int i = 0; i < 4; ++i) {
-      taps[i] = {
-          std::clamp(first + i, fragment.run.top, fragment.run.bottom),
-          CubicWeight(static_cast<float>(first + i) + 0.5F - fragment.source)};
-      // The colour of a faint pixel is not to be trusted.
-      if (taps[i].weight < 0)
-        taps[i].weight *= std::min(Alpha(x, taps[i].row), fragment.alpha);
-      sum += taps[i].weight;
+      rows[i] =
+          glm::clamp(above - 1 + i, fragment.run.top, fragment.run.bottom);
     }
-    for (const Tap tap : taps)
-      taps_.push_back({tap.row, tap.weight * weight / sum});
+    // The colour of a faint pixel is not to be trusted.
+    for (const int i : {0, 3}) {
+      weights[i] *= std::min(Alpha(x, rows[i]), fragment.alpha);
+    }
+    const float scale =
+        weight / (weights[0] + weights[1] + weights[2] + weights[3]);
+    // A pixel's samples mostly fall between the same rows.
+    if (taps_.empty() || taps_.back().rows != rows) taps_.push_back({rows});
+    for (int i = 0; i < 4; ++i) taps_.back().weights[i] += weights[i] * scale;
   }
 
   template <typename Pixel, typename Read>
   auto Blend(const Image<Pixel>& layer, int x, Read read) const {
     decltype(read(Pixel())) sum(0);
-    for (const Tap tap : taps_) sum += read(layer(x, tap.row)) * tap.weight;
+    for (const auto& [rows, weights] : taps_) {
+      for (int i = 0; i < 4; ++i) sum += read(layer(x, rows[i])) * weights[i];
+    }
     return sum;
   }
 
@@ -283,7 +301,7 @@ class Warper {
     out_.covered += coverage / kSamples;
     out_.unseen += (coverage - seen) / kSamples;
     seen_(x, y) = ToByte(255 * seen / kSamples);
-    for (Tap& tap : taps_) tap.weight /= coverage;
+    for (Taps& taps : taps_) taps.weights /= coverage;
     Store(x, y, coverage / kSamples, chief->w);
   }
 
@@ -291,8 +309,9 @@ class Warper {
     Frame& frame = out_.frame;
     frame.color(x, y) =
         ToPixel({glm::vec3(Blend(art_.color, x, Channels)), 255 * coverage});
-    frame.depth(x, y) = static_cast<uint16_t>(std::lround(
-        std::clamp(kEyeDepthZero - w * kEyeDepthPerPixel, 1.0F, 65535.0F)));
+    const float level = kEyeDepthZero - w * kEyeDepthPerPixel;
+    frame.depth(x, y) =
+        static_cast<uint16_t>(glm::clamp(level + 0.5F, 1.0F, 65535.0F));
     const glm::vec3 normal = Blend(art_.normal, x, FrameNormal);
     // What the eye sees faces it, whichever way the lent pixels faced.
     frame.normal(x, y) =
@@ -320,7 +339,7 @@ class Warper {
   Image<uint8_t> seen_;
   // The column and the pixel at hand.
   std::vector<Sample> samples_;
-  std::vector<Tap> taps_;
+  std::vector<Taps> taps_;
 };
 
 }  // namespace

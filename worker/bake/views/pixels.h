@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <glm/vec4.hpp>
 #include <limits>
 #include <vector>
 
@@ -33,6 +34,19 @@ inline int64_t SolidArea(const Image<Rgba>& color) {
 inline float Across(const Frame& frame) {
   const glm::vec2 size(frame.color.width(), frame.color.height());
   return std::max({2 * frame.pivot.x, 2 * (size.x - frame.pivot.x), size.y});
+}
+
+// A pixel's channels as numbers from 0 to 255, and back.
+inline glm::vec4 Channels(Rgba pixel) {
+  return {pixel.r, pixel.g, pixel.b, pixel.a};
+}
+inline uint8_t ToByte(float value) {
+  return static_cast<uint8_t>(glm::clamp(value + 0.5F, 0.0F, 255.0F));
+}
+inline Rgba ToPixel(glm::vec4 value) {
+  const glm::ivec4 level = glm::clamp(value + 0.5F, 0.0F, 255.0F);
+  return {static_cast<uint8_t>(level.r), static_cast<uint8_t>(level.g),
+          static_cast<uint8_t>(level.b), static_cast<uint8_t>(level.a)};
 }
 
 // A normal layer's pixel as a direction of frame space.
