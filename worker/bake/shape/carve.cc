@@ -20,7 +20,7 @@ constexpr int kMostVoxelsAcross = 4096;
 constexpr int kCoarseStep = 3;
 // Views that all look one way bound nothing along it, so growth must end.
 constexpr int kMostDoublings = 2;
-constexpr int kRowsAtOnce = 8;
+constexpr int kRowsAtOnce = 16;
 
 // Depth is noisier than outlines, and is overruled by more pixels.
 constexpr float kDepthOutvoted = 0.8f;

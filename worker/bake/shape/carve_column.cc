@@ -1,5 +1,7 @@
 #include "worker/bake/shape/carve_column.h"
 
+#include <algorithm>
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "worker/bake/shape/carve_column.cc"
 #include <hwy/foreach_target.h>
@@ -60,9 +62,12 @@ void CarveLanes(std::span<const Probe> probes, Volume::Extent extent,
     Lanes second_beside = beside;
     Lanes before = beside;
     Lanes second_before = beside;
+    const int end = std::min(z + step, extent.high);
     for (const Probe& probe : probes) {
       const int entry = probe.start + z;
-      Vote(Interpolate(probe.outline + entry, probe), beside, second_beside);
+      if (z < probe.core.low || end > probe.core.high) {
+        Vote(Interpolate(probe.outline + entry, probe), beside, second_beside);
+      }
       if (probe.clear == nullptr) continue;
       Vote(DepthClearance(probe, entry), before, second_before);
       // Above a roof, two views settle it.

@@ -20,18 +20,39 @@ template <typename Convert>
 std::vector<int16_t> Transposed(const Image<float>& image,
                                 std::span<const float> rows, Convert convert) {
   std::vector<int16_t> table((image.width() + 1) * rows.size() + kLaneOverrun);
-  for (size_t entry = 0; entry < rows.size(); ++entry) {
-    const int above =
-        std::min(static_cast<int>(rows[entry]), image.height() - 2);
-    const float share = rows[entry] - above;
-    const float* upper = &image(0, above);
-    const float* lower = &image(0, above + 1);
+  // A few rows at a time, so that both the reading and the writing are in
+  // order.
+  constexpr size_t kBatch = 16;
+  Image<int16_t> batch(image.width(), kBatch);
+  for (size_t first = 0; first < rows.size(); first += kBatch) {
+    const int count = static_cast<int>(std::min(kBatch, rows.size() - first));
+    for (int i = 0; i < count; ++i) {
+      const float row = rows[first + i];
+      const int above = std::min(static_cast<int>(row), image.height() - 2);
+      std::ranges::transform(
+          image.row(above), image.row(above + 1), batch.row(i).begin(),
+          [&](float upper, float lower) {
+            return convert(upper + (lower - upper) * (row - above), row);
+          });
+    }
     for (int x = 0; x < image.width(); ++x) {
-      table[x * rows.size() + entry] =
-          convert(upper[x] + (lower[x] - upper[x]) * share, rows[entry]);
+      int16_t* column = &table[x * rows.size() + first];
+      for (int i = 0; i < count; ++i) column[i] = batch(x, i);
     }
   }
   return table;
+}
+
+// The longest run of `span` for which `holds` is true.
+template <typename Predicate>
+Volume::Extent LongestRun(Volume::Extent span, Predicate holds) {
+  Volume::Extent longest;
+  for (int entry = span.low; entry < span.high; ++entry) {
+    const int low = entry;
+    while (entry < span.high && holds(entry)) ++entry;
+    if (entry - low > longest.size()) longest = {low, entry};
+  }
+  return longest;
 }
 
 }  // namespace
@@ -71,14 +92,19 @@ void CarveTable::FillOutline(const Sight& sight, float voxel) {
     while (!span.empty() && is_far(span.high - 1)) --span.high;
     if (!span.empty()) --span.low;
     spans_.push_back(span);
+    cores_.push_back(LongestRun(span, [&](int entry) {
+      return std::max(left[entry], left[entry + stride_]) <=
+             -(Volume::kOutside << kFineBits);
+    }));
   }
 }
 
 void CarveTable::FillDepth(const Sight& sight, float voxel) {
   const float cos_tilt = -sight.camera.down.z;
   const float sin_tilt = -sight.camera.ray.z;
+  const float per_voxel = 1 / voxel;
   const auto forward = [&](float w, float row) {
-    return (w * cos_tilt - (row + 0.5f - sight.pivot.y) * sin_tilt) / voxel;
+    return (w * cos_tilt - (row + 0.5f - sight.pivot.y) * sin_tilt) * per_voxel;
   };
   float farthest = 0;
   for (const auto& [point, normal] : sight.measured) {

@@ -38,6 +38,9 @@ struct Probe {
   // Brings a difference of `clear` to 1/1024 voxel.
   int16_t shift = 0;
 
+  // These voxels are so far inside the outline that it has no say.
+  Volume::Extent core;
+
   const int16_t* outline = nullptr;
   // Null without depth.
   const int16_t* clear = nullptr;
@@ -72,6 +75,8 @@ class CarveTable {
 
   // Per pair of neighbouring columns, the entries in or near the outline.
   std::vector<Volume::Extent> spans_;
+  // Likewise, the longest run of entries that lie deep inside it.
+  std::vector<Volume::Extent> cores_;
   std::vector<int16_t> outline_;
   // The level distance up to which the ray is empty, in voxels << depth_bits_.
   std::vector<int16_t> clear_;
@@ -98,6 +103,8 @@ inline Volume::Extent CarveTable::Locate(glm::vec2 ground, Probe& probe) const {
   probe.outline = outline_.data();
   probe.clear = clear_.empty() ? nullptr : clear_.data();
   probe.facing = facing_.data();
+  const Volume::Extent core = cores_[left];
+  probe.core = {core.low - below + kFar, core.high - 1 - below + kFar};
   const Volume::Extent span = spans_[left];
   return {span.low - below + kFar, span.high - below + kFar};
 }

@@ -71,7 +71,7 @@ struct DepthLine {
                                : glm::clamp(gentler, -kDepthJump, kDepthJump);
   }
   float Smoothed() const {
-    return IsStraight() ? (before + here + after) / 3 : here;
+    return IsStraight() ? (before + here + after) * (1.0f / 3) : here;
   }
 };
 
@@ -91,14 +91,16 @@ void ReadPixel(const Image<float>& depth, int x, int y, Sight& sight) {
   const float w = (across.Smoothed() + down.Smoothed()) / 2;
   const glm::vec3 normal =
       glm::normalize(glm::vec3(across.Slope(), down.Slope(), -1));
-  if (sight.outline(x, y) < 0 && across.IsOnASurface() && down.IsOnASurface()) {
+  const bool is_even = across.IsStraight() && down.IsStraight();
+  if (sight.outline(x, y) < 0 &&
+      (is_even || (across.IsOnASurface() && down.IsOnASurface()))) {
     sight.measured.push_back(
         {sight.camera.UnitFromFrame({FromPivot(x, y, sight.pivot), w}),
          sight.camera.UnitFromFrame(normal)});
   }
   sight.facing(x, y) = std::max(-normal.z, kLeastFacing);
   sight.clear(x, y) = w;
-  if (across.IsStraight() && down.IsStraight()) return;
+  if (is_even) return;
   // At a step, the nearer surface may cover a part of this pixel too.
   const float nearest = NearestAround(depth, x, y);
   if (w - nearest > kDepthJump) sight.clear(x, y) = nearest;

@@ -140,12 +140,12 @@ View PlaceView(Frame frame, const Calibration& calibration) {
   Image<float> depth;
   if (calibration.depth_code && !frame.depth.empty()) {
     const DepthCode code = *calibration.depth_code;
-    depth = Image<float>(frame.depth.width(), frame.depth.height(), kNoDepth);
-    ForEachPixel(depth, [&](int x, int y) {
-      if (frame.depth(x, y) == 0) return;
-      depth(x, y) =
-          (code.zero - DepthLevel(frame.depth(x, y))) / code.per_pixel;
-    });
+    depth = Image<float>(frame.depth.width(), frame.depth.height());
+    std::ranges::transform(
+        frame.depth.pixels(), depth.pixels().begin(), [code](uint16_t level) {
+          const float w = (code.zero - DepthLevel(level)) / code.per_pixel;
+          return level == 0 ? kNoDepth : w;
+        });
   }
   return {Camera(frame.heading, calibration.tilt), std::move(frame),
           std::move(depth)};
