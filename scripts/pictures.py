@@ -1,8 +1,8 @@
 #!/usr/bin/python3
-"""Draws the README's before-and-after picture from a bake of the examples.
+"""Draws before-after.png and layers.png from a bake of the examples.
 
 eyebake bake docs/examples/roster.toml -o out
-scripts/pictures.py out docs/pictures/before-after.png
+scripts/pictures.py out docs/pictures
 """
 
 import argparse
@@ -21,6 +21,7 @@ EXAMPLES = Path(__file__).resolve().parents[1] / "docs/examples"
 PANEL = (800, 180)
 ZOOM = 2
 HORIZON = 136
+FONT = ImageFont.truetype("DejaVuSans.ttf", 22)
 BLUE: Color = (60, 125, 255)
 RED: Color = (240, 60, 45)
 
@@ -60,15 +61,19 @@ class Unit:
         self.baked = baked
         self.tilt = self.json["eye"]["tilt"] if baked else self.json["tilt"]
         self.headings = self.json["eye" if baked else "art"]["headings"]
-        sheets = folder / "eye" if baked else EXAMPLES / folder.name
-        self.sheet = tinted(sheets / "color.png", sheets / "team.png", player)
+        self.sheets = folder / "eye" if baked else EXAMPLES / folder.name
+        self.tinted = tinted(
+            self.sheets / "color.png", self.sheets / "team.png", player
+        )
 
-    def frame(self, pose: int, heading: float) -> Image.Image:
-        width = self.sheet.width // len(self.headings)
-        height = self.sheet.height // len(self.json["poses"])
+    def frame(self, pose: int, heading: float, layer: str = "") -> Image.Image:
+        """Of a layer, or else in the player's colour."""
+        sheet = Image.open(self.sheets / f"{layer}.png") if layer else self.tinted
+        width = sheet.width // len(self.headings)
+        height = sheet.height // len(self.json["poses"])
         column = np.abs(np.subtract(self.headings, heading)).argmin()
         x, y = column * width, pose * height
-        return self.sheet.crop((x, y, x + width, y + height))
+        return sheet.crop((x, y, x + width, y + height))
 
     def turret_offset(self, pose: int, heading: float) -> Point:
         table = self.json["turret"]["eye_offsets" if self.baked else "art_offsets"]
@@ -113,25 +118,54 @@ def draw_cast(panel: Image.Image, out: Path, ground_row: int, baked: bool) -> No
             draw_frame(panel, turret.frame(0, actor.turret_heading), (x + dx, y + dy))
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("out", type=Path, help="the folder of the bake")
-    parser.add_argument("picture", type=Path, help="the PNG to write")
-    args = parser.parse_args()
-
+def before_and_after(out: Path) -> Image.Image:
     before = backdrop({0: (84, 92, 78), PANEL[1]: (100, 106, 86)})
-    draw_cast(before, args.out, 126, baked=False)
+    draw_cast(before, out, 126, baked=False)
     sky = {0: (58, 92, 140), HORIZON - 1: (196, 206, 210)}
     after = backdrop({**sky, HORIZON: (132, 138, 118), PANEL[1]: (92, 98, 80)})
-    draw_cast(after, args.out, 160, baked=True)
+    draw_cast(after, out, 160, baked=True)
 
-    font = ImageFont.truetype("DejaVuSans.ttf", 22)
     page = Image.new("RGB", (before.width, 2 * before.height))
     captions = "The art, drawn from above", "Baked to eye level"
     for row, (panel, caption) in enumerate(zip((before, after), captions)):
-        ImageDraw.Draw(panel).text((20, 14), caption, "white", font)
+        ImageDraw.Draw(panel).text((20, 14), caption, "white", FONT)
         page.paste(panel, (0, row * panel.height))
-    page.save(args.picture, optimize=True)
+    return page
+
+
+def stretched(depth: Image.Image) -> Image.Image:
+    """Depth as greys, over just the range that it has."""
+    levels = np.asarray(depth, float)
+    drawn = levels[levels > 0]
+    greys = np.interp(levels, (drawn.min(), drawn.max()), (40, 255))
+    return Image.fromarray(greys.astype(np.uint8))
+
+
+def layers(out: Path) -> Image.Image:
+    """One frame of the walker: the layers that go in, and those that come out."""
+    actor, width, height = CAST[1], 264, 300
+    art, eye = (Unit(out / actor.unit, BLUE, baked) for baked in (False, True))
+    cells = [(art, "Art", name) for name in ("color", "depth")]
+    cells += [(eye, "Eye", name) for name in ("color", "depth", "normal", "team")]
+    page = Image.new("RGBA", (width * len(cells), height), (52, 58, 68))
+    for column, (unit, side, name) in enumerate(cells):
+        frame = unit.frame(0, actor.heading, name)
+        frame = (stretched(frame) if name == "depth" else frame).convert("RGBA")
+        frame.putalpha(unit.frame(0, actor.heading, "color").getchannel("A"))
+        frame = frame.crop(frame.getchannel("A").getbbox())
+        x = column * width + width // 2
+        draw_frame(page, frame, (x // ZOOM, (height + 36) // 2 // ZOOM))
+        ImageDraw.Draw(page).text((x, 10), f"{side}: {name}", "white", FONT, "ma")
+    return page.convert("RGB")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("out", type=Path, help="the folder of the bake")
+    parser.add_argument("pictures", type=Path, help="the folder to write to")
+    args = parser.parse_args()
+    before_and_after(args.out).save(args.pictures / "before-after.png", optimize=True)
+    layers(args.out).save(args.pictures / "layers.png", optimize=True)
 
 
 if __name__ == "__main__":

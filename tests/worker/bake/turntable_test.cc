@@ -348,7 +348,7 @@ TEST_F(TurntableTest, EveryFourthDirectionOfARealShipPredictsTheOthers) {
   for (int i = 0; i < 64; ++i) {
     const Frame frame{
         .heading = Wrapped(kEast - Degrees(5.625 * i)),
-        .pivot = glm::vec2(kCell / 2),
+        .pivot = glm::vec2(kCell) / 2.0F,
         .color = sheet.Crop({i % 8 * kCell, i / 8 * kCell, kCell, kCell})};
     (i % 4 == 0 ? given.frames : held_out).push_back(frame);
     if (i % 4 != 0) request_.settings.eye_headings.push_back(frame.heading);

@@ -118,7 +118,8 @@ void FindCells(const Volume& volume, int x, int y, std::vector<Level>& buffer,
       if (inside == 0 || inside == 0xff) continue;
       std::array<float, 8> level{};
       for (int corner = 0; corner < 8; ++corner) {
-        level[corner] = columns[corner % 4][i + corner / 4];
+        const int z = i + corner / 4;
+        level[corner] = columns[corner % 4][z];
       }
       const glm::vec3 first = glm::vec3(x, y, reach.low + i) + 0.5f;
       cells.push_back({reach.low + i, inside,

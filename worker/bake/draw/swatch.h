@@ -101,10 +101,9 @@ class Swatch {
 [[gnu::always_inline]] inline Swatch::Spot Swatch::Find(glm::vec3 point) const {
   const glm::vec3 seen = camera_.FrameFromUnit(point);
   const glm::vec2 at = glm::vec2(seen) + pivot_ - 0.5f;
-  if (!(at.x >= 1 && at.y >= 1 && at.x < depth_.width() - 2 &&
-        at.y < depth_.height() - 2)) {
-    return {.behind = std::numeric_limits<float>::infinity()};
-  }
+  const bool is_within = at.x >= 1 && at.y >= 1 && at.x < depth_.width() - 2 &&
+                         at.y < depth_.height() - 2;
+  if (!is_within) return {.behind = std::numeric_limits<float>::infinity()};
   const glm::ivec2 pixel = at;
   const glm::vec2 share = at - glm::vec2(pixel);
   const int column = pixel.x + (share.x > 0.5f);
