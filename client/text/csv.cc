@@ -87,17 +87,21 @@ bool CsvReader::Next() {
   return false;
 }
 
-absl::StatusOr<double> CsvReader::Number(int column) const {
+absl::StatusOr<double> CsvReader::Number(int column) {
   const std::string_view cell = Cell(column);
-  if (const std::optional<double> value = ToNumber(cell)) return *value;
+  if (const std::optional<double> value = ToNumber(cell)) {
+    RETURN_IF_ERROR(NoteDecimalMark(cell));
+    return *value;
+  }
   return InvalidArgument("line {}: {} is {}; write a number such as 12.5",
                          line_, Quoted(header_[column]),
                          cell.empty() ? "empty" : Quoted(cell));
 }
 
-absl::StatusOr<int> CsvReader::Integer(int column) const {
+absl::StatusOr<int> CsvReader::Integer(int column) {
   const std::string_view cell = Cell(column);
   if (const auto value = WholeNumber(ToNumber(cell), INT_MIN, INT_MAX)) {
+    RETURN_IF_ERROR(NoteDecimalMark(cell));
     return *value;
   }
   return InvalidArgument("line {}: {} is {}; write a whole number", line_,
@@ -163,7 +167,9 @@ std::string_view CsvReader::ReadQuotedCell() {
 }
 
 bool CsvReader::SkipsRow() const {
-  return cells_.empty() || (cells_.size() == 1 && cells_[0].starts_with('#')) ||
+  // With more cells behind it, #12 is an id.
+  return cells_.empty() ||
+         cells_[0].starts_with(cells_.size() == 1 ? "#" : "# ") ||
          std::ranges::equal(cells_, header_);
 }
 
@@ -180,6 +186,21 @@ std::optional<double> CsvReader::ToNumber(std::string_view cell) const {
   std::string with_point(cell);
   std::ranges::replace(with_point, ',', '.');
   return ParseNumber(with_point);
+}
+
+absl::Status CsvReader::NoteDecimalMark(std::string_view number) {
+  if (separator_ == ',') return absl::OkStatus();
+  const auto holds = [&](char mark) {
+    return number.find(mark) != number.npos;
+  };
+  if (with_point_.empty() && holds('.')) with_point_ = number;
+  if (with_comma_.empty() && holds(',')) with_comma_ = number;
+  if (with_point_.empty() || with_comma_.empty()) return absl::OkStatus();
+  status_ = InvalidArgument(
+      "line {}: the table has both {} and {}; write every number with the same "
+      "decimal mark, and without marks between thousands",
+      line_, Quoted(with_point_), Quoted(with_comma_));
+  return status_;
 }
 
 absl::Status CsvReader::AdoptHeader() {

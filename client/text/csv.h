@@ -46,9 +46,11 @@ class CsvReader {
   std::string_view Cell(int column) const {
     return column < std::ssize(cells_) ? cells_[column] : std::string_view();
   }
-  // Takes a decimal comma too, unless commas part the cells.
-  absl::StatusOr<double> Number(int column) const;
-  absl::StatusOr<int> Integer(int column) const;
+  // Takes a decimal comma too, unless commas part the cells. A table may use
+  // only one mark: beside decimal commas, 1.920 may well be a thousand and
+  // more.
+  absl::StatusOr<double> Number(int column);
+  absl::StatusOr<int> Integer(int column);
 
  private:
   CsvReader(std::string_view text, char separator)
@@ -61,6 +63,7 @@ class CsvReader {
   bool RowHoldsNumbersAlone(size_t count) const;
   std::optional<double> ToNumber(std::string_view cell) const;
   absl::Status AdoptHeader();
+  absl::Status NoteDecimalMark(std::string_view number);
 
   std::string_view rest_;
   char separator_;
@@ -71,6 +74,9 @@ class CsvReader {
   std::vector<std::string_view> cells_;
   // Holds the cells that had doubled quotes.
   std::deque<std::string> unquoted_;
+  // The first number that had each decimal mark.
+  std::string with_point_;
+  std::string with_comma_;
 };
 
 }  // namespace eyebake

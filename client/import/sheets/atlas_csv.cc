@@ -11,7 +11,7 @@ constexpr size_t kMaxBadRows = 20;
 
 class RowReader {
  public:
-  explicit RowReader(const CsvReader& csv) : csv_(csv) {}
+  explicit RowReader(CsvReader& csv) : csv_(csv) {}
 
   absl::StatusOr<AtlasFrame> Read() const {
     AtlasFrame frame{.animation = Text("animation"),
@@ -63,7 +63,7 @@ class RowReader {
     return Number(name, -2 * kMaxFrameSide, 2 * kMaxFrameSide);
   }
 
-  const CsvReader& csv_;
+  CsvReader& csv_;
 };
 
 }  // namespace

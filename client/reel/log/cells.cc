@@ -41,17 +41,8 @@ class CsvCells : public LogCells {
   std::string_view Text(Column column) const override {
     return places_[column] ? csv_.Cell(*places_[column]) : std::string_view();
   }
-  // Beside decimal commas, 1.920 may well be a thousand and more.
   absl::StatusOr<double> Number(Column column) override {
-    ASSIGN_OR_RETURN(const double number, csv_.Number(*places_[column]));
-    const std::string_view cell = Text(column);
-    if (with_point_.empty() && cell.find('.') != cell.npos) with_point_ = cell;
-    if (with_comma_.empty() && cell.find(',') != cell.npos) with_comma_ = cell;
-    if (with_point_.empty() || with_comma_.empty()) return number;
-    return InvalidArgument(
-        "line {}: the log has both {} and {}; write every number with the same "
-        "decimal mark, and without marks between thousands",
-        line(), Quoted(with_point_), Quoted(with_comma_));
+    return csv_.Number(*places_[column]);
   }
   std::vector<std::string> Others() const override {
     std::vector<std::string> others = csv_.header();
@@ -64,9 +55,6 @@ class CsvCells : public LogCells {
  private:
   CsvReader csv_;
   std::array<std::optional<int>, kColumns> places_;
-  // The first number that had each decimal mark.
-  std::string with_point_;
-  std::string with_comma_;
 };
 
 // The next line, without the punctuation of an array that has an object to a

@@ -57,6 +57,7 @@ TEST(CsvReader, ReadsEveryDialectAlike) {
            "My \"table\"\n,,\n\"x\",\"pivot_y\",\n\n \"1.5\" , -2,\n,\n3,4\n",
            "sep=;\nx;pivot_y;note\n1.5;-2;\"a;\"\"\nb\"\n# later\n3;4\n",
            "x,pivot_y\n1.5,-2\nx,pivot_y\n3,4\n",
+           "x,pivot_y\n1.5,-2\n# east, then south, at last\n3,4\n",
            "1.5,-2\n3,4\n",
        }) {
     ASSERT_OK_AND_ASSIGN(const Points points, ReadPoints(text));
@@ -81,6 +82,8 @@ TEST(CsvReader, NamesTheLineAndTheFault) {
               FailsWith("line 5: \"x\" is \"nan\""));
   EXPECT_THAT(ReadPoints("x,pivot_y\n1,5,2\n"), FailsWith("3 cells"));
   EXPECT_THAT(ReadPoints("x,pivot_y\n\"1,234\",2\n"), FailsWith("\"1,234\""));
+  EXPECT_THAT(ReadPoints("x;pivot_y\n0,5;0\n1.280;0\n"),
+              FailsWith("line 3: the table has both \"1.280\" and \"0,5\""));
   EXPECT_THAT(ReadPoints("x,pivot_y\n1\n"), FailsWith("empty"));
   EXPECT_THAT(ReadPoints("x,pivot_y\n\"1,2\n"), FailsWith("never closed"));
 }
