@@ -4,12 +4,14 @@
 #include <cmath>
 #include <numeric>
 
+#include "absl/strings/ascii.h"
 #include "client/text/text.h"
 
 namespace eyebake {
 namespace {
 
-constexpr std::pair<std::string_view, Activity> kWords[] = {
+// The first that a name holds wins: "WalkingToIdle" is a move.
+constexpr std::pair<std::string_view, Activity> kStems[] = {
     {"attack", Activity::kAttack}, {"attk", Activity::kAttack},
     {"fire", Activity::kAttack},   {"firing", Activity::kAttack},
     {"shoot", Activity::kAttack},  {"fight", Activity::kAttack},
@@ -19,12 +21,44 @@ constexpr std::pair<std::string_view, Activity> kWords[] = {
     {"driv", Activity::kMove},     {"fly", Activity::kMove},
     {"idle", Activity::kIdle},     {"stand", Activity::kIdle}};
 
+// "GndAttk_2" gives gnd and attk.
+std::vector<std::string> Words(std::string_view name) {
+  std::vector<std::string> words;
+  char previous = ' ';
+  for (const char c : name) {
+    if (absl::ascii_isalpha(c)) {
+      if (!absl::ascii_isalpha(previous) ||
+          (absl::ascii_islower(previous) && absl::ascii_isupper(c))) {
+        words.emplace_back();
+      }
+      words.back() += absl::ascii_tolower(c);
+    }
+    previous = c;
+  }
+  return words;
+}
+
+bool StartsWith(std::string_view word, std::string_view stem) {
+  return word.starts_with(stem);
+}
+
+bool IsFormOf(std::string_view word, std::string_view stem) {
+  constexpr std::string_view kEndings[] = {"", "e", "s", "es", "ing", "ning"};
+  return word.starts_with(stem) &&
+         std::ranges::count(kEndings, word.substr(stem.size())) > 0;
+}
+
 }  // namespace
 
+// Whole words come first, since "firebat_walk" holds a unit's name too.
 std::optional<Activity> ActivityNamed(std::string_view name) {
-  const std::string folded = FoldedName(name);
-  for (const auto& [word, activity] : kWords) {
-    if (folded.find(word) != std::string::npos) return activity;
+  const std::vector<std::string> words = Words(name);
+  for (const auto matches : {IsFormOf, StartsWith}) {
+    for (const auto& [stem, activity] : kStems) {
+      for (const std::string& word : words) {
+        if (matches(word, stem)) return activity;
+      }
+    }
   }
   return std::nullopt;
 }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "client/text/text.h"
+
 namespace eyebake {
 namespace {
 
@@ -10,7 +12,8 @@ constexpr float kCruisingHeight = 3;
 
 int FindMember(std::span<const CastMember> cast, const std::string& name) {
   const auto found = std::ranges::find(
-      cast, name, [](const CastMember& member) { return member.spec.name; });
+      cast, Lowercase(name),
+      [](const CastMember& member) { return Lowercase(member.spec.name); });
   return found == cast.end() ? FilmActor::kMarker
                              : static_cast<int>(found - cast.begin());
 }

@@ -24,8 +24,10 @@ class Fields {
 
   const TomlValue* Find(const std::string& key) {
     known_.push_back(key);
-    const auto found = std::ranges::find(table_.items, key, &TomlValue::key);
-    return found == table_.items.end() ? nullptr : &*found;
+    const auto found = std::ranges::find(
+        table_.items, FoldedName(key),
+        [](const TomlValue& item) { return FoldedName(item.key); });
+    return found == table_.items.end() ? nullptr : taken_.emplace_back(&*found);
   }
 
   // Leaves `result` as it is if the table has no such key.
@@ -69,7 +71,7 @@ class Fields {
   absl::Status Finish(std::initializer_list<std::string> required) {
     RETURN_IF_ERROR(status_);
     for (const TomlValue& item : table_.items) {
-      if (std::ranges::count(known_, item.key) > 0) continue;
+      if (std::ranges::count(taken_, &item) > 0) continue;
       return InvalidArgument("line {}: {} is not one of {}{}", item.begin.line,
                              Quoted(item.key), fmt::join(known_, ", "),
                              DidYouMean(item.key, known_));
@@ -85,6 +87,7 @@ class Fields {
  private:
   const TomlValue& table_;
   std::vector<std::string> known_;
+  std::vector<const TomlValue*> taken_;
   absl::Status status_;
 };
 

@@ -24,6 +24,14 @@ TEST(ShotFile, ReplacesAShotOfTheSameNameOrAllOfThem) {
   EXPECT_EQ(ParseShotFile("classic = false\n" + chase)->size(), 1);
 }
 
+TEST(ShotFile, TakesKeysInAnyLetterCaseAsARosterDoes) {
+  ASSERT_OK_AND_ASSIGN(
+      const auto shots,
+      ParseShotFile(std::string("[[Shot]]\nName = 'a'\nNeeds-Target = true\n") +
+                    kKey));
+  EXPECT_TRUE(shots[0].needs_target);
+}
+
 TEST(ShotFile, PlaysAWorldShotAsItWasMadeWhenUnitsStandLikeItsReferences) {
   ASSERT_OK_AND_ASSIGN(const auto shots, ParseShotFile(R"(
     [[shot]]

@@ -72,6 +72,11 @@ TEST_F(StageTest, PlaysTheAnimationThatFits) {
   EXPECT_TRUE(Shows(Kind::kExplosion, 4, 4.2));
 }
 
+TEST_F(StageTest, FindsATypeInAnyLetterCase) {
+  Load("0,1,MAN,0,0,0,,\n");
+  EXPECT_EQ(At(0).actors.at(0).unit, 2);
+}
+
 TEST_F(StageTest, TakesWhatTheLogLacksFromTheModels) {
   Load("0,1,plane,0,0,0,,\n");
   FitToCast(cast_, log_);
