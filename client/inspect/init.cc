@@ -22,6 +22,14 @@ namespace fs = std::filesystem;
 constexpr int kMaxFolderDepth = 6;
 constexpr size_t kMaxFiles = 50'000;
 
+// Its sheets and game files are results, not art.
+bool HoldsABake(const fs::path& folder) {
+  return std::ranges::any_of(NamesIn(folder), [&](const std::string& unit) {
+    return IsFile(folder / unit / "unit.json") &&
+           IsFile(folder / unit / "eye/color.png");
+  });
+}
+
 // Sorts the arguments, and what their folders hold, into drafts.
 class Survey {
  public:
@@ -77,6 +85,7 @@ class Survey {
       drafts_.insert(drafts_.end(), units->begin(), units->end());
       return;
     }
+    if (depth > 0 && HoldsABake(folder)) return;
     for (const std::string& name : NamesIn(folder)) {
       if (depth == kMaxFolderDepth || ++files_seen_ > kMaxFiles) return;
       if (!name.starts_with('.')) Visit(folder / name, depth + 1);
@@ -91,6 +100,7 @@ class Survey {
         source.path;
     for (const Draft::Line& line : draft.lines) {
       if (line.key == "color") unit.sheets.color = line.path;
+      claimed_.insert(line.path.lexically_normal());
     }
     for (const fs::path& file : ArtFiles(unit)) {
       claimed_.insert(file.lexically_normal());

@@ -24,7 +24,7 @@ void Draft::AddTurning(const Turning& turning) {
         "the outlines do not settle how it turns; if it does not, set "
         "`directions = 1`");
   }
-  if (!turning.mirror) {
+  if (!turning.mirror || !turning.clockwise) {
     doubts.emplace_back(
         "outlines do not tell front from back; check `first` with `eyebake "
         "check --picture`");

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
 #include <set>
 
 #include "client/import/art/image_file.h"
@@ -65,10 +66,8 @@ void AddTransparency(const Picture& picture, Draft& draft) {
 }
 
 // `pattern` is `color` with blanks, and layers get the same.
-void AddLayers(const fs::path& color, const fs::path& pattern, glm::ivec2 size,
-               Draft& draft) {
-  draft.name = UnitNameFor(pattern);
-  draft.AddPath("color", pattern);
+void AddSiblings(const fs::path& color, const fs::path& pattern,
+                 glm::ivec2 size, Draft& draft) {
   const std::string& own = color.native();
   for (const auto& [key, path] : SiblingLayers(color)) {
     const absl::StatusOr<ImageFile> file = ImageFile::Open(path);
@@ -85,6 +84,22 @@ void AddLayers(const fs::path& color, const fs::path& pattern, glm::ivec2 size,
                   path.native().end());
     draft.AddPath(key, layer);
   }
+}
+
+void AddLayers(const fs::path& color, const fs::path& pattern, glm::ivec2 size,
+               Draft& draft) {
+  draft.name = UnitNameFor(pattern);
+  draft.AddPath("color", pattern);
+  AddSiblings(color, pattern, size, draft);
+}
+
+// Only for an atlas of one image; with more, the paths need {sheet}.
+void AddAtlasLayers(const RosterUnit& unit, Draft& draft) {
+  std::vector<fs::path> images = ArtFiles(unit);
+  std::erase_if(images, std::not_fn(IsImagePath));
+  if (images.size() != 1) return;
+  const absl::StatusOr<ImageFile> file = ImageFile::Open(images[0]);
+  if (file.ok()) AddSiblings(images[0], images[0], file->size(), draft);
 }
 
 // Every `step`-th cell from `first`.
@@ -128,6 +143,31 @@ Arrangement Choose(const std::vector<Arrangement>& options) {
              : options.front();
 }
 
+// Every other frame of a turntable turns as well, and so does half of it, so a
+// near tie goes to the reading that has more directions.
+Arrangement PreferMore(const Arrangement& fewer, const Arrangement& more) {
+  constexpr double kTieFactor = 1.3;
+  constexpr double kTieMargin = 0.02;
+  // An even count that fits as a half circle is an odd one with its poses.
+  if (more.directions <= fewer.directions || !more.turning.convincing() ||
+      (more.turning.mirror && more.directions % 2 == 0)) {
+    return fewer;
+  }
+  const double tie = kTieFactor * fewer.turning.misfit + kTieMargin;
+  return fewer.directions < kLeastTelling || more.turning.misfit < tie ? more
+                                                                       : fewer;
+}
+
+// Nearly all art turns in quarters, stored whole or as a mirrored half.
+bool IsUsualCount(int directions) { return directions % 4 <= 1; }
+
+// An unusual count is an animation unless it fits beyond doubt.
+bool MayTurn(const Arrangement& option) {
+  constexpr double kBeyondDoubt = 0.2;
+  return IsUsualCount(option.directions) ||
+         option.turning.misfit <= kBeyondDoubt;
+}
+
 Arrangement ArrangeGrid(const Cells& cells, glm::ivec2 grid) {
   const auto plausible = [](int count) {
     return count >= kLeastDirections && count <= kMaxDirections;
@@ -138,21 +178,18 @@ Arrangement ArrangeGrid(const Cells& cells, glm::ivec2 grid) {
   if (plausible(grid.y)) {
     options.push_back(TryDirections(cells, "rows", grid.y, true));
   }
-  Arrangement plain = Choose(options);
-  // Nearly all art turns in quarters, stored whole or as a mirrored half, so
-  // another count is an animation unless it fits beyond doubt.
-  constexpr double kBeyondDoubt = 0.2;
-  if (plain.directions % 4 > 1 && plain.turning.misfit > kBeyondDoubt)
-    plain = {};
-  if (grid.x < kLeastDirections || grid.y == 1 || !plausible(grid.x * grid.y)) {
-    return plain;
+  Arrangement best = Choose(options);
+  if (!MayTurn(best)) best = {};
+  if (grid.x < kLeastDirections) return best;
+  // Directions that wrap may leave the last row's end spare.
+  int filled = static_cast<int>(cells.size());
+  while (filled > 0 && CoveredBounds(cells[filled - 1]).empty()) --filled;
+  for (int count = grid.x + 1; plausible(count) && count <= filled; ++count) {
+    if (count == filled || (filled % count == 0 && IsUsualCount(count))) {
+      best = PreferMore(best, TryDirections(cells, "wrap", count, false));
+    }
   }
-  // If directions wrap, each column turns as well, so a near tie goes to this.
-  constexpr double kNearTie = 1.3;
-  const Arrangement wrap = TryDirections(cells, "wrap", grid.x * grid.y, false);
-  const bool is_better = plain.directions < kLeastTelling ||
-                         wrap.turning.misfit < kNearTie * plain.turning.misfit;
-  return wrap.turning.convincing() && is_better ? wrap : plain;
+  return best;
 }
 
 void AddArrangement(const Arrangement& found, size_t cell_count, Draft& draft) {
@@ -311,6 +348,7 @@ absl::StatusOr<Draft> DraftAtlas(const fs::path& index) {
     unit.directions.count = 1;
   }
   ASSIGN_OR_RETURN(std::vector<PoseArt> poses, ImportAtlas(unit));
+  AddAtlasLayers(unit, draft);
   Cells cells;
   for (PoseArt& pose : poses) {
     for (Frame& frame : pose.frames) cells.push_back(std::move(frame.color));
@@ -323,10 +361,14 @@ absl::StatusOr<Draft> DraftAtlas(const fs::path& index) {
   for (int n = kLeastTelling; !is_csv && n <= std::min(count, kMaxDirections);
        ++n) {
     if (count % n != 0) continue;
-    options.push_back(TryDirections(cells, "columns", n, false));
-    options.push_back(TryDirections(cells, "rows", n, true));
+    for (const Arrangement& option : {TryDirections(cells, "columns", n, false),
+                                      TryDirections(cells, "rows", n, true)}) {
+      if (MayTurn(option)) options.push_back(option);
+    }
   }
-  AddArrangement(Choose(options), cells.size(), draft);
+  Arrangement best = Choose(options);
+  for (const Arrangement& option : options) best = PreferMore(best, option);
+  AddArrangement(best, cells.size(), draft);
   if (!is_csv) {
     draft.doubts.emplace_back(
         "frames are taken in the file's order; `frame_names` can pick them by "

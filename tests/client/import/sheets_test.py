@@ -16,6 +16,7 @@ from PIL import Image, ImageDraw
 TANK = cells(EXAMPLES / "tank/color.png", (152, 120))
 # Eight directions, clockwise from north.
 RING = TANK[::4] + [frame[:, ::-1] for frame in TANK[12:0:-4]]
+RING_16 = TANK[:16:2] + [frame[:, ::-1] for frame in TANK[:0:-2]]
 WILD = SAMPLES / "samples/wild"
 
 
@@ -78,6 +79,38 @@ class InitTest(UserTest):
         (unit,) = self.init("tank")
         self.assert_has(unit, color="tank/{direction}/0.png", turn="clockwise")
         self.assertEqual(unit["direction_names"][:3], ["0", "45", "90"])
+
+    def test_directions_that_wrap_with_spare_cells_or_several_poses(self):
+        for frames, across in (
+            (RING_16 + [0 * TANK[0]] * 4, 5),
+            (RING_16 * 3, 8),
+        ):
+            rows = [frames[i : i + across] for i in range(0, len(frames), across)]
+            sheet = self.write("a.png", np.vstack([np.hstack(row) for row in rows]))
+            (unit,) = self.init(sheet)
+            self.assert_has(unit, layout="wrap", directions=16, mirror=None)
+
+    def test_an_atlas_with_its_layers_beside_an_earlier_bake(self):
+        for name in "a.png", "a_depth.png", "out/a/eye/color.png":
+            self.write(f"art/{name}", np.hstack(RING_16))
+        self.write("art/out/a/unit.json", "{}")
+        frames = [{"frame": dict(x=152 * i, y=0, w=152, h=120)} for i in range(16)]
+        self.write("art/a.json", json.dumps({"frames": frames}))
+        (unit,) = self.init("art")
+        self.assert_has(unit, directions=16, depth="art/a_depth.png")
+
+    def test_an_atlas_of_poses_is_not_taken_for_more_directions(self):
+        for frames, directions in (
+            ([frame for frame in TANK for _ in range(2)], 17),
+            (cells(EXAMPLES / "creature/color.png", (148, 160)), 1),
+        ):
+            h, w, _ = frames[0].shape
+            self.write("a.png", np.hstack(frames))
+            boxes = [
+                {"frame": dict(x=w * i, y=0, w=w, h=h)} for i in range(len(frames))
+            ]
+            (unit,) = self.init(self.write("a.json", json.dumps({"frames": boxes})))
+            self.assert_has(unit, directions=directions)
 
     def test_no_art_is_an_error(self):
         self.write("notes/readme.txt", "")
@@ -180,11 +213,10 @@ class BakeTest(UserTest):
     def test_a_description_that_does_not_fit_gets_its_warning(self):
         flash = Image.fromarray(RING[2].copy())
         ImageDraw.Draw(flash).ellipse((118, 25, 150, 65), "yellow")
-        ring = TANK[:16:2] + [frame[:, ::-1] for frame in TANK[:0:-2]]
         cases = {
             "sound": (RING, None),
             "backwards": (RING[:1] + RING[:0:-1], "other way round"),
-            "uneven": ([ring[i] for i in (2, 4, 6, 10, 12, 14)], "unevenly spaced"),
+            "uneven": ([RING_16[i] for i in (2, 4, 6, 10, 12, 14)], "unevenly spaced"),
             "swapped": (RING[:1] + [RING[2], RING[1]] + RING[3:], "left out"),
             "flash": (RING[:2] + [np.asarray(flash)] + RING[3:], "2 .*left out"),
         }
