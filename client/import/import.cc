@@ -7,6 +7,7 @@
 #include "client/import/pose_plan.h"
 #include "client/import/sheets/sheet_art.h"
 #include "client/import/starcraft/starcraft_art.h"
+#include "client/import/unused_keys.h"
 #include "common/status.h"
 
 namespace eyebake {
@@ -81,9 +82,12 @@ class PoseReader {
   }
 
   void WarnOfMisfits() const {
+    const RosterUnit& unit = log_.unit();
+    const bool is_grid = unit.sheets.frame && unit.sheets.atlas.empty() &&
+                         !unit.starcraft.used();
     if (drawn_frames_ == 0) {
       log_.Warn("every frame is empty; check the art's transparency");
-    } else if (log_.unit().sheets.frame && 2 * cut_frames_ > drawn_frames_) {
+    } else if (is_grid && 2 * cut_frames_ > drawn_frames_) {
       log_.Warn(fmt::format(
           "the cell's edge cuts through {} of {} frames, so `frame` is "
           "probably wrong; `eyebake check --picture` shows them",
@@ -118,6 +122,7 @@ std::optional<UnitSpec> Import(const std::function<void(PoseArt)>& on_pose,
   if (!art) return std::nullopt;
   std::optional<UnitPlan> plan = PlanUnit(*art, log);
   if (!plan) return std::nullopt;
+  WarnOfUnusedKeys(log);
   PoseReader reader(*art, log);
   for (const PosePlan& pose_plan : plan->poses) {
     std::optional<PoseArt> pose = reader.Read(pose_plan);

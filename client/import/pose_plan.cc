@@ -5,6 +5,7 @@
 
 #include "client/import/headings.h"
 #include "client/import/turret_offsets.h"
+#include "client/roster/values.h"
 #include "client/text/text.h"
 #include "common/status.h"
 
@@ -16,10 +17,29 @@ void Overrule(std::optional<T>& value, const std::optional<T>& stated) {
   if (stated) value = stated;
 }
 
+std::vector<int> CountTo(size_t count) {
+  std::vector<int> numbers(count);
+  std::iota(numbers.begin(), numbers.end(), 0);
+  return numbers;
+}
+
+// The place of each item in `list`; its size for one that is not there.
+std::vector<int> PlacesIn(const std::vector<int>& list,
+                          std::vector<int> items) {
+  for (int& item : items) {
+    item = static_cast<int>(std::ranges::find(list, item) - list.begin());
+  }
+  return items;
+}
+
 class Planner {
  public:
   Planner(const Art& art, ImportLog& log)
-      : art_(art), log_(log), unit_(log.unit()) {}
+      : art_(art),
+        log_(log),
+        unit_(log.unit()),
+        numbers_(art.pose_numbers.empty() ? CountTo(art.poses.size())
+                                          : art.pose_numbers) {}
 
   std::optional<UnitPlan> Plan() {
     CheckNumbers();
@@ -32,10 +52,10 @@ class Planner {
     if (!unit_.turret.empty()) offsets_ = ReadTurretOffsets(art_, log_);
     if (!log_.ok()) return std::nullopt;
     headings_ = *headings;
+    WarnOfCompassNames();
 
-    std::vector<int> baked(art_.poses.size());
-    std::iota(baked.begin(), baked.end(), 0);
-    if (unit_.poses) baked = *unit_.poses;
+    const std::vector<int> baked =
+        PlacesIn(numbers_, unit_.poses.value_or(numbers_));
     DescribeUnit();
     for (const int pose : baked) PlanPose(pose);
     PlanAnimations(baked);
@@ -53,28 +73,54 @@ class Planner {
                               art_.poses.size(), art_.directions, kMaxPoses,
                               kMaxDirections));
     }
-    const int poses = static_cast<int>(art_.poses.size());
-    const auto check = [&](std::string_view key, std::string_view noun,
-                           const std::optional<std::vector<int>>& numbers,
-                           int count) {
-      if (!numbers || numbers->empty() || std::ranges::max(*numbers) < count) {
-        return;
-      }
-      log_.Refuse(
-          key, fmt::format("`{}` names {} {}, but the art's run from 0 "
-                           "to {}",
-                           key, noun, std::ranges::max(*numbers), count - 1));
-    };
-    check("poses", "pose", unit_.poses, poses);
-    check("skip_directions", "direction", unit_.pose.skip_directions,
-          art_.directions);
+    const std::vector<int> directions = CountTo(art_.directions);
+    CheckWithin(numbers_, "poses", "pose", unit_.poses);
+    CheckWithin(directions, "skip_directions", "direction",
+                unit_.pose.skip_directions);
     for (const PoseOverride& entry : unit_.overrides) {
-      check("override", "pose", entry.poses, poses);
-      check("override", "direction", entry.keys.skip_directions,
-            art_.directions);
+      CheckWithin(numbers_, "override", "pose", entry.poses);
+      CheckWithin(directions, "override", "direction",
+                  entry.keys.skip_directions);
     }
     for (const Animation& animation : unit_.animations) {
-      check("animations", "pose", animation.poses, poses);
+      CheckWithin(numbers_, "animations", "pose", animation.poses);
+    }
+  }
+
+  void CheckWithin(const std::vector<int>& known, std::string_view key,
+                   std::string_view noun,
+                   const std::optional<std::vector<int>>& named) {
+    const bool has_gaps = known.back() - known.front() >= std::ssize(known);
+    for (const int number : named.value_or(std::vector<int>())) {
+      if (std::ranges::binary_search(known, number)) continue;
+      log_.Refuse(
+          key,
+          fmt::format("`{}` names {} {}, but the art's run from {} to {}{}",
+                      key, noun, number, known.front(), known.back(),
+                      has_gaps ? ", with gaps" : ""));
+      return;
+    }
+  }
+
+  // No outline tells front from back, so the bake would not notice. Stated
+  // headings are trusted: isometric games name a direction by the map's north.
+  void WarnOfCompassNames() {
+    const std::vector<std::string>& names = unit_.sheets.direction_names;
+    const auto is_point = [](const std::string& name) {
+      return CompassHeading(name).has_value();
+    };
+    if (names.size() != headings_.size() || unit_.key_lines.contains("first") ||
+        unit_.key_lines.contains("headings") ||
+        !std::ranges::all_of(names, is_point)) {
+      return;
+    }
+    for (size_t i = 0; i < names.size(); ++i) {
+      if (CompassHeading(names[i]) == headings_[i]) continue;
+      log_.Warn(fmt::format(
+          "the direction named {} is taken to face {} degrees; if the names "
+          "are points of the compass, list them as `headings` too",
+          Quoted(names[i]), headings_[i].value()));
+      return;
     }
   }
 
@@ -92,9 +138,6 @@ class Planner {
     spec.art_scale = art_.scale;
     spec.turret = unit_.turret;
     spec.game_files = art_.game_files;
-    if (unit_.turret.empty() && !unit_.turret_offsets.empty()) {
-      log_.Warn("`turret_offsets` is not used, since no `turret` is named");
-    }
   }
 
   void PlanPose(int index) {
@@ -104,7 +147,7 @@ class Planner {
     std::vector<Degrees> headings = headings_;
     headings.resize(art_.DirectionsOf(pose));
     for (const PoseOverride& entry : unit_.overrides) {
-      if (std::ranges::count(entry.poses, index) == 0) continue;
+      if (std::ranges::count(entry.poses, numbers_[index]) == 0) continue;
       Overrule(keys.method, entry.keys.method);
       Overrule(keys.underside, entry.keys.underside);
       Overrule(keys.pivot, entry.keys.pivot);
@@ -157,6 +200,7 @@ class Planner {
   void Merge(Animation stated, std::vector<Animation>& animations) {
     auto own = std::ranges::find(animations, stated.name, &Animation::name);
     if (own == animations.end()) own = animations.insert(own, Animation());
+    stated.poses = PlacesIn(numbers_, stated.poses);
     if (stated.poses.empty()) {
       stated.poses = own->poses;
       if (stated.ms.empty()) stated.ms = own->ms;
@@ -178,9 +222,7 @@ class Planner {
       animation.ms.resize(animation.poses.size(), animation.ms.empty()
                                                       ? kDefaultPoseMs
                                                       : animation.ms.front());
-      for (int& pose : animation.poses) {
-        pose = static_cast<int>(std::ranges::find(baked, pose) - baked.begin());
-      }
+      animation.poses = PlacesIn(baked, animation.poses);
       if (std::ranges::count(animation.poses, std::ssize(baked)) == 0) {
         plan_.spec.animations.push_back(std::move(animation));
       } else if (std::ranges::count(unit_.animations, animation.name,
@@ -196,6 +238,8 @@ class Planner {
   const Art& art_;
   ImportLog& log_;
   const RosterUnit& unit_;
+  // What the roster calls each of the art's poses.
+  const std::vector<int> numbers_;
   std::vector<Degrees> headings_;
   std::optional<OffsetTable> offsets_;
   UnitPlan plan_;

@@ -122,13 +122,14 @@ class RosterParser {
         }
         continue;
       }
+      const auto near = NearestName(value.key, key_names_);
       Report(value.begin.line,
              fmt::format("unknown key {}{}", Quoted(value.key),
-                         DidYouMean(value.key, key_names_)));
-      if (const auto near = NearestName(value.key, key_names_)) {
-        const Setting meant = *FindKey(*near, value);
-        if (meant.describes_art) misspelt.emplace(meant.key->name, meant);
-      }
+                         near ? DidYouMean(value.key, key_names_)
+                              : "; docs/roster.md lists the keys"));
+      if (!near) continue;
+      const Setting meant = *FindKey(*near, value);
+      if (meant.describes_art) misspelt.emplace(meant.key->name, meant);
     }
     // Reading a slip as what was meant spares the faults that would follow.
     settings.merge(misspelt);
@@ -175,8 +176,7 @@ class RosterParser {
     constexpr std::pair<std::string_view, std::string_view> kRivals[] = {
         {"unit_id", "image_id"}, {"unit_id", "color"},  {"unit_id", "atlas"},
         {"image_id", "color"},   {"image_id", "atlas"}, {"sprite", "color"},
-        {"sprite", "atlas"},     {"headings", "first"}, {"headings", "turn"},
-        {"atlas", "frame"}};
+        {"sprite", "atlas"}};
     for (const auto& [a, b] : kRivals) {
       if (!own.contains(a) || !own.contains(b)) continue;
       Report(own.at(b).value->begin.line,
@@ -281,6 +281,11 @@ Roster ReadRoster(const std::filesystem::path& path, Problems& problems) {
   absl::StatusOr<std::string> text = ReadText(path, kMaxRosterBytes);
   if (text.ok()) return ParseRoster(*std::move(text), path, problems);
   problems.push_back(ProblemIn(path, text.status()));
+  if (IsFile(path) && absl::IsInvalidArgument(text.status()) &&
+      Lowercase(path.extension().native()) != ".toml") {
+    problems.back().message =
+        "this is not a roster; if it is art, `eyebake init` writes one for it";
+  }
   return {path};
 }
 

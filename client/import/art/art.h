@@ -76,6 +76,9 @@ struct Art {
   }
 
   std::vector<Pose> poses;
+  // What the roster calls the poses, rising, where file names or an atlas
+  // number them. Otherwise it is empty, and they count from 0.
+  std::vector<int> pose_numbers;
   int directions = 1;
   // Decodes what it must, and is fastest pose by pose. Gives nullopt once it
   // has told the log why.

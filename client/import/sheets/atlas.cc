@@ -31,6 +31,18 @@ void PlayAsTagged(const AtlasTag& tag, Animation& animation) {
   }
 }
 
+// As "tank_10" is before "tank_2" once a tool has sorted an index's keys.
+bool IsInTextOrderOnly(std::string_view a, std::string_view b) {
+  constexpr std::string_view kDigits = "0123456789";
+  const size_t parting = std::ranges::mismatch(a, b).in1 - a.begin();
+  const size_t start = a.substr(0, parting).find_last_not_of(kDigits) + 1;
+  const auto number = [&](std::string_view name) {
+    name.remove_prefix(start);
+    return LabelNumber(name.substr(0, name.find_first_not_of(kDigits)));
+  };
+  return a < b && number(b) && number(a) > number(b);
+}
+
 class AtlasReader {
  public:
   AtlasReader(SheetList& sheets, ImportLog& log)
@@ -195,6 +207,7 @@ class AtlasReader {
                               path_.native(), count));
       return;
     }
+    WarnOfTextOrder();
     std::vector<SheetCell> cells;
     for (const AtlasFrame& frame : atlas_.frames) cells.push_back(frame.cell);
     const int poses = count / directions;
@@ -213,6 +226,16 @@ class AtlasReader {
       PlayAsTagged(tag, animation);
       table_.animations.push_back(std::move(animation));
     }
+  }
+
+  void WarnOfTextOrder() {
+    const auto pair = std::ranges::adjacent_find(
+        atlas_.frames, IsInTextOrderOnly, &AtlasFrame::name);
+    if (pair == atlas_.frames.end()) return;
+    log_.Warn(fmt::format(
+        "frames are taken in the atlas's order, which has {} before {}; "
+        "`frame_names` takes them by the numbers in their names",
+        Quoted(pair[0].name), Quoted(pair[1].name)));
   }
 
   // Each frame's direction as an index, and how many there are.
@@ -245,10 +268,21 @@ class AtlasReader {
     return {indices, count};
   }
 
+  // "WALK" is the "walk" of an earlier frame.
+  void UnifyAnimationNames() {
+    std::map<std::string, std::string> spellings;
+    for (AtlasFrame& frame : atlas_.frames) {
+      frame.animation =
+          spellings.emplace(Lowercase(frame.animation), frame.animation)
+              .first->second;
+    }
+  }
+
   // Poses may be numbered through the atlas, or anew in each animation.
   void ArrangeByLabel() {
     const auto [directions, direction_count] = NumberDirections();
     if (!log_.ok()) return;
+    UnifyAnimationNames();
     std::set<std::pair<int, int>> places;
     std::map<std::string, int> animation_ranks;
     for (size_t i = 0; i < directions.size(); ++i) {
@@ -267,6 +301,7 @@ class AtlasReader {
     for (const auto& [key, frames] : poses) {
       if (std::ssize(table_.poses) > kMaxPoses) break;
       AddPose(frames, directions, direction_count);
+      if (!anew) table_.pose_numbers.push_back(key.second);
     }
     for (Animation& animation : table_.animations) {
       const auto tag = tag_of_animation_.find(animation.name);
@@ -288,8 +323,10 @@ class AtlasReader {
       if (!named && !frame.animation.empty()) named = &frame;
     }
     if (std::ssize(frames) < direction_count) {
-      log_.Warn(fmt::format("the atlas has {} of the {} directions of pose {}",
-                            frames.size(), direction_count, pose));
+      log_.Warn(fmt::format(
+          "the atlas has {} of the {} directions of pose {}{}", frames.size(),
+          direction_count, atlas_.frames[frames.front()].pose,
+          named ? " in " + Quoted(named->animation) : ""));
     }
     if (!named) return;
     auto animation = std::ranges::find(table_.animations, named->animation,

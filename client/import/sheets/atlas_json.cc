@@ -86,6 +86,7 @@ absl::Status ReadTags(const JsonValue& tags, AtlasIndex& atlas) {
                  .reverse = direction.ends_with("reverse"),
                  .pingpong = direction.starts_with("pingpong"),
                  .loop = item["repeat"].Number().value_or(0) == 0};
+    if (tag.name.empty()) tag.name = fmt::format("tag_{}", atlas.tags.size());
     const std::optional<int> from = item["from"].Integer(0, last);
     const std::optional<int> to = item["to"].Integer(from.value_or(0), last);
     if (!from || !to) {

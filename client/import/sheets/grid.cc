@@ -1,5 +1,7 @@
 #include "client/import/sheets/grid.h"
 
+#include <algorithm>
+
 #include "client/roster/paths.h"
 #include "common/status.h"
 
@@ -70,9 +72,17 @@ class GridReader {
       ReadFiles(labels, keys_.pose_count);
       return;
     }
-    for (const std::string& label : PoseLabels(labels)) {
+    const std::vector<std::string> names = PoseLabels(labels);
+    for (const std::string& label : names) {
       labels[Blank::kPose] = label;
       ReadFiles(labels, std::nullopt);
+    }
+    if (!keys_.pose_names.empty() || pattern_.Has(Blank::kAnimation) ||
+        names.size() != table_.poses.size()) {
+      return;
+    }
+    for (const std::string& label : names) {
+      table_.pose_numbers.push_back(*LabelNumber(label));
     }
   }
 
@@ -80,8 +90,9 @@ class GridReader {
     return IsFile(log_.unit().Find(pattern_.Fill(labels)));
   }
 
-  // Numbered files count from 0 or from 1. The count is that of the last file
-  // within reach, so that a gap is reported and does not end the animation.
+  // Numbered files count from 0, from 1, or from the least of `poses`. The
+  // count is that of the last file within reach, so that a gap is reported and
+  // does not end the animation.
   std::vector<std::string> PoseLabels(Labels labels) const {
     constexpr int kLongestGap = 4;
     if (!keys_.pose_names.empty()) return keys_.pose_names;
@@ -90,7 +101,10 @@ class GridReader {
       labels[Blank::kDirection] = DirectionLabels(labels).front();
       return Exists(labels);
     };
-    const int first = !exists(0) && exists(1) ? 1 : 0;
+    const std::optional<std::vector<int>>& wanted = log_.unit().poses;
+    const int starts[] = {0, 1, wanted ? std::ranges::min(*wanted) : 0};
+    const int* start = std::ranges::find_if(starts, exists);
+    const int first = start == std::end(starts) ? 0 : *start;
     int last = first + keys_.pose_count.value_or(1) - 1;
     for (int pose = last + 1;
          !keys_.pose_count && pose <= last + kLongestGap && last <= kMaxPoses;
@@ -245,16 +259,19 @@ class GridReader {
 
   std::nullopt_t RefuseShape(const Grid& grid) {
     const int count = *directions_;
+    const int across = keys_.layout == Layout::kRows ? grid.rows : grid.columns;
     const std::string_view advice =
         !keys_.frame            ? "give the cell as `frame = [width, height]`"
         : grid.rows == count    ? "try layout = \"rows\""
         : grid.columns == count ? "try layout = \"columns\""
+        : count == 2 * (across - 1)
+            ? "with `mirror = true`, `directions` counts only the stored ones"
         : grid.cells.size() % count == 0
             ? "check `frame`, or try layout = \"wrap\""
             : "check `frame` and `directions`";
     return log_.Refuse(
         "directions",
-        fmt::format("{} has {} columns and {} rows of cells, but there are {} "
+        fmt::format("{} has cells {} across and {} down, but there are {} "
                     "directions; {}",
                     grid.name, grid.columns, grid.rows, count, advice));
   }

@@ -35,8 +35,9 @@ class SheetReader {
       : sheets_(std::move(sheets)), cells_(std::move(cells)), log_(log) {}
 
   std::optional<Cell> Read(int pose, int direction) {
-    if (std::exchange(pose_, pose) != pose)
+    if (std::exchange(pose_, pose) != pose) {
       earlier_ = std::exchange(decoded_, {});
+    }
     const SheetCell& cell = cells_[pose][direction];
     if (!cell.sheet) return Cell{};
     decoded_.insert(earlier_.extract(*cell.sheet));
@@ -158,7 +159,8 @@ std::optional<Art> OpenSheetArt(ImportLog& log) {
                                        ? ReadGrids(*sheets, log)
                                        : ReadAtlas(*sheets, log);
   if (!table) return std::nullopt;
-  Art art{.directions = static_cast<int>(table->poses.front().size()),
+  Art art{.pose_numbers = std::move(table->pose_numbers),
+          .directions = static_cast<int>(table->poses.front().size()),
           .animations = std::move(table->animations),
           .pivot_stated = table->pivot_stated,
           .scale = table->scale};

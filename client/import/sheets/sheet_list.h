@@ -39,6 +39,8 @@ struct SheetCell {
 struct CellTable {
   // By pose, then by direction.
   std::vector<std::vector<SheetCell>> poses;
+  // See Art::pose_numbers.
+  std::vector<int> pose_numbers;
   std::vector<Animation> animations;
   bool pivot_stated = false;
   float scale = 1;

@@ -187,7 +187,7 @@ TEST_F(SheetsTest, FilesMayBePerDirectionPoseOrAnimation) {
   ExpectTheGrid(Import("color = '{direction}/{pose:03}.png'\ndirections = 3"));
   ExpectTheGrid(
       Import("color = 'd_{direction}.png'\nframe = [12, 10]\n"
-             "direction_names = ['N', 'E', 'S']"));
+             "direction_names = ['N', 'E', 'S']\nheadings = [0, 120, 240]"));
   const Imported named = Import(
       "color = '{animation}.png'\nframe = [12, 10]\n"
       "animation_names = ['walk', 'die']");
@@ -249,6 +249,83 @@ TEST_F(SheetsTest, ACsvAtlasDoesTooHoweverItWasSaved) {
   folder_.Write("a.csv", csv + "2,0,58,0,5,5,0,0\n");
   EXPECT_THAT(Import("color = 'packed.png'\natlas = 'a.csv'").faults,
               ElementsAre(HasSubstr("a.csv:8: 5 x 5 at (58, 0) reaches out")));
+}
+
+TEST_F(SheetsTest, PosesGoByTheNumbersThatFilesOrAnAtlasGiveThem) {
+  std::string csv = "pose,direction,x,y,width,height,pivot_x,pivot_y\n";
+  ForEachFrame([&](int pose, int direction) {
+    const auto cell = [&](int d) { return fmt::format("{}{}", pose, d); };
+    const std::string sheet = Sheet({{cell(0), cell(1), cell(2)}});
+    folder_.Write(fmt::format("p{}.png", pose + 1), sheet);
+    folder_.Write(fmt::format("q{}.png", pose + 7), sheet);
+    csv += fmt::format("{},{},{},{},12,10,6,5\n", 10 * pose + 10, direction,
+                       12 * direction, 10 * pose);
+  });
+  folder_.Write("a.csv", csv);
+  const std::tuple<std::string_view, int, int> cases[] = {
+      {"color = 'p{pose}.png'\nframe = [12, 10]", 1, 2},
+      {"color = 'q{pose}.png'\nframe = [12, 10]", 7, 8},
+      {"color = 'grid.png'\natlas = 'a.csv'", 10, 20}};
+  for (const auto& [keys, first, second] : cases) {
+    SCOPED_TRACE(keys);
+    const Imported found = Import(fmt::format(
+        "{0}\nposes = [{1}, {2}]\nanimations = {{ back = [{2}, {1}] }}\n"
+        "[[unit.override]]\nposes = [{2}]\nmethod = 'hull'",
+        keys, first, second));
+    ExpectTheGrid(found);
+    EXPECT_THAT(found.spec.animations.at(0).poses, ElementsAre(1, 0));
+    EXPECT_EQ(found.spec.poses.at(1).settings.method, Method::kHull);
+  }
+  EXPECT_THAT(Import("color = 'grid.png'\natlas = 'a.csv'\nposes = [0]").faults,
+              ElementsAre(HasSubstr("run from 10 to 20, with gaps")));
+}
+
+TEST_F(SheetsTest, AnAtlasHasOneAnimationHoweverItsNameIsSpelt) {
+  folder_.Write("a.csv",
+                "pose,direction,x,y,width,height,pivot_x,pivot_y,animation\n"
+                "0,0,0,0,12,10,6,5,walk\n1,0,0,10,12,10,6,5,WALK\n");
+  const Imported found = Import("color = 'grid.png'\natlas = 'a.csv'");
+  ASSERT_EQ(found.spec.animations.size(), 1);
+  EXPECT_THAT(found.spec.animations[0].poses, ElementsAre(0, 1));
+}
+
+TEST_F(SheetsTest, AnAtlasThatWasSortedAsTextGetsAWarning) {
+  const auto warnings = [&](std::string_view first, std::string_view second) {
+    folder_.Write(
+        "grid.json",
+        fmt::format(R"({{"frames": {{"{0}": {2}, "{1}": {2}}}}})", first,
+                    second,
+                    R"({"frame": {"x": 0, "y": 0, "w": 12, "h": 10}})"));
+    return Import("atlas = 'grid.json'\ndirections = 2").spec.warnings;
+  };
+  EXPECT_THAT(warnings("t_19.png", "t_2.png"),
+              ElementsAre(HasSubstr("\"t_19.png\" before \"t_2.png\"")));
+  EXPECT_THAT(warnings("t_9.png", "t_10.png"), IsEmpty());
+  EXPECT_THAT(warnings("t_0_16", "t_1_0"), IsEmpty());
+  EXPECT_THAT(warnings("die 12", "walk 0"), IsEmpty());
+}
+
+TEST_F(SheetsTest, AKeyThatHasNoEffectGetsAWarning) {
+  const Imported listed = ImportGrid("headings = [10, 90, 200]\nfirst = 90");
+  EXPECT_THAT(listed.Headings(), ElementsAre(10, 90, 200));
+  EXPECT_THAT(listed.spec.warnings,
+              ElementsAre(HasSubstr("`first` is not used")));
+  folder_.Write("a.csv", "0,0,2,3,4,5,2,2\n");
+  EXPECT_THAT(ImportGrid("atlas = 'a.csv'").spec.warnings,
+              ElementsAre(HasSubstr("`frame` is not used")));
+  EXPECT_THAT(ImportGrid("[defaults]\nframe_names = 'a'").spec.warnings,
+              IsEmpty());
+}
+
+TEST_F(SheetsTest, CompassNamesThatAreNotTheHeadingsGetAWarning) {
+  const auto warnings = [&](std::string_view keys) {
+    return ImportGrid(fmt::format("mirror = true\n{}", keys)).spec.warnings;
+  };
+  EXPECT_THAT(warnings("direction_names = ['s', 'w', 'n']"),
+              ElementsAre(HasSubstr("named \"s\" is taken to face 0")));
+  EXPECT_THAT(warnings("direction_names = ['n', 'e', 's']"), IsEmpty());
+  EXPECT_THAT(warnings("direction_names = ['ne', 'se', 'sw']\nfirst = 0"),
+              IsEmpty());
 }
 
 TEST_F(SheetsTest, HeadingsFollowTheRoster) {
@@ -319,6 +396,8 @@ TEST_F(SheetsTest, ListsAllFaultsOfTheArtOnTheirLines) {
           testing::ContainsRegex("r.toml:7: .* 36 x 20, which cells of 10 x")));
   EXPECT_THAT(ImportGrid("directions = 2").faults,
               ElementsAre(HasSubstr("try layout = \"rows\"")));
+  EXPECT_THAT(ImportGrid("directions = 4\nmirror = true").faults,
+              ElementsAre(HasSubstr("counts only the stored ones")));
   EXPECT_THAT(ImportGrid("poses = [2]").faults,
               ElementsAre(HasSubstr("run from 0 to 1")));
   EXPECT_THAT(Import("color = 'grid.png'\nframe = [4, 5]").spec.warnings,

@@ -77,6 +77,7 @@ TEST(RosterTest, SaysWhatToDoAboutEachSlip) {
       {"tilt = 38,5", "write decimals with a point"},
       {"kind = flyer", "put text in quotes"},
       {"kind = “flyer”", "use straight quotes"},
+      {"fps = 12", "docs/roster.md lists the keys"},
       {"tilt = nan", "must be a number from 1 to 89"},
       {"Color = 'b.png'", "`color` is given twice"},
       {"unit_id = 0\nstarcraft = 'x'", "exclude each other"},
@@ -92,6 +93,13 @@ TEST(RosterTest, SaysWhatToDoAboutEachSlip) {
     EXPECT_THAT(FaultsOfKeys(keys), ElementsAre(HasSubstr(advice))) << keys;
   }
   EXPECT_THAT(Faults(""), ElementsAre(HasSubstr("there is no [[unit]]")));
+}
+
+TEST(RosterTest, SendsASheetThatIsGivenAsARosterToInit) {
+  Problems problems;
+  ReadRoster(SourcePath("docs/examples/tank/color.png"), problems);
+  ASSERT_EQ(problems.size(), 1);
+  EXPECT_THAT(problems[0].message, HasSubstr("`eyebake init`"));
 }
 
 TEST(RosterTest, RefusesNamesThatAreNoSafeFolderOnSomeSystem) {
