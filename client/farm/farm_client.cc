@@ -2,6 +2,8 @@
 
 #include <grpcpp/channel.h>
 
+#include <utility>
+
 #include "absl/time/clock.h"
 #include "common/byte_size.h"
 #include "common/status.h"
@@ -12,10 +14,7 @@ namespace {
 
 using Stub = v1::Batches::Stub;
 
-// An address that has never answered is probably wrong; one that has is
-// probably restarting.
-constexpr absl::Duration kFirstPatience = absl::Seconds(4);
-constexpr absl::Duration kPatience = absl::Minutes(5);
+constexpr absl::Duration kSilenceWorthTelling = absl::Seconds(10);
 constexpr absl::Duration kWatchSpell = absl::Seconds(3);
 
 v1::BatchRequest Naming(const std::string& batch) {
@@ -27,15 +26,18 @@ v1::BatchRequest Naming(const std::string& batch) {
 }  // namespace
 
 absl::Status FarmClient::Persist(const std::function<absl::Status()>& call) {
-  const absl::Time start = absl::Now();
+  bool told = false;
   absl::Status status = RetryWhileUnavailable(call, [&] {
-    const absl::Time limit = heard_ == absl::InfinitePast()
-                                 ? start + kFirstPatience
-                                 : std::max(start, heard_) + kPatience;
-    return absl::Now() < limit && can_return_();
+    const absl::Duration silence = patience_.Failed(absl::Now());
+    if (silence >= patience_.limit() || !can_return_()) return false;
+    if (silence > kSilenceWorthTelling && !std::exchange(told, true)) {
+      fmt::print(stderr, "\nthe farm does not answer; trying for {} minutes\n",
+                 absl::ToInt64Minutes(patience_.limit()));
+    }
+    return true;
   });
   if (!absl::IsUnavailable(status)) {
-    heard_ = absl::Now();
+    patience_.Heard();
     return status;
   }
   return Unavailable(
@@ -63,7 +65,7 @@ absl::StatusOr<bool> FarmClient::Upload(const Plan& plan) {
     return UploadMissingBlobs(channel_, plan.blobs(),
                               [&](size_t index, const ByteSink& sink) {
                                 any = true;
-                                heard_ = absl::Now();
+                                patience_.Heard();
                                 return plan.ReadBlob(index, sink);
                               });
   }));
@@ -116,7 +118,7 @@ absl::StatusOr<v1::Batch> FarmClient::Wait(
     const auto stream = stub.Watch(context.get(), request);
     absl::Status ours;
     for (v1::Batch update; ours.ok() && stream->Read(&update);) {
-      heard_ = absl::Now();
+      patience_.Heard();
       latest = std::move(update);
       // A name may come to mean a later batch.
       request.set_batch(std::to_string(latest.id()));
@@ -169,7 +171,7 @@ absl::Status FarmClient::Download(std::span<const BlobRef> blobs,
   return Persist([&] {
     const size_t before = received;
     absl::Status status = DownloadBlobs(channel_, blobs, received, receiver);
-    if (received > before) heard_ = absl::Now();
+    if (received > before) patience_.Heard();
     return status;
   });
 }

@@ -7,7 +7,7 @@
 #include <span>
 #include <string>
 
-#include "absl/time/time.h"
+#include "client/farm/patience.h"
 #include "client/plan/plan.h"
 #include "common/rpc/blob_transfer.h"
 #include "proto/forward.h"
@@ -61,8 +61,7 @@ class FarmClient {
 
   const FarmChannel channel_;
   const std::function<bool()> can_return_;
-  // When the farm last answered.
-  absl::Time heard_ = absl::InfinitePast();
+  Patience patience_;
 };
 
 }  // namespace eyebake

@@ -1,0 +1,1 @@
+eyebake_test(farm_client_test absl::time)
