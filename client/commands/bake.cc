@@ -48,6 +48,7 @@ absl::StatusOr<Prepared> Prepare(const SubmitOptions& options) {
 
 // A folder that cannot be written should show before the bake, not after it.
 absl::Status CheckOut(const fs::path& out) {
+  if (out.empty()) return InvalidArgument("-o is empty; give it a folder");
   const absl::Status status = PendingFile::Create(out / "index.html").status();
   if (status.ok()) return status;
   return InvalidArgument("{}; give -o a folder that you can write",

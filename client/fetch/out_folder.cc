@@ -35,18 +35,18 @@ class FileReceiver : public BlobReceiver {
 
   absl::Status Begin(size_t index) override {
     file_.reset();
-    ASSIGN_OR_RETURN(PendingFile file,
-                     PendingFile::Create(out_ / files_.paths[index]));
-    file_.emplace(std::move(file));
+    auto file = PendingFile::Create(out_ / files_.paths[index]);
+    if (!file.ok()) return BlameOut(file.status());
+    file_.emplace(*std::move(file));
     return absl::OkStatus();
   }
 
   absl::Status Append(std::string_view piece) override {
-    return file_->Append(piece);
+    return BlameOut(file_->Append(piece));
   }
 
   absl::Status End(size_t index, bool sound) override {
-    if (sound) return file_->Commit();
+    if (sound) return BlameOut(file_->Commit());
     losses_.Update(DataLoss("the farm has lost {}", files_.paths[index]));
     return absl::OkStatus();
   }
@@ -172,7 +172,7 @@ absl::StatusOr<Fetched> FetchInto(const fs::path& out,
                                   const v1::Manifest& manifest,
                                   FarmClient& farm) {
   ASSIGN_OR_RETURN(const Work work, SortOut(out, manifest));
-  RETURN_IF_ERROR(MakeFolders(out));
+  RETURN_IF_ERROR(BlameOut(MakeFolders(out)));
   RETURN_IF_ERROR(Copy(out, work.copies, farm));
   // Last, so that a game that sees a new unit.json finds its files.
   Fetched fetched{.files = manifest.files_size()};

@@ -55,10 +55,28 @@ std::set<std::string> FilesOf(const Json& unit) {
   return files;
 }
 
+// The files of the atlas pages that `earlier` had and `unit` lacks. They are
+// named like those of the first page, which are among `files`.
+std::vector<std::string> DroppedPages(const Json& earlier, const Json& unit,
+                                      const std::set<std::string>& files) {
+  std::vector<std::string> dropped;
+  for (const std::string& file : files) {
+    const size_t number = file.rfind("_0.");
+    if (!file.starts_with("atlas/") || number == std::string::npos) continue;
+    for (size_t page = Member(unit, "atlas").size();
+         page < Member(earlier, "atlas").size(); ++page) {
+      dropped.push_back(fmt::format("{}_{}{}", file.substr(0, number), page,
+                                    file.substr(number + 2)));
+    }
+  }
+  return dropped;
+}
+
 // A narrower bake leaves the earlier sheets and models where they are, so
 // unit.json must go on describing them.
 bool CarryOver(const Json& earlier, const std::set<std::string>& files,
                Json& unit) {
+  const Json& old_eye = Member(earlier, "eye");
   bool changed = false;
   for (const auto& [key, folder] : {std::pair{"eye", "eye/"},
                                     {"art", "report/"},
@@ -67,15 +85,18 @@ bool CarryOver(const Json& earlier, const std::set<std::string>& files,
     const auto next = files.lower_bound(folder);
     const bool remade = next != files.end() && next->starts_with(folder);
     if (remade || !earlier.contains(key)) continue;
+    // An atlas brings an `eye` too, which gives way only to earlier sheets.
+    if (unit.contains(key) && Member(old_eye, "layers").empty()) continue;
     unit[key] = earlier[key];
     changed = true;
   }
   // The report alone brings only the colour sheet. The other layers still fit
   // it, unless the canvas has changed.
-  const Json& old_eye = Member(earlier, "eye");
-  if (!files.contains("eye/depth.png") && old_eye.contains("layers") &&
-      Member(old_eye, "frame") == Member(Member(unit, "eye"), "frame") &&
-      old_eye["layers"] != Member(Member(unit, "eye"), "layers") &&
+  const auto same = [&](const char* key) {
+    return Member(old_eye, key) == Member(Member(unit, "eye"), key);
+  };
+  if (!files.contains("eye/depth.png") && !Member(old_eye, "layers").empty() &&
+      same("frame") && same("headings") && !same("layers") &&
       unit["eye"].is_object()) {
     unit["eye"]["layers"] = old_eye["layers"];
     changed = true;
@@ -97,7 +118,9 @@ absl::StatusOr<std::vector<std::string>> UpdateUnitFolder(
   const bool merged = CarryOver(earlier, files, unit);
 
   const std::set<std::string> current = FilesOf(unit);
-  for (const std::string& file : FilesOf(earlier)) {
+  std::vector<std::string> former = DroppedPages(earlier, unit, files);
+  std::ranges::copy(FilesOf(earlier), std::back_inserter(former));
+  for (const std::string& file : former) {
     std::error_code ignored;
     if (!current.contains(file) && !files.contains(file) &&
         IsContainedPath(file)) {
@@ -133,10 +156,14 @@ std::vector<std::string> ReportableUnits(const fs::path& out) {
   return texts;
 }
 
+absl::Status BlameOut(const absl::Status& status) {
+  return status.ok() ? status : InvalidArgument("{}", Message(status));
+}
+
 absl::Status WriteIfChanged(const fs::path& path, std::string_view bytes) {
   const absl::StatusOr<std::string> present = ReadFile(path);
   if (present.ok() && *present == bytes) return absl::OkStatus();
-  return WriteFile(path, bytes);
+  return BlameOut(WriteFile(path, bytes));
 }
 
 }  // namespace eyebake
