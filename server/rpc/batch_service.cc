@@ -2,6 +2,7 @@
 #include "proto/farm.grpc.pb.h"
 #include "server/rpc/services.h"
 #include "server/table/batches.h"
+#include "server/table/history.h"
 
 namespace eyebake {
 namespace {
@@ -27,6 +28,7 @@ class BatchService final : public v1::Batches::Service {
       return farm_.table().Write([&](Transaction& txn) -> absl::Status {
         ASSIGN_OR_RETURN(const BatchId batch, AddBatch(txn, *request, owner));
         response->set_batch(batch.value());
+        ForgetOldBatches(txn);
         return absl::OkStatus();
       });
     });

@@ -99,8 +99,16 @@ absl::StatusOr<v1::HeartbeatResponse> Dispatcher::Heartbeat(
 absl::Status Dispatcher::Finish(const v1::Report& report) {
   std::string worker_id;
   RETURN_IF_ERROR(table_.Write([&](Transaction& txn) -> absl::Status {
-    ASSIGN_OR_RETURN(worker_id, EndLease(txn, report));
-    return absl::OkStatus();
+    worker_id = HolderOf(txn.db, report.lease());
+    // A worker whose disk is full fails at once, so it would use up the tries
+    // of the whole queue while the others are busy.
+    if (report.outcome() == v1::OUTCOME_STORAGE &&
+        presence_.BenchIfReplaceable(worker_id, txn.now_ms)) {
+      scheduler_.Forget(worker_id);
+      ExcuseAttempt(txn, report);
+      return absl::OkStatus();
+    }
+    return EndLease(txn, report);
   }));
   if (report.outcome() == v1::OUTCOME_DONE) presence_.CountJob(worker_id);
   return absl::OkStatus();
@@ -209,7 +217,7 @@ void Dispatcher::Match(Transaction& txn) {
       waiting_.erase(position);
       continue;
     }
-    if (queue_length == 0) continue;
+    if (queue_length == 0 || txn.now_ms < worker->benched_until_ms) continue;
     const auto placement = scheduler_.Place(txn, id, worker->budget_bytes);
     if (!placement) continue;
 

@@ -2,6 +2,8 @@
 
 #include <spdlog/spdlog.h>
 
+#include <algorithm>
+
 #include "common/byte_size.h"
 #include "proto/work.pb.h"
 
@@ -49,6 +51,22 @@ bool Presence::Drain(const std::string& name) {
     if (worker.name == name) found = worker.draining = true;
   }
   return found;
+}
+
+bool Presence::BenchIfReplaceable(const std::string& worker_id,
+                                  int64_t now_ms) {
+  constexpr int64_t kBenchMs = 30'000;
+  const std::lock_guard lock(mutex_);
+  const auto worker = workers_.find(worker_id);
+  const bool replaceable =
+      std::ranges::any_of(workers_, [&](const auto& entry) {
+        const WorkerInfo& other = entry.second;
+        return other.id != worker_id && !other.draining &&
+               other.benched_until_ms <= now_ms;
+      });
+  if (worker == workers_.end() || !replaceable) return false;
+  worker->second.benched_until_ms = now_ms + kBenchMs;
+  return true;
 }
 
 std::optional<WorkerInfo> Presence::Find(const std::string& worker_id) const {

@@ -23,6 +23,8 @@ struct WorkerInfo {
   int64_t jobs_done = 0;
   bool draining = false;
   int64_t seen_ms = 0;
+  // It gets no job before this.
+  int64_t benched_until_ms = 0;
 };
 
 // Kept in memory, so that a heartbeat costs no commit. After a restart every
@@ -38,6 +40,9 @@ class Presence {
 
   // Marks every worker of that name; false if there is none.
   bool Drain(const std::string& name);
+
+  // Keeps jobs from the worker for a while, provided that another takes jobs.
+  bool BenchIfReplaceable(const std::string& worker_id, int64_t now_ms);
 
   std::optional<WorkerInfo> Find(const std::string& worker_id) const;
   std::vector<WorkerInfo> Workers() const;

@@ -9,18 +9,27 @@ namespace {
 // The least recently used blobs that nothing holds, up to `bytes` in all.
 std::vector<Digest> Evictable(Transaction& txn, int64_t bytes,
                               absl::Duration fresh_for) {
+  const int64_t stale_ms =
+      txn.now_ms - absl::ToInt64Milliseconds(fresh_for) - 1;
   std::vector<Digest> victims;
-  txn.db.Scan<std::string, int64_t>(
-      "SELECT digest, size FROM blob_holds WHERE used_ms < ? AND NOT held "
+  std::vector<std::string> passed_over;
+  txn.db.Scan<std::string, int64_t, bool>(
+      "SELECT digest, size, held FROM blob_holds WHERE used_ms <= ? "
       "ORDER BY used_ms",
-      [&](const std::string& hex, int64_t size) {
-        if (const auto digest = Digest::Parse(hex); digest.ok()) {
+      [&](const std::string& hex, int64_t size, bool held) {
+        if (held) {
+          passed_over.push_back(hex);
+        } else if (const auto digest = Digest::Parse(hex); digest.ok()) {
           victims.push_back(*digest);
           bytes -= size;
         }
         return bytes > 0;
       },
-      txn.now_ms - absl::ToInt64Milliseconds(fresh_for));
+      stale_ms);
+  // Sent to the back, or every upload would walk past all that is kept.
+  for (const std::string& hex : passed_over) {
+    txn.db.Run("UPDATE blobs SET used_ms = ? WHERE digest = ?", stale_ms, hex);
+  }
   return victims;
 }
 

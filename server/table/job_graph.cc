@@ -296,6 +296,7 @@ void DropJob(Transaction& txn, JobId job, Reopen reopen) {
   for (const auto& [batch, indices] : affected) {
     ReopenNodes(txn, batch, indices);
   }
+  DeleteJobIfUnused(txn.db, job);
 }
 
 void DropUnwantedJobs(Transaction& txn, const std::vector<JobId>& jobs) {
@@ -306,6 +307,17 @@ void DropUnwantedJobs(Transaction& txn, const std::vector<JobId>& jobs) {
       MarkDropped(txn.db, job);
     }
   }
+}
+
+void DeleteJobIfUnused(Connection& db, JobId job) {
+  const std::optional<std::string> kind = db.One<std::string>(
+      R"(DELETE FROM jobs WHERE id = ?1 AND state = 'dropped'
+           AND NOT EXISTS (SELECT 1 FROM nodes WHERE job = ?1)
+         RETURNING kind)",
+      job);
+  if (!kind) return;
+  db.Run("UPDATE job_counts SET n = n - 1 WHERE kind = ? AND state = 'dropped'",
+         *kind);
 }
 
 void UpdateBatchEnd(Transaction& txn, BatchId batch) {

@@ -47,6 +47,9 @@ void DropJob(Transaction& txn, JobId job, Reopen reopen);
 // Drops those of the jobs that are unfinished and that no node wants any more.
 void DropUnwantedJobs(Transaction& txn, const std::vector<JobId>& jobs);
 
+// Deletes the job's row if it is dropped and no node refers to it.
+void DeleteJobIfUnused(Connection& db, JobId job);
+
 // Marks the batch finished if all its nodes have ended, and open if not.
 void UpdateBatchEnd(Transaction& txn, BatchId batch);
 

@@ -17,7 +17,6 @@ constexpr std::string_view kExpired = "lease_expired";
 struct Attempt {
   JobId job;
   NodeRef node;
-  std::string worker_id;
   int64_t reserved_bytes = 0;
   int64_t started_ms = 0;
 };
@@ -29,13 +28,13 @@ std::string CauseName(int outcome) {
 }
 
 std::optional<Attempt> TakeLease(Connection& db, std::string_view token) {
-  const auto row = db.One<JobId, BatchId, int, std::string, int64_t, int64_t>(
+  const auto row = db.One<JobId, BatchId, int, int64_t, int64_t>(
       "DELETE FROM leases WHERE token = ? "
-      "RETURNING job, batch, idx, worker_id, reserved_bytes, started_ms",
+      "RETURNING job, batch, idx, reserved_bytes, started_ms",
       token);
   if (!row) return std::nullopt;
-  const auto& [job, batch, index, worker_id, reserved, started_ms] = *row;
-  return Attempt{job, {batch, index}, worker_id, reserved, started_ms};
+  const auto& [job, batch, index, reserved, started_ms] = *row;
+  return Attempt{job, {batch, index}, reserved, started_ms};
 }
 
 void Requeue(Transaction& txn, JobId job, const std::string& cause) {
@@ -183,22 +182,30 @@ v1::Lease GrantLease(Transaction& txn, const Placement& placement,
   return lease;
 }
 
-absl::StatusOr<std::string> EndLease(Transaction& txn,
-                                     const v1::Report& report) {
+std::string HolderOf(Connection& db, std::string_view token) {
+  return db
+      .One<std::string>("SELECT worker_id FROM leases WHERE token = ?", token)
+      .value_or("");
+}
+
+absl::Status EndLease(Transaction& txn, const v1::Report& report) {
   const v1::Outcome outcome = report.outcome();
   if (!v1::Outcome_IsValid(outcome) || outcome == v1::OUTCOME_UNSPECIFIED) {
     return InvalidArgument("the report has no outcome");
   }
   const std::optional<Attempt> attempt = TakeLease(txn.db, report.lease());
   if (!attempt) return Aborted("the lease has expired or was cancelled");
-  if (outcome == v1::OUTCOME_DONE) {
-    RETURN_IF_ERROR(Succeed(txn, *attempt, report));
-  } else if (outcome == v1::OUTCOME_HANDED_BACK) {
+  if (outcome == v1::OUTCOME_DONE) return Succeed(txn, *attempt, report);
+  if (outcome == v1::OUTCOME_HANDED_BACK) {
     Requeue(txn, attempt->job, CauseName(outcome));
   } else {
     Fail(txn, *attempt, report);
   }
-  return attempt->worker_id;
+  return absl::OkStatus();
+}
+
+void ExcuseAttempt(Transaction& txn, const v1::Report& report) {
+  ReturnLeases(txn, {report.lease()}, CauseName(report.outcome()));
 }
 
 void ExpireLease(Transaction& txn, std::string_view token) {

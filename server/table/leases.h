@@ -38,12 +38,15 @@ struct Lessee {
 v1::Lease GrantLease(Transaction& txn, const Placement& placement,
                      const Lessee& lessee, absl::Duration first_time_limit);
 
-// Takes a worker's report, and returns the worker's id. Aborted if the lease is
-// not held; FailedPrecondition if a result's blob is not stored.
-absl::StatusOr<std::string> EndLease(Transaction& txn,
-                                     const v1::Report& report);
+// The id of the worker that holds the lease; empty if none does.
+std::string HolderOf(Connection& db, std::string_view token);
+
+// Takes a worker's report. Aborted if the lease is not held; FailedPrecondition
+// if a result's blob is not stored.
+absl::Status EndLease(Transaction& txn, const v1::Report& report);
 
 // These put jobs back in the queue at no cost in tries.
+void ExcuseAttempt(Transaction& txn, const v1::Report& report);
 void ExpireLease(Transaction& txn, std::string_view token);
 void ReturnLeasesOf(Transaction& txn, std::string_view worker_id);
 void VoidAllLeases(Transaction& txn);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "absl/strings/ascii.h"
 #include "common/byte_size.h"
 #include "common/names.h"
 #include "proto/batch.pb.h"
@@ -84,9 +85,8 @@ void EstimateTimeLeft(int64_t elapsed_ms, v1::Batch& batch) {
 
 absl::StatusOr<BatchId> FindBatch(Connection& db, std::string_view id_or_name) {
   int64_t id = 0;
-  const bool is_id =
-      std::from_chars(id_or_name.begin(), id_or_name.end(), id).ptr ==
-      id_or_name.end();
+  const bool is_id = std::ranges::all_of(id_or_name, absl::ascii_isdigit);
+  std::from_chars(id_or_name.begin(), id_or_name.end(), id);
   const std::optional<BatchId> found =
       is_id ? db.One<BatchId>("SELECT id FROM batches WHERE id = ?", id)
             : db.One<BatchId>(

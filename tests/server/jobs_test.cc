@@ -46,6 +46,15 @@ TEST(Graph, ASubmitThatIsRepeatedMakesOneBatch) {
   EXPECT_EQ(farm.Number("SELECT count(*) FROM nodes"), 2);
 }
 
+TEST(Graph, OnlyDigitsAreTakenForAnId) {
+  TestFarm farm;
+  v1::SubmitRequest request = Request(Steps("job", 1));
+  request.set_name("-5");
+  ASSERT_OK(farm.Submit(request));
+  EXPECT_OK(farm->Find("-5"));
+  EXPECT_THAT(farm->Find(""), FailsWith("no batch"));
+}
+
 TEST(Graph, RefusesBadBatchesWhole) {
   TestFarm farm;
   EXPECT_THAT(farm.Submit(Request({{.name = "loop", .needs = {0}}})),
@@ -224,6 +233,24 @@ TEST(Leases, AnOverrunGetsMoreUntilItsTriesAreUsedUp) {
   ASSERT_OK(farm.Fail(third, v1::OUTCOME_CRASHED));
   ASSERT_OK(farm.Fail(farm.Claim(), v1::OUTCOME_CRASHED));
   EXPECT_EQ(farm.Jobs(batch).jobs(0).error(), "it went wrong (tried 4 times)");
+}
+
+TEST(Leases, AWorkerWithAFullDiskLeavesTheJobsToOthers) {
+  TestFarm farm;
+  const BatchId batch = farm.Start(Steps("job", 2));
+  const v1::WorkerState full = WorkerNamed("full");
+  const v1::Lease elsewhere = farm.Claim();
+  ASSERT_OK(farm.Fail(farm.Claim(full), v1::OUTCOME_STORAGE));
+  EXPECT_FALSE(farm.TryClaim(full));
+  EXPECT_EQ(farm.Number("SELECT sum(tries) FROM jobs"), 0);
+  ASSERT_OK(farm.Work(elsewhere));
+
+  // With nobody else left, the job fails with the reason instead of waiting.
+  farm.Pass(absl::Minutes(1));
+  for (int i = 0; i < kMaxTries; ++i) {
+    ASSERT_OK(farm.Fail(farm.Claim(full), v1::OUTCOME_STORAGE));
+  }
+  EXPECT_EQ(farm.Describe(batch).jobs().failed(), 1);
 }
 
 TEST(Leases, AResultMustBeStoredAndStayInItsFolder) {

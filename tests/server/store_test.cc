@@ -112,6 +112,20 @@ TEST(Eviction, SparesLiveUnfetchedAndKeptBatches) {
   }
 }
 
+TEST(Eviction, DoesNotWalkPastTheSameHeldBlobsAgain) {
+  TestFarm farm(/*store_bytes=*/11);
+  const BatchId batch = farm.Start(Chain());
+  for (const char* bytes : {"aaaa", "bbbb", "cccc"}) {
+    farm.Pass(absl::Hours(1));
+    ASSERT_OK(farm.Put(bytes));
+  }
+  // Though let go, the art now comes after what was there when it was passed.
+  ASSERT_OK(farm.Apply(CancelBatch, batch));
+  ASSERT_OK(farm.Put("dddd"));
+  EXPECT_TRUE(exists(FileOf(farm, "art")));
+  EXPECT_OK(farm.Put("eee"));
+}
+
 // Each step is repeated until it succeeds, as a client or a worker would.
 void BakeStubbornly(TestFarm& farm, const v1::SubmitRequest& request) {
   while (!farm.Put("art").ok()) continue;

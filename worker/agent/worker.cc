@@ -177,9 +177,10 @@ class Worker {
                    absl::ToDoubleSeconds(took),
                    FormatByteSize(report.peak_bytes()));
     }
-    // Let workers with sound disks take the next try.
-    if (report.outcome() == v1::OUTCOME_STORAGE)
+    // A disk that is full for a moment should not use up the job's tries.
+    if (report.outcome() == v1::OUTCOME_STORAGE) {
       absl::SleepFor(absl::Seconds(1));
+    }
   }
 
   void GiveUp(const absl::Status& refusal) {
