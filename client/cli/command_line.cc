@@ -151,7 +151,9 @@ void AddManagingCommands(CLI::App& app, ExitCode& exit) {
   add({"retry", "Queue a batch's failed jobs again", "12"}, RunRetry, "BATCH");
   add({"workers", "List the farm's workers", "--json"}, RunWorkers, nullptr);
   add({"drain", "Have a worker finish its jobs and leave", "desk-3"}, RunDrain,
-      "WORKER");
+      "WORKER")
+      .app.get_option("WORKER")
+      ->description("As `eyebake workers` lists it");
 }
 
 template <typename Options>

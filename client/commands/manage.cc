@@ -77,8 +77,10 @@ Result Jobs(Session& session, const ManageOptions& options) {
     return ExitCode::kDone;
   }
   for (const v1::ListJobsResponse::Entry& job : page.jobs()) {
-    fmt::print("{:6}  {:9}  {:32}  {}\n", job.node(), Printable(job.state()),
-               Printable(job.label()), Printable(job.worker()));
+    fmt::print("{:6}  {:9}  {:32}  {:>9}  {}\n", job.node(),
+               Printable(job.state()), Printable(job.label()),
+               job.peak_bytes() > 0 ? FormatByteSize(job.peak_bytes()) : "",
+               Printable(job.worker()));
     const std::vector<std::string> lines = absl::StrSplit(
         Printable(job.error() + "\n" + job.log()), '\n', absl::SkipEmpty());
     for (const std::string& line : lines) fmt::print("        {}\n", line);

@@ -19,10 +19,18 @@ namespace {
 
 constexpr int64_t kMaxCredentialBytes = 1 << 20;
 
+// Whatever keeps it from being read is the caller's to mend, not the farm's.
+absl::StatusOr<std::string> ReadCredential(std::string_view flag,
+                                           const std::string& file) {
+  absl::StatusOr<std::string> text = ReadFile(file, kMaxCredentialBytes);
+  if (text.ok()) return text;
+  return InvalidArgument("{} {}", flag, Message(text.status()));
+}
+
 absl::StatusOr<std::string> ReadToken(const FarmAddress& address) {
   std::string token;
   if (!address.token_file.empty()) {
-    ASSIGN_OR_RETURN(token, ReadFile(address.token_file, kMaxCredentialBytes));
+    ASSIGN_OR_RETURN(token, ReadCredential("--token-file", address.token_file));
   } else if (const char* variable = std::getenv("EYEBAKE_TOKEN")) {
     token = variable;
   }
@@ -74,7 +82,7 @@ absl::StatusOr<FarmChannel> FarmChannel::Open(const FarmAddress& address) {
     grpc::SslCredentialsOptions tls;
     if (!address.ca_file.empty()) {
       ASSIGN_OR_RETURN(tls.pem_root_certs,
-                       ReadFile(address.ca_file, kMaxCredentialBytes));
+                       ReadCredential("--ca", address.ca_file));
       if (tls.pem_root_certs.find("BEGIN CERTIFICATE") == std::string::npos) {
         return InvalidArgument(
             "{} is not a PEM certificate; use the farm's tls/cert.pem",

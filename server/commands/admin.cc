@@ -39,11 +39,20 @@ absl::Status RunTokenAdd(const std::string& data, const std::string& name,
     return absl::OkStatus();
   }));
   fmt::print("{}\n", token);
+  if (std::error_code ignored;
+      !exists(DataFolder{data}.certificate(), ignored)) {
+    fmt::print(
+        stderr,
+        "warning: this farm asks for no tokens until it has a certificate; "
+        "run `eyebake-server cert --data {} HOSTNAME`\n",
+        data);
+  }
   return absl::OkStatus();
 }
 
 absl::Status RunTokenRevoke(const std::string& data, const std::string& name,
                             bool purge) {
+  RETURN_IF_ERROR(DataFolder{data}.CheckExists());
   int64_t purged = 0;
   RETURN_IF_ERROR(Change({data}, [&](Transaction& txn) {
     if (purge) purged = PurgeResultsOf(txn, name);
@@ -55,6 +64,7 @@ absl::Status RunTokenRevoke(const std::string& data, const std::string& name,
 }
 
 absl::Status RunTokenList(const std::string& data) {
+  RETURN_IF_ERROR(DataFolder{data}.CheckExists());
   return Change({data}, [](Transaction& txn) {
     for (const TokenListing& token : ListTokens(txn.db)) {
       fmt::print("{:24} {}{}\n", token.name, token.role,

@@ -45,10 +45,8 @@ absl::Status CopyCertificate(const DataFolder& from, const DataFolder& to) {
 // The table gets its name last, so a copy that was cut short is no data folder.
 absl::Status CopyState(const DataFolder& from, const DataFolder& to,
                        bool void_leases) {
+  RETURN_IF_ERROR(from.CheckExists());
   std::error_code error;
-  if (!fs::exists(from.table(), error)) {
-    return NotFound("{} holds no job table", from.root.native());
-  }
   if (fs::exists(to.table(), error)) {
     return FailedPrecondition(
         "{} holds a job table already; move it away, or name a new folder",
@@ -58,12 +56,15 @@ absl::Status CopyState(const DataFolder& from, const DataFolder& to,
   const fs::path draft = fs::absolute(to.root / "unfinished.sqlite", error);
   fs::remove(draft, error);
   {
-    ASSIGN_OR_RETURN(const auto source, OpenJobTable(from.table()));
+    // Opened as it is: a backup may be read-only, and a running server older.
+    ASSIGN_OR_RETURN(const auto source, Connection::Open(from.table()));
     source->Run("VACUUM INTO ?", draft.native());
     RETURN_IF_ERROR(source->TakeError());
   }
   {
-    ASSIGN_OR_RETURN(const auto snapshot, Connection::Open(draft));
+    ASSIGN_OR_RETURN(const auto snapshot, OpenJobTable(draft));
+    // With a write-ahead log, even reading it would need a writable folder.
+    snapshot->RunScript("PRAGMA journal_mode = DELETE");
     if (void_leases) {
       Metrics unused;
       Transaction txn{*snapshot, unused, absl::ToUnixMillis(absl::Now())};

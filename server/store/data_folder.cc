@@ -53,6 +53,13 @@ absl::Status DataFolder::Prepare() const {
   return absl::OkStatus();
 }
 
+absl::Status DataFolder::CheckExists() const {
+  std::error_code ignored;
+  if (exists(table(), ignored)) return absl::OkStatus();
+  return NotFound("{} holds no job table; is it the right folder?",
+                  root.native());
+}
+
 absl::StatusOr<UniqueFd> DataFolder::Lock() const {
   RETURN_IF_ERROR(Prepare());
   ASSIGN_OR_RETURN(UniqueFd lock, OpenFile(root, O_RDONLY | O_DIRECTORY));

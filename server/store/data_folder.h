@@ -20,6 +20,9 @@ struct DataFolder {
   // Makes the folder. FailedPrecondition if it is on a network file system.
   absl::Status Prepare() const;
 
+  // NotFound unless it holds a job table.
+  absl::Status CheckExists() const;
+
   // Prepares the folder and keeps other servers out while the result is held.
   // FailedPrecondition if one is there already.
   absl::StatusOr<UniqueFd> Lock() const;

@@ -90,6 +90,43 @@ class BakeTest(FarmTest):
             ["pose_000", "pose_001"],
         )
 
+    def test_a_dropped_atlas_page_is_removed(self):
+        roster = write_roster(self.art, ant={})
+        self.bake(roster, "--outputs", "atlas")
+        (self.out / "ant/atlas/sketch_1.png").write_text("the artist's own")
+        expected = digests(self.out)
+        unit = json.loads((self.out / "ant/unit.json").read_text())
+        unit["atlas"].append("atlas/page_1.json")
+        (self.out / "ant/unit.json").write_text(json.dumps(unit))
+        for name in ("page_1.json", "color_1.png"):
+            (self.out / "ant/atlas" / name).touch()
+        self.bake(roster, "--outputs", "atlas")
+        self.assertEqual(digests(self.out), expected)
+
+    def test_unit_json_describes_the_sheets_and_the_atlas_that_are_there(self):
+        def eye(directions, outputs):
+            keys = f"eye_directions = {directions}"
+            self.bake(write_roster(self.art, ant={"keys": keys}), "--outputs", outputs)
+            found = json.loads((self.out / "ant/unit.json").read_text())["eye"]
+            return found["directions"], found["layers"]
+
+        self.assertEqual(eye(4, "atlas"), (4, []))
+        self.assertEqual(eye(8, "atlas"), (8, []))
+        self.assertEqual(eye(8, "report"), (8, ["color"]))
+        self.assertIn("depth", eye(8, "eye")[1])
+        self.assertEqual(eye(4, "report"), (4, ["color"]))
+
+    def test_an_out_that_cannot_be_written_is_bad_input(self):
+        roster = write_roster(self.art, ant={})
+        self.farm.eyebake("bake", roster, "-o", "", code=2)
+        (self.out / "ant/pose_000.vdb").mkdir(parents=True)
+        errors = self.farm.eyebake("bake", roster, "-o", self.out, code=2).stderr
+        self.assertIn("pose_000.vdb", errors)
+
+    def test_a_mistyped_command_gets_a_suggestion(self):
+        self.assertRegex(self.farm.eyebake("fetsh", code=2).stderr, "fetsh.*fetch")
+        self.assertIn("Usage", self.farm.eyebake(code=2).stderr)
+
     def test_a_turret_bakes_the_same_without_its_hull(self):
         roster = EXAMPLES / "roster.toml"
         alone = self.farm.quiet_bake(

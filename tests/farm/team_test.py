@@ -39,6 +39,7 @@ class SharedFarmTest(FarmTest):
         self.farm.submit(write_roster(self.art, bee={}), "--name", "nightly")
         fetched = self.farm.json("fetch", "nightly", "-o", self.out, "--wait")
         self.assertEqual(fetched["units"], ["bee"])
+        self.assertRegex(self.farm.eyebake("jobs", "nightly").stdout, "pose 0 .* MiB")
         self.assertIn("no batch", self.farm.eyebake("status", "weekly", code=2).stderr)
 
     def test_cancel_then_retry(self):
@@ -168,7 +169,9 @@ class SharedFarmTest(FarmTest):
         self.farm.server.kill()
         self.farm.server.wait()
         self.farm.data = self.farm.dir / "restored"
+        backup = digests(self.farm.dir / "copy")
         self.farm.admin("restore", "copy")
+        self.assertEqual(digests(self.farm.dir / "copy"), backup)
         self.assertEqual(self.farm.sql("SELECT * FROM leases"), [])
         self.farm.start_server()
         self.farm.eyebake("fetch", batch, "-o", self.out, "--wait")
@@ -222,6 +225,16 @@ class TokenTest(FarmTest):
             "--listen", "0.0.0.0:0", "--http", "off", code=2
         ).stderr
         self.assertIn("--insecure", errors)
+
+    def test_a_wrong_folder_or_file_is_pointed_out(self):
+        for command in (["list"], ["revoke", "ana"]):
+            errors = self.farm.admin("token", *command, code=2).stderr
+            self.assertIn("no job table", errors)
+        self.assertFalse(self.farm.data.exists())
+        self.assertIn("certificate", self.farm.admin("token", "add", "ana").stderr)
+        self.farm.start_server()
+        for flag in ("--token-file", "--ca"):
+            self.assertIn(flag, self.farm.eyebake("status", flag, ".", code=2).stderr)
 
     def test_roles_revoking_and_purging(self):
         farm = self.farm
