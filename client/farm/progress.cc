@@ -67,8 +67,9 @@ ProgressBar::ProgressBar()
       color_(Variable("NO_COLOR").empty()),
       printed_(absl::Now()) {}
 
-ProgressBar::~ProgressBar() {
+void ProgressBar::Clear() {
   if (terminal_ && !text_.empty()) fmt::print(stderr, "{}", kClearLine);
+  text_.clear();
 }
 
 void ProgressBar::Show(const v1::Batch& batch) {

@@ -20,9 +20,11 @@ class ProgressBar {
   ProgressBar(const ProgressBar&) = delete;
   ProgressBar& operator=(const ProgressBar&) = delete;
   // Clears the bar.
-  ~ProgressBar();
+  ~ProgressBar() { Clear(); }
 
   void Show(const v1::Batch& batch);
+  // Makes way for a message.
+  void Clear();
 
  private:
   const bool terminal_;

@@ -1,6 +1,9 @@
 #include "client/farm/session.h"
 
+#include <utility>
+
 #include "client/farm/progress.h"
+#include "common/names.h"
 #include "common/status.h"
 #include "proto/batch.pb.h"
 
@@ -41,13 +44,18 @@ Session::Session(std::unique_ptr<EmbeddedFarm> embedded, FarmChannel channel)
 
 absl::StatusOr<v1::Batch> Session::Wait(const std::string& batch) {
   ProgressBar bar;
+  bool gave_up = false;
   return farm_.Wait(batch, [&](v1::Batch update) {
     if (update.state() != v1::BATCH_STATE_RUNNING) return absl::OkStatus();
     if (embedded_ != nullptr) {
-      // No larger worker is going to come.
-      if (update.stalled() && !update.notices().empty()) {
-        return Aborted("{}; free some memory, or raise the unit's `voxel`",
-                       update.notices(0));
+      // No larger worker is going to come, so settle for what is done.
+      if (update.stalled() && !std::exchange(gave_up, true)) {
+        bar.Clear();
+        fmt::print(
+            stderr,
+            "failed: {}; free some memory, or raise the unit's `voxel`\n",
+            Printable(update.notices(0)));
+        return farm_.Cancel(batch).status();
       }
       update.clear_notices();
       RETURN_IF_ERROR(embedded_->EnsureWorker());

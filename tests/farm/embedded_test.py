@@ -116,6 +116,14 @@ class BakeTest(FarmTest):
         self.assertIn("depth", eye(8, "eye")[1])
         self.assertEqual(eye(4, "report"), (4, ["color"]))
 
+    def test_a_unit_too_large_for_the_machine_leaves_the_others_baked(self):
+        large = {"radius": 200, "keys": "voxel = 0.25"}
+        roster = write_roster(self.art, ant={}, whale=large)
+        env = {"SLURM_MEM_PER_NODE": "200"}
+        bake = self.farm.eyebake("bake", roster, "-o", self.out, env=env, code=1)
+        self.assertRegex(bake.stderr, "whale .* needs .* has 104 MiB")
+        self.assertTrue((self.out / "ant/unit.json").exists())
+
     def test_an_out_that_cannot_be_written_is_bad_input(self):
         roster = write_roster(self.art, ant={})
         self.farm.eyebake("bake", roster, "-o", "", code=2)
