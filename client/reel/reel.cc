@@ -75,6 +75,31 @@ absl::StatusOr<FilmSpan> ChooseSpan(const ReelOptions& options,
   return span;
 }
 
+// Places in tiles or metres would film as one heap of units.
+void WarnOfCrowding(const Battle& battle, std::ostream& err) {
+  constexpr size_t kLeastUnits = 4;
+  constexpr float kLeastRadiiAcross = 4;
+  if (battle.tracks.size() < kLeastUnits) return;
+  glm::vec2 low(HUGE_VALF);
+  glm::vec2 high(-HUGE_VALF);
+  float radius = 0;
+  for (const Track& track : battle.tracks) {
+    radius +=
+        track.samples[0].unit.size / static_cast<float>(battle.tracks.size());
+    for (const Sample& sample : track.samples) {
+      const glm::vec2 place(sample.unit.position.x, sample.unit.position.y);
+      low = glm::min(low, place);
+      high = glm::max(high, place);
+    }
+  }
+  const float across = std::max(high.x - low.x, high.y - low.y);
+  if (across >= kLeastRadiiAcross * radius) return;
+  err << fmt::format(
+      "warning: the battle is {:.3g} across and its units are {:.3g} wide; if "
+      "its places are not in art pixels, give --scale\n",
+      across, 2 * radius);
+}
+
 // A farm that refuses us must not pass for a file that we may not read.
 absl::Status FromStudio(const absl::Status& status) {
   return absl::IsUnauthenticated(status) || absl::IsPermissionDenied(status)
@@ -92,6 +117,7 @@ class Production {
   absl::Status Run() {
     RETURN_IF_ERROR(Prepare());
     if (studio_ != nullptr) RETURN_IF_ERROR(Cast());
+    WarnOfCrowding(log_.battle, err_);
     film_ = options_.director == DirectorKind::kPlanned
                 ? DirectPlanned(log_.battle, span_, settings_)
                 : DirectClassic(log_.battle, span_, settings_);

@@ -1,6 +1,7 @@
 #include "client/reel/log/rows.h"
 
 #include <algorithm>
+#include <bitset>
 #include <cmath>
 
 #include "client/reel/log/cells.h"
@@ -135,18 +136,51 @@ absl::Status AddRow(LogCells& cells, const LogOptions& options, LogRows& log) {
   return absl::OkStatus();
 }
 
-// Other columns are ignored, but one that is nearly ours is likely a slip.
-void WarnOfSlips(const LogCells& cells, std::vector<std::string>& warnings) {
-  std::vector<std::string> names;
-  for (int column = LogCells::kPlayer; column < LogCells::kColumns; ++column) {
-    names.emplace_back(LogCells::kNames[column]);
+using ColumnSet = std::bitset<LogCells::kColumns>;
+
+// The optional column that one of another name may be meant as.
+std::optional<Column> MeantColumn(std::string_view other) {
+  using enum LogCells::Column;
+  constexpr std::pair<std::string_view, Column> kSynonyms[] = {
+      {"hp", kHealth},       {"hitpoints", kHealth}, {"maxhp", kMaxHealth},
+      {"team", kPlayer},     {"owner", kPlayer},     {"playerid", kPlayer},
+      {"angle", kHeading},   {"facing", kHeading},   {"direction", kHeading},
+      {"radius", kSize},     {"damage", kPower},     {"targetid", kTarget},
+      {"animation", kAction}};
+  for (const auto& [synonym, column] : kSynonyms) {
+    if (FoldedName(other) == synonym) return column;
   }
+  const std::vector<std::string> names(LogCells::kNames.begin() + kPlayer,
+                                       LogCells::kNames.end());
+  const std::optional<std::string> near = NearestName(other, names);
+  if (!near) return std::nullopt;
+  return static_cast<Column>(kPlayer +
+                             (std::ranges::find(names, *near) - names.begin()));
+}
+
+// Other columns are ignored, but one may stand for a column that is lacking.
+void WarnOfSlips(const LogCells& cells, ColumnSet given,
+                 std::vector<std::string>& warnings) {
   for (const std::string& other : cells.Others()) {
-    const std::string hint = DidYouMean(other, names);
-    if (hint.empty()) continue;
+    const std::optional<Column> meant = MeantColumn(other);
+    if (!meant || given[*meant]) continue;
     warnings.push_back(
-        fmt::format("the column {} is ignored{}", Quoted(other), hint));
+        fmt::format("the column {} is ignored; did you mean \"{}\"?",
+                    Quoted(other), LogCells::kNames[*meant]));
   }
+}
+
+void WarnOfRadians(LogRows& log) {
+  constexpr float kFullTurn = 6.3f;
+  float largest = 0;
+  for (const LogRow& row : log.rows) {
+    largest = std::fmax(largest, std::abs(row.heading));
+  }
+  if (largest == 0 || largest > kFullTurn) return;
+  log.warnings.push_back(fmt::format(
+      "no \"heading\" is over {:g}, so all units face north; write degrees "
+      "clockwise from north, not radians",
+      largest));
 }
 
 }  // namespace
@@ -164,12 +198,18 @@ absl::StatusOr<LogRows> ParseLogRows(std::string_view text,
                                      const LogOptions& options) {
   ASSIGN_OR_RETURN(const std::unique_ptr<LogCells> cells, LogCells::Open(text));
   LogRows log;
+  ColumnSet given;
   while (true) {
     ASSIGN_OR_RETURN(const bool more, cells->Next());
     if (!more) break;
     RETURN_IF_ERROR(AddRow(*cells, options, log));
+    for (int column = 0; column < LogCells::kColumns; ++column) {
+      given[column] =
+          given[column] || !cells->Text(static_cast<Column>(column)).empty();
+    }
   }
-  WarnOfSlips(*cells, log.warnings);
+  WarnOfSlips(*cells, given, log.warnings);
+  WarnOfRadians(log);
   return log;
 }
 

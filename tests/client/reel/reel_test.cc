@@ -82,6 +82,17 @@ Key KeyOf(const tinygltf::Model& model, int sampler, size_t frame) {
   return key;
 }
 
+TEST_F(Reel, WarnsOfALogWhosePlacesAreTiles) {
+  EXPECT_EQ(Run(), ExitCode::kDone);
+  EXPECT_EQ(err_.str(), "");
+  options_.battle = folder_.Write(
+      "tiles.csv",
+      "time,id,type,x,y\n0,1,a,0,0\n0,2,a,9,0\n0,3,a,0,9\n0,4,a,9,9\n"
+      "7,4,a,30,9\n");
+  EXPECT_EQ(Run(), ExitCode::kDone);
+  EXPECT_THAT(err_.str(), HasSubstr("30 across and its units are 80 wide"));
+}
+
 TEST_F(Reel, WritesTheSameCameraAsJsonAndAsGltf) {
   ASSERT_EQ(Run(), ExitCode::kDone) << err_.str();
   ASSERT_OK_AND_ASSIGN(const JsonValue camera,

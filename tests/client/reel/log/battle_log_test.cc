@@ -85,6 +85,20 @@ TEST(BattleLog, WarnsOfWhatItCannotUse) {
   EXPECT_EQ(log.battle.At(0)[0].position.x, 7);
 }
 
+TEST(BattleLog, WarnsOfOtherGamesNamesAndUnits) {
+  const auto warnings = [](const std::string& columns, const char* cells) {
+    return ParseBattleLog("time,id,type,x,y," + columns + "\n0,1,a,0,0," +
+                          cells)
+        .value()
+        .warnings;
+  };
+  EXPECT_THAT(warnings("HP", "5"), ElementsAre(HasSubstr("mean \"health\"")));
+  EXPECT_THAT(warnings("hp,health,target,target_x", "5,5,2,0"), IsEmpty());
+  EXPECT_THAT(warnings("heading", "-3.1"), ElementsAre(HasSubstr("radians")));
+  EXPECT_THAT(warnings("heading", "0"), IsEmpty());
+  EXPECT_THAT(warnings("heading", "45"), IsEmpty());
+}
+
 TEST(BattleLog, TellsDeathsFromAbsences) {
   const Battle battle = Parse(
       "time,id,type,x,y,health,visible\n"
