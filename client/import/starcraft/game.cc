@@ -52,12 +52,26 @@ absl::Status Game::LoadTable(const fs::path& path,
   return absl::OkStatus();
 }
 
+// A skin need not have every image, so a slip in its name would go unseen.
+absl::Status Game::CheckSkin() const {
+  if (keys_.skin.empty()) return absl::OkStatus();
+  for (const fs::path& root : roots_) {
+    for (const int scale : {4, 2}) {
+      const fs::path skins = FindPath(root, AnimFolder(scale));
+      if (IsFolder(FindPath(skins, keys_.skin))) return absl::OkStatus();
+    }
+  }
+  return NotFound("the `skin` {} is no folder below anim/ or HD2/anim/",
+                  Quoted(keys_.skin));
+}
+
 absl::Status Game::LoadTables() {
   for (const fs::path& root : roots_) {
     if (IsFolder(root)) continue;
     return NotFound("{}: no such folder of extracted game files",
                     root.native());
   }
+  RETURN_IF_ERROR(CheckSkin());
   fs::path relations = Find("images.rel");
   if (relations.empty()) relations = Find("arr/images.rel");
   RETURN_IF_ERROR(LoadTable(relations, ParseImagesRel, relations_));

@@ -60,6 +60,7 @@ class Game {
   absl::StatusOr<const AnimFile*> ReadAnim(const std::filesystem::path& path);
 
  private:
+  absl::Status CheckSkin() const;
   // In the mod, or else the base game; empty if in neither.
   std::filesystem::path Find(std::string_view path);
   std::string TablePath(int name_index) const;

@@ -252,6 +252,14 @@ class ReadingTest(GameTest):
         found = self.check(self.unit(300, mod="mod"))["a"]
         self.assertEqual((found["kind"], found["poses"]), ("flyer", 2))
 
+    def test_a_skin_is_taken_where_it_has_the_image(self):
+        twice = sc.Sprite(tank().canvas, tank().frames * 2)
+        self.write("game/anim/Carbot/main_250.anim", sc.anim(twice))
+        found = self.check(self.unit(TANK, skin="carbot"))
+        self.assertEqual((found["a"]["poses"], found["a_turret"]["poses"]), (2, 1))
+        said = self.farm.eyebake("check", self.unit(TANK, skin="Carbto"), code=2)
+        self.assertIn('"Carbto" is no folder', said.stderr)
+
     def test_what_is_missing_or_cut_is_named(self):
         def fault(unit_id):
             return self.farm.eyebake("check", self.unit(unit_id), code=2).stderr
