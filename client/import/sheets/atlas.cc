@@ -31,16 +31,22 @@ void PlayAsTagged(const AtlasTag& tag, Animation& animation) {
   }
 }
 
-// As "tank_10" is before "tank_2" once a tool has sorted an index's keys.
-bool IsInTextOrderOnly(std::string_view a, std::string_view b) {
+// As "tank_10" comes before "tank_2" once a tool has sorted an index's keys, or
+// listed them as it packed them.
+bool AreOutOfOrder(std::string_view a, std::string_view b) {
   constexpr std::string_view kDigits = "0123456789";
   const size_t parting = std::ranges::mismatch(a, b).in1 - a.begin();
   const size_t start = a.substr(0, parting).find_last_not_of(kDigits) + 1;
-  const auto number = [&](std::string_view name) {
-    name.remove_prefix(start);
-    return LabelNumber(name.substr(0, name.find_first_not_of(kDigits)));
+  const auto split = [&](std::string_view name) {
+    const size_t end =
+        std::min(name.find_first_not_of(kDigits, start), name.size());
+    return std::pair(LabelNumber(name.substr(start, end - start)),
+                     name.substr(end));
   };
-  return a < b && number(b) && number(a) > number(b);
+  const auto [number_a, tail_a] = split(a);
+  const auto [number_b, tail_b] = split(b);
+  // "d7_p0" before "d0_p1" is a second number's turn.
+  return number_b && number_a > number_b && (a < b || tail_a == tail_b);
 }
 
 class AtlasReader {
@@ -207,7 +213,7 @@ class AtlasReader {
                               path_.native(), count));
       return;
     }
-    WarnOfTextOrder();
+    WarnOfDisorder();
     std::vector<SheetCell> cells;
     for (const AtlasFrame& frame : atlas_.frames) cells.push_back(frame.cell);
     const int poses = count / directions;
@@ -228,9 +234,9 @@ class AtlasReader {
     }
   }
 
-  void WarnOfTextOrder() {
-    const auto pair = std::ranges::adjacent_find(
-        atlas_.frames, IsInTextOrderOnly, &AtlasFrame::name);
+  void WarnOfDisorder() {
+    const auto pair = std::ranges::adjacent_find(atlas_.frames, AreOutOfOrder,
+                                                 &AtlasFrame::name);
     if (pair == atlas_.frames.end()) return;
     log_.Warn(fmt::format(
         "frames are taken in the atlas's order, which has {} before {}; "

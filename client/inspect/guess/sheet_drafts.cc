@@ -143,19 +143,24 @@ Arrangement Choose(const std::vector<Arrangement>& options) {
              : options.front();
 }
 
+// A stored half has both its ends, so an even count that fits as one is rather
+// part of a full circle, or an odd count with its poses.
+bool IsEvenHalf(const Arrangement& option) {
+  return option.turning.mirror && option.directions % 2 == 0;
+}
+
 // Every other frame of a turntable turns as well, and so does half of it, so a
 // near tie goes to the reading that has more directions.
 Arrangement PreferMore(const Arrangement& fewer, const Arrangement& more) {
   constexpr double kTieFactor = 1.3;
   constexpr double kTieMargin = 0.02;
-  // An even count that fits as a half circle is an odd one with its poses.
   if (more.directions <= fewer.directions || !more.turning.convincing() ||
-      (more.turning.mirror && more.directions % 2 == 0)) {
+      IsEvenHalf(more)) {
     return fewer;
   }
+  const bool is_weak = fewer.directions < kLeastTelling || IsEvenHalf(fewer);
   const double tie = kTieFactor * fewer.turning.misfit + kTieMargin;
-  return fewer.directions < kLeastTelling || more.turning.misfit < tie ? more
-                                                                       : fewer;
+  return is_weak || more.turning.misfit < tie ? more : fewer;
 }
 
 // Nearly all art turns in quarters, stored whole or as a mirrored half.

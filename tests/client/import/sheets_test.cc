@@ -289,7 +289,7 @@ TEST_F(SheetsTest, AnAtlasHasOneAnimationHoweverItsNameIsSpelt) {
   EXPECT_THAT(found.spec.animations[0].poses, ElementsAre(0, 1));
 }
 
-TEST_F(SheetsTest, AnAtlasThatWasSortedAsTextGetsAWarning) {
+TEST_F(SheetsTest, AnAtlasWhoseNamesAreOutOfOrderGetsAWarning) {
   const auto warnings = [&](std::string_view first, std::string_view second) {
     folder_.Write(
         "grid.json",
@@ -300,6 +300,8 @@ TEST_F(SheetsTest, AnAtlasThatWasSortedAsTextGetsAWarning) {
   };
   EXPECT_THAT(warnings("t_19.png", "t_2.png"),
               ElementsAre(HasSubstr("\"t_19.png\" before \"t_2.png\"")));
+  EXPECT_EQ(warnings("t_7.png", "t_6.png").size(), 1);
+  EXPECT_THAT(warnings("d7_p0", "d0_p1"), IsEmpty());
   EXPECT_THAT(warnings("t_9.png", "t_10.png"), IsEmpty());
   EXPECT_THAT(warnings("t_0_16", "t_1_0"), IsEmpty());
   EXPECT_THAT(warnings("die 12", "walk 0"), IsEmpty());

@@ -81,14 +81,16 @@ class InitTest(UserTest):
         self.assertEqual(unit["direction_names"][:3], ["0", "45", "90"])
 
     def test_directions_that_wrap_with_spare_cells_or_several_poses(self):
-        for frames, across in (
-            (RING_16 + [0 * TANK[0]] * 4, 5),
-            (RING_16 * 3, 8),
+        ring_32 = TANK + [frame[:, ::-1] for frame in TANK[15:0:-1]]
+        for frames, across, directions in (
+            (RING_16 + [0 * TANK[0]] * 4, 5, 16),
+            (RING_16 * 3, 8, 16),
+            (ring_32 * 2, 16, 32),
         ):
             rows = [frames[i : i + across] for i in range(0, len(frames), across)]
             sheet = self.write("a.png", np.vstack([np.hstack(row) for row in rows]))
             (unit,) = self.init(sheet)
-            self.assert_has(unit, layout="wrap", directions=16, mirror=None)
+            self.assert_has(unit, layout="wrap", directions=directions, mirror=None)
 
     def test_an_atlas_with_its_layers_beside_an_earlier_bake(self):
         for name in "a.png", "a_depth.png", "out/a/eye/color.png":
