@@ -21,9 +21,6 @@
 namespace eyebake {
 namespace {
 
-// What the views know of depth.
-enum class Depth { kNone, kGuessed, kExact };
-
 // The symmetry from which one side lends the other its underside and colours,
 // which takes nothing away; and from which it carves the other as well. What it
 // wrongly carves is put back only if the depth is exact.
@@ -35,9 +32,6 @@ constexpr float kCertainSymmetry = 0.995f;
 // this many pixels under the rest.
 constexpr float kStrayShare = 0.00015f;
 constexpr float kUnderLowest = 1.0f;
-
-// Guessed depth leaves crumbs of up to this many cubic pixels.
-constexpr float kLargestCrumb = 24;
 
 Depth DepthOf(std::span<const Sight> sights, const ShapeOptions& options) {
   if (std::ranges::all_of(
@@ -70,13 +64,13 @@ std::optional<float> FindCut(std::span<const Sight> sights,
 }
 
 // From the carved hull to the finished shape.
-Volume Settle(const Volume& hull, std::span<const Sight> sights, Depth depth,
+Volume Settle(const Volume& hull, std::span<const Sight> sights,
               std::optional<Mirror> mirror, const UndersideRule& rule) {
   const Pillars pillars(hull);
   Survey survey = SurveyPillars(pillars, sights, rule.voxel, mirror);
   // Guessed depth that misses the shape is only a bad guess.
   std::erase_if(survey.lost, [&](const Measurement& lost) {
-    return depth != Depth::kExact ||
+    return rule.depth != Depth::kExact ||
            (rule.cut && lost.point.z < *rule.cut + rule.voxel / 2);
   });
   std::vector<float> floors;
@@ -109,15 +103,12 @@ absl::StatusOr<Shape> BuildShape(std::span<const View> views,
                    Carve(sights, {options.voxel, carving, cut}));
 
   timer.emplace("underside");
-  const UndersideRule rule{
-      .underside = options.underside,
-      .tilt = views.front().camera.tilt,
-      .voxel = options.voxel,
-      .measured = depth != Depth::kNone,
-      .cut = cut,
-      .largest_crumb = depth == Depth::kGuessed ? kLargestCrumb : 0};
-  return Shape{Settle(hull, sights, depth, lending, rule), symmetry.share,
-               lending};
+  const UndersideRule rule{.underside = options.underside,
+                           .tilt = views.front().camera.tilt,
+                           .voxel = options.voxel,
+                           .depth = depth,
+                           .cut = cut};
+  return Shape{Settle(hull, sights, lending, rule), symmetry.share, lending};
 }
 
 }  // namespace eyebake

@@ -12,6 +12,9 @@
 
 namespace eyebake {
 
+// What the views know of depth.
+enum class Depth { kNone, kGuessed, kExact };
+
 // A point of the surface and its outward normal, in unit space.
 struct Measurement {
   glm::vec3 point;

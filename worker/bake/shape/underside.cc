@@ -16,6 +16,8 @@ namespace {
 // that it comes this near.
 constexpr float kThickness = 0.5f;
 constexpr float kRim = 1.5f;
+// How wide a point of guessed depth counts, in pixels.
+constexpr float kGuessWidth = 4;
 
 // The true underside lies between the film and the cone: a box's on the film,
 // and a ball's this share of the way down.
@@ -34,6 +36,8 @@ constexpr float kNarrowDepth = 1.0f;
 constexpr float kWallSlope = 1.5f;
 // A loose piece is a leftover if less than this share of it was measured.
 constexpr float kLeastMeasured = 0.3f;
+// Guessed depth leaves crumbs of up to this many cubic pixels.
+constexpr float kLargestCrumb = 24;
 
 using Link = Membrane::Link;
 
@@ -75,11 +79,14 @@ Membrane Stretch(const Pillars& pillars) {
   return membrane;
 }
 
-// A measured point stands for a pixel, which may be several voxels wide.
+// A measured point stands for a pixel, which may be several voxels wide. A
+// guessed one stands for more, or each would hang a spike of its own.
 std::vector<Sighting> Widened(std::span<const Sighting> lowest_seen,
-                              const Membrane& membrane, float voxel) {
+                              const Membrane& membrane,
+                              const UndersideRule& rule) {
+  const float pixels = rule.depth == Depth::kGuessed ? kGuessWidth : 1;
   std::vector<Sighting> wide(lowest_seen.begin(), lowest_seen.end());
-  for (float width = 2 * voxel; width <= 1; width += 2 * voxel) {
+  for (int width = 2; width * rule.voxel <= pixels; width += 2) {
     const std::vector<Sighting> narrow = wide;
     for (const auto& [a, b] : membrane.links) {
       wide[a] = std::min(wide[a], narrow[b]);
@@ -151,12 +158,14 @@ std::vector<float> Sag(const Membrane& membrane, std::vector<float> film,
   const std::vector<float> tucks =
       Tucks(membrane, film, lowest_seen, rule.voxel);
   const float ground = std::ranges::min(film);
+  // Guessed depth follows the cone some way down, which is sag enough.
+  const float upright = rule.depth == Depth::kExact ? kUprightSag : 0;
   for (size_t i = 0; i < film.size(); ++i) {
     if (film[i] >= membrane.nodes[i].reach) continue;
     const float share =
-        rule.measured
-            ? glm::clamp(kUprightSag + kSagPerTuck * tucks[i], 0.0f, kMostSag)
-            : kBallSag;
+        rule.depth == Depth::kNone
+            ? kBallSag
+            : glm::clamp(upright + kSagPerTuck * tucks[i], 0.0f, kMostSag);
     const float belly = film[i] - share * dome[i];
     const float limb =
         film[i] - std::min(kNarrowSag * cone[i], kNarrowDepth / rule.voxel);
@@ -187,7 +196,8 @@ void DropLeftovers(const Membrane& membrane,
   }
   for (size_t i = 0; i < floors.size(); ++i) {
     const float size = voxels[piece[i]] * rule.voxel * rule.voxel * rule.voxel;
-    if (support[piece[i]] < 0 || size < rule.largest_crumb)
+    if (support[piece[i]] < 0 ||
+        (rule.depth == Depth::kGuessed && size < kLargestCrumb))
       floors[i] = kept(i).top;
   }
 }
@@ -202,15 +212,14 @@ std::vector<float> FindFloors(const Pillars& pillars,
     for (int i = 0; i < pillars.size(); ++i) floors[i] = pillars[i].bottom;
   } else {
     Membrane membrane = Stretch(pillars);
-    const std::vector<Sighting> seen =
-        Widened(lowest_seen, membrane, rule.voxel);
-    if (rule.measured) {
+    const std::vector<Sighting> seen = Widened(lowest_seen, membrane, rule);
+    if (rule.depth != Depth::kNone) {
       HoldUnderSightings(seen, rule.voxel, membrane);
     } else {
       HoldAtWalls(pillars, rule.tilt, membrane);
     }
     floors = Sag(membrane, Relax(membrane), seen, rule);
-    if (rule.measured) DropLeftovers(membrane, seen, rule, floors);
+    if (rule.depth != Depth::kNone) DropLeftovers(membrane, seen, rule, floors);
   }
   if (rule.cut) {
     for (float& floor : floors) floor = std::max(floor, *rule.cut / rule.voxel);

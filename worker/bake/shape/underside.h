@@ -19,12 +19,10 @@ struct UndersideRule {
   Degrees tilt;
   // Art pixels per voxel.
   float voxel = 1;
-  // The views have depth, so what was not measured was not seen.
-  bool measured = false;
+  // With any, what was not measured was not seen.
+  Depth depth = Depth::kNone;
   // All below this z of unit space is cut off flat.
   std::optional<float> cut;
-  // Loose pieces of up to this many cubic pixels go too.
-  float largest_crumb = 0;
 };
 
 // The height of each pillar's floor, in voxels; one at or above its top removes

@@ -24,7 +24,7 @@ constexpr float kMostRays = 60000;
 constexpr float kMostCellsAcross = 160;
 
 // A shorter turn tells less of depth, and after a longer one less looks alike.
-constexpr double kBestTurn = 22;
+constexpr double kBestTurn = 30;
 constexpr double kWidestTurn = 70;
 
 // The size of a cell, in pixels.

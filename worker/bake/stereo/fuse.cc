@@ -14,9 +14,10 @@ namespace {
 constexpr float kVoteBand = 2;
 // What lies this many bands behind a map's surface, the map knows little of.
 constexpr float kHiddenBehind = 1.5F;
-constexpr float kHiddenSay = 0.05F;
-// The hull's own vote for solid.
-constexpr float kHullSay = 0.5F;
+constexpr float kHiddenSay = 0.4F;
+// The hull's own vote for solid. Few maps err more, so this and the last are
+// divided by their number.
+constexpr float kHullSay = 3.5F;
 // Each ray inside an outline must meet a voxel at least this solid.
 constexpr float kSurelySolid = -0.2F;
 // In cells. The fine carve trims to the outlines again; this only keeps thin
@@ -30,7 +31,8 @@ bool GetsVote(const Grid& hull, size_t index) {
 // The map calls a point empty if it lies before its surface, and solid if
 // behind (Curless and Levoy, 1996). Each voxel of the column above `foot` has a
 // tally of the weighted votes and of their weight.
-void Vote(const DepthMap& map, glm::vec3 foot, std::span<glm::vec2> tallies) {
+void Vote(const DepthMap& map, glm::vec3 foot, float hidden_say,
+          std::span<glm::vec2> tallies) {
   const glm::vec3 start =
       (map.camera.FrameFromUnit(foot) + glm::vec3(map.pivot, 0)) / map.cell;
   const glm::vec3 up = map.camera.FrameFromUnit({0, 0, 1});
@@ -44,7 +46,7 @@ void Vote(const DepthMap& map, glm::vec3 foot, std::span<glm::vec2> tallies) {
     const float shown = map.depth.Contains(x, y) ? map.depth(x, y) : kNoDepth;
     const float before = (shown * per_pixel - w) * (1 / kVoteBand);
     if (!std::isnan(before)) {
-      const float say = before < -kHiddenBehind ? kHiddenSay : 1;
+      const float say = before < -kHiddenBehind ? hidden_say : 1;
       tally += glm::vec2(say * glm::clamp(before, -1.0F, 1.0F), say);
     }
     row.Advance();
@@ -54,6 +56,8 @@ void Vote(const DepthMap& map, glm::vec3 foot, std::span<glm::vec2> tallies) {
 
 std::vector<float> Votes(const Grid& hull, std::span<const DepthMap> maps) {
   std::vector<float> votes(hull.size(), 1);
+  const float hull_say = kHullSay / maps.size();
+  const float hidden_say = kHiddenSay / maps.size();
   const int height = hull.high().z - hull.low().z;
   tbb::parallel_for(hull.low().y, hull.high().y, [&](int y) {
     std::vector<glm::vec2> tallies;
@@ -63,10 +67,10 @@ std::vector<float> Votes(const Grid& hull, std::span<const DepthMap> maps) {
         const int bottom = z;
         while (z < height && GetsVote(hull, column + z)) ++z;
         if (z == bottom) continue;
-        tallies.assign(z - bottom, {-kHullSay, kHullSay});
+        tallies.assign(z - bottom, {-hull_say, hull_say});
         const glm::vec3 foot =
             (glm::vec3(x, y, hull.low().z + bottom) + 0.5F) * hull.cell();
-        for (const DepthMap& map : maps) Vote(map, foot, tallies);
+        for (const DepthMap& map : maps) Vote(map, foot, hidden_say, tallies);
         std::ranges::transform(
             tallies, &votes[column + bottom],
             [](glm::vec2 tally) { return tally.x / tally.y; });

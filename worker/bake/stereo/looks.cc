@@ -17,7 +17,7 @@ constexpr float kDark = 12;
 // How much each trait counts in a look.
 constexpr float kContrastWeight = 256;
 constexpr float kLightWeight = 8;
-constexpr float kHueWeight = 128;
+constexpr float kHueWeight = 200;
 constexpr float kNormalWeight = 120;
 // In cells: the grain that is blurred away, and how far the surroundings reach.
 constexpr float kGrain = 0.4F;

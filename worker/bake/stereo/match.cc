@@ -13,7 +13,7 @@ namespace {
 // Beyond this two looks are simply unlike, as when one is hidden.
 constexpr Cost kMostDifference = 90;
 // A point is often hidden on one side, so the worse match counts less.
-constexpr float kWorseShare = 0.3F;
+constexpr float kWorseShare = 0.45F;
 // The hull is the best guess, so each step into it costs a little. The first
 // few cost more, or noise would pit every surface that the hull has right.
 constexpr float kFirstSteps = 3;

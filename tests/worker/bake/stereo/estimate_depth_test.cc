@@ -59,7 +59,7 @@ TEST(EstimateDepthTest, NormalsServeWherePaintIsPlain) {
       art::Solid::Ellipsoid({22, 28, 9}).Painted({.unlit = true})};
   const double with_normals = ShareFound(dome, 16, WithoutDepth);
   EXPECT_GT(with_normals, 0.85);
-  EXPECT_GT(with_normals, ShareFound(dome, 16, ColorOnly) + 0.2);
+  EXPECT_LT(1 - with_normals, (1 - ShareFound(dome, 16, ColorOnly)) / 4);
 }
 
 TEST(EstimateDepthTest, ViewsTooFarApartGetNone) {
