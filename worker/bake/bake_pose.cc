@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -20,7 +21,8 @@ namespace {
 
 // The views to bake from, and what was learnt in choosing them.
 struct Plan {
-  std::vector<View> views;
+  // Indices of the frames.
+  std::vector<int> views;
   Method method = Method::kRelief;
   Agreement agreement;
   std::vector<std::string> warnings;
@@ -32,16 +34,14 @@ void LeaveOutStrays(const CleanArt& art, Plan& plan) {
     plan.warnings.push_back(fmt::format(
         "direction {} (heading {:g}) contradicts the others and is left out: "
         "it may be out of order (see `headings`) or show a muzzle flash",
-        art.distinct[stray], plan.views[stray].camera.heading.value()));
+        plan.views[stray], art.frames[plan.views[stray]].heading.value()));
   }
   for (auto stray = strays.rbegin(); stray != strays.rend(); ++stray) {
     plan.views.erase(plan.views.begin() + *stray);
   }
 }
 
-void ChooseMethod(std::optional<Method> wanted, Plan& plan) {
-  const bool has_depth = std::ranges::any_of(
-      plan.views, [](const View& view) { return !view.depth.empty(); });
+void ChooseMethod(std::optional<Method> wanted, bool has_depth, Plan& plan) {
   const bool enough_views = plan.views.size() >= kFewestTurntableViews;
   const bool turns = enough_views && plan.agreement.one_solid;
   plan.method = wanted.value_or(turns ? Method::kCarve : Method::kRelief);
@@ -65,14 +65,29 @@ void ChooseMethod(std::optional<Method> wanted, Plan& plan) {
 }
 
 Plan MakePlan(const CleanArt& art, const PoseRequest& request) {
-  Plan plan;
+  std::vector<View> outlines;
   for (const int index : art.distinct) {
-    plan.views.push_back(PlaceView(art.frames[index], request.calibration));
+    outlines.push_back(PlaceOutline(art.frames[index], request.calibration));
   }
-  plan.agreement = MeasureAgreement(plan.views);
+  Plan plan{.views = art.distinct, .agreement = MeasureAgreement(outlines)};
   if (request.settings.method != Method::kRelief) LeaveOutStrays(art, plan);
-  ChooseMethod(request.settings.method, plan);
+  const bool has_depth = request.calibration.depth_code &&
+                         std::ranges::any_of(plan.views, [&](int index) {
+                           return !art.frames[index].depth.empty();
+                         });
+  ChooseMethod(request.settings.method, has_depth, plan);
   return plan;
+}
+
+// Takes the frames, so that their memory goes when the views' does.
+std::vector<View> PlaceViews(std::vector<Frame> frames,
+                             std::span<const int> chosen,
+                             const Calibration& calibration) {
+  std::vector<View> views;
+  for (const int index : chosen) {
+    views.push_back(PlaceView(std::move(frames[index]), calibration));
+  }
+  return views;
 }
 
 PoseResult BakeNothing(const PoseRequest& request) {
@@ -96,7 +111,7 @@ PoseResult BakeNothing(const PoseRequest& request) {
 absl::StatusOr<PoseResult> BakePose(PoseArt art, const PoseRequest& request) {
   RETURN_IF_ERROR(CheckLimits(art, request));
   std::optional<StageTimer> timer(std::in_place, "prepare");
-  CleanArt clean = Clean(std::move(art));
+  CleanArt clean = Clean(std::exchange(art, {}));
   if (clean.distinct.empty()) return BakeNothing(request);
   Plan plan = MakePlan(clean, request);
   timer.reset();
@@ -104,14 +119,14 @@ absl::StatusOr<PoseResult> BakePose(PoseArt art, const PoseRequest& request) {
   PoseRequest decided = request;
   decided.settings.method = plan.method;
   decided.settings.mirror |= clean.mirrored;
-  const int views = static_cast<int>(plan.views.size());
   PoseResult result;
   if (plan.method == Method::kRelief) {
     result = BakeRelief(clean.frames, decided);
   } else {
-    clean.frames.clear();
-    if (plan.method == Method::kHull) EstimateDepth(plan.views);
-    ASSIGN_OR_RETURN(result, BakeTurntable(std::move(plan.views), decided));
+    std::vector<View> views =
+        PlaceViews(std::move(clean.frames), plan.views, request.calibration);
+    if (plan.method == Method::kHull) EstimateDepth(views);
+    ASSIGN_OR_RETURN(result, BakeTurntable(std::move(views), decided));
     if (!result.baked.facts.ground) {
       plan.warnings.emplace_back(
           "no solid fits the directions, so the pose is empty; try `method = "
@@ -120,7 +135,7 @@ absl::StatusOr<PoseResult> BakePose(PoseArt art, const PoseRequest& request) {
   }
   PoseFacts& facts = result.baked.facts;
   facts.method = plan.method;
-  facts.views = views;
+  facts.views = static_cast<int>(plan.views.size());
   facts.agreement = plan.agreement.iou;
   facts.warnings.insert(facts.warnings.begin(), plan.warnings.begin(),
                         plan.warnings.end());

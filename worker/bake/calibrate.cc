@@ -66,9 +66,7 @@ Degrees HullTilt(const Frames& frames, const Calibration& camera) {
   constexpr float kPeakHeight = 0.005F;
   std::vector<View> views;
   for (const Frame& frame : frames) {
-    views.push_back(PlaceView(
-        {.heading = frame.heading, .pivot = frame.pivot, .color = frame.color},
-        camera));
+    views.push_back(PlaceOutline(frame, camera));
   }
   std::vector<Degrees> tilts;
   for (int offset = -kReach; offset <= kReach; offset += kStep) {

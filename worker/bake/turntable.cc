@@ -49,17 +49,16 @@ void DrawEyeFrames(const Skin& skin, const Palette& palette,
     drawings[i] = Redraw(skin, palette, Camera(headings[i], settings.eye_tilt));
   });
 
-  float area = 0;
-  float unseen_area = 0;
-  for (size_t i = 0; i < sources.size(); ++i) {
-    const Redrawn& drawing = drawings[sources[i].drawing];
-    baked.eye.push_back(sources[i].mirrored ? Mirrored(drawing.frame)
-                                            : drawing.frame);
-    baked.eye.back().heading = settings.eye_headings[i];
-    area += drawing.area;
-    unseen_area += drawing.unseen_area;
-  }
-  baked.facts.unseen = area > 0 ? unseen_area / area : 0;
+  baked.eye.resize(sources.size());
+  tbb::parallel_for(size_t{0}, sources.size(), [&](size_t i) {
+    const Frame& frame = drawings[sources[i].drawing].frame;
+    baked.eye[i] = sources[i].mirrored ? Mirrored(frame) : frame;
+    baked.eye[i].heading = settings.eye_headings[i];
+  });
+  Area area;
+  for (const Source source : sources)
+    area = area + drawings[source.drawing].area;
+  baked.facts.unseen = area.covered > 0 ? area.unseen / area.covered : 0;
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <glm/mat4x4.hpp>
 #include <glm/matrix.hpp>
+#include <utility>
 #include <vector>
 
 #include "worker/bake/views/outline.h"
@@ -29,12 +30,15 @@ constexpr double kLastReach = 1.5;
 constexpr size_t kRoughStride = 5;
 
 // NaN at edges, where a level may be filler or a blend.
-float LevelAt(const Frame& frame, int x, int y) {
-  if (!frame.depth.Contains(x, y) || frame.depth(x, y) == 0 ||
-      frame.color(x, y).a < 240) {
-    return kNoDepth;
-  }
-  return DepthLevel(frame.depth(x, y));
+Image<float> TrustedLevels(const Frame& frame) {
+  Image<float> levels(frame.depth.width(), frame.depth.height());
+  std::ranges::transform(
+      frame.depth.pixels(), frame.color.pixels(), levels.pixels().begin(),
+      [](uint16_t depth, Rgba color) {
+        const float level = DepthLevel(depth);
+        return depth == 0 || color.a < 240 ? kNoDepth : level;
+      });
+  return levels;
 }
 
 float LevelNear(const Frame& frame, glm::vec2 from_pivot) {
@@ -83,41 +87,55 @@ std::optional<Guess> FirstGuess(std::span<const Frame> frames,
                camera.axis_offset);
 }
 
-// Pixels of one view, as (x, y, level), and the view they are checked against.
-struct Transfer {
+// One view's depth.
+struct DepthView {
   Degrees heading;
-  const Frame* target = nullptr;
-  std::vector<glm::vec3> pixels;
+  glm::vec2 pivot;
+  Image<float> levels;
+  // A few of its pixels, as (x, y, level).
+  std::vector<glm::vec3> samples;
 };
 
 // The samples lie on a lattice about the pivot, so that an edit moves few.
-std::vector<Transfer> PlanTransfers(std::span<const Frame> frames) {
+std::vector<DepthView> SampleViews(std::span<const Frame> frames) {
   double area = 0;
   for (const Frame& frame : frames) {
     area += static_cast<double>(SolidArea(frame.color));
   }
   const int stride = 1 + static_cast<int>(std::sqrt(area / kWantedSamples));
-  std::vector<Transfer> transfers;
+  std::vector<DepthView> views;
   for (const Frame& frame : frames) {
-    std::vector<glm::vec3> pixels;
+    DepthView view{frame.heading, frame.pivot, TrustedLevels(frame)};
     const glm::ivec2 origin = glm::floor(frame.pivot);
     const glm::ivec2 first = (origin % stride + stride) % stride;
-    for (int y = first.y; y < frame.depth.height(); y += stride) {
-      for (int x = first.x; x < frame.depth.width(); x += stride) {
-        const float level = LevelAt(frame, x, y);
-        if (std::isnan(level)) continue;
-        pixels.emplace_back(FromPivot(x, y, frame.pivot), level);
+    for (int y = first.y; y < view.levels.height(); y += stride) {
+      for (int x = first.x; x < view.levels.width(); x += stride) {
+        if (std::isnan(view.levels(x, y))) continue;
+        view.samples.emplace_back(FromPivot(x, y, frame.pivot),
+                                  view.levels(x, y));
       }
     }
+    views.push_back(std::move(view));
+  }
+  return views;
+}
+
+// A view, and the one that its samples are checked against.
+struct Transfer {
+  const DepthView& source;
+  const DepthView& target;
+};
+
+std::vector<Transfer> PlanTransfers(std::span<const DepthView> views) {
+  std::vector<Transfer> transfers;
+  for (const DepthView& view : views) {
     for (const double side : {-kBestTurn, kBestTurn}) {
-      const auto miss = [&](const Frame& other) {
-        if (&other == &frame) return 360.0;
+      const auto miss = [&](const DepthView& other) {
+        if (&other == &view) return 360.0;
         return std::abs(
-            Turn(frame.heading + Degrees(side), other.heading).value());
+            Turn(view.heading + Degrees(side), other.heading).value());
       };
-      transfers.push_back({frame.heading,
-                           &*std::ranges::min_element(frames, {}, miss),
-                           pixels});
+      transfers.push_back({view, *std::ranges::min_element(views, {}, miss)});
     }
   }
   return transfers;
@@ -136,16 +154,20 @@ glm::dmat4 TargetFromSource(const Guess& guess, Degrees turn) {
 }
 
 // The level at a point, and its slopes in x and y; NaN near the outline.
-glm::dvec3 SurfaceAt(const Frame& frame, glm::dvec2 from_pivot) {
-  const glm::vec2 at = glm::clamp(glm::vec2(from_pivot) + frame.pivot - 0.5F,
+glm::dvec3 SurfaceAt(const DepthView& view, glm::dvec2 from_pivot) {
+  const glm::vec2 at = glm::clamp(glm::vec2(from_pivot) + view.pivot - 0.5F,
                                   -1.0F, float{kMaxFrameSide});
   const int x = FloorToInt(at.x);
   const int y = FloorToInt(at.y);
   const glm::vec2 part = at - glm::vec2(x, y);
   const auto level = [&](int dx, int dy) {
-    return LevelAt(frame, x + dx, y + dy);
+    return view.levels(x + dx, y + dy);
   };
   constexpr int kBack = 1 - kSlopeReach;
+  if (!view.levels.Contains(x + kBack, y + kBack) ||
+      !view.levels.Contains(x + kSlopeReach, y + kSlopeReach)) {
+    return glm::dvec3(kNoDepth);
+  }
   constexpr float kSpan = 2 * (kSlopeReach - kBack);
   return {glm::mix(glm::mix(level(0, 0), level(1, 0), part.x),
                    glm::mix(level(0, 1), level(1, 1), part.x), part.y),
@@ -172,7 +194,7 @@ void AddTransfer(const Transfer& transfer, const Guess& guess, double reach,
   constexpr double kNudge = 0.01;
   // Steeper than this, the target sees the surface edge on, or sees a step.
   constexpr double kSteepest = 3;
-  const Degrees turn = transfer.target->heading - transfer.heading;
+  const Degrees turn = transfer.target.heading - transfer.source.heading;
   const glm::dmat4 move = TargetFromSource(guess, turn);
   glm::dmat4 rates[kUnknowns];
   for (int i = 0; i < kUnknowns; ++i) {
@@ -181,10 +203,11 @@ void AddTransfer(const Transfer& transfer, const Guess& guess, double reach,
     rates[i] = (TargetFromSource(nudged, turn) - move) / kNudge;
   }
   const size_t stride = reach > kLastReach ? kRoughStride : 1;
-  for (size_t index = 0; index < transfer.pixels.size(); index += stride) {
-    const glm::dvec4 source(transfer.pixels[index], 1);
+  for (size_t index = 0; index < transfer.source.samples.size();
+       index += stride) {
+    const glm::dvec4 source(transfer.source.samples[index], 1);
     const glm::dvec4 at = move * source;
-    const glm::dvec3 surface = SurfaceAt(*transfer.target, at);
+    const glm::dvec3 surface = SurfaceAt(transfer.target, at);
     const glm::dvec4 normal(-surface.y * guess[kSlope],
                             -surface.z * guess[kSlope], 1, 0);
     const double stretch = glm::length(normal);
@@ -228,12 +251,13 @@ std::optional<Calibration> FitDepth(std::span<const Frame> frames,
                                     const Calibration& start,
                                     const CameraHints& hints) {
   // The camera is freed only once the depth code is close.
-  constexpr double kReaches[] = {16, 12, 8, 6,          4,          3,
-                                 2,  2,  2, kLastReach, kLastReach, kLastReach};
+  constexpr double kReaches[] = {16, 12, 8, 6, 4,          3,
+                                 2,  2,  2, 2, kLastReach, kLastReach};
   constexpr double kCloseReach = 3;
   std::optional<Guess> guess = FirstGuess(frames, start);
   if (!guess) return std::nullopt;
-  const std::vector<Transfer> transfers = PlanTransfers(frames);
+  const std::vector<DepthView> views = SampleViews(frames);
+  const std::vector<Transfer> transfers = PlanTransfers(views);
   Equations equations;
   for (const double reach : kReaches) {
     equations = {};

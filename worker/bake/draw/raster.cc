@@ -66,11 +66,11 @@ HWY_INLINE bool SpansASample(const uint32_t* cells, const Quad& quad) {
 }
 
 // Twice the area from the origin to a and b; positive if it faces the camera.
-HWY_INLINE float Area(glm::vec3 a, glm::vec3 b) {
+HWY_INLINE float Cross(glm::vec3 a, glm::vec3 b) {
   return a.y * b.x - a.x * b.y;
 }
 
-HWY_INLINE Reals Areas(glm::vec3 a, Reals x, Reals y) {
+HWY_INLINE Reals Cross(glm::vec3 a, Reals x, Reals y) {
   return hn::Sub(hn::Mul(hn::Set(Real(), a.y), x),
                  hn::Mul(hn::Set(Real(), a.x), y));
 }
@@ -78,16 +78,17 @@ HWY_INLINE Reals Areas(glm::vec3 a, Reals x, Reals y) {
 HWY_INLINE bool FacesCamera(const glm::vec3* places, const Quad& quad) {
   const glm::vec3 a = places[quad[0]];
   const glm::vec3 c = places[quad[2]] - a;
-  return std::max(Area(places[quad[1]] - a, c), Area(c, places[quad[3]] - a)) >
-         0;
+  return std::max(Cross(places[quad[1]] - a, c),
+                  Cross(c, places[quad[3]] - a)) > 0;
 }
 
 // A triangle from the origin to b and c. Its w follows from the areas that a
 // sample makes with the edges to them.
 class Triangle {
  public:
-  Triangle(glm::vec3 b, glm::vec3 c) : area_(Area(b, c)) {
-    const float per_area = 1 / std::max(area_, 1.0f / (kSnap * kSnap));
+  Triangle(glm::vec3 b, glm::vec3 c) : area_(Cross(b, c)) {
+    // Areas are multiples of 1/256, so this never divides by zero.
+    const float per_area = 1 / (area_ + 1e-5f);
     per_b_ = b.z * per_area;
     per_c_ = c.z * per_area;
     area_ = area_ == 0 ? -1 : area_;
@@ -146,10 +147,10 @@ HWY_INLINE void DrawQuad(const Corners& corners, const Quad& quad,
             hn::Add(hn::Load(real, kAcross + i), hn::Set(real, left - a.x));
         const Reals y =
             hn::Add(hn::Load(real, kDown + i), hn::Set(real, top - a.y));
-        const Reals diagonal = Areas(c, x, y);
+        const Reals diagonal = Cross(c, x, y);
         const Reals w =
-            hn::Add(hn::Min(first.Hit(hn::Neg(diagonal), Areas(b, x, y)),
-                            second.Hit(hn::Neg(Areas(d, x, y)), diagonal)),
+            hn::Add(hn::Min(first.Hit(hn::Neg(diagonal), Cross(b, x, y)),
+                            second.Hit(hn::Neg(Cross(d, x, y)), diagonal)),
                     hn::Set(real, a.z));
         const Reals before = hn::LoadU(real, depths + i);
         const auto nearer = hn::RebindMask(whole, hn::Lt(w, before));

@@ -1,11 +1,15 @@
 #include "worker/bake/draw/redraw.h"
 
+#include <oneapi/tbb/parallel_for.h>
+#include <oneapi/tbb/task_arena.h>
+
 #include <algorithm>
 #include <array>
 #include <bit>
 #include <cmath>
 #include <limits>
-#include <utility>
+#include <numeric>
+#include <span>
 #include <vector>
 
 #include "worker/bake/baked_pose.h"
@@ -118,23 +122,25 @@ Frame BlankFrame(const Raster& raster, const Layers& layers, Degrees heading) {
   return frame;
 }
 
+// Paints some of a frame's columns.
 class Painter {
  public:
-  Painter(const Skin& skin, const Palette& palette, const Camera& camera)
+  Painter(const Raster& raster, const Palette& palette, const Camera& camera,
+          std::span<const Palette::Choice> choices, Frame& frame)
       : palette_(palette),
         camera_(camera),
-        raster_(Rasterize(skin, camera, kSamples)),
-        choices_(palette.ChoicesFor(camera.heading)),
+        raster_(raster),
+        choices_(choices),
+        frame_(frame),
         texel_(palette.layers().count()),
-        sum_(texel_.size()),
-        drawn_{BlankFrame(raster_, palette.layers(), camera.heading)} {}
+        sum_(texel_.size()) {}
 
-  Redrawn Draw() && {
-    for (int x = 0; x < raster_.size.x; ++x) {
+  Area Draw(int left, int right) && {
+    // Down the columns, as the raster is stored.
+    for (int x = left; x < right; ++x) {
       for (int y = 0; y < raster_.size.y; ++y) DrawPixel(x, y);
     }
-    drawn_.frame = Trimmed(drawn_.frame);
-    return std::move(drawn_);
+    return area_;
   }
 
  private:
@@ -153,10 +159,10 @@ class Painter {
                        choices_, texel_);
       const float share = fragment.rays / rays;
       for (size_t i = 0; i < sum_.size(); ++i) sum_[i] += texel_[i] * share;
-      if (finding.unseen) drawn_.unseen_area += share * coverage;
+      if (finding.unseen) area_.unseen += share * coverage;
       normal += finding.normal * share;
     }
-    drawn_.area += coverage;
+    area_.covered += coverage;
     Store(x, y, coverage, normal,
           fragments[fragments[1].rays > fragments[0].rays]);
   }
@@ -164,32 +170,47 @@ class Painter {
   // Depth is that of the `main` fragment: a mean of two would lie on neither.
   void Store(int x, int y, float coverage, glm::vec3 normal,
              const Fragment& main) {
-    Frame& frame = drawn_.frame;
-    frame.color(x, y) = ToPixel({glm::vec3(sum_[0]), coverage * 255});
-    if (!frame.team.empty()) frame.team(x, y) = ToByte(sum_[0].a);
-    for (size_t i = 0; i < frame.extras.size(); ++i)
-      frame.extras[i].pixels(x, y) = ToPixel(sum_[1 + i]);
+    frame_.color(x, y) = ToPixel({glm::vec3(sum_[0]), coverage * 255});
+    if (!frame_.team.empty()) frame_.team(x, y) = ToByte(sum_[0].a);
+    for (size_t i = 0; i < frame_.extras.size(); ++i)
+      frame_.extras[i].pixels(x, y) = ToPixel(sum_[1 + i]);
     const float level = kEyeDepthZero - main.place.z * kEyeDepthPerPixel;
-    frame.depth(x, y) =
+    frame_.depth(x, y) =
         static_cast<uint16_t>(glm::clamp(level + 0.5f, 1.0f, 65535.0f));
     // The nudge gives a direction to normals that cancel.
-    frame.normal(x, y) =
+    frame_.normal(x, y) =
         NormalPixel(camera_.FrameFromUnit(normal) - glm::vec3(0, 0, 1e-4f));
   }
 
   const Palette& palette_;
   const Camera& camera_;
-  const Raster raster_;
-  const std::vector<Palette::Choice> choices_;
+  const Raster& raster_;
+  std::span<const Palette::Choice> choices_;
+  Frame& frame_;
   std::vector<glm::vec4> texel_;
   std::vector<glm::vec4> sum_;
-  Redrawn drawn_;
+  Area area_;
 };
 
 }  // namespace
 
 Redrawn Redraw(const Skin& skin, const Palette& palette, const Camera& camera) {
-  return Painter(skin, palette, camera).Draw();
+  constexpr int kColumnsAtOnce = 32;
+  const Raster raster = Rasterize(skin, camera, kSamples);
+  const std::vector<Palette::Choice> choices =
+      palette.ChoicesFor(camera.heading);
+  Frame frame = BlankFrame(raster, palette.layers(), camera.heading);
+  std::vector<Area> areas(raster.size.x / kColumnsAtOnce + 1);
+  // Idle threads help with the last frame, but none that waits here starts on
+  // another and holds two rasters.
+  tbb::this_task_arena::isolate([&] {
+    tbb::parallel_for(0, raster.size.x, kColumnsAtOnce, [&](int left) {
+      areas[left / kColumnsAtOnce] =
+          Painter(raster, palette, camera, choices, frame)
+              .Draw(left, std::min(left + kColumnsAtOnce, raster.size.x));
+    });
+  });
+  return {Trimmed(frame), std::accumulate(areas.begin(), areas.end(), Area{})};
 }
 
 }  // namespace eyebake

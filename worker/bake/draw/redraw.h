@@ -9,12 +9,20 @@
 
 namespace eyebake {
 
+// In pixels: all that a frame covers, and the part which the art never drew.
+struct Area {
+  friend Area operator+(Area a, Area b) {
+    return {a.covered + b.covered, a.unseen + b.unseen};
+  }
+
+  float covered = 0;
+  float unseen = 0;
+};
+
 struct Redrawn {
   // Anti-aliased and trimmed, with a whole-pixel pivot and every layer.
   Frame frame;
-  // In pixels: all that it covers, and the part which no frame of the art drew.
-  float area = 0;
-  float unseen_area = 0;
+  Area area;
 };
 
 Redrawn Redraw(const Skin& skin, const Palette& palette, const Camera& camera);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <cstring>
 #include <limits>
 
 #include "worker/bake/draw/raster.h"
@@ -168,12 +169,17 @@ void Swatch::AddColumns(const Spot& spot, int left,
     return;
   }
   for (size_t layer = 0; layer < sum.size(); ++layer) {
-    glm::vec4 value(0);
+    // A row's channels lie side by side, and are converted together.
+    std::array<float, 4 * kColumns> columns{};
     for (int j = 0; j < 4; ++j) {
-      for (int i = 0; i < int{kColumns}; ++i) {
-        value += At(layer, left + i, top + j) * shares[j][i];
+      std::array<uint8_t, 4 * kColumns> bytes;
+      std::memcpy(bytes.data(), &layers_[layer](left, top + j), bytes.size());
+      for (size_t k = 0; k < bytes.size(); ++k) {
+        columns[k] += bytes[k] * shares[j][k / 4];
       }
     }
+    glm::vec4 value(0);
+    for (size_t k = 0; k < columns.size(); ++k) value[k % 4] += columns[k];
     sum[layer] += value * (weight / total);
   }
 }

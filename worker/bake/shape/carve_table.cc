@@ -7,11 +7,12 @@ namespace eyebake {
 namespace {
 
 // Twice the difference of two entries must fit in 16 bits.
-constexpr float kLargestEntry = 8000;
+constexpr int kLargestEntry = 8000;
 constexpr int kMostDepthBits = 5;
 
 int16_t Entry(float value) {
-  return static_cast<int16_t>(glm::clamp(value, -kLargestEntry, kLargestEntry));
+  return static_cast<int16_t>(
+      glm::clamp(static_cast<int>(value), -kLargestEntry, kLargestEntry));
 }
 
 // Resamples `image` at `rows` and transposes it, passing each value and its row
@@ -122,7 +123,8 @@ void CarveTable::FillDepth(const Sight& sight, float voxel) {
   // The carve multiplies by it and keeps the upper 16 bits.
   const float gain = kFinePerVoxel * 65536 / 1024 / cos_tilt;
   facing_ = Transposed(sight.facing, rows_, [&](float facing, float) {
-    return static_cast<int16_t>(std::min(facing * gain, 32767.0f));
+    return static_cast<int16_t>(
+        glm::min(static_cast<int>(facing * gain), 32767));
   });
 }
 

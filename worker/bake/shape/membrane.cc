@@ -1,15 +1,21 @@
 #include "worker/bake/shape/membrane.h"
 
+#include <oneapi/tbb/parallel_for.h>
+#include <oneapi/tbb/parallel_invoke.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numeric>
 
 #include "worker/bake/shape/groups.h"
 
 namespace eyebake {
 namespace {
 
-constexpr int kLevels = 6;
+// The film is relaxed on fewer levels than values are spread over.
+constexpr size_t kRelaxedLevels = 6;
+constexpr size_t kLevels = 8;
 // At the finest level; coarser ones are cheap, and get more.
 constexpr int kSweeps = 10;
 // Jacobi's method would swing without it.
@@ -54,33 +60,71 @@ Coarsening Coarsen(const Membrane& fine) {
   return result;
 }
 
-// Moves each value to the mean of its neighbours', as `weigh(a, b)` weighs
-// them.
-template <typename Weigh>
-void Smooth(const Membrane& membrane, Weigh weigh, std::vector<float>& values) {
-  std::vector<glm::vec2> pulls(values.size(), {0, kInertia});
+void ListNeighbours(const Membrane& membrane, std::vector<int>& first,
+                    std::vector<int>& neighbours) {
+  first.assign(membrane.nodes.size() + 1, 0);
   for (const auto& [a, b] : membrane.links) {
-    const float weight = weigh(a, b);
-    const float pull = (values[b] - values[a]) * weight;
-    pulls[a] += glm::vec2(pull, weight);
-    pulls[b] += glm::vec2(-pull, weight);
+    ++first[a];
+    ++first[b];
   }
-  for (size_t i = 0; i < values.size(); ++i)
-    values[i] += pulls[i].x / pulls[i].y;
+  std::partial_sum(first.begin(), first.end(), first.begin());
+  neighbours.resize(first.back());
+  for (const auto& [a, b] : membrane.links) {
+    neighbours[--first[a]] = b;
+    neighbours[--first[b]] = a;
+  }
 }
 
-std::vector<float> RelaxLevel(const Membrane& membrane, int level) {
-  const std::vector<Membrane::Node>& nodes = membrane.nodes;
-  std::vector<float> heights(nodes.size());
-  const auto confine = [&] {
-    for (size_t i = 0; i < nodes.size(); ++i)
-      heights[i] = glm::clamp(heights[i], nodes[i].lowest, nodes[i].highest);
+}  // namespace
+
+MembraneSolver::MembraneSolver(const Membrane& membrane) : levels_(kLevels) {
+  levels_.front().membrane = &membrane;
+  for (size_t i = 0; i < kLevels; ++i) {
+    Level& level = levels_[i];
+    tbb::parallel_invoke(
+        [&] { ListNeighbours(*level.membrane, level.first, level.neighbours); },
+        [&] {
+          if (i + 1 == kLevels) return;
+          auto [coarse, group] = Coarsen(*level.membrane);
+          level.group = std::move(group);
+          levels_[i + 1].membrane = &coarse_.emplace_back(std::move(coarse));
+        });
+  }
+}
+
+template <typename Weigh, typename Confine>
+void MembraneSolver::Level::Smooth(Weigh weigh, Confine confine,
+                                   std::vector<float>& values) const {
+  constexpr int kNodesAtOnce = 1024;
+  const int count = static_cast<int>(values.size());
+  std::vector<float> next(count);
+  tbb::parallel_for(0, count, kNodesAtOnce, [&](int start) {
+    for (int a = start; a < std::min(start + kNodesAtOnce, count); ++a) {
+      float pull = 0;
+      float total = kInertia;
+      for (int i = first[a]; i < first[a + 1]; ++i) {
+        const float weight = weigh(a, neighbours[i]);
+        pull += (values[neighbours[i]] - values[a]) * weight;
+        total += weight;
+      }
+      next[a] = confine(a, values[a] + pull / total);
+    }
+  });
+  values = std::move(next);
+}
+
+std::vector<float> MembraneSolver::RelaxLevel(size_t level) const {
+  const Level& here = levels_[level];
+  const std::vector<Membrane::Node>& nodes = here.membrane->nodes;
+  const auto confine = [&](size_t node, float height) {
+    return glm::clamp(height, nodes[node].lowest, nodes[node].highest);
   };
-  if (level + 1 < kLevels) {
-    const auto [coarse, group] = Coarsen(membrane);
-    const std::vector<float> rough = RelaxLevel(coarse, level + 1);
-    for (size_t i = 0; i < nodes.size(); ++i) heights[i] = rough[group[i]];
-    confine();
+  std::vector<float> heights(nodes.size());
+  if (level + 1 < kRelaxedLevels) {
+    const std::vector<float> rough = RelaxLevel(level + 1);
+    for (size_t i = 0; i < nodes.size(); ++i) {
+      heights[i] = confine(i, rough[here.group[i]]);
+    }
   } else {
     std::ranges::transform(nodes, heights.begin(), &Membrane::Node::highest);
   }
@@ -92,43 +136,32 @@ std::vector<float> RelaxLevel(const Membrane& membrane, int level) {
     const float slope = (heights[b] - heights[a]) * per_cell;
     return 1 / std::sqrt(1 + slope * slope);
   };
-  for (int sweep = 0; sweep < kSweeps * (level + 1); ++sweep) {
-    Smooth(membrane, tension, heights);
-    confine();
+  for (size_t sweep = 0; sweep < kSweeps * (level + 1); ++sweep) {
+    here.Smooth(tension, confine, heights);
   }
   return heights;
 }
 
-std::vector<float> SpreadLevel(const Membrane& membrane,
-                               const std::vector<glm::vec2>& weighted,
-                               int level) {
+std::vector<float> MembraneSolver::SpreadLevel(
+    size_t level, const std::vector<glm::vec2>& weighted) const {
+  const std::vector<int>& group = levels_[level].group;
   std::vector<float> values(weighted.size());
-  if (level <= kLevels) {
-    const auto [coarse, group] = Coarsen(membrane);
-    std::vector<glm::vec2> sums(coarse.nodes.size(), glm::vec2(0));
+  if (level + 1 < kLevels) {
+    std::vector<glm::vec2> sums(levels_[level + 1].membrane->nodes.size(),
+                                glm::vec2(0));
     for (size_t i = 0; i < group.size(); ++i) sums[group[i]] += weighted[i];
-    const std::vector<float> rough = SpreadLevel(coarse, sums, level + 1);
+    const std::vector<float> rough = SpreadLevel(level + 1, sums);
     for (size_t i = 0; i < group.size(); ++i) values[i] = rough[group[i]];
   }
   for (size_t i = 0; i < values.size(); ++i) {
     values[i] = (weighted[i].x + kSureWeight * values[i]) /
                 (weighted[i].y + kSureWeight);
   }
-  for (int sweep = 0; sweep < 2; ++sweep)
-    Smooth(
-        membrane, [](int, int) { return 1.0f; }, values);
+  for (int sweep = 0; sweep < 2; ++sweep) {
+    levels_[level].Smooth([](int, int) { return 1.0f; },
+                          [](int, float value) { return value; }, values);
+  }
   return values;
-}
-
-}  // namespace
-
-std::vector<float> Relax(const Membrane& membrane) {
-  return RelaxLevel(membrane, 0);
-}
-
-std::vector<float> Spread(const Membrane& membrane,
-                          const std::vector<glm::vec2>& weighted) {
-  return SpreadLevel(membrane, weighted, 0);
 }
 
 }  // namespace eyebake

@@ -3,6 +3,7 @@
 #ifndef EYEBAKE_WORKER_BAKE_SHAPE_MEMBRANE_H_
 #define EYEBAKE_WORKER_BAKE_SHAPE_MEMBRANE_H_
 
+#include <deque>
 #include <utility>
 #include <vector>
 
@@ -28,14 +29,45 @@ struct Membrane {
   std::vector<Link> links;
 };
 
-// Each node's height on a film of about the least area; where that leaves a
-// choice, the highest. It is solved from coarse to fine, so the time is linear.
-std::vector<float> Relax(const Membrane& membrane);
+// A membrane on ever coarser grids. Solving from coarse to fine takes linear
+// time.
+class MembraneSolver {
+ public:
+  // `membrane` must outlive this.
+  explicit MembraneSolver(const Membrane& membrane);
 
-// Spreads values over the film. Each is given as (value * weight, weight), and
-// a node of no weight takes the mean of the nearest that have some, or 0.
-std::vector<float> Spread(const Membrane& membrane,
-                          const std::vector<glm::vec2>& weighted);
+  // Each node's height on a film of about the least area; where that leaves a
+  // choice, the highest.
+  std::vector<float> Relax() const { return RelaxLevel(0); }
+
+  // Spreads values over the film. Each is given as (value * weight, weight),
+  // and a node of no weight takes the mean of the nearest that have some, or 0.
+  std::vector<float> Spread(const std::vector<glm::vec2>& weighted) const {
+    return SpreadLevel(0, weighted);
+  }
+
+ private:
+  struct Level {
+    // Moves each value to the mean of its neighbours', as `weigh(a, b)` weighs
+    // them, and then to what `confine(node, value)` makes of that.
+    template <typename Weigh, typename Confine>
+    void Smooth(Weigh weigh, Confine confine, std::vector<float>& values) const;
+
+    const Membrane* membrane = nullptr;
+    // Node i's neighbours run from first[i] to first[i + 1].
+    std::vector<int> first;
+    std::vector<int> neighbours;
+    // Each node's place in the next level, if there is one.
+    std::vector<int> group;
+  };
+
+  std::vector<float> RelaxLevel(size_t level) const;
+  std::vector<float> SpreadLevel(size_t level,
+                                 const std::vector<glm::vec2>& weighted) const;
+
+  std::deque<Membrane> coarse_;
+  std::vector<Level> levels_;
+};
 
 }  // namespace eyebake
 

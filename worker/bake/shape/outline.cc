@@ -15,6 +15,7 @@ constexpr float kLineCoverage = 0.65f;
 
 // Lowers each squared distance within `reach` to that from the segment ab.
 void DrawSegment(glm::vec2 a, glm::vec2 b, float reach, Image<float>& squared) {
+  constexpr int kAtOnce = 4;
   const glm::ivec2 low = glm::max(glm::min(a, b) - reach + 1.0f, 0.0f);
   const glm::ivec2 high =
       glm::min(glm::max(a, b) + reach,
@@ -22,11 +23,19 @@ void DrawSegment(glm::vec2 a, glm::vec2 b, float reach, Image<float>& squared) {
   const glm::vec2 along = b - a;
   const glm::vec2 per_length = along / (glm::dot(along, along) + 1e-12f);
   for (int y = low.y; y <= high.y; ++y) {
-    for (int x = low.x; x <= high.x; ++x) {
-      const glm::vec2 from_a = glm::vec2(x, y) - a;
-      const float share = glm::clamp(glm::dot(from_a, per_length), 0.0f, 1.0f);
-      const glm::vec2 gap = from_a - along * share;
-      squared(x, y) = std::min(squared(x, y), glm::dot(gap, gap));
+    // Four pixels at a time, which the compiler makes one vector.
+    for (int left = low.x; left <= high.x; left += kAtOnce) {
+      const int first = std::min(left, squared.width() - kAtOnce);
+      const glm::vec2 start = glm::vec2(first, y) - a;
+      float* const pixels = &squared(first, y);
+#pragma GCC unroll 1
+      for (int i = 0; i < kAtOnce; ++i) {
+        const glm::vec2 from_a(start.x + i, start.y);
+        const float share =
+            glm::clamp(glm::dot(from_a, per_length), 0.0f, 1.0f);
+        const glm::vec2 gap = from_a - along * share;
+        pixels[i] = glm::min(pixels[i], glm::dot(gap, gap));
+      }
     }
   }
 }

@@ -12,7 +12,8 @@ namespace eyebake {
 Image<float> Coverage(const Image<Rgba>& color);
 
 // Each pixel centre's distance to where `coverage` crosses one half: negative
-// inside, and clamped to +-reach. The image's border must be clear.
+// inside, and clamped to +-reach. The image must have a clear border of two
+// pixels.
 Image<float> OutlineDistance(const Image<float>& coverage, float reach);
 
 }  // namespace eyebake

@@ -158,17 +158,19 @@ inline float Interpolate(const Image<float>& image, glm::vec2 at) {
 // depth leaves a fifth of a pixel, and block compression more than one.
 float DepthSlack(std::span<const Sight> sights) {
   constexpr int kTrials = 500;
-  std::vector<float> bites;
+  std::vector<glm::vec3> points;
   for (const Sight& sight : sights) {
     const size_t step = sight.measured.size() * sights.size() / kTrials + 1;
     for (size_t i = 0; i < sight.measured.size(); i += step) {
-      float bite = 0;
-      for (const Sight& other : sights) {
-        bite = std::max(bite, other.Clearance(sight.measured[i].point));
-      }
-      bites.push_back(bite);
+      points.push_back(sight.measured[i].point);
     }
   }
+  std::vector<float> bites(points.size());
+  tbb::parallel_for(size_t{0}, points.size(), [&](size_t i) {
+    for (const Sight& sight : sights) {
+      bites[i] = std::max(bites[i], sight.Clearance(points[i]));
+    }
+  });
   if (bites.empty()) return 0;
   return std::min(
       kLeastDepthSlack + kSlackPerBite * Quantile(bites, kTypicalBite),

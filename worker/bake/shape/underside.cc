@@ -1,5 +1,7 @@
 #include "worker/bake/shape/underside.h"
 
+#include <oneapi/tbb/parallel_invoke.h>
+
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -116,14 +118,15 @@ void HoldAtWalls(const Pillars& pillars, Degrees tilt, Membrane& membrane) {
 }
 
 // How far the walls that hold the film face downward, around each pillar.
-std::vector<float> Tucks(const Membrane& membrane, std::span<const float> film,
+std::vector<float> Tucks(const MembraneSolver& solver,
+                         std::span<const float> film,
                          std::span<const Sighting> lowest_seen, float voxel) {
   std::vector<glm::vec2> rims(film.size(), glm::vec2(0));
   for (size_t i = 0; i < film.size(); ++i) {
     if (lowest_seen[i].height - film[i] < kRim / voxel)
       rims[i] = {-lowest_seen[i].upward, 1};
   }
-  return Spread(membrane, rims);
+  return solver.Spread(rims);
 }
 
 // The depths of a cone, bent into those of a dome with the same rim and tip.
@@ -148,15 +151,19 @@ std::vector<float> Domed(std::span<const Link> links,
   return dome;
 }
 
-std::vector<float> Sag(const Membrane& membrane, std::vector<float> film,
-                       std::span<const Sighting> lowest_seen,
-                       const UndersideRule& rule) {
+std::vector<float> SaggingFilm(const Membrane& membrane,
+                               std::span<const Sighting> lowest_seen,
+                               const UndersideRule& rule) {
+  const MembraneSolver solver(membrane);
+  std::vector<float> film = solver.Relax();
   std::vector<float> cone(film.size());
   for (size_t i = 0; i < film.size(); ++i)
     cone[i] = film[i] - membrane.nodes[i].lowest;
-  const std::vector<float> dome = Domed(membrane.links, cone);
-  const std::vector<float> tucks =
-      Tucks(membrane, film, lowest_seen, rule.voxel);
+  std::vector<float> dome;
+  std::vector<float> tucks;
+  tbb::parallel_invoke(
+      [&] { dome = Domed(membrane.links, cone); },
+      [&] { tucks = Tucks(solver, film, lowest_seen, rule.voxel); });
   const float ground = std::ranges::min(film);
   // Guessed depth follows the cone some way down, which is sag enough.
   const float upright = rule.depth == Depth::kExact ? kUprightSag : 0;
@@ -218,7 +225,7 @@ std::vector<float> FindFloors(const Pillars& pillars,
     } else {
       HoldAtWalls(pillars, rule.tilt, membrane);
     }
-    floors = Sag(membrane, Relax(membrane), seen, rule);
+    floors = SaggingFilm(membrane, seen, rule);
     if (rule.depth != Depth::kNone) DropLeftovers(membrane, seen, rule, floors);
   }
   if (rule.cut) {

@@ -1,5 +1,7 @@
 #include "worker/bake/views/agreement.h"
 
+#include <oneapi/tbb/parallel_invoke.h>
+
 #include <algorithm>
 #include <bit>
 #include <numeric>
@@ -29,9 +31,11 @@ constexpr float kSureAgreement = 0.95F;
 constexpr float kStrayMargin = 0.02F;
 constexpr float kStrayFactor = 2.5F;
 
+// Without a branch, which no predictor would follow. A mask's first and last
+// rows are clear, so the longest shift leaves nothing.
 Column Shifted(Column column, int rows) {
-  if (std::abs(rows) >= kColumnBits) return 0;
-  return rows >= 0 ? column << rows : column >> -rows;
+  return column << std::clamp(rows, 0, kColumnBits - 1) >>
+         std::clamp(-rows, 0, kColumnBits - 1);
 }
 
 int Count(Column column) {
@@ -202,9 +206,14 @@ Agreement MeasureAgreement(std::span<const View> views) {
   std::vector<Mask> knives;
   for (const Mask& mask : silhouettes.masks()) knives.push_back(Grown(mask));
   std::vector<int> kept = Indices(views.size());
-  std::vector<float> shares = silhouettes.Coverage(tilt, knives, kept);
-  std::vector<Outline> outlines;
-  for (const View& view : views) outlines.push_back(TraceOutline(view.frame));
+  std::vector<float> shares;
+  std::vector<Outline> outlines(views.size());
+  tbb::parallel_invoke(
+      [&] { shares = silhouettes.Coverage(tilt, knives, kept); },
+      [&] {
+        std::ranges::transform(views, outlines.begin(), TraceOutline,
+                               &View::frame);
+      });
   Agreement agreement{.iou = MeanOf(shares, kept)};
   agreement.one_solid = IsOneSolid(agreement.iou, outlines, tilt);
   if (std::ranges::min(shares) >= 1 - kStrayMargin) return agreement;

@@ -1,5 +1,7 @@
 #include "worker/bake/views/prepare.h"
 
+#include <oneapi/tbb/parallel_for.h>
+
 #include <algorithm>
 #include <cmath>
 #include <numeric>
@@ -119,12 +121,12 @@ bool ShowsSomething(const Frame& frame) {
   return std::ranges::any_of(frame.color.pixels(), IsSolid);
 }
 
-CleanArt Clean(PoseArt art) {
-  CleanArt clean{.frames = std::move(art.frames)};
-  for (Frame& frame : clean.frames) {
-    frame.shadow = {};
-    frame = Trimmed(frame);
-  }
+CleanArt Clean(const PoseArt& art) {
+  CleanArt clean{.frames = std::vector<Frame>(art.frames.size())};
+  tbb::parallel_for(size_t{0}, art.frames.size(), [&](size_t i) {
+    clean.frames[i] = Trimmed(art.frames[i]);
+    clean.frames[i].shadow = {};
+  });
   DropBlankDepth(clean.frames);
   clean.distinct = WithoutCopies(clean.frames);
   clean.mirrored = WestMirrorsEast(clean);
@@ -149,6 +151,12 @@ View PlaceView(Frame frame, const Calibration& calibration) {
   }
   return {Camera(frame.heading, calibration.tilt), std::move(frame),
           std::move(depth)};
+}
+
+View PlaceOutline(const Frame& frame, const Calibration& calibration) {
+  return PlaceView(
+      {.heading = frame.heading, .pivot = frame.pivot, .color = frame.color},
+      calibration);
 }
 
 }  // namespace eyebake

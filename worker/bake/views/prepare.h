@@ -26,10 +26,13 @@ struct CleanArt {
 // It has a solid pixel.
 bool ShowsSomething(const Frame& frame);
 
-CleanArt Clean(PoseArt art);
+CleanArt Clean(const PoseArt& art);
 
 // The frame as the calibrated camera saw it.
 View PlaceView(Frame frame, const Calibration& calibration);
+
+// The same with its colour alone, which is all that its outline needs.
+View PlaceOutline(const Frame& frame, const Calibration& calibration);
 
 }  // namespace eyebake
 
