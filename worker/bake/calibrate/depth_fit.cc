@@ -32,12 +32,11 @@ constexpr size_t kRoughStride = 5;
 // NaN at edges, where a level may be filler or a blend.
 Image<float> TrustedLevels(const Frame& frame) {
   Image<float> levels(frame.depth.width(), frame.depth.height());
-  std::ranges::transform(
-      frame.depth.pixels(), frame.color.pixels(), levels.pixels().begin(),
-      [](uint16_t depth, Rgba color) {
-        const float level = DepthLevel(depth);
-        return depth == 0 || color.a < 240 ? kNoDepth : level;
-      });
+  CombineInto(levels.pixels(), frame.depth.pixels(), frame.color.pixels(),
+              [](uint16_t depth, Rgba color) {
+                const float level = DepthLevel(depth);
+                return depth == 0 || color.a < 240 ? kNoDepth : level;
+              });
   return levels;
 }
 

@@ -70,10 +70,10 @@ void Swatch::ReadLayers(const Frame& frame, const Layers& layers) {
   solid_ = Image<uint8_t>(padded.width, padded.height);
   std::ranges::transform(color.pixels(), solid_.pixels().begin(),
                          [](Rgba pixel) { return pixel.a >= kLeastAlpha; });
-  std::ranges::transform(color.pixels(), team.pixels(), color.pixels().begin(),
-                         [](Rgba pixel, uint8_t mask) {
-                           return Rgba{pixel.r, pixel.g, pixel.b, mask};
-                         });
+  CombineInto(color.pixels(), color.pixels(), team.pixels(),
+              [](Rgba pixel, uint8_t mask) {
+                return Rgba{pixel.r, pixel.g, pixel.b, mask};
+              });
   for (const std::string& name : layers.extras) {
     const auto extra = std::ranges::find(frame.extras, name, &NamedLayer::name);
     layers_.push_back(extra == frame.extras.end()
@@ -91,10 +91,10 @@ void Swatch::ReadDepth(const View& view, const Skin& skin) {
     depth_ = Image<float>(solid_.width(), solid_.height(), kOffUnit);
     depth_.Paste(view.depth, kMargin, kMargin);
   }
-  std::ranges::transform(depth_.pixels(), solid_.pixels(),
-                         depth_.pixels().begin(), [](float w, uint8_t solid) {
-                           return std::isfinite(w) && solid != 0 ? w : kOffUnit;
-                         });
+  CombineInto(depth_.pixels(), depth_.pixels(), solid_.pixels(),
+              [](float w, uint8_t solid) {
+                return std::isfinite(w) && solid != 0 ? w : kOffUnit;
+              });
 }
 
 // Each round gives a ring of pixels the values of a neighbour. A pixel that
@@ -128,10 +128,10 @@ void Swatch::Bleed() {
       if (!normal_.empty()) normal_.pixels()[to] = normal_.pixels()[from];
     }
   }
-  std::ranges::transform(depth, solid_.pixels(), solid_.pixels().begin(),
-                         [](float w, uint8_t solid) -> uint8_t {
-                           return w == kOffUnit ? 0 : solid;
-                         });
+  CombineInto(solid_.pixels(), depth, solid_.pixels(),
+              [](float w, uint8_t solid) -> uint8_t {
+                return w == kOffUnit ? 0 : solid;
+              });
 }
 
 glm::vec3 Swatch::NormalAt(const Spot& spot) const {

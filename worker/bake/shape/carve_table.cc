@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "worker/bake/views/pixels.h"
+
 namespace eyebake {
 namespace {
 
@@ -30,11 +32,11 @@ std::vector<int16_t> Transposed(const Image<float>& image,
     for (int i = 0; i < count; ++i) {
       const float row = rows[first + i];
       const int above = std::min(static_cast<int>(row), image.height() - 2);
-      std::ranges::transform(
-          image.row(above), image.row(above + 1), batch.row(i).begin(),
-          [&](float upper, float lower) {
-            return convert(upper + (lower - upper) * (row - above), row);
-          });
+      CombineInto(batch.row(i), image.row(above), image.row(above + 1),
+                  [&](float upper, float lower) {
+                    return convert(upper + (lower - upper) * (row - above),
+                                   row);
+                  });
     }
     for (int x = 0; x < image.width(); ++x) {
       int16_t* column = &table[x * rows.size() + first];

@@ -16,8 +16,9 @@ namespace {
 // The film is relaxed on fewer levels than values are spread over.
 constexpr size_t kRelaxedLevels = 6;
 constexpr size_t kLevels = 8;
-// At the finest level; coarser ones are cheap, and get more.
-constexpr int kSweeps = 10;
+// At the finest level; each coarser one is cheap, and gets more.
+constexpr int kSweeps = 5;
+constexpr int kMoreSweeps = 12;
 // Jacobi's method would swing without it.
 constexpr float kInertia = 0.2f;
 // This much weight outweighs what a coarser level says.
@@ -136,7 +137,7 @@ std::vector<float> MembraneSolver::RelaxLevel(size_t level) const {
     const float slope = (heights[b] - heights[a]) * per_cell;
     return 1 / std::sqrt(1 + slope * slope);
   };
-  for (size_t sweep = 0; sweep < kSweeps * (level + 1); ++sweep) {
+  for (size_t sweep = 0; sweep < kSweeps + kMoreSweeps * level; ++sweep) {
     here.Smooth(tension, confine, heights);
   }
   return heights;

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "common/geometry.h"
+#include "worker/bake/views/pixels.h"
 
 namespace eyebake {
 namespace {
@@ -104,11 +105,10 @@ Image<float> OutlineDistance(const Image<float>& coverage, float reach) {
       left = right;
     }
   }
-  std::ranges::transform(
-      distance.pixels(), coverage.pixels(), distance.pixels().begin(),
-      [](float squared, float covered) {
-        return std::copysign(std::sqrt(squared), 0.499999f - covered);
-      });
+  CombineInto(distance.pixels(), distance.pixels(), coverage.pixels(),
+              [](float squared, float covered) {
+                return std::copysign(std::sqrt(squared), 0.499999f - covered);
+              });
   return distance;
 }
 

@@ -208,9 +208,8 @@ std::vector<Sight> ReadSights(std::span<const View> views, float voxel) {
   const float slack = DepthSlack(sights);
   tbb::parallel_for(size_t{0}, sights.size(), [&](size_t i) {
     const std::span<float> clear = sights[i].clear.pixels();
-    std::ranges::transform(
-        clear, sights[i].facing.pixels(), clear.begin(),
-        [&](float w, float facing) { return w - slack / facing; });
+    CombineInto(clear, clear, sights[i].facing.pixels(),
+                [&](float w, float facing) { return w - slack / facing; });
   });
   return sights;
 }

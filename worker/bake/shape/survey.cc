@@ -12,6 +12,8 @@ namespace {
 // under the surface: in voxels, or in pixels where those are larger.
 constexpr float kSlack = 1.0f;
 constexpr float kInward = 1.2f;
+// Surface that faces further up is seen from both sides, and needs no mirror.
+constexpr float kRoof = 0.7f;
 
 // Whether the point lies on a pillar.
 bool Note(const Pillars& pillars, const Measurement& measurement, float voxel,
@@ -44,7 +46,8 @@ Survey SurveyPillars(const Pillars& pillars, std::span<const Sight> sights,
     for (const Measurement& measurement : sights[i].measured) {
       if (!Note(pillars, measurement, voxel, seen))
         lost[i].push_back(measurement);
-      if (!mirror || !sights[i].lacks_twin) continue;
+      if (!mirror || !sights[i].lacks_twin || measurement.normal.z > kRoof)
+        continue;
       Note(pillars,
            {mirror->Point(measurement.point),
             Mirror::Direction(measurement.normal)},

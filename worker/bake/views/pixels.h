@@ -7,6 +7,7 @@
 #include <cmath>
 #include <glm/vec4.hpp>
 #include <limits>
+#include <span>
 #include <vector>
 
 #include "common/sprite.h"
@@ -78,6 +79,14 @@ void ForEachPixel(const Image<Pixel>& image, Visitor visit) {
   for (int y = 0; y < image.height(); ++y) {
     for (int x = 0; x < image.width(); ++x) visit(x, y);
   }
+}
+
+// Sets each of `out` to `combine` of the same elements of `a` and `b`. Unlike
+// std::ranges::transform it has one end to test, and so is vectorised.
+template <typename A, typename B, typename Out, typename Combine>
+void CombineInto(std::span<Out> out, std::span<A> a, std::span<B> b,
+                 Combine combine) {
+  for (size_t i = 0; i < out.size(); ++i) out[i] = combine(a[i], b[i]);
 }
 
 // In an order that comes to (x, y) - `step` before (x, y).
