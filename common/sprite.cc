@@ -39,9 +39,9 @@ Frame Trimmed(const Frame& frame) {
     if (layer.empty()) return Image<Pixel>();
     Image<Pixel> part = layer.Crop(kept);
     for (int y = 0; y < kept.height; ++y) {
-      for (int x = 0; x < kept.width; ++x) {
-        if (frame.color(kept.x + x, kept.y + y).a == 0) part(x, y) = {};
-      }
+      const Rgba* color = &frame.color(kept.x, kept.y + y);
+      for (Pixel& pixel : part.row(y))
+        pixel = color++->a != 0 ? pixel : Pixel{};
     }
     return part;
   };

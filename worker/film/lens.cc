@@ -37,7 +37,8 @@ bool Lens::Touches(glm::vec3 center, float radius) const {
 std::optional<PlaneRow> Lens::Meet(int row, float above) const {
   const float y = static_cast<float>(row) + 0.5f;
   const float depth = above / Rise(y);
-  if (!(depth > 0 && depth < kFarthest)) return std::nullopt;
+  const bool in_sight = depth > 0 && depth < kFarthest;
+  if (!in_sight) return std::nullopt;
   const float across = depth / focal_;
   const float along = across * depth / std::abs(above);
   const glm::vec3 offset = depth * forward_ + across * (center_.y - y) * up_ +
