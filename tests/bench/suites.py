@@ -130,7 +130,7 @@ def memory():
             tiny={"poses": 8},
             small={"poses": 8, "radius": 40, "directions": 32},
             huge={**huge, "poses": 3},
-            fine={**huge, "radius": 130, "poses": 2, "keys": "voxel = 0.5"},
+            fine={**huge, "poses": 3, "keys": "voxel = 0.5"},
         )
         farm.start_server()
         batches = [farm.submit(ellipsoids), farm.submit(ROSTER, "--owner", "other")]

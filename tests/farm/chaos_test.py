@@ -22,7 +22,7 @@ class Round:
     def __init__(self, farm, seed):
         self.farm, self.random = farm, random.Random(seed)
         self.start_server()
-        self.workers = [self.start_worker(), self.start_worker()]
+        self.workers = []
 
     def start_server(self):
         self.farm.start_server("--lease-seconds", LEASE_SECONDS)
@@ -74,6 +74,9 @@ class ChaosTest(FarmTest):
         farm = chaos.farm
         batch = farm.submit(roster)
         fetch = farm.start("eyebake", "fetch", batch, "-o", "out", "--wait")
+        # A client that has never reached its farm gives up at once.
+        until(lambda: farm.metric("eyebake_rpc_requests_total", "GetBatch"))
+        chaos.workers += [chaos.start_worker(), chaos.start_worker()]
         # Each blow falls at a seeded point of the batch, however fast it runs.
         for done in sorted(chaos.random.sample(range(1, 29), 4)):
             query = "SELECT count(*) FROM jobs WHERE state = 'done'"
