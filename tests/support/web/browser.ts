@@ -79,11 +79,13 @@ export async function unitShown(page: Page, name: string): Promise<void> {
 }
 
 export async function overflowsSideways(page: Page): Promise<boolean> {
-  return page.evaluate(
-    () =>
-      document.documentElement.scrollWidth >
-      document.documentElement.clientWidth,
-  );
+  return page.evaluate(async () => {
+    // Charts follow a new size in the next frame.
+    await new Promise(requestAnimationFrame);
+    await new Promise(requestAnimationFrame);
+    const { scrollWidth, clientWidth } = document.documentElement;
+    return scrollWidth > clientWidth;
+  });
 }
 
 /** The opaque pixels of a canvas. The ground under a unit is translucent. */
