@@ -78,7 +78,8 @@ ShapeOptions ShapeOptionsFor(const PoseRequest& request) {
 absl::StatusOr<PoseResult> BakeTurntable(std::vector<View> views,
                                          const PoseRequest& request) {
   const float voxel = request.settings.voxel;
-  if (!(voxel >= kFinestVoxel && voxel <= kCoarsestVoxel)) {
+  const bool in_range = voxel >= kFinestVoxel && voxel <= kCoarsestVoxel;
+  if (!in_range) {
     return InvalidArgument("`voxel` is {}; it must be from {} to {}", voxel,
                            kFinestVoxel, kCoarsestVoxel);
   }

@@ -19,8 +19,8 @@ constexpr float kClearlyBetter = 0.5F;
 // them unevenly.
 constexpr size_t kFewestFreeHeadings = 5;
 constexpr size_t kMostFreeHeadings = 18;
-// With this few, a wrong tilt can hide wrong headings: the
-// fit passes as sound, though with more than this share of the tolerance.
+// With this few, a wrong tilt can hide wrong headings: the fit passes as sound,
+// though with more than this share of the tolerance.
 constexpr size_t kMostDeceptiveHeadings = 8;
 constexpr float kSuspectResidual = 0.4F;
 

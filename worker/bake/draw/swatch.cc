@@ -17,18 +17,9 @@ constexpr int kBleed = 2;
 constexpr int kMargin = kBleed + 2;
 // Fainter pixels often hold some of the background that the art was cut from.
 constexpr int kLeastAlpha = 64;
-// Keys' cubic; -0.5 is Catmull-Rom.
-constexpr float kCubic = -0.6f;
+constexpr float kSharpness = 0.6f;
 // A view that lacks more of its depth takes the model's.
 constexpr float kMostUnknown = 0.1f;
-
-std::array<float, 4> CubicWeights(float t) {
-  const float s = 1 - t;
-  const float first = kCubic * t * s * s;
-  const float last = kCubic * s * t * t;
-  const float third = t * t * (3 - 2 * t) - first;
-  return {first, 1 - first - third - last, third, last};
-}
 
 bool LacksDepth(const View& view) {
   if (view.depth.empty()) return true;
@@ -149,7 +140,7 @@ void Swatch::AddColumns(const Spot& spot, int left,
   const float w = spot.w - std::max(spot.behind, 0.0f);
   const int top = spot.pixel.y - 1;
   const auto gap = [&](int x, int y) { return std::abs(depth_(x, y) - w); };
-  const std::array<float, 4> down = CubicWeights(spot.share.y);
+  const std::array<float, 4> down = CubicWeights(spot.share.y, kSharpness);
   std::array<std::array<float, kColumns>, 4> shares;
   float total = 0;
   for (int j = 0; j < 4; ++j) {
@@ -192,8 +183,9 @@ void Swatch::Add(const Spot& spot, float tolerance, float weight,
     AddColumns<1>(spot, spot.pixel.x + (spot.share.x > 0.5f), {1}, tolerance,
                   weight, sum);
   } else {
-    AddColumns<4>(spot, spot.pixel.x - 1, CubicWeights(spot.share.x), tolerance,
-                  weight, sum);
+    AddColumns<4>(spot, spot.pixel.x - 1,
+                  CubicWeights(spot.share.x, kSharpness), tolerance, weight,
+                  sum);
   }
 }
 

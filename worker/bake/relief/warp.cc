@@ -15,6 +15,8 @@ namespace {
 
 // Samples per pixel, down a column. Across it, the art's own alpha serves.
 constexpr int kSamples = 4;
+// It makes up for the second filtering that the samples of a pixel amount to.
+constexpr float kSharpness = 0.85F;
 // A hidden surface that meets nothing goes on for this many rows to each shown.
 constexpr float kHiddenPerShown = 1.5F;
 
@@ -71,17 +73,6 @@ struct Taps {
   std::array<int, 4> rows{};
   glm::vec4 weights{0};
 };
-
-// Keys' cubic. It is sharper than Catmull-Rom, to make up for the second
-// filtering that the samples of a pixel amount to.
-std::array<float, 4> CubicWeights(float t) {
-  constexpr float kSharpness = -0.85F;
-  const float s = 1 - t;
-  const float first = kSharpness * t * s * s;
-  const float last = kSharpness * s * t * t;
-  const float third = t * t * (3 - 2 * t) - first;
-  return {first, 1 - first - third - last, third, last};
-}
 
 class Warper {
  public:
@@ -248,7 +239,8 @@ class Warper {
 
   void AddTaps(int x, const Fragment& fragment, float weight) {
     const int above = FloorToInt(fragment.source - 0.5F);
-    std::array<float, 4> weights = CubicWeights(fragment.source - 0.5F - above);
+    std::array<float, 4> weights =
+        CubicWeights(fragment.source - 0.5F - above, kSharpness);
     std::array<int, 4> rows;
     for (int i = 0; i < 4; ++i) {
       rows[i] =

@@ -35,7 +35,7 @@ Coarsening Coarsen(const Membrane& fine) {
       .group = FindGroups(fine.nodes.size(), fine.links, [&](int from, int to) {
         const Membrane::Node& a = fine.nodes[from];
         const Membrane::Node& b = fine.nodes[to];
-        return a.cell >> 1 == b.cell >> 1 && a.highest <= b.reach &&
+        return (a.cell >> 1) == (b.cell >> 1) && a.highest <= b.reach &&
                b.highest <= a.reach;
       })};
   auto& [coarse, group] = result;

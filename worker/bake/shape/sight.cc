@@ -58,7 +58,8 @@ struct DepthLine {
         std::abs(after - here) < kDepthNoise || IsStraight()) {
       return true;
     }
-    return !(before < here || after < here);
+    const bool has_nearer = before < here || after < here;
+    return !has_nearer;
   }
   float Slope() const {
     if (IsStraight()) return (after - before) / 2;

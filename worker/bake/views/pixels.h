@@ -4,6 +4,7 @@
 #define EYEBAKE_WORKER_BAKE_VIEWS_PIXELS_H_
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <glm/vec4.hpp>
 #include <limits>
@@ -72,6 +73,16 @@ inline glm::vec2 FromPivot(int x, int y, glm::vec2 pivot) {
 inline int FloorToInt(float value) {
   const int whole = static_cast<int>(value);
   return whole - (value < static_cast<float>(whole) ? 1 : 0);
+}
+
+// The weights of four pixels in a line, for a point `t` past the second (Keys,
+// 1981). A `sharpness` of 0.5 is Catmull-Rom.
+inline std::array<float, 4> CubicWeights(float t, float sharpness) {
+  const float s = 1 - t;
+  const float first = -sharpness * t * s * s;
+  const float last = -sharpness * s * t * t;
+  const float third = t * t * (3 - 2 * t) - first;
+  return {first, 1 - first - third - last, third, last};
 }
 
 template <typename Pixel, typename Visitor>

@@ -218,6 +218,15 @@ TEST(CalibrateTest, TheNormalsOfABallTellNoTilt) {
   EXPECT_FALSE(CalibrateOne(ball).report.normals_tilt);
 }
 
+TEST(CalibrateTest, TheNormalsOfABallTellItsDepthScale) {
+  const PoseArt ball = {{art::Draw({art::Solid::Ball(25)}, Degrees(0),
+                                   Degrees(40), {.depth_code = kCode})}};
+  const CalibrationResult result = CalibrateOne(ball, {.tilt = Degrees(40)});
+  EXPECT_NEAR(result.values.depth_code.value().per_pixel, kCode.per_pixel,
+              0.05);
+  EXPECT_THAT(result.report.warnings, IsEmpty());
+}
+
 TEST(CalibrateTest, OneViewStandsOnTheGroundAtItsPivot) {
   const DepthCode code = CalibrateOne(HouseArt()).values.depth_code.value();
   EXPECT_NEAR(code.per_pixel, kCode.per_pixel, 0.04);

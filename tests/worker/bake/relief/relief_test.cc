@@ -35,6 +35,14 @@ TEST(ReliefTest, MatchesTheTruePictureFromBelowAndAbove) {
   }
 }
 
+TEST(ReliefTest, AScrapBehindALimbHangsNoCurtain) {
+  const art::Figure figure = {art::Solid::Box({10, 4, 40}).At({0, -18, 40}),
+                              art::Solid::Box({10, 4, 10}).At({0, 12, -5})};
+  const Frame frame = Redrawn(art::Draw(figure, kNorth, kTilt));
+  EXPECT_EQ(At(frame, frame.color, 0, -10).a, 0);
+  EXPECT_EQ(At(frame, frame.color, 0, 4).a, 255);
+}
+
 // The post shows that the ground is further down.
 TEST(ReliefTest, ABallKeepsTheUndersideThatTheArtNeverShowed) {
   const art::Figure figure = {art::Solid::Ball(20),
