@@ -101,19 +101,16 @@ void BakeTank(benchmark::State& state, int threads, float voxel) {
           [&] { return BakePose(tank.art, tank.request); });
 }
 
-void InMilliseconds(benchmark::internal::Benchmark* benchmark) {
-  benchmark->Unit(benchmark::kMillisecond);
+// The default half second would time one pose, on cold memory.
+void Configure(benchmark::internal::Benchmark* benchmark) {
+  benchmark->Unit(benchmark::kMillisecond)->MinTime(2);
 }
 
-BENCHMARK(CarveTank)->Name("Carve")->Apply(InMilliseconds);
-BENCHMARK(ShapeTank)->Name("Shape")->Apply(InMilliseconds);
-BENCHMARK_CAPTURE(BakeTank, , 1, 1)->Name("Pose")->Apply(InMilliseconds);
-BENCHMARK_CAPTURE(BakeTank, , 2, 1)
-    ->Name("PoseTwoThreads")
-    ->Apply(InMilliseconds);
-BENCHMARK_CAPTURE(BakeTank, , 1, 0.5F)
-    ->Name("PoseHalfVoxel")
-    ->Apply(InMilliseconds);
+BENCHMARK(CarveTank)->Name("Carve")->Apply(Configure);
+BENCHMARK(ShapeTank)->Name("Shape")->Apply(Configure);
+BENCHMARK_CAPTURE(BakeTank, , 1, 1)->Name("Pose")->Apply(Configure);
+BENCHMARK_CAPTURE(BakeTank, , 2, 1)->Name("PoseTwoThreads")->Apply(Configure);
+BENCHMARK_CAPTURE(BakeTank, , 1, 0.5F)->Name("PoseHalfVoxel")->Apply(Configure);
 
 }  // namespace
 }  // namespace eyebake
