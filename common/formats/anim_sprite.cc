@@ -111,7 +111,8 @@ Piece CompressFrame(Frame frame, glm::ivec2 position,
   for (const auto& [name, texture] : textures) {
     const Image<Rgba> blank(whole.x, whole.y);
     piece.layers[name] =
-        Compress(AnimLayerOfFrame(frame, name).value_or(blank), texture.format)
+        Compress(AnimLayerOfFrame(frame, name).value_or(blank), texture.format,
+                 /*alpha_is_coverage=*/name == "diffuse")
             .blocks;
   }
   return piece;

@@ -25,13 +25,18 @@ void DecodeBlock(const Texture::Block& block, Texture::Format format,
 }
 
 // stb_dxt comes close to libsquish's best fit in a small part of its time.
-Texture::Block EncodeBlock(std::span<const Rgba> pixels,
-                           Texture::Format format) {
+Texture::Block EncodeBlock(std::span<const Rgba> pixels, Texture::Format format,
+                           bool alpha_is_coverage) {
   Texture::Block block{};
+  const auto [least, most] = std::ranges::minmax(pixels, {}, &Rgba::a);
   if (format == kMask) {
     std::ranges::transform(pixels, block.begin(), [](Rgba pixel) {
       return pixel.r < 128 ? '\0' : '\xFF';
     });
+  } else if (alpha_is_coverage && format != kDxt1 && least.a < most.a) {
+    // Or the clear pixels' black would take one of an edge's four colours.
+    squish::Compress(&pixels[0].r, block.data(),
+                     SquishFlags(format) | squish::kWeightColourByAlpha);
   } else if (format == kDxt3) {
     squish::Compress(&pixels[0].r, block.data(),
                      squish::kDxt3 | squish::kColourRangeFit);
@@ -58,14 +63,16 @@ Image<Rgba> Decompress(const Texture& texture, const Rect& rect) {
   return image;
 }
 
-Texture Compress(const Image<Rgba>& image, Texture::Format format) {
+Texture Compress(const Image<Rgba>& image, Texture::Format format,
+                 bool alpha_is_coverage) {
   const glm::ivec2 count = BlocksFor({image.width(), image.height()});
   Texture texture{format, {count.x, count.y}};
   for (int y = 0; y < count.y; ++y) {
     for (int x = 0; x < count.x; ++x) {
       const Image<Rgba> pixels =
           image.Crop({x * kBlockSide, y * kBlockSide, kBlockSide, kBlockSide});
-      texture.blocks(x, y) = EncodeBlock(pixels.pixels(), format);
+      texture.blocks(x, y) =
+          EncodeBlock(pixels.pixels(), format, alpha_is_coverage);
     }
   }
   return texture;

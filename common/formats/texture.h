@@ -36,7 +36,8 @@ inline glm::ivec2 BlocksFor(glm::ivec2 pixels) {
 Image<Rgba> Decompress(const Texture& texture, const Rect& rect);
 
 // DXT1 drops alpha, and a mask keeps red alone, as 0 or 255.
-Texture Compress(const Image<Rgba>& image, Texture::Format format);
+Texture Compress(const Image<Rgba>& image, Texture::Format format,
+                 bool alpha_is_coverage = false);
 
 }  // namespace eyebake
 

@@ -189,14 +189,20 @@ test("the report", (t) =>
     );
 
     await t.test("draws the same in a browser without the flag", async () => {
-      const shots = [];
+      const visitors: Awaited<ReturnType<typeof visit>>[] = [];
       for (const each of [browser, await launch(sandbox)]) {
         const visitor = await visit(each, `${url}#/unit/tank`);
         await unitShown(visitor.page, "tank");
-        shots.push(await visitor.page.locator(".stages").screenshot());
-        assert.deepEqual(visitor.errors, []);
+        visitors.push(visitor);
       }
-      assert.deepEqual(shots[0], shots[1]);
+      // Each takes its own time to settle.
+      await eventually("the two to look alike", async () => {
+        const shots = await Promise.all(
+          visitors.map(({ page }) => page.locator(".stages").screenshot()),
+        );
+        return new Set(shots.map((shot) => shot.toString("hex"))).size === 1;
+      });
+      for (const visitor of visitors) assert.deepEqual(visitor.errors, []);
     });
 
     await t.test("names a picture that is missing", async () => {
