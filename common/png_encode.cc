@@ -20,7 +20,7 @@ constexpr char kGrey = 0;
 constexpr char kRgba = 6;
 constexpr uint8_t kUpFilter = 2;
 // A block stays in the cache between its two passes.
-constexpr size_t kBlockBytes = 256 << 10;
+constexpr size_t kBlockBytes = 512 << 10;
 
 void AppendBigEndian(uint32_t value, std::string& out) {
   for (int shift = 24; shift >= 0; shift -= 8) {

@@ -39,6 +39,12 @@ double ShapeBytes(const PoseSize& pose, double surface, bool wants_model) {
   return 430 * surface + (pose.has_depth ? 0 : stereo);
 }
 
+// The peak while the grids are written, when the frames are gone.
+double VdbBytes(const PoseSize& pose, double surface) {
+  return 17 * kMebibyte + 20 * pose.pixels + 1330 * surface +
+         (pose.has_depth ? 0 : 120 * PerView(pose.pixels, pose));
+}
+
 }  // namespace
 
 int64_t CalibrateBytes(std::span<const PoseSize> poses) {
@@ -56,10 +62,9 @@ int64_t PoseBytes(const PoseSize& pose, const PoseSettings& settings,
       ShapeBytes(pose, surface, wants.mesh || wants.vdb || wants.vox);
   if (wants.frames) bytes += 10.5 * EyePixels(pose, settings);
   if (wants.mesh) bytes += 1.1 * kMebibyte + 55 * surface;
-  if (wants.vdb) bytes += 10.5 * kMebibyte + 500 * surface;
   // It alone is solid.
   if (wants.vox) bytes += 3.5 * surface * std::sqrt(surface);
-  return bytes;
+  return std::max(bytes, wants.vdb ? VdbBytes(pose, surface) : 0);
 }
 
 int64_t EyeFrameBytes(const PackedUnit& unit) {

@@ -29,17 +29,21 @@ inline int64_t FloorAfterOverrun(int64_t reserved_bytes) {
   return reserved_bytes * 4 / 3;
 }
 
-// Moves the ratios of the node's profile and family toward this peak.
+// Moves the ratios of the node's profile and family toward this peak. A unit's
+// jobs are much alike, but one unit says little about another.
 inline void LearnPeak(Connection& db, NodeRef node, int64_t peak_bytes) {
-  db.Run(R"(INSERT INTO memory_ratios
-            SELECT key, max(0.01, min(100, ?3 * 1.0 / estimate)) FROM (
-              SELECT profile AS key, estimate FROM node_specs
-              WHERE batch = ?1 AND idx = ?2
-              UNION ALL
-              SELECT family, estimate FROM node_specs
-              WHERE batch = ?1 AND idx = ?2)
-            WHERE key != '' AND estimate > 0
-            ON CONFLICT DO UPDATE SET ratio = (ratio + excluded.ratio) / 2)",
+  db.Run(R"(WITH seen AS (
+              SELECT profile, family,
+                     max(0.01, min(100, ?3 * 1.0 / estimate)) AS ratio
+              FROM node_specs WHERE batch = ?1 AND idx = ?2 AND estimate > 0)
+            REPLACE INTO memory_ratios
+            SELECT profile, (coalesce(old.ratio, seen.ratio) + seen.ratio) / 2
+            FROM seen LEFT JOIN memory_ratios old ON old.key = profile
+            WHERE profile != ''
+            UNION ALL
+            SELECT family, (7 * coalesce(old.ratio, 1) + seen.ratio) / 8
+            FROM seen LEFT JOIN memory_ratios old ON old.key = family
+            WHERE family != '')",
          node.batch, node.index, peak_bytes);
 }
 

@@ -119,6 +119,11 @@ def scale():
     (short, short_peak), (long, long_peak) = long_bake(240), long_bake(2400)
     show("240 poses", short, "s", long, "2,400")
     show("the client's peak", short_peak, "MiB", long_peak, "2,400")
+    with tempfile.TemporaryDirectory() as folder:
+        unit = {"poses": 12, "radius": 40, "directions": 16}
+        roster = write_roster(Path(folder), **{f"unit{i}": unit for i in range(16)})
+        one, two = (cold_bake(roster, cores=cores).wall for cores in (1, 2))
+    show("192 larger poses on two cores", two, "s", one, "one")
 
 
 def memory():

@@ -1,5 +1,6 @@
 #include "worker/bake/turntable.h"
 
+#include <oneapi/tbb/enumerable_thread_specific.h>
 #include <oneapi/tbb/parallel_for.h>
 
 #include <algorithm>
@@ -45,9 +46,12 @@ void DrawEyeFrames(const Skin& skin, const Palette& palette,
   }
 
   std::vector<Redrawn> drawings(headings.size());
+  tbb::enumerable_thread_specific<Raster> rasters;
   tbb::parallel_for(size_t{0}, headings.size(), [&](size_t i) {
-    drawings[i] = Redraw(skin, palette, Camera(headings[i], settings.eye_tilt));
+    drawings[i] = Redraw(skin, palette, Camera(headings[i], settings.eye_tilt),
+                         rasters.local());
   });
+  rasters.clear();
 
   baked.eye.resize(sources.size());
   tbb::parallel_for(size_t{0}, sources.size(), [&](size_t i) {

@@ -200,9 +200,12 @@ namespace eyebake {
 
 HWY_EXPORT(DrawSkin);
 
-Raster Rasterize(const Skin& skin, const Camera& camera, int samples,
-                 glm::vec2 phase) {
-  if (skin.points.empty()) return {};
+void Rasterize(const Skin& skin, const Camera& camera, int samples,
+               glm::vec2 phase, Raster& raster) {
+  if (skin.points.empty()) {
+    raster = {};
+    return;
+  }
   glm::vec2 low(Raster::kMiss);
   glm::vec2 high(-Raster::kMiss);
   for (const glm::vec3 point : skin.bounds) {
@@ -210,22 +213,28 @@ Raster Rasterize(const Skin& skin, const Camera& camera, int samples,
     low = glm::min(low, seen);
     high = glm::max(high, seen);
   }
-  Raster raster;
   raster.pivot = glm::ceil(-low - phase) + phase + 1.0f;
   raster.size = glm::ceil(high + raster.pivot) + 1.0f;
   // A block may start at the last sample.
   raster.rows = raster.size.y * samples + Raster::kBlock / Raster::kStrip;
   const size_t count = static_cast<size_t>(raster.rows) *
                        (raster.size.x * samples + Raster::kStrip);
+  if (count > raster.depths.capacity()) {
+    // Growing would copy what is about to be overwritten.
+    raster.depths = std::vector<float>();
+    raster.normals = std::vector<PackedNormal>();
+    raster.depths.reserve(count + count / 2);
+    raster.normals.reserve(count + count / 2);
+  }
   raster.depths.assign(count, Raster::kMiss);
   raster.normals.resize(count);
   HWY_DYNAMIC_DISPATCH(DrawSkin)(skin, camera, samples, raster);
-  return raster;
 }
 
 Image<float> DrawDepth(const Skin& skin, const Camera& camera, glm::ivec2 size,
                        glm::vec2 pivot) {
-  const Raster raster = Rasterize(skin, camera, 1, glm::fract(pivot));
+  Raster raster;
+  Rasterize(skin, camera, 1, glm::fract(pivot), raster);
   const glm::ivec2 shift = glm::round(pivot - raster.pivot);
   const glm::ivec2 low = glm::max(shift, 0);
   const glm::ivec2 high = glm::min(shift + raster.size, size);

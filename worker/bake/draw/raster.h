@@ -37,9 +37,9 @@ struct Raster {
 
 // Draws `skin` with `samples` x `samples` rays to a pixel, on a frame that
 // holds it with a clear pixel all round. The pivot is `phase` plus whole
-// pixels.
-Raster Rasterize(const Skin& skin, const Camera& camera, int samples,
-                 glm::vec2 phase = {0, 0});
+// pixels. `raster` is overwritten, and its memory is used again.
+void Rasterize(const Skin& skin, const Camera& camera, int samples,
+               glm::vec2 phase, Raster& raster);
 
 // The w at each pixel's centre, or Raster::kMiss, on a frame of this size and
 // pivot.

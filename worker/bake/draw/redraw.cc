@@ -194,15 +194,16 @@ class Painter {
 
 }  // namespace
 
-Redrawn Redraw(const Skin& skin, const Palette& palette, const Camera& camera) {
+Redrawn Redraw(const Skin& skin, const Palette& palette, const Camera& camera,
+               Raster& raster) {
   constexpr int kColumnsAtOnce = 32;
-  const Raster raster = Rasterize(skin, camera, kSamples);
+  Rasterize(skin, camera, kSamples, {0, 0}, raster);
   const std::vector<Palette::Choice> choices =
       palette.ChoicesFor(camera.heading);
   Frame frame = BlankFrame(raster, palette.layers(), camera.heading);
   std::vector<Area> areas(raster.size.x / kColumnsAtOnce + 1);
   // Idle threads help with the last frame, but none that waits here starts on
-  // another and holds two rasters.
+  // another, which would overwrite its raster.
   tbb::this_task_arena::isolate([&] {
     tbb::parallel_for(0, raster.size.x, kColumnsAtOnce, [&](int left) {
       areas[left / kColumnsAtOnce] =

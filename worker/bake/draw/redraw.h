@@ -5,6 +5,7 @@
 
 #include "common/sprite.h"
 #include "worker/bake/draw/palette.h"
+#include "worker/bake/draw/raster.h"
 #include "worker/bake/draw/skin.h"
 
 namespace eyebake {
@@ -25,7 +26,10 @@ struct Redrawn {
   Area area;
 };
 
-Redrawn Redraw(const Skin& skin, const Palette& palette, const Camera& camera);
+// `raster` is scratch. Fresh memory for each frame would cost a tenth of its
+// time.
+Redrawn Redraw(const Skin& skin, const Palette& palette, const Camera& camera,
+               Raster& raster);
 
 }  // namespace eyebake
 
