@@ -11,6 +11,7 @@ import {
   overflowsSideways,
   silhouette,
   unitShown,
+  unlikeShare,
   visit,
 } from "../support/web/browser";
 import { Sandbox, eventually, run } from "../support/web/farm";
@@ -189,20 +190,16 @@ test("the report", (t) =>
     );
 
     await t.test("draws the same in a browser without the flag", async () => {
-      const visitors: Awaited<ReturnType<typeof visit>>[] = [];
+      const shots = [];
       for (const each of [browser, await launch(sandbox)]) {
         const visitor = await visit(each, `${url}#/unit/tank`);
         await unitShown(visitor.page, "tank");
-        visitors.push(visitor);
+        shots.push(await visitor.page.locator(".stages").screenshot());
+        assert.deepEqual(visitor.errors, []);
       }
-      // Each takes its own time to settle.
-      await eventually("the two to look alike", async () => {
-        const shots = await Promise.all(
-          visitors.map(({ page }) => page.locator(".stages").screenshot()),
-        );
-        return new Set(shots.map((shot) => shot.toString("hex"))).size === 1;
-      });
-      for (const visitor of visitors) assert.deepEqual(visitor.errors, []);
+      const share = await unlikeShare(page, shots);
+      // The tank alone covers a tenth of them.
+      assert.ok(share < 0.002, `${share} of the pixels differ`);
     });
 
     await t.test("names a picture that is missing", async () => {

@@ -117,3 +117,37 @@ export function silhouette(canvas: Locator): Promise<Silhouette> {
     return { ...found, width: columns.size };
   });
 }
+
+/**
+ * The share of pixels that differ visibly among screenshots of one size.
+ * Chromium dithers the backdrop by a level, and not always alike.
+ */
+export function unlikeShare(page: Page, shots: Buffer[]): Promise<number> {
+  return page.evaluate(
+    async (files) => {
+      const VISIBLE = 4;
+      const pictures = await Promise.all(
+        files.map(async (file) => {
+          const image = await createImageBitmap(
+            new Blob([new Uint8Array(file)]),
+          );
+          const { width, height } = image;
+          const copy = new OffscreenCanvas(width, height).getContext("2d");
+          if (!copy) throw new Error("There is no canvas.");
+          copy.drawImage(image, 0, 0);
+          return copy.getImageData(0, 0, width, height).data;
+        }),
+      );
+      const unlike = new Set<number>();
+      const [first = [], ...others] = pictures;
+      for (const other of others) {
+        other.forEach((level, index) => {
+          const apart = Math.abs(level - (first[index] ?? Infinity));
+          if (apart > VISIBLE) unlike.add(index >> 2);
+        });
+      }
+      return unlike.size / (first.length / 4);
+    },
+    shots.map((shot) => [...shot]),
+  );
+}
