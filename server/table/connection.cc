@@ -17,10 +17,12 @@ absl::StatusOr<std::unique_ptr<Connection>> Connection::Open(
       nullptr);
   std::unique_ptr<Connection> db(new Connection(handle));
   db->Check(code);
-  // Administration commands write beside a running server.
+  // Administration commands write beside a running server. temp_store is left
+  // on disk: in memory a savepoint's journal is a list that every statement
+  // walks, and a commit that readies 100,000 jobs takes a minute.
   db->RunScript(
       "PRAGMA busy_timeout = 10000; PRAGMA synchronous = FULL;"
-      "PRAGMA temp_store = MEMORY; PRAGMA cache_size = -32768;");
+      "PRAGMA cache_size = -32768;");
   RETURN_IF_ERROR(Annotate(db->TakeError(), file.native()));
   return db;
 }

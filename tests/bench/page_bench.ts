@@ -17,7 +17,7 @@ const CELL = 8;
 const PAGES = 10;
 const VISITS = 5;
 /** Windows with and without pages take turns, so both get the same noise. */
-const WINDOWS = 10;
+const WINDOWS = 6;
 const WINDOW_SECONDS = 4;
 const BAKE_PATIENCE_MS = 600_000;
 
@@ -210,8 +210,14 @@ void Sandbox.use(async (sandbox) => {
   const small = await costs(await bake(sandbox, farm, 12));
   const gallery = await bake(sandbox, farm, UNITS);
   const queue = await submit(sandbox, farm, UNITS, POSES);
-  const { jobs } = await farm.json<Overview>("/api/overview");
-  console.log(`12 units, then ${UNITS} units with ${jobs.queued} jobs queued:`);
+  // The poses are queued once their calibration has run.
+  const worker = farm.addWorker("--quiet");
+  const queued = await eventually("the poses to be queued", async () => {
+    const { jobs } = await farm.json<Overview>("/api/overview");
+    return jobs.queued > UNITS && jobs.queued;
+  });
+  await stop(worker);
+  console.log(`12 units, then ${UNITS} units with ${queued} jobs queued:`);
   compareAll(
     [
       "farm page, opening (CPU ms)",
