@@ -2,7 +2,7 @@
 # usage: fuzz.sh [SECONDS [PARSER...]]
 #
 # Runs libFuzzer under ASan and UBSan on each parser of tests/fuzz/parsers.cc,
-# for ten minutes each. FUZZ_JOBS of them run at once; the default is one a core.
+# for ten minutes of CPU each. FUZZ_JOBS run at once; the default is one a core.
 # Corpora, logs and failing inputs stay in build-fuzz/work/PARSER.
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
@@ -10,18 +10,24 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 readonly build=build-fuzz
 readonly seconds=${1:-600}
 
-# Prints one row of the table.
+# Prints one row of the table. libFuzzer's limit goes by the clock, so on a busy
+# machine it is started again, from its corpus, for the CPU time still owed.
 fuzz() {
-  local work=$build/work/$1 verdict=ok TIMEFORMAT='%0U %0S' user system runs
+  local work=$build/work/$1 verdict=ok TIMEFORMAT='%0U %0S' spent=0 user system
   mkdir -p "$work/corpus"
-  { time EYEBAKE_PARSER=$1 "$build/bin/fuzzer" -max_total_time="$seconds" \
-    -timeout=120 -malloc_limit_mb=256 -print_final_stats=1 \
-    -artifact_prefix="$work/" "$work/corpus" "$build/seeds/$1" \
-    &>"$work/log"; } 2>"$work/time" || verdict="FAILED: see $work/log"
-  read -r user system < <(tail -n 1 "$work/time")
-  runs=$(awk '/number_of_executed_units/ { print $2 }' "$work/log")
-  printf '%-16s %12s runs %6s CPU s  %s\n' "$1" "${runs:-0}" \
-    $((user + system)) "$verdict"
+  : >"$work/log"
+  while ((spent < seconds)) && [[ $verdict == ok ]]; do
+    { time EYEBAKE_PARSER=$1 "$build/bin/fuzzer" \
+      -max_total_time=$((seconds - spent)) -timeout=120 -malloc_limit_mb=256 \
+      -print_final_stats=1 -artifact_prefix="$work/" \
+      "$work/corpus" "$build/seeds/$1" &>>"$work/log"; } 2>"$work/time" ||
+      verdict="FAILED: see $work/log"
+    read -r user system < <(tail -n 1 "$work/time")
+    spent=$((spent + (user + system > 0 ? user + system : 1)))
+  done
+  printf '%-16s %12s runs %6s CPU s  %s\n' "$1" \
+    "$(awk '/number_of_executed_units/ { n += $2 } END { print n + 0 }' "$work/log")" \
+    "$spent" "$verdict"
 }
 
 if [[ ! $seconds =~ ^[1-9][0-9]*$ ]]; then
