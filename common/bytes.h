@@ -1,10 +1,11 @@
-// Little-endian binary data.
+// Binary data: little-endian, unless a name says otherwise.
 
 #ifndef EYEBAKE_COMMON_BYTES_H_
 #define EYEBAKE_COMMON_BYTES_H_
 
 #include <bit>
 #include <cstddef>
+#include <cstdint>
 #include <cstring>
 #include <string>
 #include <string_view>
@@ -52,6 +53,10 @@ template <typename T>
 void AppendBytes(std::type_identity_t<T> value, std::string& out) {
   static_assert(std::is_trivially_copyable_v<T>);
   out.append(reinterpret_cast<const char*>(&value), sizeof(T));
+}
+
+inline void AppendBigEndian(uint32_t value, std::string& out) {
+  AppendBytes<uint32_t>(__builtin_bswap32(value), out);
 }
 
 }  // namespace eyebake

@@ -23,7 +23,7 @@ class Decoder {
  public:
   static absl::StatusOr<Decoder> Open(std::string_view bytes) {
     if (!bytes.starts_with("\x89PNG")) return InvalidArgument("not a PNG file");
-    Decoder decoder;
+    Decoder decoder(bytes);
     spng_ctx* context = decoder.context_.get();
     constexpr size_t kMaxMetadataBytes = size_t{64} << 20;
     spng_set_chunk_limits(context, kMaxMetadataBytes, kMaxMetadataBytes);
@@ -64,11 +64,18 @@ class Decoder {
     return image;
   }
 
+  absl::StatusOr<Image<Rgba>> DecodeColors() {
+    if (auto plain = DecodePlainPng(bytes_, header_)) return *std::move(plain);
+    return Decode<Rgba>(SPNG_FMT_RGBA8, width());
+  }
+
   int width() const { return static_cast<int>(header_.width); }
 
  private:
-  Decoder() : context_(spng_ctx_new(0), spng_ctx_free) {}
+  explicit Decoder(std::string_view bytes)
+      : bytes_(bytes), context_(spng_ctx_new(0), spng_ctx_free) {}
 
+  std::string_view bytes_;
   std::unique_ptr<spng_ctx, void (*)(spng_ctx*)> context_;
   spng_ihdr header_{};
 };
@@ -87,10 +94,7 @@ Image<uint16_t> Levels(const Image<Pixel>& image, int scale) {
 
 absl::StatusOr<Image<Rgba>> DecodePng(std::string_view bytes) {
   ASSIGN_OR_RETURN(Decoder decoder, Decoder::Open(bytes));
-  const int height = static_cast<int>(decoder.header().height);
-  if (auto plain = DecodePlainPng(bytes, decoder.width(), height))
-    return *std::move(plain);
-  return decoder.Decode<Rgba>(SPNG_FMT_RGBA8, decoder.width());
+  return decoder.DecodeColors();
 }
 
 absl::StatusOr<Image<uint16_t>> DecodePngLevels(std::string_view bytes) {
@@ -103,7 +107,7 @@ absl::StatusOr<Image<uint16_t>> DecodePngLevels(std::string_view bytes) {
                      decoder.Decode<Rgba16>(SPNG_FMT_RGBA16, decoder.width()));
     return Levels(wide, 1);
   }
-  ASSIGN_OR_RETURN(const Image<Rgba> narrow, DecodePng(bytes));
+  ASSIGN_OR_RETURN(const Image<Rgba> narrow, decoder.DecodeColors());
   return Levels(narrow, 257);
 }
 

@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "common/bytes.h"
 #include "common/png.h"
 #include "common/sprite_deflate.h"
 #include "common/status.h"
@@ -21,12 +22,6 @@ constexpr char kRgba = 6;
 constexpr uint8_t kUpFilter = 2;
 // A block stays in the cache between its two passes.
 constexpr size_t kBlockBytes = 512 << 10;
-
-void AppendBigEndian(uint32_t value, std::string& out) {
-  for (int shift = 24; shift >= 0; shift -= 8) {
-    out.push_back(static_cast<char>(value >> shift));
-  }
-}
 
 void AppendChunk(std::string_view type, std::string_view data,
                  std::string& out) {

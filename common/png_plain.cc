@@ -1,6 +1,7 @@
 #include "common/png_plain.h"
 
 #include <libdeflate.h>
+#include <spng.h>
 
 #include <cstring>
 #include <memory>
@@ -15,26 +16,12 @@ uint32_t BigEndian(std::string_view bytes) {
   return value;
 }
 
-struct Contents {
-  int channels = 0;
-  std::string compressed;
-};
-
-int PlainChannels(std::string_view header) {
-  constexpr size_t kBits = 8, kColorType = 9, kInterlace = 12;
-  if (header.size() <= kInterlace || header[kBits] != 8 ||
-      header[kInterlace] != 0) {
-    return 0;
-  }
-  const char type = header[kColorType];
-  return type == 0 ? 1 : type == 2 ? 3 : type == 6 ? 4 : 0;
-}
-
-std::optional<Contents> ReadChunks(std::string_view bytes) {
+// The IDAT chunks' data, if every chunk is sound and none is a colour key.
+std::optional<std::string> ReadImageData(std::string_view bytes) {
   constexpr size_t kSignatureBytes = 8;
   // A chunk's size, type and checksum.
   constexpr size_t kFrameBytes = 12;
-  Contents contents;
+  std::string compressed;
   for (bytes.remove_prefix(kSignatureBytes); bytes.size() >= kFrameBytes;) {
     const size_t size = BigEndian(bytes);
     if (size > bytes.size() - kFrameBytes) break;
@@ -44,10 +31,8 @@ std::optional<Contents> ReadChunks(std::string_view bytes) {
                               BigEndian(bytes.substr(8 + size))) {
       break;
     }
-    if (type == "IEND") return contents;
-    if (type == "IDAT") contents.compressed += data;
-    if (type == "IHDR") contents.channels = PlainChannels(data);
-    if (contents.channels == 0) break;
+    if (type == "IEND") return compressed;
+    if (type == "IDAT") compressed += data;
     bytes.remove_prefix(kFrameBytes + size);
   }
   return std::nullopt;
@@ -153,8 +138,9 @@ void Widen(const uint8_t* in, std::span<Rgba> row) {
 }
 
 template <int kChannels>
-std::optional<Image<Rgba>> Decode(std::string_view compressed, int width,
-                                  int height) {
+std::optional<Image<Rgba>> Decode(std::string_view png, int width, int height) {
+  const std::optional<std::string> compressed = ReadImageData(png);
+  if (!compressed) return std::nullopt;
   const size_t stride = 1 + static_cast<size_t>(width) * kChannels;
   const size_t size = stride * height;
   // A row of zeros stands above the first, and a pixel of them after the last.
@@ -166,8 +152,8 @@ std::optional<Image<Rgba>> Decode(std::string_view compressed, int width,
                         void (*)(libdeflate_decompressor*)>
       inflater(libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
   if (inflater == nullptr ||
-      libdeflate_zlib_decompress(inflater.get(), compressed.data(),
-                                 compressed.size(), &rows[stride], size,
+      libdeflate_zlib_decompress(inflater.get(), compressed->data(),
+                                 compressed->size(), &rows[stride], size,
                                  nullptr) != LIBDEFLATE_SUCCESS) {
     return std::nullopt;
   }
@@ -184,16 +170,20 @@ std::optional<Image<Rgba>> Decode(std::string_view compressed, int width,
 
 }  // namespace
 
-std::optional<Image<Rgba>> DecodePlainPng(std::string_view bytes, int width,
-                                          int height) {
-  const std::optional<Contents> contents = ReadChunks(bytes);
-  switch (contents ? contents->channels : 0) {
-    case 1:
-      return Decode<1>(contents->compressed, width, height);
-    case 3:
-      return Decode<3>(contents->compressed, width, height);
-    case 4:
-      return Decode<4>(contents->compressed, width, height);
+std::optional<Image<Rgba>> DecodePlainPng(std::string_view bytes,
+                                          const spng_ihdr& header) {
+  if (header.bit_depth != 8 || header.interlace_method != SPNG_INTERLACE_NONE) {
+    return std::nullopt;
+  }
+  const int width = static_cast<int>(header.width);
+  const int height = static_cast<int>(header.height);
+  switch (header.color_type) {
+    case SPNG_COLOR_TYPE_GRAYSCALE:
+      return Decode<1>(bytes, width, height);
+    case SPNG_COLOR_TYPE_TRUECOLOR:
+      return Decode<3>(bytes, width, height);
+    case SPNG_COLOR_TYPE_TRUECOLOR_ALPHA:
+      return Decode<4>(bytes, width, height);
     default:
       return std::nullopt;
   }

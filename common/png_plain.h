@@ -9,12 +9,14 @@
 
 #include "common/image.h"
 
+struct spng_ihdr;
+
 namespace eyebake {
 
 // Nothing unless the file is sound, 8-bit grey, RGB or RGBA, not interlaced and
-// without a colour key. The caller has read its size, and accepts it.
-std::optional<Image<Rgba>> DecodePlainPng(std::string_view bytes, int width,
-                                          int height);
+// without a colour key. The caller has read its header, and accepts its size.
+std::optional<Image<Rgba>> DecodePlainPng(std::string_view bytes,
+                                          const spng_ihdr& header);
 
 }  // namespace eyebake
 

@@ -9,6 +9,8 @@
 #include <queue>
 #include <vector>
 
+#include "common/bytes.h"
+
 namespace eyebake {
 namespace {
 
@@ -235,9 +237,7 @@ void SpriteDeflater::Finish() {
   writer.Write(kEmptyLastBlock);
   writer.Write(kPadding);
   writer.Close();
-  for (int shift = 24; shift >= 0; shift -= 8) {
-    out_.push_back(static_cast<char>(checksum_ >> shift));
-  }
+  AppendBigEndian(checksum_, out_);
 }
 
 }  // namespace eyebake

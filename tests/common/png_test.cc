@@ -98,10 +98,10 @@ TEST(Png, WeReadWhatLibspngWritesWithEachFilter) {
           SPNG_FILTER_CHOICE_UP, SPNG_FILTER_CHOICE_AVG,
           SPNG_FILTER_CHOICE_PAETH, SPNG_FILTER_CHOICE_ALL}) {
       for (const uint32_t width : {1, 7, 8, 24, 25, 300}) {
-        const std::string png =
-            TheirEncode(Patchy(size_t{width} * 40 * channels, random),
-                        {width, 40, 8, static_cast<uint8_t>(type)}, filters);
-        const auto image = DecodePlainPng(png, width, 40);
+        const spng_ihdr header{width, 40, 8, static_cast<uint8_t>(type)};
+        const std::string png = TheirEncode(
+            Patchy(size_t{width} * 40 * channels, random), header, filters);
+        const auto image = DecodePlainPng(png, header);
         ASSERT_TRUE(image);
         EXPECT_TRUE(BytesOf(*image) == TheirDecode(png, SPNG_FMT_RGBA8))
             << "type " << type << ", filters " << filters << ", width "
