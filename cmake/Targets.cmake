@@ -34,6 +34,23 @@ function(eyebake_test name)
                        PROPERTIES TIMEOUT 600)
 endfunction()
 
+# eyebake_python_tests([VARIABLE=value...]): makes each *_test.py of this folder
+# a test, which drives the built programs with these variables set.
+function(eyebake_python_tests)
+  set(tests ${PROJECT_SOURCE_DIR}/tests)
+  set(environment EYEBAKE_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}
+      EYEBAKE_SANITIZE=${EYEBAKE_SANITIZE}
+      PYTHONPATH=${tests}/farm:${tests}/support ${ARGN})
+  cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME folder)
+  file(GLOB suites CONFIGURE_DEPENDS *_test.py)
+  foreach(suite IN LISTS suites)
+    cmake_path(GET suite STEM name)
+    add_test(NAME ${folder}.${name} COMMAND /usr/bin/python3 -B ${suite} -v)
+    set_tests_properties(${folder}.${name} PROPERTIES
+                         ENVIRONMENT "${environment}" TIMEOUT 1200)
+  endforeach()
+endfunction()
+
 # Adds each child folder that has a CMakeLists.txt.
 function(eyebake_subdirectories)
   file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
