@@ -34,7 +34,7 @@ bool Crowd::Blocks(glm::vec3 eye, glm::vec3 point, int except) const {
   return count > 0;
 }
 
-bool Crowd::Crowds(glm::vec3 eye, float radii, int except) const {
+bool Crowd::AnyNear(glm::vec3 eye, float radii, int except) const {
   int count = 0;
   for (int i = 0; i < size(); ++i) {
     const glm::vec3 offset = Center(i) - eye;
@@ -58,7 +58,7 @@ int Crowd::CountInView(const Frustum& view, float min_span) const {
 }
 
 glm::vec3 Crowd::Outside(glm::vec3 eye) const {
-  if (!Crowds(eye, kSkin, kNobody)) return eye;
+  if (!AnyNear(eye, kSkin, kNobody)) return eye;
   // Sliding round a body keeps the camera's path smooth.
   for (int i = 0; i < size(); ++i) {
     const float reach = kSkin * radius_[i];

@@ -25,7 +25,7 @@ class Crowd {
 
   // Whether a body other than `except` has its centre within so many of its own
   // radii of `eye`.
-  bool Crowds(glm::vec3 eye, float radii, int except) const;
+  bool AnyNear(glm::vec3 eye, float radii, int except) const;
 
   // Roughly how many are in the picture, spanning `min_span` of its height.
   int CountInView(const Frustum& view, float min_span) const;

@@ -123,7 +123,7 @@ class LiveDirector::State {
     for (int i = 0; i < kTries; ++i) {
       Begin(random_.OneOf(styles), target, /*rise=*/i >= kTries / 2);
       const glm::vec3 eye = ToGlm(direction_.camera.position);
-      if (!crowd.Crowds(eye, kElbowRoom, pick->index) &&
+      if (!crowd.AnyNear(eye, kElbowRoom, pick->index) &&
           !crowd.Blocks(eye, shot_->blocking.subject.center, pick->index)) {
         break;
       }

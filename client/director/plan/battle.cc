@@ -6,12 +6,6 @@
 #include "client/director/space.h"
 
 namespace eyebake {
-namespace {
-
-// Times this close are one moment: a frame's time is the sum of rounded terms.
-constexpr double kInstant = 1e-6;
-
-}  // namespace
 
 bool Track::Exists(double time) const {
   return time >= samples.front().time - kInstant && time <= until + kInstant;

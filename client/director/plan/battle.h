@@ -10,6 +10,9 @@
 
 namespace eyebake {
 
+// Times this close are one moment: a frame's time is the sum of rounded terms.
+inline constexpr double kInstant = 1e-6;
+
 struct Sample {
   double time = 0;
   // Its id and target are indices into Battle::tracks, and its type into

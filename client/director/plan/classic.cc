@@ -1,45 +1,10 @@
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "client/director/plan/film.h"
+#include "client/director/plan/narrator.h"
 
 namespace eyebake {
 namespace {
-
-std::string ExplainRank(const Battle& battle, UnitId subject, double time,
-                        const Features& weights) {
-  const std::vector<Unit> units = battle.At(time);
-  const std::vector<RankedUnit> ranking = Rank(units, weights);
-  const auto entry = std::ranges::find(
-      ranking, subject,
-      [&](const RankedUnit& ranked) { return units[ranked.index].id; });
-  const auto largest = std::ranges::max_element(entry->parts);
-  return fmt::format(
-      "It ranks {} of {}, with an importance of {:.2f}{}.",
-      entry - ranking.begin() + 1, ranking.size(), entry->importance,
-      *largest > 0 ? fmt::format(", most of all for \"{}\"",
-                                 kFeatureNames[largest - entry->parts.begin()])
-                   : "");
-}
-
-std::vector<std::string> Explain(const Battle& battle,
-                                 const Direction& direction, double time,
-                                 const Features& weights) {
-  if (direction.subject == kNoUnit) return {"Nobody is in sight."};
-  std::string rank = ExplainRank(battle, direction.subject, time, weights);
-  switch (direction.reason) {
-    case PickReason::kSelected:
-      return {"The player has selected it.", rank};
-    case PickReason::kObjective:
-      return {"It is an objective.", rank};
-    case PickReason::kTarget:
-      return {"The last subject was aiming at it.", rank};
-    case PickReason::kImportant:
-      break;
-  }
-  return {"It was drawn from the five most important units.", rank};
-}
 
 // A shot of an empty field lingers on the last subject, or waits for the first.
 void NameEmptyShots(std::vector<Shot>& shots) {
@@ -72,7 +37,7 @@ Film DirectClassic(const Battle& battle, const FilmSpan& span,
                        ? "hold"
                        : settings.shots[direction.shot].name,
            .subject = direction.subject,
-           .reasons = Explain(battle, direction, time, settings.weights)});
+           .reasons = ExplainPick(battle, direction, time, settings.weights)});
     }
     ++film.shots.back().frame_count;
     film.frames.push_back(direction.camera);

@@ -91,12 +91,14 @@ class Editor {
     const int step = cut * kStepsPerCut;
     // One take is played out whatever it shows, so that there is always a film.
     Try(scout_.Propose(step), /*persist=*/true);
-    for (int i = 0; i < kProposals; ++i) Try(scout_.Propose(step), false);
-    std::vector<Take> best;
+    for (int i = 0; i < kProposals; ++i) {
+      Try(scout_.Propose(step), /*persist=*/false);
+    }
     for (int i = 0; i < kRefinements; ++i) {
-      best.clear();
+      std::vector<Take> best;
+      best.reserve(champions_.size());
       for (const Champion& champion : champions_) best.push_back(champion.take);
-      Try(scout_.Refine(best), false);
+      Try(scout_.Refine(best), /*persist=*/false);
     }
   }
 

@@ -11,7 +11,7 @@ constexpr int kForesightSteps = 7 * kStepsPerCut;
 
 constexpr float kDeathChance = 0.6f;
 constexpr int kBystanderDraws = 4;
-constexpr float kMaxRise = 0.6f;
+constexpr float kMaxRefinedRise = 0.6f;
 
 }  // namespace
 
@@ -39,7 +39,7 @@ Take Scout::Refine(std::span<const Take> takes) {
   Variation& variation = take.variation;
   nudge(variation.swing, 30, -style.swing, style.swing);
   nudge(variation.distance, 0.4f * variation.distance, 1, style.reach);
-  if (style.reach > 1) nudge(variation.rise, 0.15f, 0, kMaxRise);
+  if (style.reach > 1) nudge(variation.rise, 0.15f, 0, kMaxRefinedRise);
   if (style.swing > 0) {
     nudge(variation.pan.x, 0.6f, -1, 1);
     nudge(variation.pan.y, 0.3f, -0.2f, 1);

@@ -73,7 +73,7 @@ std::vector<Footage> Viewfinder::Shoot(const Take& take, int steps,
         dead_seconds > kDeathHoldSeconds || turn > kFastTurn ||
         glm::distance(view.eye, subject.ball.center) <
             kSubjectRoom * subject.ball.radius ||
-        timeline_.moment(step).crowd.Crowds(view.eye, kBodyRoom, subject.body);
+        timeline_.moment(step).crowd.AnyNear(view.eye, kBodyRoom, subject.body);
     if (spoilt && !persist) break;
     if (spoilt) sum.value -= kSpoiltCost * seconds;
     if (lost) sum.value -= kLostCost * seconds;
@@ -135,7 +135,8 @@ float Viewfinder::PictureValue(const Take& take, const Frustum& view,
     value += kRivalValue;
   }
   const Mark subject = timeline_.MarkOf(take.subject, step);
-  if (crowd.Crowds(view.eye, kClutterRoom, subject.body)) value -= kClutterCost;
+  if (crowd.AnyNear(view.eye, kClutterRoom, subject.body))
+    value -= kClutterCost;
   // Only a shot that cannot step back may crop its subject.
   const float radius = subject.ball.radius;
   const Ball feet{subject.ball.center - glm::vec3(0, 0, 1.2f * radius), radius};

@@ -28,8 +28,9 @@ constexpr DeathPhase kDeathPhases[] = {{-1.2, -0.5, 1.5f, Beat::Kind::kDoom},
                                        {-0.5, 0, 14, Beat::Kind::kDying},
                                        {0, 0.7, 3, Beat::Kind::kAftermath}};
 
-// Per unit that aims at another.
+// For each of the first few units that aim at another.
 constexpr float kExchangeValue = 0.15f;
+constexpr int kMaxAttackers = 6;
 
 // In a slaughter the beats would outweigh all thought of a good picture.
 constexpr size_t kMaxBeats = 48;
@@ -108,14 +109,13 @@ Mark Timeline::MarkOf(UnitId unit, int step) const {
   return mark;
 }
 
-void Timeline::AddMoment(const Battle& battle, const Features& weights) {
-  const int step = static_cast<int>(moments_.size());
+std::vector<Unit> Timeline::AddMarks(const Battle& battle, int step) {
   const double time = TimeOf(step);
   // A body that comes or goes between two steps is in the way at both.
   std::vector<Unit> units;
   for (const Track& track : battle.tracks) {
     if (time + step_seconds_ < track.samples.front().time ||
-        time - step_seconds_ > track.until + 1e-6) {
+        time - step_seconds_ > track.until + kInstant) {
       continue;
     }
     const Unit& unit = units.emplace_back(track.At(time));
@@ -128,8 +128,11 @@ void Timeline::AddMoment(const Battle& battle, const Features& weights) {
                           .body = static_cast<int>(units.size()) - 1,
                           .state = StateOf(unit)});
   }
+  return units;
+}
 
-  Moment& moment = moments_.emplace_back(Moment{Crowd(units)});
+std::vector<int> Timeline::PairRivals(const Battle& battle, double time,
+                                      std::span<const Unit> units) {
   std::vector<int> attackers(units.size());
   for (const Unit& unit : units) {
     if (!OnStage(unit) || unit.target == kNoUnit ||
@@ -144,7 +147,14 @@ void Timeline::AddMoment(const Battle& battle, const Features& weights) {
     if (target.rival == kNoUnit) target.rival = unit.id;
     ++attackers[target.body];
   }
+  return attackers;
+}
 
+void Timeline::AddMoment(const Battle& battle, const Features& weights) {
+  const int step = static_cast<int>(moments_.size());
+  const std::vector<Unit> units = AddMarks(battle, step);
+  const std::vector<int> attackers = PairRivals(battle, TimeOf(step), units);
+  Moment& moment = moments_.emplace_back(Moment{Crowd(units)});
   const std::vector<RankedUnit> ranking =
       Rank(units, weights, Inhibition::kPeak);
   for (const RankedUnit& ranked : ranking) {
@@ -156,7 +166,8 @@ void Timeline::AddMoment(const Battle& battle, const Features& weights) {
     moment.on_stage.push_back(unit.id);
     if (const int count = attackers[ranked.index]; count > 0) {
       moment.beats.push_back(
-          {unit.id, kExchangeValue * static_cast<float>(std::min(count, 6))});
+          {unit.id, kExchangeValue *
+                        static_cast<float>(std::min(count, kMaxAttackers))});
     }
   }
   std::ranges::stable_sort(moment.on_stage, std::greater(), [&](UnitId unit) {

@@ -81,6 +81,11 @@ class Timeline {
     std::vector<Mark> marks;
   };
 
+  // Gives a mark to each unit that is there at `step`, and returns them.
+  std::vector<Unit> AddMarks(const Battle& battle, int step);
+  // Fills in their latest marks' rivals, and returns how many aim at each.
+  std::vector<int> PairRivals(const Battle& battle, double time,
+                              std::span<const Unit> units);
   void AddMoment(const Battle& battle, const Features& weights);
   void AddDeath(const Death& death);
 
