@@ -2,6 +2,9 @@
 
 #include <cmath>
 
+#include "worker/film/noise.h"
+#include "worker/film/tile.h"
+
 namespace eyebake {
 namespace {
 

@@ -9,7 +9,6 @@
 #include <vector>
 
 #include "worker/film/lens.h"
-#include "worker/film/noise.h"
 
 namespace eyebake {
 

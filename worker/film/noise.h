@@ -1,16 +1,11 @@
-// Repeatable randomness, and textures made of it.
+// Repeatable randomness.
 
 #ifndef EYEBAKE_WORKER_FILM_NOISE_H_
 #define EYEBAKE_WORKER_FILM_NOISE_H_
 
-#include <array>
 #include <cstdint>
-#include <functional>
-#include <span>
-#include <vector>
 
-#include "worker/film/lanes.h"
-#include "worker/film/lens.h"
+#include "common/geometry.h"
 
 namespace eyebake {
 
@@ -48,23 +43,6 @@ struct Octaves {
 
 // Value noise from -1 to 1, which repeats every 1. `point` is not negative.
 float Noise(glm::vec2 point, const Octaves& octaves);
-
-// Room to read a tile into, for any row of any picture.
-using TileRow = std::array<Float4, kMaxFilmSide>;
-
-// Four channels that repeat, with mip levels.
-class Tile {
- public:
-  // `texel` is given points of the unit square.
-  explicit Tile(const std::function<Float4(glm::vec2)>& texel);
-
-  // What each pixel of a row sees of the tile, which lies on the row's plane
-  // and is `period` long.
-  void Read(const PlaneRow& row, float period, std::span<Float4> pixels) const;
-
- private:
-  std::vector<std::vector<Float4>> levels_;
-};
 
 }  // namespace eyebake
 

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "worker/film/noise.h"
+#include "worker/film/tile.h"
 
 namespace eyebake {
 namespace {

@@ -36,11 +36,6 @@ struct Prop {
 // `mesh` must be sound, and have a triangle and a texture.
 Prop MakeProp(const Mesh& mesh, bool faces_camera);
 
-// These stand on the origin, and are about 1 in radius.
-Prop MakeMarker();
-Prop MakeStone();
-Prop MakeTuft();
-
 }  // namespace eyebake
 
 #endif  // EYEBAKE_WORKER_FILM_PROP_H_

@@ -1,5 +1,6 @@
 // Models are drawn first, into sparse samples. Each row of the picture is then
-// made whole while it is in the cache: sky or ground, marks, models, particles.
+// made whole while it is in the cache: sky or ground, shadows, decals, models
+// and particles.
 
 #include "worker/film/render_film.h"
 
@@ -8,11 +9,13 @@
 
 #include "common/status.h"
 #include "worker/film/check_script.h"
-#include "worker/film/ground_marks.h"
+#include "worker/film/decals.h"
 #include "worker/film/landscape.h"
 #include "worker/film/particles.h"
 #include "worker/film/scenery.h"
+#include "worker/film/shadows.h"
 #include "worker/film/solids.h"
+#include "worker/film/stock_props.h"
 
 namespace eyebake {
 namespace {
@@ -76,7 +79,7 @@ class Renderer {
   Renderer(int width, int height, std::span<const CastModels> cast)
       : props_(cast),
         solids_(width, height),
-        marks_(width, height),
+        shadows_(width, height),
         image_(width, height),
         row_(width),
         nearness_(width) {
@@ -95,14 +98,15 @@ class Renderer {
       return lens.Depth(placement.position);
     });
     ScatterStones(lens, placements);
-    marks_.Draw(lens, placements, picture.effects);
+    shadows_.Draw(lens, placements);
     ScatterGrass(lens, placements);
     solids_.Draw(lens, placements);
 
     const Skyline skyline(lens);
+    const DecalLayer decals(lens, picture.effects);
     const ParticleLayer particles(lens, picture.effects);
     for (int y = 0; y < image_.height(); ++y) {
-      PaintBackdrop(lens, skyline, y);
+      PaintBackdrop(lens, skyline, decals, y);
       solids_.Resolve(y, row_, nearness_);
       particles.Apply(y, nearness_, row_);
       Develop(y);
@@ -111,11 +115,13 @@ class Renderer {
   }
 
  private:
-  void PaintBackdrop(const Lens& lens, const Skyline& skyline, int y) {
+  void PaintBackdrop(const Lens& lens, const Skyline& skyline,
+                     const DecalLayer& decals, int y) {
     const std::optional<PlaneRow> ground = lens.Meet(y, -lens.eye().z);
     if (!ground) return PaintSky(lens, skyline, y, row_);
     PaintGround(*ground, row_);
-    marks_.Apply(y, *ground, row_);
+    shadows_.Apply(y, row_);
+    decals.Apply(*ground, row_);
     const float fog = Fog(ground->depth);
     for (size_t x = 0; x < row_.size(); ++x) {
       row_[x] = Mix(row_[x], skyline.haze[x], fog);
@@ -135,7 +141,7 @@ class Renderer {
 
   PropStore props_;
   SolidLayer solids_;
-  GroundMarks marks_;
+  ShadowLayer shadows_;
   Image<Rgba> image_;
   std::vector<Color> row_;
   std::vector<float> nearness_;

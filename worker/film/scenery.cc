@@ -2,6 +2,7 @@
 
 #include "worker/film/landscape.h"
 #include "worker/film/noise.h"
+#include "worker/film/stock_props.h"
 
 namespace eyebake {
 namespace {

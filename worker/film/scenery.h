@@ -5,7 +5,7 @@
 
 #include <vector>
 
-#include "worker/film/solids.h"
+#include "worker/film/placement.h"
 
 namespace eyebake {
 

@@ -1,0 +1,110 @@
+#include "worker/film/tile.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace eyebake {
+namespace {
+
+constexpr int kSideBits = 8;
+constexpr int kSide = 1 << kSideBits;
+
+// Reads one mip level along a row, bilinearly. Places are fixed-point, with a
+// whole tile as 2^32, so that they wrap by themselves.
+class Cursor {
+ public:
+  Cursor(std::span<const Float4> texels, int side_bits, const PlaneRow& row,
+         float period)
+      : texels_(texels.data()),
+        side_(1u << side_bits),
+        shift_(32 - side_bits - 8),
+        u_(Fixed(row.start.x / period - 0.5 / side_)),
+        v_(Fixed(row.start.y / period - 0.5 / side_)),
+        du_(Fixed(row.step.x / period)),
+        dv_(Fixed(row.step.y / period)) {}
+
+  Float4 At(int pixel) const {
+    const uint32_t u = (u_ + du_ * pixel) >> shift_;
+    const uint32_t v = (v_ + dv_ * pixel) >> shift_;
+    const uint32_t left = u >> 8;
+    const uint32_t right = (left + 1) & (side_ - 1);
+    const Float4* upper = texels_ + size_t{v >> 8} * side_;
+    const Float4* lower =
+        texels_ + size_t{((v >> 8) + 1) & (side_ - 1)} * side_;
+    const float across = static_cast<float>(u & 255) * 0x1p-8f;
+    return Mix(Mix(upper[left], upper[right], across),
+               Mix(lower[left], lower[right], across),
+               static_cast<float>(v & 255) * 0x1p-8f);
+  }
+
+ private:
+  static uint32_t Fixed(double tiles) {
+    return static_cast<uint32_t>(
+        static_cast<int64_t>((tiles - std::floor(tiles)) * 0x1p32));
+  }
+
+  const Float4* texels_;
+  uint32_t side_;
+  // Leaves the texel and eight bits of fraction.
+  int shift_;
+  uint32_t u_;
+  uint32_t v_;
+  uint32_t du_;
+  uint32_t dv_;
+};
+
+}  // namespace
+
+Tile::Tile(const std::function<Float4(glm::vec2)>& texel) : levels_(1) {
+  for (int y = 0; y < kSide; ++y) {
+    for (int x = 0; x < kSide; ++x) {
+      levels_[0].push_back(texel((glm::vec2(x, y) + 0.5f) / float{kSide}));
+    }
+  }
+  for (size_t side = kSide / 2; side > 0; side /= 2) {
+    std::vector<Float4> level;
+    for (size_t y = 0; y < side; ++y) {
+      for (size_t x = 0; x < side; ++x) {
+        const Float4* four = &levels_.back()[4 * y * side + 2 * x];
+        level.push_back(
+            (four[0] + four[1] + four[2 * side] + four[2 * side + 1]) * 0.25f);
+      }
+    }
+    levels_.push_back(std::move(level));
+  }
+}
+
+void Tile::Read(const PlaneRow& row, float period,
+                std::span<Float4> pixels) const {
+  float texels = row.footprint * kSide / period;
+  int level = 0;
+  for (; texels >= 2 && level + 1 < kSideBits; ++level) texels /= 2;
+  const float blend = Saturate(texels - 1);
+  const Cursor fine(levels_[level], kSideBits - level, row, period);
+  const Cursor coarse(levels_[level + 1], kSideBits - level - 1, row, period);
+  const auto at = [&](int x) {
+    return blend == 0 ? fine.At(x) : Mix(fine.At(x), coarse.At(x), blend);
+  };
+
+  // Where texels are many pixels wide, a few to each are read, and joined.
+  const double texel_pixels =
+      period / (glm::length(row.step) * (kSide >> level) + 1e-9);
+  const int stride = static_cast<int>(std::clamp(0.6 * texel_pixels, 1.0, 8.0));
+  const int width = static_cast<int>(pixels.size());
+  if (stride == 1) {
+    for (int x = 0; x < width; ++x) pixels[x] = at(x);
+    return;
+  }
+  Float4 next = at(0);
+  for (int x = 0; x < width;) {
+    Float4 value = std::exchange(next, at(x + stride));
+    const Float4 slope = (next - value) / static_cast<float>(stride);
+    for (const int end = std::min(x + stride, width); x < end; ++x) {
+      pixels[x] = value;
+      value += slope;
+    }
+  }
+}
+
+}  // namespace eyebake
