@@ -4,6 +4,7 @@ import { type Attributes, type Child, html } from "./dom";
 import { formatDegrees } from "./format";
 import type { Player } from "./player";
 import type { Unit } from "./unit";
+import { button } from "./widgets";
 
 function toggle(
   player: Player,
@@ -11,10 +12,9 @@ function toggle(
   isOn: () => boolean,
   set: (on: boolean) => void,
 ): HTMLElement {
-  const button = html("button", {}, label);
-  button.addEventListener("click", () => set(!isOn()));
-  player.follow(() => button.setAttribute("aria-pressed", String(isOn())));
-  return button;
+  const element = button(label, () => set(!isOn()));
+  player.follow(() => element.setAttribute("aria-pressed", String(isOn())));
+  return element;
 }
 
 function slider(

@@ -6,7 +6,7 @@ import { MUCH_UNSEEN, findings } from "./findings";
 import { formatDegrees, formatNumber, formatPercent } from "./format";
 import type { Player } from "./player";
 import type { Pose, Unit } from "./unit";
-import { bar, chip, facts, hint, notice, panel } from "./widgets";
+import { bar, button, chip, facts, hint, notice, panel } from "./widgets";
 
 const TILT_SOURCES: Record<string, string> = {
   roster: "set in the roster",
@@ -98,12 +98,9 @@ function poseCells(pose: Pose): HTMLElement[] {
 
 function posesPanel(unit: Unit, player: Player): HTMLElement {
   const rows = unit.poses.map((pose, index) => {
-    const show = html(
-      "button",
-      { "aria-label": `Show pose ${index}` },
-      String(index),
-    );
-    show.addEventListener("click", () => player.hold(index));
+    const show = button(String(index), () => player.hold(index), {
+      "aria-label": `Show pose ${index}`,
+    });
     return html(
       "tr",
       {},

@@ -39,6 +39,12 @@ export function svg<Tag extends keyof SVGElementTagNameMap>(
   return fill(element, attributes, children);
 }
 
+export function context2d(canvas: HTMLCanvasElement): CanvasRenderingContext2D {
+  const context = canvas.getContext("2d");
+  if (!context) throw new Error("This browser cannot draw on a canvas.");
+  return context;
+}
+
 function identity(node: Node): string {
   const key = node instanceof Element ? node.getAttribute("data-key") : null;
   return `${node.nodeName} ${key ?? ""}`;

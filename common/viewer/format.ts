@@ -1,4 +1,4 @@
-// Numbers as people read them.
+// Numbers and errors as people read them.
 
 const grouped = new Intl.NumberFormat("en", { maximumFractionDigits: 1 });
 

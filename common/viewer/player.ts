@@ -17,7 +17,7 @@ function headingsOf(unit: Unit): number[] {
   return (unit.eye ?? unit.art)?.headings ?? [0];
 }
 
-export function firstStance(unit: Unit): Stance {
+function firstStance(unit: Unit): Stance {
   return {
     heading: nearestColumn(headingsOf(unit), FIRST_HEADING).heading,
     pose: Math.max(

@@ -1,4 +1,4 @@
-// OUT/index.html. ReportPage() has put each unit.json into the document, since
+// OUT/index.html. report_page.cc has put each unit.json into the document, since
 // a page on disk may show the files beside it but not read them.
 
 import { type Child, html } from "./dom";

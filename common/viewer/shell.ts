@@ -2,7 +2,8 @@
 
 import { type Child, html, patch, svg } from "./dom";
 import { messageOf } from "./format";
-import { notice } from "./widgets";
+import { Setting } from "./setting";
+import { button, notice } from "./widgets";
 
 /** Builds the page at a route. `lifetime` ends when the reader leaves it. */
 export type Router = (
@@ -25,33 +26,6 @@ function currentRoute(): string[] {
   }
 }
 
-/** A setting that outlives the page, where the browser allows that. */
-export class Setting {
-  private value: string | undefined;
-
-  constructor(private readonly key: string) {
-    try {
-      this.value = localStorage.getItem(key) ?? undefined;
-    } catch {
-      // Storage is blocked, so there is nothing to recall.
-    }
-  }
-
-  get(): string | undefined {
-    return this.value;
-  }
-
-  set(value: string | undefined): void {
-    this.value = value;
-    try {
-      if (value === undefined) localStorage.removeItem(this.key);
-      else localStorage.setItem(this.key, value);
-    } catch {
-      // Storage is blocked, so the setting lasts as long as the page.
-    }
-  }
-}
-
 // Follows the system's theme until the reader picks the other one.
 function themeButton(): HTMLElement {
   const chosen = new Setting(THEME_KEY);
@@ -59,18 +33,19 @@ function themeButton(): HTMLElement {
   const systemTheme = () => (systemIsDark.matches ? "dark" : "light");
   const otherTheme = () =>
     (chosen.get() ?? systemTheme()) === "dark" ? "light" : "dark";
-  const button = html("button", { class: "quiet" });
-  const apply = () => {
-    document.documentElement.dataset.theme = chosen.get() ?? systemTheme();
-    button.textContent = otherTheme() === "dark" ? "Dark theme" : "Light theme";
-  };
-  button.addEventListener("click", () => {
+  const swap = () => {
     chosen.set(otherTheme() === systemTheme() ? undefined : otherTheme());
     apply();
-  });
+  };
+  const element = button("", swap, { class: "quiet" });
+  const apply = () => {
+    document.documentElement.dataset.theme = chosen.get() ?? systemTheme();
+    element.textContent =
+      otherTheme() === "dark" ? "Dark theme" : "Light theme";
+  };
   systemIsDark.addEventListener("change", apply);
   apply();
-  return button;
+  return element;
 }
 
 function logo(): SVGElement {

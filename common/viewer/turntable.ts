@@ -2,11 +2,12 @@
 
 import { controls } from "./controls";
 import { html, onDrag, onKeys, onResize, patch } from "./dom";
-import { Figure, type Stance, type Viewpoint } from "./figure";
+import { Figure, type Stance } from "./figure";
 import { formatDegrees, messageOf } from "./format";
 import { wrap } from "./headings";
+import { commonExtent, paint } from "./paint";
 import type { Player } from "./player";
-import { commonExtent, paint } from "./stage";
+import type { Viewpoint } from "./sheet";
 import type { Bake, Point, Unit } from "./unit";
 
 /** One picture of the row. */

@@ -1,6 +1,6 @@
 // Small pieces that every page uses. viewer.css gives them their looks.
 
-import { type Child, html, svg } from "./dom";
+import { type Attributes, type Child, html, svg } from "./dom";
 
 /** What a colour means. Each is a CSS class. */
 export type Tone = "good" | "busy" | "warn" | "bad" | "accent" | "plain";
@@ -38,6 +38,16 @@ export function heading(
 
 export function link(href: string, ...content: Child[]): HTMLElement {
   return html("a", { href }, content);
+}
+
+export function button(
+  content: Child,
+  onClick: () => void,
+  attributes: Attributes = {},
+): HTMLElement {
+  const element = html("button", attributes, content);
+  element.addEventListener("click", onClick);
+  return element;
 }
 
 /** One large figure. */

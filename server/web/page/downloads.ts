@@ -2,7 +2,7 @@
 
 import { html, patch } from "../../../common/viewer/dom";
 import { formatBytes, messageOf } from "../../../common/viewer/format";
-import { hint, notice, panel } from "../../../common/viewer/widgets";
+import { button, hint, notice, panel } from "../../../common/viewer/widgets";
 import type { UnitDetail } from "./api";
 import type { BatchFiles } from "./batch_files";
 
@@ -25,23 +25,18 @@ export function downloadsPanel(
   list: UnitDetail["files"],
 ): HTMLElement {
   const trouble = html("div", { role: "alert" });
-  const buttons = list.map(({ path, bytes }) => {
-    const button = html(
-      "button",
-      {},
-      path,
-      " ",
-      html("span", { class: "hint" }, formatBytes(bytes)),
+  const download = (path: string) =>
+    files.blob(unit, path).then(
+      (blob) => save(blob, `${unit}/${path}`.replaceAll("/", "_")),
+      (error: unknown) =>
+        patch(trouble, notice("bad", `${path}: ${messageOf(error)}`)),
     );
-    button.addEventListener("click", () => {
-      files.blob(unit, path).then(
-        (blob) => save(blob, `${unit}/${path}`.replaceAll("/", "_")),
-        (error: unknown) =>
-          patch(trouble, notice("bad", `${path}: ${messageOf(error)}`)),
-      );
-    });
-    return button;
-  });
+  const buttons = list.map(({ path, bytes }) =>
+    button(
+      [path, " ", html("span", { class: "hint" }, formatBytes(bytes))],
+      () => void download(path),
+    ),
+  );
   return panel(
     "Downloads",
     html("div", { class: "scroller downloads" }, buttons),

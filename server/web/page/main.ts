@@ -5,9 +5,9 @@
 //   #/batch/ID              a batch and its gallery
 //   #/batch/ID/unit/NAME    one unit of it
 
-import { type Child, html } from "../../../common/viewer/dom";
+import type { Child } from "../../../common/viewer/dom";
 import { Shell, routeHref } from "../../../common/viewer/shell";
-import { heading, link } from "../../../common/viewer/widgets";
+import { button, heading, link } from "../../../common/viewer/widgets";
 import { Refusal, token } from "./api";
 import { batchPage } from "./batch_page";
 import { farmPage } from "./farm_page";
@@ -15,9 +15,17 @@ import { Live } from "./live";
 import { resultPage } from "./result_page";
 import { signInPage } from "./sign_in";
 
-const signOut = html("button", { class: "quiet", hidden: true }, "Sign out");
+const signOut = button("Sign out", forgetToken, {
+  class: "quiet",
+  hidden: true,
+});
 const live = new Live((refusal) => void shell.open(() => askForToken(refusal)));
 const shell: Shell = new Shell(route, [live.indicator, signOut]);
+
+function forgetToken(): void {
+  token.set(undefined);
+  void shell.open();
+}
 
 function askForToken(refusal: Refusal): Child {
   signOut.hidden = true;
@@ -61,8 +69,4 @@ async function route(
   }
 }
 
-signOut.addEventListener("click", () => {
-  token.set(undefined);
-  void shell.open();
-});
 void shell.open();

@@ -10,7 +10,7 @@ import {
 import { messageOf } from "../../../common/viewer/format";
 import type { Player } from "../../../common/viewer/player";
 import type { Unit } from "../../../common/viewer/unit";
-import { hint } from "../../../common/viewer/widgets";
+import { button, hint } from "../../../common/viewer/widgets";
 import type { ModelStage } from "./model_stage";
 
 /** In radians. */
@@ -18,12 +18,6 @@ const TURN_PER_PIXEL = 0.008;
 const TURN_PER_KEY = 0.13;
 /** What one step does to the distance. */
 const STEP = 1.15;
-
-function stepButton(label: string, step: () => void): HTMLElement {
-  const button = html("button", {}, label);
-  button.addEventListener("click", step);
-  return button;
-}
 
 /** Returns the buttons that stand in for keys on a phone. */
 function steer(canvas: HTMLCanvasElement, stage: ModelStage): HTMLElement[] {
@@ -42,9 +36,9 @@ function steer(canvas: HTMLCanvasElement, stage: ModelStage): HTMLElement[] {
     Home: () => stage.reset(),
   });
   return [
-    stepButton("Closer", closer),
-    stepButton("Farther", farther),
-    stepButton("Eye level", () => stage.reset()),
+    button("Closer", closer),
+    button("Farther", farther),
+    button("Eye level", () => stage.reset()),
   ];
 }
 
