@@ -10,11 +10,6 @@
 #include "common/status.h"
 
 namespace eyebake {
-namespace {
-
-constexpr size_t kDigestBytes = 32;
-
-}  // namespace
 
 Digest Digest::Of(std::string_view bytes) {
   Hasher hasher;
@@ -33,7 +28,7 @@ absl::StatusOr<Digest> Digest::OfFile(int fd) {
 }
 
 absl::StatusOr<Digest> Digest::Parse(std::string_view hex) {
-  if (hex.size() != 2 * kDigestBytes ||
+  if (hex.size() != kHexDigits ||
       hex.find_first_not_of("0123456789abcdef") != std::string_view::npos) {
     return InvalidArgument("a digest is 64 lower-case hexadecimal digits");
   }
@@ -51,7 +46,7 @@ void Hasher::Add(std::string_view bytes) {
 }
 
 Digest Hasher::Finish() {
-  std::array<char, kDigestBytes> bytes;
+  std::array<char, Digest::kHexDigits / 2> bytes;
   CHECK(EVP_DigestFinal_ex(context_.get(),
                            reinterpret_cast<unsigned char*>(bytes.data()),
                            nullptr) == 1);

@@ -18,6 +18,8 @@ namespace eyebake {
 // Always 64 lower-case hexadecimal digits, so it is safe as a file name.
 class Digest {
  public:
+  static constexpr size_t kHexDigits = 64;
+
   static Digest Of(std::string_view bytes);
   // Of a whole file, read in pieces.
   static absl::StatusOr<Digest> OfFile(int fd);

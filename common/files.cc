@@ -27,6 +27,16 @@ absl::StatusOr<UniqueFd> OpenFile(const fs::path& path, int flags) {
   return fd;
 }
 
+absl::StatusOr<UniqueFd> NewScratchFile() {
+  const char* folder = std::getenv("TMPDIR");
+  std::string name = fmt::format(
+      "{}/eyebake-XXXXXX", folder != nullptr && *folder != 0 ? folder : "/tmp");
+  UniqueFd file(mkostemp(name.data(), O_CLOEXEC | O_APPEND));
+  if (!file.valid()) return ErrnoStatus("cannot make " + name);
+  unlink(name.c_str());
+  return file;
+}
+
 absl::Status WriteAll(int fd, std::string_view bytes) {
   while (!bytes.empty()) {
     const ssize_t count = write(fd, bytes.data(), bytes.size());

@@ -36,6 +36,9 @@ class UniqueFd {
 // open(2), always with O_CLOEXEC.
 absl::StatusOr<UniqueFd> OpenFile(const std::filesystem::path& path, int flags);
 
+// An unnamed file in $TMPDIR, to append to and read.
+absl::StatusOr<UniqueFd> NewScratchFile();
+
 absl::Status WriteAll(int fd, std::string_view bytes);
 
 // Exactly `size` bytes from `offset`; DataLoss if the file ends sooner.

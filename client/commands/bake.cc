@@ -10,6 +10,7 @@
 #include "client/fetch/out_folder.h"
 #include "client/import/import.h"
 #include "client/inspect/console.h"
+#include "client/plan/planner.h"
 #include "common/rpc/endpoint.h"
 #include "common/status.h"
 #include "proto/batch.pb.h"
@@ -21,10 +22,16 @@ namespace fs = std::filesystem;
 
 constexpr absl::Duration kWatchPeriod = absl::Milliseconds(150);
 
-// A roster that is ready to submit. The plan points into the units.
+void PrintWarnings(std::span<const std::string> warnings) {
+  for (const std::string& warning : warnings) {
+    fmt::print(stderr, "warning: {}\n", warning);
+  }
+}
+
+// A roster that is ready to submit.
 struct Prepared {
-  std::vector<PlannedUnit> units;
-  std::unique_ptr<Plan> plan;
+  PackedRoster roster;
+  Plan plan;
 };
 
 absl::StatusOr<Prepared> Prepare(const SubmitOptions& options) {
@@ -32,17 +39,11 @@ absl::StatusOr<Prepared> Prepare(const SubmitOptions& options) {
   Problems problems;
   const Roster roster = LoadRoster(options.roster, problems);
   Prepared prepared;
-  ASSIGN_OR_RETURN(prepared.units,
+  ASSIGN_OR_RETURN(prepared.roster,
                    PackOrRefuse(roster, options, std::move(problems)));
-  for (const PlannedUnit& unit : prepared.units) {
-    if (outputs.anim && unit.wanted && unit.spec.game_files.empty()) {
-      fmt::print(stderr,
-                 "warning: {}: its art is no .anim, so none is written\n",
-                 unit.spec.name);
-    }
-  }
-  prepared.plan = std::make_unique<Plan>(prepared.units, outputs);
-  RETURN_IF_ERROR(prepared.plan->AddBake());
+  Planner planner(prepared.roster, outputs, prepared.plan);
+  RETURN_IF_ERROR(planner.AddBake());
+  PrintWarnings(planner.warnings());
   return prepared;
 }
 
@@ -61,14 +62,11 @@ absl::StatusOr<ExitCode> Deliver(Session& session, const std::string& batch,
   Fetched fetched;
   ASSIGN_OR_RETURN(
       const v1::Batch ended,
-      session.Collect(
-          batch, plan, [&](const v1::Manifest& files) -> absl::Status {
-            ASSIGN_OR_RETURN(fetched, FetchInto(out, files, session.farm()));
-            return absl::OkStatus();
-          }));
-  for (const std::string& warning : fetched.warnings) {
-    fmt::print(stderr, "warning: {}\n", warning);
-  }
+      session.Collect(batch, plan, [&](const Manifest& files) -> absl::Status {
+        ASSIGN_OR_RETURN(fetched, FetchInto(out, files, session.farm()));
+        return absl::OkStatus();
+      }));
+  PrintWarnings(fetched.warnings);
   nlohmann::json json = BatchJson(ended);
   ASSIGN_OR_RETURN(const ExitCode code,
                    ReportFailures(session.farm(), ended, json));
@@ -97,10 +95,11 @@ absl::StatusOr<ExitCode> BakeOnce(const BakeOptions& options,
     ASSIGN_OR_RETURN(const fs::path data, DataFolderOf(options));
     ASSIGN_OR_RETURN(session, Session::ConnectOrStart(options.farm, data));
   }
-  ASSIGN_OR_RETURN(const v1::SubmitResponse submitted,
-                   SubmitPlan(session->farm(), *prepared.plan, options));
-  return Deliver(*session, std::to_string(submitted.batch()),
-                 prepared.plan.get(), options.out, options.json);
+  ASSIGN_OR_RETURN(
+      const v1::SubmitResponse submitted,
+      SubmitPlan(session->farm(), prepared.roster, prepared.plan, options));
+  return Deliver(*session, std::to_string(submitted.batch()), &prepared.plan,
+                 options.out, options.json);
 }
 
 // The roster is read each time, since a new file may match one of its patterns.
@@ -140,8 +139,9 @@ std::string PageAddress(const FarmChannel& farm,
 absl::StatusOr<ExitCode> Submit(const SubmitOptions& options) {
   ASSIGN_OR_RETURN(const auto session, Session::Connect(options.farm));
   ASSIGN_OR_RETURN(const Prepared prepared, Prepare(options));
-  ASSIGN_OR_RETURN(const v1::SubmitResponse submitted,
-                   SubmitPlan(session->farm(), *prepared.plan, options));
+  ASSIGN_OR_RETURN(
+      const v1::SubmitResponse submitted,
+      SubmitPlan(session->farm(), prepared.roster, prepared.plan, options));
   const std::string page = PageAddress(session->farm().channel(), submitted);
   if (options.json) {
     PrintJson({{"batch", std::to_string(submitted.batch())}, {"url", page}});
@@ -150,7 +150,7 @@ absl::StatusOr<ExitCode> Submit(const SubmitOptions& options) {
   // The id stands alone on stdout, for `$(eyebake submit ...)`.
   fmt::print("{}\n", submitted.batch());
   fmt::print(stderr, "submitted {}{}\n",
-             Counted(prepared.plan->request().nodes_size(), "job"),
+             Counted(prepared.plan.node_count(), "job"),
              page.empty() ? "" : "; follow them at " + page);
   return ExitCode::kDone;
 }

@@ -6,6 +6,7 @@
 #include "client/farm/session.h"
 #include "client/fetch/out_folder.h"
 #include "client/import/import.h"
+#include "client/plan/planner.h"
 #include "client/reel/studio.h"
 #include "client/text/text.h"
 #include "common/status.h"
@@ -22,7 +23,7 @@ constexpr size_t kScriptsPerReel = 64;
 
 // A submitted batch of shots.
 struct Reel {
-  std::unique_ptr<Plan> plan;
+  Plan plan;
   std::string batch;
   size_t pictures = 0;
 };
@@ -52,14 +53,17 @@ class FarmStudio : public Studio {
     RETURN_IF_ERROR(Pack(types));
     ASSIGN_OR_RETURN(const std::filesystem::path data, DataFolderOf(options_));
     ASSIGN_OR_RETURN(session_, Session::ConnectOrStart(options_.farm, data));
-    Plan plan(units_, {}, /*for_film=*/true);
-    for (const auto& [name, unit] : unit_of_) plan.AddPoses(unit);
+    Plan plan;
+    Planner planner(roster_, {}, plan, /*for_film=*/true);
+    for (const auto& [name, unit] : unit_of_) {
+      RETURN_IF_ERROR(planner.AddPoses(unit));
+    }
     ASSIGN_OR_RETURN(const std::string batch, Submit(plan));
 
     std::vector<CastMember> cast;
     ASSIGN_OR_RETURN(
         const v1::Batch ended,
-        session_->Collect(batch, &plan, [&](const v1::Manifest& files) {
+        session_->Collect(batch, &plan, [&](const Manifest& files) {
           return FetchFigures(files, cast);
         }));
     // A failed pose has a stand-in. A unit with none to stand in is an error.
@@ -90,71 +94,70 @@ class FarmStudio : public Studio {
       }
     }
     if (options_.only.empty()) roster.units.clear();
-    ASSIGN_OR_RETURN(units_,
+    ASSIGN_OR_RETURN(roster_,
                      PackOrRefuse(roster, options_, std::move(problems)));
-    for (int i = 0; i < std::ssize(units_); ++i) {
-      if (units_[i].wanted) unit_of_[units_[i].spec.name] = i;
+    const std::span<const PackedRoster::Unit> units = roster_.units();
+    for (int i = 0; i < std::ssize(units); ++i) {
+      if (units[i].wanted) unit_of_[units[i].name] = i;
     }
     return absl::OkStatus();
   }
 
-  absl::StatusOr<std::string> Submit(Plan& plan) {
+  absl::StatusOr<std::string> Submit(const Plan& plan) {
     ASSIGN_OR_RETURN(const auto submitted,
-                     SubmitPlan(session_->farm(), plan, options_));
+                     SubmitPlan(session_->farm(), roster_, plan, options_));
     return std::to_string(submitted.batch());
   }
 
   // Each unit's first figure. A manifest lists a unit's poses in order.
-  absl::Status FetchFigures(const v1::Manifest& files,
+  absl::Status FetchFigures(const Manifest& files,
                             std::vector<CastMember>& cast) {
     std::vector<int> units;
     std::vector<BlobRef> blobs;
-    for (const v1::NamedBlob& file : files.files()) {
-      const auto unit =
-          unit_of_.find(file.name().substr(0, file.name().find('/')));
-      if (unit == unit_of_.end() ||
-          (!units.empty() && units.back() == unit->second)) {
-        continue;
+    RETURN_IF_ERROR(files.ForEach([&](const Manifest::File& file) {
+      const auto unit = unit_of_.find(file.folder);
+      if (unit != unit_of_.end() &&
+          (units.empty() || units.back() != unit->second)) {
+        units.push_back(unit->second);
+        blobs.push_back(file.blob);
       }
-      ASSIGN_OR_RETURN(BlobRef blob, ParseBlob(file.blob()));
-      units.push_back(unit->second);
-      blobs.push_back(std::move(blob));
-    }
+      return absl::OkStatus();
+    }));
     cast.clear();
-    return FetchEach(blobs, session_->farm(),
-                     [&](size_t i, const std::string& bytes) -> absl::Status {
-                       ASSIGN_OR_RETURN(
-                           auto member,
-                           ReadFigure(units_[units[i]].spec, bytes));
-                       cast.push_back(std::move(member));
-                       return absl::OkStatus();
-                     });
+    const auto read = [&](size_t i, const std::string& bytes) -> absl::Status {
+      ASSIGN_OR_RETURN(const PackedUnit unit, roster_.Load(units[i]));
+      ASSIGN_OR_RETURN(CastMember member, ReadFigure(unit.spec, bytes));
+      cast.push_back(std::move(member));
+      return absl::OkStatus();
+    };
+    return FetchEach(blobs, session_->farm(), read);
   }
 
   absl::StatusOr<Reel> SubmitReel(std::span<const FilmScript> scripts,
                                   size_t first) {
-    Reel reel{std::make_unique<Plan>(units_, Outputs(), /*for_film=*/true)};
+    Reel reel;
+    Planner planner(roster_, {}, reel.plan, /*for_film=*/true);
     for (size_t i = first;
          i < std::min(scripts.size(), first + kScriptsPerReel); ++i) {
       std::vector<int> cast;
       for (const std::string& name : scripts[i].cast)
         cast.push_back(unit_of_.at(name));
-      reel.plan->AddShot(scripts[i], cast, fmt::format("shot {}", i));
+      RETURN_IF_ERROR(
+          planner.AddShot(scripts[i], cast, fmt::format("shot {}", i)));
       reel.pictures += scripts[i].pictures.size();
     }
-    ASSIGN_OR_RETURN(reel.batch, Submit(*reel.plan));
+    ASSIGN_OR_RETURN(reel.batch, Submit(reel.plan));
     return reel;
   }
 
   absl::Status Play(const Reel& reel, const PictureSink& on_picture) {
     size_t shown = 0;
-    const auto take = [&](const v1::Manifest& files) -> absl::Status {
+    const auto take = [&](const Manifest& files) -> absl::Status {
       std::vector<BlobRef> blobs;
-      for (const v1::NamedBlob& file : files.files()) {
-        if (file.name().ends_with(port::kFigure)) continue;
-        ASSIGN_OR_RETURN(BlobRef blob, ParseBlob(file.blob()));
-        blobs.push_back(std::move(blob));
-      }
+      RETURN_IF_ERROR(files.ForEach([&](const Manifest::File& file) {
+        if (!file.name.ends_with(port::kFigure)) blobs.push_back(file.blob);
+        return absl::OkStatus();
+      }));
       if (blobs.size() != reel.pictures) return FirstFailure(reel.batch);
       return FetchEach(std::span(blobs).subspan(shown), session_->farm(),
                        [&](size_t, const std::string& png) {
@@ -162,7 +165,7 @@ class FarmStudio : public Studio {
                          return on_picture(png);
                        });
     };
-    return session_->Collect(reel.batch, reel.plan.get(), take).status();
+    return session_->Collect(reel.batch, &reel.plan, take).status();
   }
 
   absl::Status FirstFailure(const std::string& batch) {
@@ -178,7 +181,7 @@ class FarmStudio : public Studio {
   }
 
   SubmitOptions options_;
-  std::vector<PlannedUnit> units_;
+  PackedRoster roster_;
   std::map<std::string, int> unit_of_;
   std::unique_ptr<Session> session_;
 };

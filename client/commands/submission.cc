@@ -59,27 +59,31 @@ absl::StatusOr<std::filesystem::path> DataFolderOf(
   return options.data;
 }
 
-absl::StatusOr<std::vector<PlannedUnit>> PackOrRefuse(
-    const Roster& roster, const SubmitOptions& options, Problems problems) {
+absl::StatusOr<PackedRoster> PackOrRefuse(const Roster& roster,
+                                          const SubmitOptions& options,
+                                          Problems problems) {
   ASSIGN_OR_RETURN(const std::filesystem::path data, DataFolderOf(options));
-  std::vector<PlannedUnit> units =
-      PackRoster(roster, options.only, data / "art", problems);
-  if (ReportProblems(std::move(problems)) == ExitCode::kDone) return units;
+  PackedRoster packed =
+      PackedRoster::Pack(roster, options.only, data / "art", problems);
+  if (ReportProblems(std::move(problems)) == ExitCode::kDone) return packed;
   return InvalidArgument("nothing was baked");
 }
 
-absl::StatusOr<v1::SubmitResponse> SubmitPlan(FarmClient& farm, Plan& plan,
+absl::StatusOr<v1::SubmitResponse> SubmitPlan(FarmClient& farm,
+                                              const PackedRoster& roster,
+                                              const Plan& plan,
                                               const SubmitOptions& options) {
   RETURN_IF_ERROR(CheckPlainText("--name", options.name));
   RETURN_IF_ERROR(CheckPlainText("--owner", options.owner));
-  v1::SubmitRequest& request = plan.request();
+  v1::SubmitRequest request;
+  request.set_request_id(RandomToken());
   request.set_name(options.name);
   request.set_owner(options.owner.empty() ? LoginName() : options.owner);
   request.set_priority(options.priority);
   request.set_keep(options.keep);
-  absl::StatusOr<v1::SubmitResponse> response = farm.Submit(plan);
+  absl::StatusOr<v1::SubmitResponse> response = farm.Submit(request, plan);
   if (absl::IsDataLoss(response.status())) {
-    plan.DiscardPackedArt();
+    roster.DiscardArt();
     return InvalidArgument(
         "the art changed, or its decoded copy was damaged, while it was sent; "
         "run this again");

@@ -6,10 +6,11 @@
 #include <filesystem>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "client/commands/bake.h"
 #include "client/farm/farm_client.h"
+#include "client/plan/packed_roster.h"
+#include "common/outputs.h"
 
 namespace eyebake {
 
@@ -22,11 +23,14 @@ absl::StatusOr<std::filesystem::path> DataFolderOf(
 
 // Lists every fault of the roster and its art on stderr, and then returns
 // InvalidArgument. `problems` are those that reading the roster found.
-absl::StatusOr<std::vector<PlannedUnit>> PackOrRefuse(
-    const Roster& roster, const SubmitOptions& options, Problems problems);
+absl::StatusOr<PackedRoster> PackOrRefuse(const Roster& roster,
+                                          const SubmitOptions& options,
+                                          Problems problems);
 
-// Submits the plan under the options' name, owner and priority.
-absl::StatusOr<v1::SubmitResponse> SubmitPlan(FarmClient& farm, Plan& plan,
+// Submits a plan of `roster` under the options' name, owner and priority.
+absl::StatusOr<v1::SubmitResponse> SubmitPlan(FarmClient& farm,
+                                              const PackedRoster& roster,
+                                              const Plan& plan,
                                               const SubmitOptions& options);
 
 }  // namespace eyebake

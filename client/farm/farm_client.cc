@@ -23,6 +23,41 @@ v1::BatchRequest Naming(const std::string& batch) {
   return request;
 }
 
+absl::Status SubmitInParts(const FarmChannel& farm,
+                           const v1::SubmitRequest& head, const Plan& plan,
+                           v1::SubmitResponse& response) {
+  const auto context = farm.NewContext();
+  Stub stub(farm.channel());
+  const auto stream = stub.SubmitInParts(context.get(), &response);
+  // When a write fails, Finish() knows why.
+  bool open = true;
+  v1::SubmitPart part;
+  const absl::Status ours = plan.ForEachNodePart([&](v1::SubmitRequest nodes) {
+    *part.mutable_request() = std::move(nodes);
+    open = stream->Write(part);
+    return open ? absl::OkStatus() : absl::CancelledError();
+  });
+  if (ours.ok()) {
+    *part.mutable_request() = head;
+    part.set_last(true);
+    stream->Write(part);
+  }
+  stream->WritesDone();
+  const absl::Status theirs = FromGrpc(stream->Finish());
+  return open && !ours.ok() ? ours : theirs;
+}
+
+// For a server that is too old to take parts.
+absl::Status SubmitWhole(const FarmChannel& farm, v1::SubmitRequest request,
+                         const Plan& plan, v1::SubmitResponse& response) {
+  RETURN_IF_ERROR(plan.ForEachNodePart([&](const v1::SubmitRequest& nodes) {
+    request.MergeFrom(nodes);
+    return absl::OkStatus();
+  }));
+  return FromGrpc(
+      Stub(farm.channel()).Submit(farm.NewContext().get(), request, &response));
+}
+
 }  // namespace
 
 absl::Status FarmClient::Persist(const std::function<absl::Status()>& call) {
@@ -61,32 +96,39 @@ absl::StatusOr<Response> FarmClient::Call(Method method,
 
 absl::StatusOr<bool> FarmClient::Upload(const Plan& plan) {
   bool any = false;
-  RETURN_IF_ERROR(Persist([&] {
-    return UploadMissingBlobs(channel_, plan.blobs(),
-                              [&](size_t index, const ByteSink& sink) {
-                                any = true;
-                                patience_.Heard();
-                                return plan.ReadBlob(index, sink);
-                              });
+  RETURN_IF_ERROR(plan.ForEachBlobPart([&](std::span<const BlobRef> blobs,
+                                           const Plan::Reader& read) {
+    const auto send = [&](size_t index, const ByteSink& sink) {
+      any = true;
+      patience_.Heard();
+      return read(index, sink);
+    };
+    return Persist([&] { return UploadMissingBlobs(channel_, blobs, send); });
   }));
   return any;
 }
 
-absl::StatusOr<v1::SubmitResponse> FarmClient::Submit(Plan& plan) {
-  if (const size_t bytes = plan.request().ByteSizeLong();
+absl::StatusOr<v1::SubmitResponse> FarmClient::Submit(
+    const v1::SubmitRequest& head, const Plan& plan) {
+  if (const size_t bytes = head.ByteSizeLong() + plan.node_bytes();
       bytes > kMaxMessageBytes) {
     return InvalidArgument(
         "the batch's {} jobs take {} to describe, and the limit is {}; bake it "
         "in parts with --only",
-        plan.request().nodes_size(), FormatByteSize(bytes),
+        plan.node_count(), FormatByteSize(bytes),
         FormatByteSize(kMaxMessageBytes));
   }
   // A blob can be evicted, or found damaged, between the two calls.
   for (int tries = 1;; ++tries) {
     RETURN_IF_ERROR(Upload(plan).status());
-    auto response = Call<v1::SubmitResponse>(&Stub::Submit, plan.request());
-    if (!absl::IsFailedPrecondition(response.status()) || tries == 3)
-      return response;
+    v1::SubmitResponse response;
+    const absl::Status status = Persist([&] {
+      const absl::Status sent = SubmitInParts(channel_, head, plan, response);
+      if (!absl::IsUnimplemented(sent)) return sent;
+      return SubmitWhole(channel_, head, plan, response);
+    });
+    if (status.ok()) return response;
+    if (!absl::IsFailedPrecondition(status) || tries == 3) return status;
   }
 }
 
@@ -152,14 +194,14 @@ absl::Status FarmClient::Drain(const std::string& worker) {
   return Call<v1::DrainResponse>(&Stub::Drain, request).status();
 }
 
-absl::StatusOr<v1::Manifest> FarmClient::GetManifest(const std::string& batch) {
+absl::StatusOr<Manifest> FarmClient::GetManifest(const std::string& batch) {
   Stub stub(channel_.channel());
-  v1::Manifest whole;
+  Manifest whole;
   RETURN_IF_ERROR(Persist([&] {
-    whole.Clear();
+    whole = Manifest();
     const auto context = channel_.NewContext();
     const auto stream = stub.GetManifest(context.get(), Naming(batch));
-    for (v1::Manifest part; stream->Read(&part);) whole.MergeFrom(part);
+    for (v1::Manifest part; stream->Read(&part);) whole.Append(part);
     return FromGrpc(stream->Finish());
   }));
   return whole;

@@ -7,6 +7,7 @@
 #include <span>
 #include <string>
 
+#include "client/farm/manifest.h"
 #include "client/farm/patience.h"
 #include "client/plan/plan.h"
 #include "common/rpc/blob_transfer.h"
@@ -29,8 +30,9 @@ class FarmClient {
 
   // Sends the blobs that the farm lacks, and says whether there were any.
   absl::StatusOr<bool> Upload(const Plan& plan);
-  // Uploads, then submits.
-  absl::StatusOr<v1::SubmitResponse> Submit(Plan& plan);
+  // Uploads, then submits. `head` is the request without its nodes.
+  absl::StatusOr<v1::SubmitResponse> Submit(const v1::SubmitRequest& head,
+                                            const Plan& plan);
 
   absl::StatusOr<v1::Batch> GetBatch(const std::string& batch);
   absl::StatusOr<v1::Batch> Cancel(const std::string& batch);
@@ -50,7 +52,7 @@ class FarmClient {
   absl::StatusOr<v1::ListWorkersResponse> ListWorkers();
   absl::Status Drain(const std::string& worker);
 
-  absl::StatusOr<v1::Manifest> GetManifest(const std::string& batch);
+  absl::StatusOr<Manifest> GetManifest(const std::string& batch);
   // Any number of blobs. After a break it resumes with the one that was cut.
   absl::Status Download(std::span<const BlobRef> blobs, BlobReceiver& receiver);
 

@@ -67,7 +67,7 @@ absl::StatusOr<v1::Batch> Session::Wait(const std::string& batch) {
 
 absl::StatusOr<v1::Batch> Session::Collect(
     const std::string& batch, const Plan* plan,
-    const std::function<absl::Status(const v1::Manifest&)>& take) {
+    const std::function<absl::Status(const Manifest&)>& take) {
   std::string id = batch;
   for (int round = 0; round < kMaxRepairRounds; ++round) {
     ASSIGN_OR_RETURN(v1::Batch ended, Wait(id));
@@ -79,7 +79,7 @@ absl::StatusOr<v1::Batch> Session::Collect(
         continue;
       }
     }
-    ASSIGN_OR_RETURN(const v1::Manifest files, farm_.GetManifest(id));
+    ASSIGN_OR_RETURN(const Manifest files, farm_.GetManifest(id));
     // Asking for the manifest reopens a batch that has lost results.
     ASSIGN_OR_RETURN(const v1::Batch now, farm_.GetBatch(id));
     if (now.SerializeAsString() != ended.SerializeAsString()) continue;

@@ -32,7 +32,7 @@ class Session {
   // batch's `plan`, art that the farm has lost is sent again too.
   absl::StatusOr<v1::Batch> Collect(
       const std::string& batch, const Plan* plan,
-      const std::function<absl::Status(const v1::Manifest&)>& take);
+      const std::function<absl::Status(const Manifest&)>& take);
 
  private:
   Session(std::unique_ptr<EmbeddedFarm> embedded, FarmChannel channel);

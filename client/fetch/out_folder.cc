@@ -1,22 +1,25 @@
 #include "client/fetch/out_folder.h"
 
-#include <fcntl.h>
-
 #include <map>
+#include <optional>
 #include <set>
+#include <utility>
 
 #include "absl/strings/str_split.h"
+#include "client/fetch/out_file.h"
 #include "client/fetch/unit_folder.h"
 #include "common/names.h"
 #include "common/status.h"
 #include "common/viewer/report_page.h"
 #include "common/wire/ports.h"
-#include "proto/batch.pb.h"
 
 namespace eyebake {
 namespace {
 
 namespace fs = std::filesystem;
+
+// About as many are listed in memory, and asked for in one call.
+constexpr int kFilesAtOnce = 250;
 
 struct FileList {
   void Add(std::string path, BlobRef blob) {
@@ -90,16 +93,22 @@ class MemoryReceiver : public BlobReceiver {
   absl::Status losses_;
 };
 
-bool Holds(const fs::path& path, const BlobRef& blob) {
-  const absl::StatusOr<UniqueFd> file = OpenFile(path, O_RDONLY | O_NONBLOCK);
-  if (!file.ok() || FileSize(file->get()).value_or(-1) != blob.size)
-    return false;
-  const absl::StatusOr<Digest> digest = Digest::OfFile(file->get());
-  return digest.ok() && *digest == blob.digest;
-}
-
-// A manifest, sorted by what is to be done with each file.
+// Some whole folders of a manifest, sorted by what is to be done with each
+// file.
 struct Work {
+  void Add(const fs::path& out, const Manifest::File& file) {
+    folders[file.folder].insert(file.name);
+    ++files;
+    std::string path = fmt::format("{}/{}", file.folder, file.name);
+    if (file.name == "unit.json" ||
+        file.name.ends_with(port::kWarningsSuffix)) {
+      notes.Add(std::move(path), file.blob);
+    } else if (!Holds(out / path, file.blob)) {
+      copies.Add(std::move(path), file.blob);
+    }
+  }
+
+  int files = 0;
   // Not in OUT yet, or different there.
   FileList copies;
   // Read rather than copied: each unit.json, and game files' warnings.
@@ -107,30 +116,6 @@ struct Work {
   // Per top folder, its files.
   std::map<std::string, std::set<std::string>> folders;
 };
-
-absl::StatusOr<Work> SortOut(const fs::path& out,
-                             const v1::Manifest& manifest) {
-  Work work;
-  for (const v1::NamedBlob& file : manifest.files()) {
-    const std::string& path = file.name();
-    const size_t slash = path.find('/');
-    if (!IsContainedPath(path) || slash == std::string::npos) {
-      return PermissionDenied(
-          "the farm sent the path '{}', which is not in a unit's folder; "
-          "nothing was written",
-          Printable(path));
-    }
-    ASSIGN_OR_RETURN(BlobRef blob, ParseBlob(file.blob()));
-    const std::string name = path.substr(slash + 1);
-    work.folders[path.substr(0, slash)].insert(name);
-    if (name == "unit.json" || name.ends_with(port::kWarningsSuffix)) {
-      work.notes.Add(path, std::move(blob));
-    } else if (!Holds(out / path, blob)) {
-      work.copies.Add(path, std::move(blob));
-    }
-  }
-  return work;
-}
 
 absl::Status Copy(const fs::path& out, const FileList& files,
                   FarmClient& farm) {
@@ -166,24 +151,57 @@ absl::Status TakeNote(const fs::path& out, const Work& work,
   return absl::OkStatus();
 }
 
-}  // namespace
+absl::Status WriteReport(const fs::path& out, const fs::path& path) {
+  const std::vector<std::string> units = ReportableUnits(out);
+  return WriteIfChanged(path, [&](const ByteSink& sink) -> absl::Status {
+    RETURN_IF_ERROR(sink(ReportPageStart()));
+    for (const std::string& unit : units) {
+      const std::string json = ReadFile(out / unit / "unit.json").value_or("");
+      RETURN_IF_ERROR(sink(ReportPageUnit(json)));
+    }
+    return sink(ReportPageEnd());
+  });
+}
 
-absl::StatusOr<Fetched> FetchInto(const fs::path& out,
-                                  const v1::Manifest& manifest,
-                                  FarmClient& farm) {
-  ASSIGN_OR_RETURN(const Work work, SortOut(out, manifest));
-  RETURN_IF_ERROR(BlameOut(MakeFolders(out)));
+absl::Status Do(const fs::path& out, const Work& work, FarmClient& farm,
+                Fetched& fetched) {
+  fetched.files += work.files;
   RETURN_IF_ERROR(Copy(out, work.copies, farm));
   // Last, so that a game that sees a new unit.json finds its files.
-  Fetched fetched{.files = manifest.files_size()};
-  RETURN_IF_ERROR(
-      FetchEach(work.notes.blobs, farm, [&](size_t i, const std::string& text) {
+  return FetchEach(
+      work.notes.blobs, farm, [&](size_t i, const std::string& text) {
         return TakeNote(out, work, work.notes.paths[i], text, fetched);
+      });
+}
+
+}  // namespace
+
+absl::StatusOr<Fetched> FetchInto(const fs::path& out, const Manifest& manifest,
+                                  FarmClient& farm) {
+  RETURN_IF_ERROR(manifest.Check());
+  RETURN_IF_ERROR(BlameOut(MakeFolders(out)));
+  Fetched fetched;
+  Work work;
+  // Goes on past a loss, so that the farm learns of them all in one round.
+  absl::Status losses;
+  const auto finish_work = [&] {
+    absl::Status status = Do(out, std::exchange(work, {}), farm, fetched);
+    if (!absl::IsDataLoss(status)) return status;
+    losses.Update(status);
+    return absl::OkStatus();
+  };
+  RETURN_IF_ERROR(
+      manifest.ForEach([&](const Manifest::File& file) -> absl::Status {
+        if (work.files >= kFilesAtOnce && !work.folders.contains(file.folder)) {
+          RETURN_IF_ERROR(finish_work());
+        }
+        work.Add(out, file);
+        return absl::OkStatus();
       }));
-  if (!fetched.report.empty()) {
-    RETURN_IF_ERROR(
-        WriteIfChanged(fetched.report, ReportPage(ReportableUnits(out))));
-  }
+  RETURN_IF_ERROR(finish_work());
+  RETURN_IF_ERROR(losses);
+  if (!fetched.report.empty())
+    RETURN_IF_ERROR(WriteReport(out, fetched.report));
   return fetched;
 }
 

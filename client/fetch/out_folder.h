@@ -25,8 +25,7 @@ struct Fetched {
 // names and the new one drops. DataLoss if the farm has lost a file, once the
 // others are in place.
 absl::StatusOr<Fetched> FetchInto(const std::filesystem::path& out,
-                                  const v1::Manifest& manifest,
-                                  FarmClient& farm);
+                                  const Manifest& manifest, FarmClient& farm);
 
 // Downloads each file into memory, in order. DataLoss if one is lost.
 absl::Status FetchEach(

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "client/fetch/out_file.h"
 #include "common/files.h"
 #include "common/names.h"
 #include "common/status.h"
@@ -137,33 +138,19 @@ absl::StatusOr<std::vector<std::string>> UpdateUnitFolder(
 }
 
 std::vector<std::string> ReportableUnits(const fs::path& out) {
-  std::set<fs::path> folders;
+  std::vector<std::string> names;
   std::error_code error;
   for (fs::directory_iterator it(out, error), end; !error && it != end;
        it.increment(error)) {
-    folders.insert(it->path());
-  }
-  std::vector<std::string> texts;
-  for (const fs::path& folder : folders) {
-    std::string text = ReadFile(folder / "unit.json").value_or("");
-    const Json unit = Parse(text);
+    const std::string name = it->path().filename();
+    const Json unit = Parse(ReadFile(it->path() / "unit.json").value_or(""));
     // A copy of a unit's folder would show the original's pictures.
-    if (unit.contains("art") &&
-        Member(unit, "name") == folder.filename().native()) {
-      texts.push_back(std::move(text));
+    if (unit.contains("art") && Member(unit, "name") == name) {
+      names.push_back(name);
     }
   }
-  return texts;
-}
-
-absl::Status BlameOut(const absl::Status& status) {
-  return status.ok() ? status : InvalidArgument("{}", Message(status));
-}
-
-absl::Status WriteIfChanged(const fs::path& path, std::string_view bytes) {
-  const absl::StatusOr<std::string> present = ReadFile(path);
-  if (present.ok() && *present == bytes) return absl::OkStatus();
-  return BlameOut(WriteFile(path, bytes));
+  std::ranges::sort(names);
+  return names;
 }
 
 }  // namespace eyebake

@@ -20,15 +20,8 @@ absl::StatusOr<std::vector<std::string>> UpdateUnitFolder(
     const std::filesystem::path& folder, const std::string& json,
     const std::set<std::string>& files);
 
-// The text of each unit.json in `out` that a report can show, by name.
+// The names, in order, of the units in `out` that a report can show.
 std::vector<std::string> ReportableUnits(const std::filesystem::path& out);
-
-// A failure to write in OUT as InvalidArgument: it is no fault of the farm's.
-absl::Status BlameOut(const absl::Status& status);
-
-// Leaves a file that holds these bytes already as it is.
-absl::Status WriteIfChanged(const std::filesystem::path& path,
-                            std::string_view bytes);
 
 }  // namespace eyebake
 

@@ -1,1 +1,1 @@
-eyebake_library(plan farm_proto inspect version wire)
+eyebake_library(plan absl::synchronization farm_proto inspect version wire)

@@ -97,6 +97,7 @@ int64_t AssembleBytes(const PackedUnit& unit, const PackedUnit* turret,
   return bytes;
 }
 
+// Counted, not fitted: the file and the frames are each held in several forms.
 int64_t GameFileBytes(int64_t original_bytes, int64_t eye_frame_bytes) {
   return kLeastBytes + 4 * original_bytes + 2 * eye_frame_bytes;
 }

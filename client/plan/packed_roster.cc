@@ -9,6 +9,7 @@
 #include "client/inspect/console.h"
 #include "client/text/text.h"
 #include "common/process.h"
+#include "common/status.h"
 
 namespace eyebake {
 namespace {
@@ -37,13 +38,15 @@ std::vector<const RosterUnit*> WithHulls(const Roster& roster,
   return {wanted.begin(), wanted.end()};
 }
 
-void LinkTurrets(std::vector<PlannedUnit>& units) {
+// `units` has one entry for each of `needed`.
+void LinkTurrets(std::span<const RosterUnit* const> needed,
+                 std::vector<PackedRoster::Unit>& units) {
   std::map<std::string, int> index_of;
   for (int i = 0; i < std::ssize(units); ++i) {
-    index_of[Lowercase(units[i].spec.name)] = i;
+    index_of[Lowercase(units[i].name)] = i;
   }
   for (int i = 0; i < std::ssize(units); ++i) {
-    const auto turret = index_of.find(Lowercase(units[i].spec.turret));
+    const auto turret = index_of.find(Lowercase(needed[i]->turret));
     if (turret == index_of.end()) continue;
     units[i].turret = turret->second;
     if (units[turret->second].hull < 0) units[turret->second].hull = i;
@@ -52,21 +55,30 @@ void LinkTurrets(std::vector<PlannedUnit>& units) {
 
 }  // namespace
 
-std::vector<PlannedUnit> PackRoster(const Roster& roster,
-                                    const std::vector<std::string>& only,
-                                    const std::filesystem::path& cache,
-                                    Problems& problems) {
+PackedRoster PackedRoster::Pack(const Roster& roster,
+                                const std::vector<std::string>& only,
+                                const std::filesystem::path& cache,
+                                Problems& problems) {
   const std::vector<const RosterUnit*> chosen =
       ChooseUnits(roster, only, problems);
   const std::set<const RosterUnit*> wanted(chosen.begin(), chosen.end());
   const std::vector<const RosterUnit*> needed = WithHulls(roster, wanted);
 
-  std::vector<std::optional<PackedUnit>> packed(needed.size());
+  PackedRoster packed;
+  for (const RosterUnit* unit : needed) {
+    packed.units_.push_back({unit->name, wanted.contains(unit)});
+  }
+  LinkTurrets(needed, packed.units_);
+
+  packed.stashed_.resize(needed.size());
   std::vector<Problems> found(needed.size());
   std::atomic<size_t> next = 0;
   const auto work = [&] {
     for (size_t i = next++; i < needed.size(); i = next++) {
-      packed[i] = PackUnit(*needed[i], cache, found[i]);
+      if (auto record = PackUnit(*needed[i], cache, found[i])) {
+        packed.stashed_[i] = {record->file,
+                              packed.stash_->Put(std::move(record->bytes))};
+      }
     }
   };
   {
@@ -75,15 +87,22 @@ std::vector<PlannedUnit> PackRoster(const Roster& roster,
     for (std::jthread& thread : threads) thread = std::jthread(work);
   }
   PrunePackedUnits(cache);
-
-  std::vector<PlannedUnit> units;
-  for (size_t i = 0; i < needed.size(); ++i) {
-    problems.insert(problems.end(), found[i].begin(), found[i].end());
-    if (packed[i])
-      units.push_back({*std::move(packed[i]), wanted.contains(needed[i])});
+  for (const Problems& more : found) {
+    problems.insert(problems.end(), more.begin(), more.end());
   }
-  LinkTurrets(units);
-  return units;
+  return packed;
+}
+
+absl::StatusOr<PackedUnit> PackedRoster::Load(int unit) const {
+  ASSIGN_OR_RETURN(std::string bytes, stash_->Get(stashed_[unit].record));
+  return PackedRecord{stashed_[unit].file, std::move(bytes)}.Unpack();
+}
+
+void PackedRoster::DiscardArt() const {
+  std::error_code ignored;
+  for (const Stashed& unit : stashed_) {
+    std::filesystem::remove(unit.file, ignored);
+  }
 }
 
 }  // namespace eyebake

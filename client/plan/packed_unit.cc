@@ -23,8 +23,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr int64_t kDigestBytes = 64;
-constexpr int64_t kTrailerBytes = kDigestBytes + sizeof(int64_t);
+constexpr int64_t kTrailerBytes = Digest::kHexDigits + sizeof(int64_t);
 
 // Some file systems keep times to two seconds, so a file saved this lately
 // could be saved again without its stamp changing.
@@ -57,30 +56,14 @@ void Measure(const PoseArt& art, v1::ImportRecord::Pose& pose) {
   }
 }
 
-absl::StatusOr<PackedUnit> FromRecord(const v1::ImportRecord& record,
-                                      const fs::path& file) {
-  PackedUnit unit{.spec = FromProto(record.unit()), .file = file};
-  int64_t offset = 0;
-  for (const v1::ImportRecord::Pose& pose : record.poses()) {
-    ASSIGN_OR_RETURN(Digest digest, Digest::Parse(pose.digest()));
-    unit.poses.push_back(
-        {{std::move(digest), pose.size()},
-         offset,
-         {pose.views(), pose.width(), pose.height(), pose.pixels(),
-          pose.covered_pixels(), pose.layer_bytes(), pose.has_depth()}});
-    offset += pose.size();
-  }
-  return unit;
-}
-
-absl::StatusOr<PackedUnit> Recall(const fs::path& path,
-                                  const std::string& fingerprint) {
+absl::StatusOr<PackedRecord> Recall(const fs::path& path,
+                                    const std::string& fingerprint) {
   ASSIGN_OR_RETURN(const UniqueFd file, OpenFile(path, O_RDONLY));
   ASSIGN_OR_RETURN(int64_t end, FileSize(file.get()));
   end -= kTrailerBytes;
   ASSIGN_OR_RETURN(const std::string trailer,
                    ReadAt(file.get(), end, kTrailerBytes));
-  const auto size = ByteReader(trailer, kDigestBytes).Read<int64_t>();
+  const auto size = ByteReader(trailer, Digest::kHexDigits).Read<int64_t>();
   if (size < 0 || size > end) return DataLoss("damaged");
   ASSIGN_OR_RETURN(const std::string bytes,
                    ReadAt(file.get(), end - size, size));
@@ -90,13 +73,14 @@ absl::StatusOr<PackedUnit> Recall(const fs::path& path,
     return NotFound("damaged or out of date");
   }
   futimens(file.get(), nullptr);
-  return FromRecord(record, path);
+  return PackedRecord{path, bytes};
 }
 
 // Cancelled if the art has problems; any other error is the cache's.
-absl::StatusOr<PackedUnit> Import(const RosterUnit& unit, const fs::path& path,
-                                  const std::string& fingerprint,
-                                  Problems& problems) {
+absl::StatusOr<PackedRecord> Import(const RosterUnit& unit,
+                                    const fs::path& path,
+                                    const std::string& fingerprint,
+                                    Problems& problems) {
   ASSIGN_OR_RETURN(PendingFile file, PendingFile::Create(path));
   v1::ImportRecord record;
   absl::Status written;
@@ -119,10 +103,29 @@ absl::StatusOr<PackedUnit> Import(const RosterUnit& unit, const fs::path& path,
   AppendBytes<int64_t>(std::ssize(bytes), trailer);
   RETURN_IF_ERROR(file.Append(bytes + trailer));
   RETURN_IF_ERROR(file.Commit());
-  return FromRecord(record, path);
+  return PackedRecord{path, bytes};
 }
 
 }  // namespace
+
+absl::StatusOr<PackedUnit> PackedRecord::Unpack() const {
+  v1::ImportRecord record;
+  if (!record.ParseFromString(bytes)) {
+    return Internal("the record of {} is damaged", file.native());
+  }
+  PackedUnit unit{.spec = FromProto(record.unit()), .file = file};
+  int64_t offset = 0;
+  for (const v1::ImportRecord::Pose& pose : record.poses()) {
+    ASSIGN_OR_RETURN(Digest digest, Digest::Parse(pose.digest()));
+    unit.poses.push_back(
+        {{std::move(digest), pose.size()},
+         offset,
+         {pose.views(), pose.width(), pose.height(), pose.pixels(),
+          pose.covered_pixels(), pose.layer_bytes(), pose.has_depth()}});
+    offset += pose.size();
+  }
+  return unit;
+}
 
 std::string FileStamps(const std::vector<fs::path>& files) {
   Hasher stamps;
@@ -137,8 +140,9 @@ std::string FileStamps(const std::vector<fs::path>& files) {
   return stamps.Finish().hex();
 }
 
-std::optional<PackedUnit> PackUnit(const RosterUnit& unit,
-                                   const fs::path& cache, Problems& problems) {
+std::optional<PackedRecord> PackUnit(const RosterUnit& unit,
+                                     const fs::path& cache,
+                                     Problems& problems) {
   std::error_code ignored;
   const fs::path roster = fs::absolute(unit.roster_path, ignored);
   const fs::path path =
@@ -152,7 +156,7 @@ std::optional<PackedUnit> PackUnit(const RosterUnit& unit,
                                    FileStamps(files), unit.recipe))
                 .hex();
 
-  absl::StatusOr<PackedUnit> packed = Recall(path, fingerprint);
+  absl::StatusOr<PackedRecord> packed = Recall(path, fingerprint);
   if (!packed.ok() || unit.unreadable) {
     packed = Import(unit, path, fingerprint, problems);
   }

@@ -43,15 +43,24 @@ struct PackedUnit {
   std::filesystem::path file;
 };
 
+// A PackedUnit as its file describes it, which is small and flat.
+struct PackedRecord {
+  absl::StatusOr<PackedUnit> Unpack() const;
+
+  std::filesystem::path file;
+  // An ImportRecord.
+  std::string bytes;
+};
+
 // Changes whenever one of the files is saved, replaced or removed. It reads
 // only their metadata, and needs no file events.
 std::string FileStamps(const std::vector<std::filesystem::path>& files);
 
 // Imports the unit into `cache`, unless it is there from the same keys and
 // files. Gives nullopt if it adds problems. Thread-safe for different units.
-std::optional<PackedUnit> PackUnit(const RosterUnit& unit,
-                                   const std::filesystem::path& cache,
-                                   Problems& problems);
+std::optional<PackedRecord> PackUnit(const RosterUnit& unit,
+                                     const std::filesystem::path& cache,
+                                     Problems& problems);
 
 // Removes the units that have not been baked for a month.
 void PrunePackedUnits(const std::filesystem::path& cache);

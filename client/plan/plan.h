@@ -1,78 +1,66 @@
-// Builds a batch: its graph of jobs, and the blobs that they need.
+// A batch that is yet to be submitted: its nodes, and the blobs that they need.
 
 #ifndef EYEBAKE_CLIENT_PLAN_PLAN_H_
 #define EYEBAKE_CLIENT_PLAN_PLAN_H_
 
+#include <cstdint>
 #include <functional>
-#include <map>
 #include <memory>
-#include <set>
 #include <span>
 #include <string>
 #include <vector>
 
-#include "client/plan/memory_estimate.h"
-#include "client/plan/packed_roster.h"
-#include "common/files.h"
+#include "client/plan/stash.h"
+#include "common/digest.h"
+#include "common/strong_id.h"
 #include "proto/forward.h"
 
 namespace eyebake {
 
-// The folder of OUT that holds the rewritten game's tree.
-inline constexpr std::string_view kGameFolder = "game";
-
-// Jobs are added on demand, each after those that it depends on:
-//
-//   calibrate -> pose 0, pose 1, ... -> assemble, game file, shot
-//                hull's pose 0 -> the turret's poses
+// Written and read a part at a time, so that a long plan takes no more memory
+// than a short one.
 class Plan {
  public:
-  // `units` must outlive the plan. For a film, the poses also publish figures.
-  Plan(std::span<const PlannedUnit> units, const Outputs& outputs,
-       bool for_film = false);
-  ~Plan();
+  // Pours out `size` of its bytes, from `offset`.
+  using Source = std::function<absl::Status(int64_t offset, int64_t size,
+                                            const ByteSink&)>;
+  using SourceId = StrongId<struct SourceTag>;
+  // Pours out the bytes of blobs[index].
+  using Reader = std::function<absl::Status(size_t index, const ByteSink&)>;
 
-  // Every wanted unit's files.
-  absl::Status AddBake();
-  // Publishes UNIT/pose_NNN.figure.
-  void AddPoses(int unit);
-  // Publishes `folder`/00000.png and so on. `script` must outlive the plan, and
-  // `cast` gives the unit of each of its members.
-  void AddShot(const FilmScript& script, std::span<const int> cast,
-               const std::string& folder);
+  // Returns the node's index.
+  int AddNode(const v1::Node& node);
+  SourceId AddSource(Source source);
+  void AddBlob(const BlobRef& blob, SourceId source, int64_t offset);
 
-  v1::SubmitRequest& request() { return *request_; }
-  std::span<const BlobRef> blobs() const { return blobs_; }
-  absl::Status ReadBlob(size_t index, const ByteSink& sink) const {
-    return readers_[index](sink);
-  }
-  // Has the art decoded anew next time, after a blob failed its digest.
-  void DiscardPackedArt() const;
+  int node_count() const { return node_count_; }
+  // What the nodes take in a request.
+  int64_t node_bytes() const { return node_bytes_; }
+
+  // The requests hold only nodes, in order. An error of `take` ends the call.
+  absl::Status ForEachNodePart(
+      const std::function<absl::Status(v1::SubmitRequest)>& take) const;
+  // A blob that was added twice comes twice.
+  absl::Status ForEachBlobPart(
+      const std::function<absl::Status(std::span<const BlobRef> blobs,
+                                       const Reader&)>& take) const;
 
  private:
-  using Reader = std::function<absl::Status(const ByteSink&)>;
+  // Records, of which all but the latest are in the stash.
+  struct Parts {
+    std::vector<Stash::Ticket> full;
+    std::string open;
+  };
 
-  int CalibrateNode(int index);
-  int PoseNode(int index, int pose);
-  void AddAssembly(int index);
-  absl::Status AddGameFile(const GameFile& file, std::span<const int> units);
+  void Append(std::string_view record, Parts& parts);
+  absl::Status ForEach(const Parts& parts, const ByteSink& take) const;
 
-  // The inputs that make a BakedUnit.
-  void WireUnit(v1::Node& node, const std::string& prefix, int unit);
-  void WireArt(v1::Node& node, const std::string& input, int unit, int pose);
-  void WireUpload(v1::Node& node, std::string_view input, const BlobRef& blob,
-                  Reader reader);
-  int Add(v1::Node node);
-
-  const std::span<const PlannedUnit> units_;
-  const Outputs outputs_;
-  const bool for_film_;
-  const std::unique_ptr<v1::SubmitRequest> request_;
-  std::map<int, int> calibrate_nodes_;
-  std::map<std::pair<int, int>, int> pose_nodes_;
-  std::set<Digest> digests_;
-  std::vector<BlobRef> blobs_;
-  std::vector<Reader> readers_;
+  std::unique_ptr<Stash> stash_ = std::make_unique<Stash>();
+  Parts nodes_;
+  Parts blobs_;
+  std::vector<Source> sources_;
+  int node_count_ = 0;
+  int64_t node_bytes_ = 0;
 };
 
 }  // namespace eyebake

@@ -1,6 +1,6 @@
 #include "common/viewer/report_page.h"
 
-#include <string_view>
+#include "absl/strings/str_replace.h"
 
 namespace eyebake {
 namespace {
@@ -21,29 +21,25 @@ constexpr char kScript[] =
 #include "report.js.inc"
     ;
 
-// Only "<" can end a script element or change how it is parsed, and in JSON it
-// occurs only inside strings, where an escape means the same.
-void AppendUnit(std::string_view json, std::string& page) {
-  page += R"(<script type="application/json" class="unit">)";
-  for (const char c : json) {
-    if (c == '<') {
-      page += "\\u003c";
-    } else {
-      page += c;
-    }
-  }
-  page += "</script>\n";
-}
-
 }  // namespace
 
-std::string ReportPage(std::span<const std::string> unit_jsons) {
-  std::string page(kHead);
-  page.append("<style>").append(kStyle).append("</style>\n");
-  page += "<body>\n<noscript>This report needs JavaScript.</noscript>\n";
-  for (const std::string& json : unit_jsons) AppendUnit(json, page);
-  page.append("<script>").append(kScript).append("</script>\n</html>\n");
-  return page;
+std::string ReportPageStart() {
+  std::string start(kHead);
+  start.append("<style>").append(kStyle).append("</style>\n");
+  return start + "<body>\n<noscript>This report needs JavaScript.</noscript>\n";
+}
+
+// Only "<" can end a script element or change how it is parsed, and in JSON it
+// occurs only inside strings, where an escape means the same.
+std::string ReportPageUnit(std::string_view unit_json) {
+  const std::string escaped =
+      absl::StrReplaceAll(std::string(unit_json), {{"<", "\\u003c"}});
+  return R"(<script type="application/json" class="unit">)" + escaped +
+         "</script>\n";
+}
+
+std::string ReportPageEnd() {
+  return std::string("<script>") + kScript + "</script>\n</html>\n";
 }
 
 }  // namespace eyebake

@@ -1,4 +1,6 @@
 #include "absl/time/clock.h"
+#include "common/byte_size.h"
+#include "common/rpc/farm_channel.h"
 #include "proto/farm.grpc.pb.h"
 #include "server/rpc/services.h"
 #include "server/table/batches.h"
@@ -8,9 +10,25 @@ namespace eyebake {
 namespace {
 
 constexpr std::initializer_list<Role> kPeople = {Role::kPerson, Role::kAdmin};
-constexpr int kFilesPerMessage = 2000;
+constexpr int kFilesPerMessage = 250;
 // A busy table commits far more often than anyone can read.
 constexpr absl::Duration kWatchPause = absl::Milliseconds(15);
+
+absl::StatusOr<v1::SubmitRequest> JoinParts(
+    grpc::ServerReader<v1::SubmitPart>& stream) {
+  v1::SubmitRequest whole;
+  size_t bytes = 0;
+  for (v1::SubmitPart part; stream.Read(&part);) {
+    bytes += part.request().ByteSizeLong();
+    if (bytes > kMaxMessageBytes) {
+      return InvalidArgument("the batch is over the limit of {}; split it",
+                             FormatByteSize(kMaxMessageBytes));
+    }
+    whole.MergeFrom(part.request());
+    if (part.last()) return whole;
+  }
+  return InvalidArgument("the batch ended before its last part");
+}
 
 class BatchService final : public v1::Batches::Service {
  public:
@@ -21,17 +39,19 @@ class BatchService final : public v1::Batches::Service {
                       const v1::SubmitRequest* request,
                       v1::SubmitResponse* response) override {
     return context_.Serve(call, "Submit", kPeople, [&](const Caller& caller) {
-      response->set_page_port(context_.page_port);
-      RETURN_IF_ERROR(CheckSubmission(*request));
-      const std::string& owner =
-          caller.name.empty() ? request->owner() : caller.name;
-      return farm_.table().Write([&](Transaction& txn) -> absl::Status {
-        ASSIGN_OR_RETURN(const BatchId batch, AddBatch(txn, *request, owner));
-        response->set_batch(batch.value());
-        ForgetOldBatches(txn);
-        return absl::OkStatus();
-      });
+      return Accept(*request, caller, *response);
     });
+  }
+
+  grpc::Status SubmitInParts(grpc::ServerContext* call,
+                             grpc::ServerReader<v1::SubmitPart>* stream,
+                             v1::SubmitResponse* response) override {
+    // To the metrics, it is the same call.
+    return context_.Serve(
+        call, "Submit", kPeople, [&](const Caller& caller) -> absl::Status {
+          ASSIGN_OR_RETURN(const v1::SubmitRequest request, JoinParts(*stream));
+          return Accept(request, caller, *response);
+        });
   }
 
   grpc::Status GetBatch(grpc::ServerContext* call,
@@ -135,6 +155,20 @@ class BatchService final : public v1::Batches::Service {
           ASSIGN_OR_RETURN(const BatchId id, farm_.Find(name));
           return handler(id, caller);
         });
+  }
+
+  absl::Status Accept(const v1::SubmitRequest& request, const Caller& caller,
+                      v1::SubmitResponse& response) {
+    response.set_page_port(context_.page_port);
+    RETURN_IF_ERROR(CheckSubmission(request));
+    const std::string& owner =
+        caller.name.empty() ? request.owner() : caller.name;
+    return farm_.table().Write([&](Transaction& txn) -> absl::Status {
+      ASSIGN_OR_RETURN(const BatchId batch, AddBatch(txn, request, owner));
+      response.set_batch(batch.value());
+      ForgetOldBatches(txn);
+      return absl::OkStatus();
+    });
   }
 
   absl::Status Apply(BatchChange change, BatchId batch) {

@@ -82,6 +82,22 @@ class BakeTest(FarmTest):
         self.assertEqual(after.keys() - before.keys(), {"ant/pose_000.vox"})
         self.assertEqual({path: after[path] for path in before}, before)
 
+    def test_a_roster_of_many_parts_arrives_whole(self):
+        names = [f"unit{i:02}" for i in range(12)]
+        small = {"poses": 12, "radius": 5, "directions": 4, "keys": "tilt = 40"}
+        roster = write_roster(self.art, **{name: small for name in names})
+        result = self.bake(roster, "--outputs", "glb,vox,report")
+        self.assertEqual(result["units"], names)
+        files = digests(self.out)
+        self.assertEqual(result["files"], len(files) - len(["index.html"]))
+        report = (self.out / "index.html").read_text()
+        for name in names:
+            self.assertIn((self.out / name / "unit.json").read_text(), report)
+            for model in (
+                f"pose_{i:03}.{e}" for i in range(12) for e in ("glb", "vox")
+            ):
+                self.assertIn(f"{name}/{model}", files)
+
     def test_a_dropped_poses_files_are_removed(self):
         self.bake(write_roster(self.art, ant={"poses": 3}))
         self.bake(write_roster(self.art, ant={"poses": 3, "keys": "poses = [0, 1]"}))

@@ -85,16 +85,6 @@ int64_t PeakBytes() {
 
 }  // namespace
 
-absl::StatusOr<UniqueFd> NewScratchFile() {
-  const char* folder = std::getenv("TMPDIR");
-  std::string name = fmt::format(
-      "{}/eyebake-XXXXXX", folder != nullptr && *folder != 0 ? folder : "/tmp");
-  UniqueFd file(mkostemp(name.data(), O_CLOEXEC | O_APPEND));
-  if (!file.valid()) return ErrnoStatus("cannot make " + name);
-  unlink(name.c_str());
-  return file;
-}
-
 absl::StatusOr<SpoolLayout> AppendJob(int spool, const v1::Job& job) {
   ASSIGN_OR_RETURN(const int64_t offset, FileSize(spool));
   const std::string bytes = job.SerializeAsString();

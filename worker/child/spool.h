@@ -15,9 +15,6 @@
 
 namespace eyebake {
 
-// An unnamed file in $TMPDIR.
-absl::StatusOr<UniqueFd> NewScratchFile();
-
 struct SpoolLayout {
   int64_t job_offset = 0;
   int64_t job_bytes = 0;

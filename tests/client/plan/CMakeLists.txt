@@ -1,0 +1,1 @@
+eyebake_test(plan_test plan)
