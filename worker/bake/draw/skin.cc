@@ -1,6 +1,7 @@
 #include "worker/bake/draw/skin.h"
 
 #include <oneapi/tbb/parallel_for.h>
+#include <oneapi/tbb/parallel_invoke.h>
 
 #include <algorithm>
 #include <cstdint>
@@ -168,29 +169,65 @@ void AddBounds(std::span<const Cell> cells, std::vector<glm::vec3>& bounds) {
   for (int i = 0; i < 8; ++i) bounds.push_back(glm::mix(low, high, Corner(i)));
 }
 
-std::vector<PackedNormal> SmoothNormals(const Skin& skin) {
-  std::vector<glm::vec3> normals(skin.points.size(), glm::vec3(0));
-  for (const auto& quad : skin.quads) {
-    const glm::vec3 area =
-        glm::cross(skin.points[quad[2]] - skin.points[quad[0]],
-                   skin.points[quad[3]] - skin.points[quad[1]]);
-    for (const int point : quad) normals[point] += area;
+// A quad's points are in its own row and the next, so bands of rows that are
+// not neighbours share none. Each point's quads come in one order, whatever the
+// number of threads.
+template <typename Visitor>
+void ForEachQuad(std::span<const CellRow> rows, Visitor visit) {
+  constexpr size_t kBand = 8;
+  for (const size_t start : {size_t{0}, kBand}) {
+    tbb::parallel_for(start, rows.size(), 2 * kBand, [&](size_t first) {
+      for (const CellRow& row :
+           rows.subspan(first, std::min(kBand, rows.size() - first))) {
+        for (const std::array<int, 4>& quad : row.quads) visit(quad);
+      }
+    });
   }
+}
+
+std::vector<PackedNormal> SmoothNormals(std::span<const CellRow> rows,
+                                        std::span<const glm::vec3> points) {
+  std::vector<glm::vec3> normals(points.size(), glm::vec3(0));
+  ForEachQuad(rows, [&](const std::array<int, 4>& quad) {
+    const glm::vec3 area = glm::cross(points[quad[2]] - points[quad[0]],
+                                      points[quad[3]] - points[quad[1]]);
+    for (const int point : quad) normals[point] += area;
+  });
   std::vector<glm::vec3> rough;
   for (int round = 0; round < kSmoothings; ++round) {
     rough = normals;
-    for (const auto& quad : skin.quads) {
+    ForEachQuad(rows, [&](const std::array<int, 4>& quad) {
       const glm::vec3 sum =
           rough[quad[0]] + rough[quad[1]] + rough[quad[2]] + rough[quad[3]];
       for (const int point : quad) normals[point] += sum;
-    }
+    });
   }
   std::vector<PackedNormal> packed(normals.size());
-  std::ranges::transform(normals, packed.begin(), [](glm::vec3 normal) {
-    const float length = glm::length(normal);
-    return Pack(length > 0 ? normal * (1 / length) : glm::vec3(0, 0, 1));
+  tbb::parallel_for(size_t{0}, normals.size(), [&](size_t i) {
+    const float length = glm::length(normals[i]);
+    packed[i] =
+        Pack(length > 0 ? normals[i] * (1 / length) : glm::vec3(0, 0, 1));
   });
   return packed;
+}
+
+// Takes the rows' cells, so that the two are not held at once.
+void TakePoints(std::span<CellRow> rows, Skin& skin) {
+  skin.points.reserve(rows.back().offset);
+  for (CellRow& row : rows) {
+    for (const Cell& cell : row.cells) skin.points.push_back(cell.point);
+    AddBounds(row.cells, skin.bounds);
+    row.cells = std::vector<Cell>();
+  }
+}
+
+void CopyQuads(std::span<const CellRow> rows, Skin& skin) {
+  size_t quads = 0;
+  for (const CellRow& row : rows) quads += row.quads.size();
+  skin.quads.reserve(quads);
+  for (const CellRow& row : rows) {
+    skin.quads.insert(skin.quads.end(), row.quads.begin(), row.quads.end());
+  }
 }
 
 }  // namespace
@@ -217,17 +254,9 @@ Skin BuildSkin(const Volume& volume) {
                     [&](size_t j) { JoinCells(rows[j - 1], rows[j]); });
 
   Skin skin;
-  skin.points.reserve(rows.back().offset);
-  size_t quads = 0;
-  for (const CellRow& row : rows) quads += row.quads.size();
-  skin.quads.reserve(quads);
-  for (CellRow& row : rows) {
-    for (const Cell& cell : row.cells) skin.points.push_back(cell.point);
-    skin.quads.insert(skin.quads.end(), row.quads.begin(), row.quads.end());
-    AddBounds(row.cells, skin.bounds);
-    row = {};
-  }
-  skin.normals = SmoothNormals(skin);
+  tbb::parallel_invoke([&] { TakePoints(rows, skin); },
+                       [&] { CopyQuads(rows, skin); });
+  skin.normals = SmoothNormals(rows, skin.points);
   return skin;
 }
 

@@ -1,5 +1,7 @@
 #include "worker/bake/draw/wash.h"
 
+#include <oneapi/tbb/parallel_for.h>
+
 #include <algorithm>
 #include <array>
 
@@ -24,15 +26,28 @@ Wash::Wash(std::span<const Swatch> swatches, int layers, glm::vec3 low,
     size /= 2;
   }
   Grid& finest = grids_.emplace_back(MakeGrid(glm::ivec3(size) + 1));
-  for (const Swatch& swatch : swatches) {
-    swatch.ForEachPoint(kPixelStep, [&](glm::vec3 point, int x, int y) {
-      const int cell = finest.Index(
-          glm::clamp((point - low_) * cells_per_pixel_, glm::vec3(0), size));
+  struct Drop {
+    int cell;
+    glm::ivec2 pixel;
+  };
+  std::vector<std::vector<Drop>> drops(swatches.size());
+  tbb::parallel_for(size_t{0}, swatches.size(), [&](size_t i) {
+    std::vector<Drop> found;
+    swatches[i].ForEachPoint(kPixelStep, [&](glm::vec3 point, int x, int y) {
+      const glm::vec3 at = (point - low_) * cells_per_pixel_;
+      found.push_back(
+          {finest.Index(glm::clamp(at, glm::vec3(0), size)), {x, y}});
+    });
+    drops[i] = std::move(found);
+  });
+  for (size_t i = 0; i < swatches.size(); ++i) {
+    for (const auto [cell, pixel] : drops[i]) {
       ++finest.counts[cell];
       for (int layer = 0; layer < layers_; ++layer) {
-        finest.sums[cell * layers_ + layer] += swatch.At(layer, x, y);
+        finest.sums[cell * layers_ + layer] +=
+            swatches[i].At(layer, pixel.x, pixel.y);
       }
-    });
+    }
   }
   while (grids_.back().counts.size() > 1)
     grids_.push_back(Halve(grids_.back()));
@@ -44,8 +59,8 @@ void Wash::TopUp(int level) {
   // Interpolating between full cells must not round to less than enough.
   constexpr float kFull = 1.01f * kEnough;
   Grid& grid = grids_[level];
-  int cell = 0;
-  for (int z = 0; z < grid.size.z; ++z) {
+  tbb::parallel_for(0, grid.size.z, [&](int z) {
+    int cell = grid.Index({0, 0, z});
     for (int y = 0; y < grid.size.y; ++y) {
       for (int x = 0; x < grid.size.x; ++x, ++cell) {
         if (grid.counts[cell] >= kFull) continue;
@@ -56,7 +71,7 @@ void Wash::TopUp(int level) {
         grid.counts[cell] = kFull;
       }
     }
-  }
+  });
 }
 
 Wash::Grid Wash::MakeGrid(glm::ivec3 size) const {

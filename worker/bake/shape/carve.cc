@@ -20,12 +20,17 @@ constexpr int kMostVoxelsAcross = 4096;
 constexpr int kCoarseStep = 3;
 // Views that all look one way bound nothing along it, so growth must end.
 constexpr int kMostDoublings = 2;
-constexpr int kRowsAtOnce = 16;
+constexpr int kRowsAtOnce = 8;
 
 // Depth is noisier than outlines, and is overruled by more pixels.
 constexpr float kDepthOutvoted = 0.8f;
 
 struct Footprint {
+  void Add(const Footprint& other) {
+    low = glm::min(low, other.low);
+    high = glm::max(high, other.high);
+  }
+
   glm::ivec2 low{0};
   glm::ivec2 high{0};
 };
@@ -56,15 +61,19 @@ class Carver {
 
   // The coarse hull: the columns within `radius` that the outlines leave.
   Footprint FindFootprint(int radius) const {
-    std::vector<Probe> probes(witnesses_.size());
-    Footprint found{glm::ivec2(radius), glm::ivec2(-radius)};
-    for (int y = -radius; y <= radius; y += kCoarseStep) {
+    const Footprint none{glm::ivec2(radius), glm::ivec2(-radius)};
+    std::vector<Footprint> rows(2 * radius / kCoarseStep + 1, none);
+    tbb::parallel_for(-radius, radius + 1, kCoarseStep, [&](int y) {
+      std::vector<Probe> probes(witnesses_.size());
       for (int x = -radius; x <= radius; x += kCoarseStep) {
         if (Trim(x, y, probes).empty()) continue;
-        found.low = glm::min(found.low, glm::ivec2(x, y) - kCoarseStep);
-        found.high = glm::max(found.high, glm::ivec2(x, y) + kCoarseStep + 1);
+        rows[(y + radius) / kCoarseStep].Add(
+            {glm::ivec2(x, y) - kCoarseStep,
+             glm::ivec2(x, y) + kCoarseStep + 1});
       }
-    }
+    });
+    Footprint found = none;
+    for (const Footprint& row : rows) found.Add(row);
     return found;
   }
 
