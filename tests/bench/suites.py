@@ -31,9 +31,8 @@ def engine():
     show("carve", seconds(carve), "CPU s", peer, "Open3D")
     show("finished shape", seconds(shape), "CPU s", peer, "Open3D")
     show("pose to eye frames", seconds(pose), "CPU s", old_pose, "the baseline")
-    show(
-        "two threads", seconds(two, "real_time"), "s", seconds(pose, "real_time"), "one"
-    )
+    show("two threads", two["two_threads"], "s", two["one_thread"], "one")
+    show("  a pose on each thread", two["two_poses"] / 2, "s", two["one_thread"], "one")
     show(
         "peak", pose["peak_bytes"] / MIB, "MiB", half["peak_bytes"] / MIB, "voxel = 0.5"
     )

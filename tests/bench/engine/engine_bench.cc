@@ -4,9 +4,12 @@
 
 #include <benchmark/benchmark.h>
 #include <oneapi/tbb/global_control.h>
+#include <oneapi/tbb/task_arena.h>
 #include <sys/resource.h>
 
 #include <algorithm>
+#include <chrono>
+#include <thread>
 #include <vector>
 
 #include "client/import/import.h"
@@ -60,12 +63,11 @@ std::vector<View> ViewsOf(const Subject& subject) {
   return views;
 }
 
-// Times `work`, and adds its seconds in each stage.
+// Times `work` on one thread, and adds its seconds in each stage.
 template <typename Work>
-void Measure(benchmark::State& state, const Subject& subject, int threads,
-             Work work) {
+void Measure(benchmark::State& state, const Subject& subject, Work work) {
   const tbb::global_control limit(tbb::global_control::max_allowed_parallelism,
-                                  threads);
+                                  1);
   TakeStageSeconds();
   for (auto _ : state) CHECK(work().ok());
   for (const auto& [stage, seconds] : TakeStageSeconds()) {
@@ -83,22 +85,48 @@ void Measure(benchmark::State& state, const Subject& subject, int threads,
 void CarveTank(benchmark::State& state) {
   const Subject tank = ReadTank();
   const std::vector<View> views = ViewsOf(tank);
-  Measure(state, tank, 1, [&] { return Carve(ReadSights(views, 1), {}); });
+  Measure(state, tank, [&] { return Carve(ReadSights(views, 1), {}); });
 }
 
 // The same, with symmetry, underside and thin parts.
 void ShapeTank(benchmark::State& state) {
   const Subject tank = ReadTank();
   const std::vector<View> views = ViewsOf(tank);
-  Measure(state, tank, 1, [&] { return BuildShape(views, {}); });
+  Measure(state, tank, [&] { return BuildShape(views, {}); });
 }
 
 // From the frames to every eye frame, in all layers.
-void BakeTank(benchmark::State& state, int threads, float voxel) {
+void BakeTank(benchmark::State& state, float voxel) {
   Subject tank = ReadTank();
   tank.request.settings.voxel = voxel;
-  Measure(state, tank, threads,
-          [&] { return BakePose(tank.art, tank.request); });
+  Measure(state, tank, [&] { return BakePose(tank.art, tank.request); });
+}
+
+// The same on one thread and on two. Two separate poses at once show what the
+// second core gives to work that shares nothing. They take turns, since the
+// speed of a shared machine changes from one second to the next.
+void BakeTankOnTwo(benchmark::State& state) {
+  const Subject tank = ReadTank();
+  const auto bake = [&](int threads) {
+    tbb::task_arena(threads).execute(
+        [&] { CHECK(BakePose(tank.art, tank.request).ok()); });
+  };
+  const auto time = [&](const char* name, auto work) {
+    const auto start = std::chrono::steady_clock::now();
+    work();
+    const std::chrono::duration<double> taken =
+        std::chrono::steady_clock::now() - start;
+    state.counters[name] = {state.counters[name] + taken.count(),
+                            benchmark::Counter::kAvgIterations};
+  };
+  for (auto _ : state) {
+    time("one_thread", [&] { bake(1); });
+    time("two_threads", [&] { bake(2); });
+    time("two_poses", [&] {
+      const std::jthread other(bake, 1);
+      bake(1);
+    });
+  }
 }
 
 // The default half second would time one pose, on cold memory.
@@ -108,9 +136,9 @@ void Configure(benchmark::internal::Benchmark* benchmark) {
 
 BENCHMARK(CarveTank)->Name("Carve")->Apply(Configure);
 BENCHMARK(ShapeTank)->Name("Shape")->Apply(Configure);
-BENCHMARK_CAPTURE(BakeTank, , 1, 1)->Name("Pose")->Apply(Configure);
-BENCHMARK_CAPTURE(BakeTank, , 2, 1)->Name("PoseTwoThreads")->Apply(Configure);
-BENCHMARK_CAPTURE(BakeTank, , 1, 0.5F)->Name("PoseHalfVoxel")->Apply(Configure);
+BENCHMARK_CAPTURE(BakeTank, , 1)->Name("Pose")->Apply(Configure);
+BENCHMARK(BakeTankOnTwo)->Name("PoseTwoThreads")->Iterations(30);
+BENCHMARK_CAPTURE(BakeTank, , 0.5F)->Name("PoseHalfVoxel")->Apply(Configure);
 
 }  // namespace
 }  // namespace eyebake
