@@ -8,6 +8,7 @@
 #include "common/formats/anim_assumptions.h"
 #include "common/formats/anim_layers.h"
 #include "common/formats/dds.h"
+#include "common/packing.h"
 #include "common/status.h"
 
 namespace eyebake {
@@ -67,28 +68,6 @@ struct Piece {
 
   std::map<std::string, Image<Texture::Block>> layers;
 };
-
-// Shelves, tallest first, in a square. Returns its size; all is in blocks.
-glm::ivec2 Pack(const std::vector<Piece>& pieces,
-                std::vector<glm::ivec2>& corners) {
-  std::vector<size_t> order(pieces.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, std::greater(),
-                           [&](size_t i) { return pieces[i].size().y; });
-  double area = 0;
-  for (const Piece& piece : pieces) area += piece.size().x * piece.size().y;
-  const int side = static_cast<int>(std::sqrt(area));
-  corners.resize(pieces.size());
-  glm::ivec2 size(1);
-  glm::ivec2 next(0);
-  for (const size_t i : order) {
-    if (next.x > side) next = {0, size.y};
-    corners[i] = next;
-    size = glm::max(size, next + pieces[i].size());
-    next.x += pieces[i].size().x;
-  }
-  return size;
-}
 
 // Sets `placed` to where the frame's pixels lie in the piece and on the canvas.
 Piece CompressFrame(Frame frame, glm::ivec2 position,
@@ -214,18 +193,21 @@ absl::Status AnimSprite::ReplaceFrames(const std::map<int, Frame>& replacements,
     if (blocks > kMaxBlocks * kMaxBlocks) return too_large;
     pieces.push_back(std::move(piece));
   }
-  std::vector<glm::ivec2> corners;
-  const glm::ivec2 size = Pack(pieces, corners);
-  if (std::max(size.x, size.y) > kMaxBlocks) return too_large;
+  std::vector<glm::ivec2> sizes(pieces.size());
+  std::ranges::transform(pieces, sizes.begin(), &Piece::size);
+  const auto [places, pages] = PackRectangles(sizes, kMaxBlocks);
+  if (pages.size() > 1) return too_large;
+  const glm::ivec2 size = glm::max(pages.empty() ? glm::ivec2(0) : pages[0], 1);
   for (auto& [name, texture] : textures_) {
     texture.blocks = {size.x, size.y};
     for (size_t i = 0; i < pieces.size(); ++i) {
-      texture.blocks.Paste(pieces[i].layers[name], corners[i].x, corners[i].y);
+      texture.blocks.Paste(pieces[i].layers[name], places[i].corner.x,
+                           places[i].corner.y);
     }
   }
   for (size_t i = 0; i < frames.size(); ++i) {
-    frames[i].rect.x += corners[piece_of_frame[i]].x * kBlockSide;
-    frames[i].rect.y += corners[piece_of_frame[i]].y * kBlockSide;
+    frames[i].rect.x += places[piece_of_frame[i]].corner.x * kBlockSide;
+    frames[i].rect.y += places[piece_of_frame[i]].corner.y * kBlockSide;
   }
   frames_ = std::move(frames);
   if (assumed::StatesCanvas(canvas_)) GrowCanvas();

@@ -16,8 +16,8 @@ namespace {
 
 using Emit = std::function<absl::Status(OutputFile)>;
 
-Grid EyeGrid(const BakedUnit& unit) {
-  Grid grid{.headings = unit.spec.poses[0].settings.eye_headings};
+FrameGrid EyeGrid(const BakedUnit& unit) {
+  FrameGrid grid{.headings = unit.spec.poses[0].settings.eye_headings};
   for (const std::optional<BakedPose>& pose : unit.poses) {
     std::vector<Cutout>& row = grid.rows.emplace_back();
     if (pose) row = std::vector<Cutout>(pose->eye.begin(), pose->eye.end());
@@ -28,12 +28,12 @@ Grid EyeGrid(const BakedUnit& unit) {
 
 // A column for each heading that any pose stores. A pose that lacks it shows
 // its nearest, as a game would.
-Grid ArtGrid(std::span<const PoseArt> art, float axis_offset) {
+FrameGrid ArtGrid(std::span<const PoseArt> art, float axis_offset) {
   std::set<Degrees> headings;
   for (const PoseArt& pose : art) {
     for (const Frame& frame : pose.frames) headings.insert(frame.heading);
   }
-  Grid grid{.headings = {headings.begin(), headings.end()}};
+  FrameGrid grid{.headings = {headings.begin(), headings.end()}};
   for (const PoseArt& pose : art) {
     std::vector<Cutout>& row = grid.rows.emplace_back();
     if (pose.frames.empty()) continue;
@@ -50,7 +50,7 @@ Grid ArtGrid(std::span<const PoseArt> art, float axis_offset) {
 
 absl::Status WriteEyeFrames(const UnitParts& parts, const Emit& emit,
                             UnitFiles& files) {
-  const Grid eye = EyeGrid(parts.unit);
+  const FrameGrid eye = EyeGrid(parts.unit);
   files.eye = {eye.Cell(), eye.headings};
   if (parts.outputs.eye || parts.outputs.report) {
     if (const absl::Status fits = CheckSheetFits(eye); !fits.ok()) {
@@ -76,7 +76,7 @@ absl::Status WriteEyeFrames(const UnitParts& parts, const Emit& emit,
 // The art is only there to be compared with, so the bake stands without it.
 absl::Status WriteArt(const UnitParts& parts, const Emit& emit,
                       UnitFiles& files) {
-  const Grid art =
+  const FrameGrid art =
       ArtGrid(parts.art, parts.unit.calibration.values.axis_offset);
   if (art.headings.empty()) return absl::OkStatus();
   if (const absl::Status fits = CheckSheetFits(art); !fits.ok()) {

@@ -6,9 +6,9 @@
 #include <tuple>
 #include <unordered_map>
 
+#include "common/packing.h"
 #include "common/status.h"
 #include "worker/export/json.h"
-#include "worker/export/packing.h"
 
 namespace eyebake {
 namespace {
@@ -37,7 +37,7 @@ std::string_view ColorBytes(const Cutout& cutout) {
 
 // Equal frames share a picture.
 struct Pictures {
-  explicit Pictures(const Grid& eye) {
+  explicit Pictures(const FrameGrid& eye) {
     std::unordered_map<std::string_view, size_t> by_color;
     for (const std::vector<Cutout>& row : eye.rows) {
       of_frame.emplace_back();
@@ -74,7 +74,7 @@ std::string ImageName(std::string_view layer, int page) {
 
 class Atlas {
  public:
-  Atlas(const UnitSpec& spec, const Grid& eye)
+  Atlas(const UnitSpec& spec, const FrameGrid& eye)
       : spec_(spec),
         eye_(eye),
         cell_(eye.Cell()),
@@ -189,7 +189,7 @@ class Atlas {
   }
 
   const UnitSpec& spec_;
-  const Grid& eye_;
+  const FrameGrid& eye_;
   glm::ivec2 cell_;
   std::vector<std::string> layers_;
   Pictures pictures_;
@@ -199,7 +199,7 @@ class Atlas {
 }  // namespace
 
 absl::StatusOr<std::vector<std::string>> WriteAtlas(
-    const UnitSpec& spec, const Grid& eye,
+    const UnitSpec& spec, const FrameGrid& eye,
     const std::function<absl::Status(OutputFile)>& emit) {
   Atlas atlas(spec, eye);
   RETURN_IF_ERROR(atlas.Pack());

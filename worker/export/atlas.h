@@ -18,7 +18,7 @@ inline constexpr int kMaxAtlasSide = 4096;
 // Emits each page's picture per layer and its TexturePacker JSON, and returns
 // the paths of the latter. InvalidArgument if a frame is larger than a page.
 absl::StatusOr<std::vector<std::string>> WriteAtlas(
-    const UnitSpec& spec, const Grid& eye,
+    const UnitSpec& spec, const FrameGrid& eye,
     const std::function<absl::Status(OutputFile)>& emit);
 
 }  // namespace eyebake

@@ -10,9 +10,9 @@
 #include <utility>
 
 #include "absl/container/flat_hash_map.h"
+#include "common/packing.h"
 #include "common/stopwatch.h"
 #include "worker/export/charts.h"
-#include "worker/export/packing.h"
 #include "worker/export/simplify.h"
 
 namespace eyebake {

@@ -81,7 +81,7 @@ Cutout::Cutout(const Frame& frame, float axis_offset)
       glm::ivec2(covered.x, covered.y) - glm::ivec2(glm::floor(pivot + 0.5F));
 }
 
-glm::ivec2 Grid::Cell() const {
+glm::ivec2 FrameGrid::Cell() const {
   glm::ivec2 reach(0);
   for (const std::vector<Cutout>& row : rows) {
     for (const Cutout& cutout : row) {
@@ -92,7 +92,7 @@ glm::ivec2 Grid::Cell() const {
   return 2 * (reach + 1);
 }
 
-std::vector<std::string> Grid::Layers() const {
+std::vector<std::string> FrameGrid::Layers() const {
   std::set<std::string> found;
   for (const std::vector<Cutout>& row : rows) {
     for (const Cutout& cutout : row) {
@@ -126,7 +126,7 @@ std::string EncodeLayer(const std::string& layer, glm::ivec2 strip_size,
                             });
 }
 
-absl::Status CheckSheetFits(const Grid& grid) {
+absl::Status CheckSheetFits(const FrameGrid& grid) {
   const glm::ivec2 cell = grid.Cell();
   const int64_t width = cell.x * std::ssize(grid.headings);
   const int64_t height = cell.y * std::ssize(grid.rows);
@@ -142,7 +142,7 @@ absl::Status CheckSheetFits(const Grid& grid) {
   return absl::OkStatus();
 }
 
-std::string EncodeSheet(const Grid& grid, const std::string& layer) {
+std::string EncodeSheet(const FrameGrid& grid, const std::string& layer) {
   const glm::ivec2 cell = grid.Cell();
   std::vector<std::vector<PlacedCutout>> strips;
   for (const std::vector<Cutout>& row : grid.rows) {

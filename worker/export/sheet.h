@@ -30,7 +30,7 @@ struct Cutout {
 };
 
 // Frames in cells of one size: a row per pose, and a column per heading.
-struct Grid {
+struct FrameGrid {
   // The smallest cell that holds every frame and a clear pixel around it, with
   // the pivot at its centre.
   glm::ivec2 Cell() const;
@@ -47,17 +47,17 @@ struct PlacedCutout {
   glm::ivec2 corner;
 };
 
-// One of Grid::Layers() as a PNG: strips of one size, from the top. The colour
-// goes on under the clear pixels beside an edge, so that filtering straight
-// alpha draws no dark fringe.
+// One of FrameGrid::Layers() as a PNG: strips of one size, from the top. The
+// colour goes on under the clear pixels beside an edge, so that filtering
+// straight alpha draws no dark fringe.
 std::string EncodeLayer(const std::string& layer, glm::ivec2 strip_size,
                         std::span<const std::vector<PlacedCutout>> strips);
 
 // InvalidArgument if the grid is empty, or past the limits in common/image.h.
-absl::Status CheckSheetFits(const Grid& grid);
+absl::Status CheckSheetFits(const FrameGrid& grid);
 
 // One layer of a grid that fits, as a PNG.
-std::string EncodeSheet(const Grid& grid, const std::string& layer);
+std::string EncodeSheet(const FrameGrid& grid, const std::string& layer);
 
 }  // namespace eyebake
 

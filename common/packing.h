@@ -1,7 +1,7 @@
 // Packs rectangles into pages.
 
-#ifndef EYEBAKE_WORKER_EXPORT_PACKING_H_
-#define EYEBAKE_WORKER_EXPORT_PACKING_H_
+#ifndef EYEBAKE_COMMON_PACKING_H_
+#define EYEBAKE_COMMON_PACKING_H_
 
 #include <span>
 #include <vector>
@@ -28,4 +28,4 @@ Packing PackRectangles(std::span<const glm::ivec2> sizes, int max_side);
 
 }  // namespace eyebake
 
-#endif  // EYEBAKE_WORKER_EXPORT_PACKING_H_
+#endif  // EYEBAKE_COMMON_PACKING_H_

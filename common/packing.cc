@@ -1,4 +1,4 @@
-#include "worker/export/packing.h"
+#include "common/packing.h"
 
 #include <algorithm>
 #include <cmath>
