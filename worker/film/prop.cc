@@ -15,7 +15,7 @@ namespace {
 constexpr float kGrids[] = {56, 28, 14, 7};
 
 // The mean colour of the triangles around each vertex.
-std::vector<Color> VertexColors(const Mesh& mesh, const Texture& texture) {
+std::vector<Color> VertexColors(const Mesh& mesh, const PropTexture& texture) {
   std::vector<Color> colors(mesh.vertices.size());
   std::vector<float> counts(mesh.vertices.size());
   for (size_t i = 0; i < mesh.indices.size(); i += 3) {
@@ -74,7 +74,7 @@ const Prop::Level& Prop::LevelFor(float tolerance) const {
 Prop MakeProp(const Mesh& mesh, bool faces_camera) {
   Prop prop{
       .levels = {{.vertices = mesh.vertices, .indices = mesh.indices}},
-      .texture = Texture(mesh.texture, mesh.team),
+      .texture = PropTexture(mesh.texture, mesh.team),
       .has_team_mask = std::ranges::any_of(mesh.team.pixels(), std::identity()),
       .faces_camera = faces_camera};
   for (const Mesh::Vertex& vertex : mesh.vertices) {

@@ -17,7 +17,7 @@ struct Prop {
     float coarseness = 0;
     std::vector<Mesh::Vertex> vertices;
     std::vector<uint32_t> indices;
-    // One per vertex, as Texture gives them; without any, it is used.
+    // One per vertex, as PropTexture gives them; without any, it is used.
     std::vector<Color> colors;
   };
 
@@ -26,7 +26,7 @@ struct Prop {
 
   // The finest first.
   std::vector<Level> levels;
-  Texture texture;
+  PropTexture texture;
   bool has_team_mask = false;
   bool faces_camera = false;
   // The farthest vertex from the origin.

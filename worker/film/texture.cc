@@ -4,7 +4,7 @@
 
 namespace eyebake {
 
-Texture::Texture(const Image<Rgba>& color, const Image<uint8_t>& team)
+PropTexture::PropTexture(const Image<Rgba>& color, const Image<uint8_t>& team)
     : texels_(color.width() + 2, color.height() + 2),
       sixteenths_{static_cast<float>(16 * color.width()),
                   static_cast<float>(16 * color.height()), 0, 0} {

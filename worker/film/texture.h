@@ -11,11 +11,11 @@
 
 namespace eyebake {
 
-class Texture {
+class PropTexture {
  public:
-  Texture() = default;
+  PropTexture() = default;
   // `team` is empty, or the size of `color`, which is not empty.
-  Texture(const Image<Rgba>& color, const Image<uint8_t>& team);
+  PropTexture(const Image<Rgba>& color, const Image<uint8_t>& team);
 
   // The fourth channel is the team mask. `uv` is clamped to the edges.
   Color At(glm::vec2 uv) const {

@@ -5,13 +5,13 @@
 namespace eyebake {
 namespace {
 
-TEST(Texture, BlendsBetweenTexelCentresAndClampsAtItsEdges) {
+TEST(PropTexture, BlendsBetweenTexelCentresAndClampsAtItsEdges) {
   Image<Rgba> color(2, 2);
   color(1, 0).r = color(1, 1).r = 255;
   color(0, 0).g = color(1, 0).g = 200;
   Image<uint8_t> team(2, 2);
   team(1, 1) = 160;
-  const Texture texture(color, team);
+  const PropTexture texture(color, team);
   const auto expect = [&](glm::vec2 uv, Color expected) {
     for (int i = 0; i < 4; ++i) EXPECT_EQ(texture.At(uv)[i], expected[i]) << i;
   };
