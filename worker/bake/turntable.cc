@@ -19,7 +19,7 @@ namespace eyebake {
 namespace {
 
 constexpr float kFinestVoxel = 0.25f;
-constexpr float kCoarsestVoxel = 8;
+constexpr float kCoarsestVoxel = 16;
 constexpr float kFaithfulVoxel = 2;
 
 // The heading that is drawn for an eye frame; the frame may be its mirror

@@ -20,8 +20,8 @@ namespace eyebake {
 namespace {
 
 constexpr char kUnlit[] = "KHR_materials_unlit";
-// A file's size is 32 bits, and its JSON needs room too.
-constexpr size_t kMaxBufferBytes = size_t{4000} << 20;
+// The file is one blob, of at most 2 GiB, and its JSON needs room too.
+constexpr size_t kMaxBufferBytes = size_t{2000} << 20;
 constexpr int kDefaultPoseMs = 100;
 constexpr int kNoTarget = 0;
 
