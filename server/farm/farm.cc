@@ -21,6 +21,10 @@ absl::StatusOr<std::unique_ptr<Farm>> Farm::Open(const FarmOptions& options) {
   }
   ASSIGN_OR_RETURN(auto table, JobTable::Open(options.data.table(), *metrics,
                                               options.clock));
+  RETURN_IF_ERROR(table->Write([](Transaction& txn) {
+    RestartBatchesOfOtherEngines(txn);
+    return absl::OkStatus();
+  }));
   std::unique_ptr<Farm> farm(
       new Farm(options, std::move(lock), std::move(metrics), std::move(table)));
   RETURN_IF_ERROR(farm->store_.Prepare());

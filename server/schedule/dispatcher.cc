@@ -105,8 +105,7 @@ absl::Status Dispatcher::Finish(const v1::Report& report) {
     if (report.outcome() == v1::OUTCOME_STORAGE &&
         presence_.BenchIfReplaceable(worker_id, txn.now_ms)) {
       scheduler_.Forget(worker_id);
-      ExcuseAttempt(txn, report);
-      return absl::OkStatus();
+      return ExcuseAttempt(txn, report);
     }
     return EndLease(txn, report);
   }));
@@ -218,11 +217,11 @@ void Dispatcher::Match(Transaction& txn) {
       continue;
     }
     if (queue_length == 0 || txn.now_ms < worker->benched_until_ms) continue;
-    const auto placement = scheduler_.Place(txn, id, worker->budget_bytes);
-    if (!placement) continue;
+    const auto assignment = scheduler_.Place(txn, id, worker->budget_bytes);
+    if (!assignment) continue;
 
     const auto lease = std::make_shared<v1::Lease>(
-        GrantLease(txn, *placement, claimant.lessee, terms_.first_time_limit));
+        GrantLease(txn, *assignment, claimant.lessee, terms_.first_time_limit));
     lease->set_backlog(--queue_length > 0);
     claimant.offer = lease;
     txn.AfterCommit([this, position, lease] {

@@ -18,9 +18,9 @@ int64_t Scheduler::QueueLength(Connection& db) {
   return db.Number("SELECT sum(n) FROM job_counts WHERE state = 'queued'");
 }
 
-std::optional<Placement> Scheduler::Place(Transaction& txn,
-                                          const std::string& worker_id,
-                                          int64_t budget_bytes) {
+std::optional<Assignment> Scheduler::Place(Transaction& txn,
+                                           const std::string& worker_id,
+                                           int64_t budget_bytes) {
   if (txn.now_ms < resting_until_ms_[worker_id]) return std::nullopt;
   Connection& db = txn.db;
   held_.erase(worker_id);
@@ -29,7 +29,7 @@ std::optional<Placement> Scheduler::Place(Transaction& txn,
       db.Number("SELECT sum(reserved_bytes) FROM leases WHERE worker_id = ?",
                 worker_id);
 
-  std::optional<Placement> placement;
+  std::optional<Assignment> assignment;
   int64_t passed_over = 0;
   std::vector<std::pair<JobId, int64_t>> newly_oversize;
   for (const Turn& turn : BatchesInTurn(db)) {
@@ -43,7 +43,8 @@ std::optional<Placement> Scheduler::Place(Transaction& txn,
       }
       const int64_t reserved = ReservedBytes(needed, budget_bytes);
       if (reserved <= free_bytes) {
-        placement = {{turn.batch, index}, job, turn.owner, predicted, reserved};
+        assignment = {
+            {turn.batch, index}, job, turn.owner, predicted, reserved};
         return false;
       }
       if (IsHeld(job)) return true;
@@ -60,7 +61,7 @@ std::optional<Placement> Scheduler::Place(Transaction& txn,
            LEFT JOIN memory_ratios f ON f.key = s.family
            WHERE n.batch = ? AND n.state = 'queued' ORDER BY n.idx)",
         consider, turn.batch);
-    if (placement || held_.contains(worker_id)) break;
+    if (assignment || held_.contains(worker_id)) break;
   }
 
   for (const auto& [job, needed] : newly_oversize) {
@@ -69,11 +70,11 @@ std::optional<Placement> Scheduler::Place(Transaction& txn,
   if (passed_over > kLongSearch) {
     resting_until_ms_[worker_id] = txn.now_ms + passed_over / kJobsPerRestMs;
   }
-  if (placement) {
-    owner_served_[placement->owner] = ++placements_;
-    batch_served_[placement->node.batch] = placements_;
+  if (assignment) {
+    owner_served_[assignment->owner] = ++assignments_;
+    batch_served_[assignment->node.batch] = assignments_;
   }
-  return placement;
+  return assignment;
 }
 
 std::vector<Scheduler::Turn> Scheduler::BatchesInTurn(Connection& db) {

@@ -28,8 +28,9 @@ class Scheduler {
   // How many jobs are ready to run.
   static int64_t QueueLength(Connection& db);
 
-  std::optional<Placement> Place(Transaction& txn, const std::string& worker_id,
-                                 int64_t budget_bytes);
+  std::optional<Assignment> Place(Transaction& txn,
+                                  const std::string& worker_id,
+                                  int64_t budget_bytes);
 
   // The worker takes no more jobs.
   void Forget(const std::string& worker_id) {
@@ -46,8 +47,8 @@ class Scheduler {
   std::vector<Turn> BatchesInTurn(Connection& db);
   bool IsHeld(JobId job) const;
 
-  uint64_t placements_ = 0;
-  // The value of `placements_` when each was last served.
+  uint64_t assignments_ = 0;
+  // The value of `assignments_` when each was last served.
   std::map<std::string, uint64_t> owner_served_;
   std::map<BatchId, uint64_t> batch_served_;
   // The job that each worker is making room for.

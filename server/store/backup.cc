@@ -52,6 +52,13 @@ absl::Status CopyState(const DataFolder& from, const DataFolder& to,
         "{} holds a job table already; move it away, or name a new folder",
         to.root.native());
   }
+  // SQLite would replay it onto the copy.
+  if (const fs::path log = to.table() += "-wal"; fs::exists(log, error)) {
+    return FailedPrecondition(
+        "{} belongs to another job table; move it away too, or name a new "
+        "folder",
+        log.native());
+  }
   RETURN_IF_ERROR(MakeFolders(to.root));
   const fs::path draft = fs::absolute(to.root / "unfinished.sqlite", error);
   fs::remove(draft, error);

@@ -4,9 +4,24 @@
 #include <spdlog/spdlog.h>
 #include <unistd.h>
 
+#include <cerrno>
+
 namespace eyebake {
 
 namespace fs = std::filesystem;
+
+namespace {
+
+// From errno. Callers try again for as long as they are told Unavailable.
+absl::Status CannotOpen(const fs::path& path) {
+  const bool passes = errno == EMFILE || errno == ENFILE || errno == ENOMEM;
+  const std::string fault(
+      ErrnoStatus("the server cannot open " + path.native()).message());
+  spdlog::error("{}", fault);
+  return passes ? absl::UnavailableError(fault) : absl::InternalError(fault);
+}
+
+}  // namespace
 
 absl::Status BlobStore::Prepare() {
   std::error_code ignored;
@@ -53,14 +68,15 @@ absl::Status BlobStore::Put(std::span<const BlobRef> blobs,
 }
 
 absl::StatusOr<UniqueFd> BlobStore::Open(const Digest& digest) {
-  absl::StatusOr<UniqueFd> file = OpenFile(PathOf(digest), O_RDONLY);
-  if (file.ok()) {
-    const absl::StatusOr<Digest> found = Digest::OfFile(file->get());
+  const fs::path path = PathOf(digest);
+  UniqueFd file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  if (file.valid()) {
+    const absl::StatusOr<Digest> found = Digest::OfFile(file.get());
     if (found.ok() && *found == digest) return file;
-  } else if (!absl::IsNotFound(file.status())) {
-    return Unavailable("{}", Message(file.status()));
+  } else if (errno != ENOENT) {
+    return CannotOpen(path);
   }
-  const char* fault = file.ok() ? "damaged" : "missing";
+  const char* fault = file.valid() ? "damaged" : "missing";
   spdlog::warn("blob {} is {}", digest.hex(), fault);
   RETURN_IF_ERROR(table_.Write([&](Transaction& txn) {
     ForgetBlob(txn, digest);

@@ -127,10 +127,13 @@ void CancelBatch(Transaction& txn, BatchId batch) {
 }
 
 void RetryBatch(Transaction& txn, BatchId batch) {
-  ReopenNodes(txn, batch,
-              txn.db.All<int>("SELECT idx FROM nodes WHERE batch = ? AND "
-                              "state IN ('failed', 'cancelled')",
-                              batch));
+  const std::vector<int> nodes = txn.db.All<int>(
+      "SELECT idx FROM nodes WHERE batch = ? AND "
+      "state IN ('failed', 'cancelled')",
+      batch);
+  if (nodes.empty()) return;
+  txn.db.Run("UPDATE batches SET fetched = 0 WHERE id = ?", batch);
+  ReopenNodes(txn, batch, nodes);
 }
 
 void BeginFetch(Transaction& txn, BatchId batch) {

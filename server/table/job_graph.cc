@@ -69,6 +69,10 @@ absl::StatusOr<v1::Job> BindInputs(Connection& db, BatchId batch,
   return job;
 }
 
+Digest KeyOf(std::string_view job) {
+  return Digest::Of(std::string(EngineVersion()).append(job));
+}
+
 bool UploadsAreStored(Connection& db, const v1::Node& node) {
   return std::ranges::all_of(node.inputs(), [&](const v1::Node::Input& input) {
     return input.has_output() || IsStored(db, input.digest());
@@ -118,7 +122,7 @@ class Propagation {
     if (!job.ok()) return End(ref, "failed", Message(job.status()));
 
     const std::string bytes = job->SerializeAsString();
-    const Digest key = Digest::Of(std::string(EngineVersion()) + bytes);
+    const Digest key = KeyOf(bytes);
     auto [id, state] =
         db_.One<JobId, std::string>("SELECT id, state FROM jobs WHERE key = ?",
                                     key.hex())
@@ -275,9 +279,24 @@ void ReopenNodes(Transaction& txn, BatchId batch,
               WHERE batch = ?1 AND idx = ?2)",
            batch, index);
   }
-  db.Run("UPDATE batches SET fetched = 0 WHERE id = ?", batch);
   StartReadyNodes(txn, batch);
   DropUnwantedJobs(txn, jobs);
+}
+
+void RestartBatchesOfOtherEngines(Transaction& txn) {
+  for (const BatchId batch : txn.db.All<BatchId>(
+           "SELECT id FROM batches WHERE finished_ms IS NULL")) {
+    const auto first = txn.db.One<std::string, std::string>(
+        "SELECT j.key, j.job FROM nodes n JOIN jobs j ON j.id = n.job "
+        "WHERE n.batch = ? ORDER BY n.idx LIMIT 1",
+        batch);
+    if (!first) continue;
+    const auto& [key, job] = *first;
+    if (key == KeyOf(job).hex()) continue;
+    ReopenNodes(
+        txn, batch,
+        txn.db.All<int>("SELECT idx FROM nodes WHERE batch = ?", batch));
+  }
 }
 
 void DropJob(Transaction& txn, JobId job, Reopen reopen) {

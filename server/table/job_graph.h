@@ -37,6 +37,10 @@ void FailJob(Transaction& txn, JobId job, std::string_view error);
 void ReopenNodes(Transaction& txn, BatchId batch,
                  const std::vector<int>& indices);
 
+// Starts again the open batches that another engine version began, so that no
+// unit is half of one and half of the other.
+void RestartBatchesOfOtherEngines(Transaction& txn);
+
 // Who is told at once that a job was dropped. A batch that is not finds out
 // when it is next fetched.
 enum class Reopen { kOpenBatches, kAllBatches };

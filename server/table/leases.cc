@@ -141,7 +141,7 @@ std::vector<std::string> RetryCauses() {
   return causes;
 }
 
-v1::Lease GrantLease(Transaction& txn, const Placement& placement,
+v1::Lease GrantLease(Transaction& txn, const Assignment& assignment,
                      const Lessee& lessee, absl::Duration first_time_limit) {
   Connection& db = txn.db;
   const auto [job, kind, queued_ms, timeouts] =
@@ -149,14 +149,14 @@ v1::Lease GrantLease(Transaction& txn, const Placement& placement,
             R"(UPDATE jobs SET state = 'running', attempts = attempts + 1,
                                worker = ?, predicted_bytes = ?
                WHERE id = ? RETURNING job, kind, queued_ms, timeouts)",
-            lessee.name, placement.predicted_bytes, placement.job)
+            lessee.name, assignment.predicted_bytes, assignment.job)
           .value_or(std::tuple("", "", 0, 0));
   db.Run(
       "UPDATE nodes SET state = 'running' WHERE job = ? AND state = 'queued'",
-      placement.job);
+      assignment.job);
   db.Run(
       "UPDATE batches SET started_ms = ? WHERE id = ? AND started_ms IS NULL",
-      txn.now_ms, placement.node.batch);
+      txn.now_ms, assignment.node.batch);
   txn.Record(&Metrics::JobStarted, kind, (txn.now_ms - queued_ms) / 1e3);
 
   v1::Lease lease;
@@ -170,14 +170,14 @@ v1::Lease GrantLease(Transaction& txn, const Placement& placement,
   lease.set_label(
       db.One<std::string>(
             "SELECT label FROM node_specs WHERE batch = ? AND idx = ?",
-            placement.node.batch, placement.node.index)
+            assignment.node.batch, assignment.node.index)
           .value_or(""));
-  lease.set_memory_limit_bytes(placement.reserved_bytes);
+  lease.set_memory_limit_bytes(assignment.reserved_bytes);
   lease.set_time_limit_seconds(absl::ToInt64Seconds(first_time_limit)
                                << timeouts);
   db.Run("INSERT INTO leases VALUES (?, ?, ?, ?, ?, ?, ?, ?)", lease.token(),
-         placement.job, placement.node.batch, placement.node.index,
-         placement.owner, lessee.worker_id, placement.reserved_bytes,
+         assignment.job, assignment.node.batch, assignment.node.index,
+         assignment.owner, lessee.worker_id, assignment.reserved_bytes,
          txn.now_ms);
   return lease;
 }
@@ -204,8 +204,14 @@ absl::Status EndLease(Transaction& txn, const v1::Report& report) {
   return absl::OkStatus();
 }
 
-void ExcuseAttempt(Transaction& txn, const v1::Report& report) {
+absl::Status ExcuseAttempt(Transaction& txn, const v1::Report& report) {
+  const int64_t attempts = txn.db.Number(
+      "SELECT attempts FROM leases l JOIN jobs j ON j.id = l.job "
+      "WHERE token = ?",
+      report.lease());
+  if (attempts > kMaxTries) return EndLease(txn, report);
   ReturnLeases(txn, {report.lease()}, CauseName(report.outcome()));
+  return absl::OkStatus();
 }
 
 void ExpireLease(Transaction& txn, std::string_view token) {

@@ -20,7 +20,7 @@ inline constexpr int kMaxTries = 4;
 std::vector<std::string> RetryCauses();
 
 // The scheduler's choice for one worker.
-struct Placement {
+struct Assignment {
   NodeRef node;
   JobId job;
   std::string owner;
@@ -35,7 +35,7 @@ struct Lessee {
 };
 
 // The time limit is `first_time_limit`, doubled for each earlier timeout.
-v1::Lease GrantLease(Transaction& txn, const Placement& placement,
+v1::Lease GrantLease(Transaction& txn, const Assignment& assignment,
                      const Lessee& lessee, absl::Duration first_time_limit);
 
 // The id of the worker that holds the lease; empty if none does.
@@ -45,8 +45,11 @@ std::string HolderOf(Connection& db, std::string_view token);
 // if a result's blob is not stored.
 absl::Status EndLease(Transaction& txn, const v1::Report& report);
 
+// EndLease for a fault that may be the worker's. A job's first few cost it no
+// tries. Later ones do: the other workers may be too small ever to take it.
+absl::Status ExcuseAttempt(Transaction& txn, const v1::Report& report);
+
 // These put jobs back in the queue at no cost in tries.
-void ExcuseAttempt(Transaction& txn, const v1::Report& report);
 void ExpireLease(Transaction& txn, std::string_view token);
 void ReturnLeasesOf(Transaction& txn, std::string_view worker_id);
 void VoidAllLeases(Transaction& txn);

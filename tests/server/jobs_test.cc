@@ -39,6 +39,20 @@ TEST(Graph, RerunsOnlyWhatChangedEvenAfterARestart) {
   EXPECT_THAT(farm.WorkAll(), ElementsAre("pose 1", "assemble"));
 }
 
+TEST(Graph, AnOpenBatchStartsAgainOnlyUnderAnotherEngine) {
+  for (const bool upgraded : {false, true}) {
+    TestFarm farm;
+    farm.Start(Unit());
+    ASSERT_OK(farm.Work(farm.Claim()));
+    ASSERT_OK(farm->table().Write([&](Transaction& txn) {
+      if (upgraded) txn.db.Run("UPDATE jobs SET key = 'old' || key");
+      return absl::OkStatus();
+    }));
+    ASSERT_OK(farm.Restart());
+    EXPECT_EQ(farm.WorkAll().size(), upgraded ? 4 : 3);
+  }
+}
+
 TEST(Graph, ASubmitThatIsRepeatedMakesOneBatch) {
   TestFarm farm;
   const v1::SubmitRequest request = Request(Steps("job", 2));
@@ -249,6 +263,17 @@ TEST(Leases, AWorkerWithAFullDiskLeavesTheJobsToOthers) {
   farm.Pass(absl::Minutes(1));
   for (int i = 0; i < kMaxTries; ++i) {
     ASSERT_OK(farm.Fail(farm.Claim(full), v1::OUTCOME_STORAGE));
+  }
+  EXPECT_EQ(farm.Describe(batch).jobs().failed(), 1);
+}
+
+TEST(Leases, AFullDiskIsNotExcusedForEverByAWorkerThatIsTooSmall) {
+  TestFarm farm;
+  const BatchId batch = farm.Start(Steps("job", 1, 2 * kGibibyte));
+  for (int i = 0; i < 2 * kMaxTries; ++i) {
+    ASSERT_FALSE(farm.TryClaim(WorkerNamed("small", kGibibyte)));
+    ASSERT_OK(farm.Fail(farm.Claim(WorkerNamed("full")), v1::OUTCOME_STORAGE));
+    farm.Pass(absl::Minutes(1));
   }
   EXPECT_EQ(farm.Describe(batch).jobs().failed(), 1);
 }

@@ -75,6 +75,18 @@ TEST(BlobStore, LostArtFailsItsJobWithAdvice) {
             "its art is no longer in the store; submit it again");
 }
 
+TEST(BlobStore, ABlobThatCannotBeOpenedIsReportedAndKept) {
+  TestFarm farm;
+  ASSERT_OK(farm.Put("art"));
+  const fs::path file = FileOf(farm, "art");
+  fs::remove(file);
+  fs::create_symlink(file, file);
+  const absl::Status status = farm->store().Open(Digest::Of("art")).status();
+  EXPECT_THAT(status, FailsWith("cannot open " + file.native()));
+  EXPECT_FALSE(absl::IsUnavailable(status));
+  EXPECT_EQ(farm.Number("SELECT count(*) FROM blobs"), 1);
+}
+
 TEST(Eviction, TakesWhatWasUsedLongestAgoAndNothingFresh) {
   TestFarm farm(/*store_bytes=*/12);
   for (const char* bytes : {"aaaa", "bbbb", "cccc"}) {
@@ -110,6 +122,17 @@ TEST(Eviction, SparesLiveUnfetchedAndKeptBatches) {
     EXPECT_THAT(farm.Fetch(batch), IsChainsResult());
     EXPECT_EQ(crowd().ok(), !keep);
   }
+}
+
+TEST(Eviction, APurgeDoesNotHoldABatchThatWasFetched) {
+  TestFarm farm;
+  const BatchId batch = farm.Start(Chain());
+  farm.WorkAll();
+  farm.Fetch(batch);
+  ASSERT_OK(farm.Apply(
+      [](Transaction& txn, BatchId) { PurgeResultsOf(txn, "desk"); }, batch));
+  EXPECT_THAT(farm.WorkAll(), ElementsAre("f", "g"));
+  EXPECT_EQ(farm.Number("SELECT count(*) FROM blob_holds WHERE held"), 0);
 }
 
 TEST(Eviction, DoesNotWalkPastTheSameHeldBlobsAgain) {
