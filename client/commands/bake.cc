@@ -1,5 +1,6 @@
 #include "client/commands/bake.h"
 
+#include <iostream>
 #include <nlohmann/json.hpp>
 
 #include "absl/time/clock.h"
@@ -11,6 +12,7 @@
 #include "client/import/import.h"
 #include "client/inspect/console.h"
 #include "client/plan/planner.h"
+#include "client/reel/command.h"
 #include "common/rpc/endpoint.h"
 #include "common/status.h"
 #include "proto/batch.pb.h"
@@ -21,12 +23,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr absl::Duration kWatchPeriod = absl::Milliseconds(150);
-
-void PrintWarnings(std::span<const std::string> warnings) {
-  for (const std::string& warning : warnings) {
-    fmt::print(stderr, "warning: {}\n", warning);
-  }
-}
 
 // A roster that is ready to submit.
 struct Prepared {
@@ -43,7 +39,7 @@ absl::StatusOr<Prepared> Prepare(const SubmitOptions& options) {
                    PackOrRefuse(roster, options, std::move(problems)));
   Planner planner(prepared.roster, outputs, prepared.plan);
   RETURN_IF_ERROR(planner.AddBake());
-  PrintWarnings(planner.warnings());
+  PrintWarnings(planner.warnings(), std::cerr);
   return prepared;
 }
 
@@ -66,7 +62,7 @@ absl::StatusOr<ExitCode> Deliver(Session& session, const std::string& batch,
         ASSIGN_OR_RETURN(fetched, FetchInto(out, files, session.farm()));
         return absl::OkStatus();
       }));
-  PrintWarnings(fetched.warnings);
+  PrintWarnings(fetched.warnings, std::cerr);
   nlohmann::json json = BatchJson(ended);
   ASSIGN_OR_RETURN(const ExitCode code,
                    ReportFailures(session.farm(), ended, json));

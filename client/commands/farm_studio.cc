@@ -1,5 +1,6 @@
 #include "client/commands/farm_studio.h"
 
+#include <deque>
 #include <map>
 
 #include "client/commands/submission.h"
@@ -73,17 +74,34 @@ class FarmStudio : public Studio {
 
   absl::Status Render(std::span<const FilmScript> scripts,
                       const PictureSink& on_picture) override {
-    // The next reel renders while this one is fetched and encoded.
-    std::optional<Reel> previous;
-    for (size_t first = 0; first < scripts.size(); first += kScriptsPerReel) {
-      ASSIGN_OR_RETURN(Reel reel, SubmitReel(scripts, first));
-      if (previous) RETURN_IF_ERROR(Play(*previous, on_picture));
-      previous = std::move(reel);
+    std::deque<Reel> reels;
+    absl::Status status = PlayAll(scripts, on_picture, reels);
+    // Nobody will fetch these, and the store would hold them until someone did.
+    for (const Reel& reel : reels) {
+      if (absl::IsUnavailable(status)) break;
+      session_->farm().Cancel(reel.batch).IgnoreError();
     }
-    return previous ? Play(*previous, on_picture) : absl::OkStatus();
+    return status;
   }
 
  private:
+  // Leaves in `reels` those that were submitted, but not played to the end.
+  absl::Status PlayAll(std::span<const FilmScript> scripts,
+                       const PictureSink& on_picture, std::deque<Reel>& reels) {
+    // The next reel renders while this one is fetched and encoded.
+    constexpr size_t kReelsAtOnce = 2;
+    for (size_t next = 0; next < scripts.size() || !reels.empty();
+         reels.pop_front()) {
+      for (; next < scripts.size() && reels.size() < kReelsAtOnce;
+           next += kScriptsPerReel) {
+        ASSIGN_OR_RETURN(Reel reel, SubmitReel(scripts, next));
+        reels.push_back(std::move(reel));
+      }
+      RETURN_IF_ERROR(Play(reels.front(), on_picture));
+    }
+    return absl::OkStatus();
+  }
+
   absl::Status Pack(std::span<const std::string> types) {
     if (options_.roster.empty()) return absl::OkStatus();
     Problems problems;

@@ -12,18 +12,6 @@ namespace {
 
 constexpr int kFailuresListed = 20;
 
-ExitCode ExitCodeFor(const absl::Status& error) {
-  switch (error.code()) {
-    case absl::StatusCode::kAborted:
-      return ExitCode::kJobsFailed;
-    case absl::StatusCode::kInvalidArgument:
-    case absl::StatusCode::kNotFound:
-      return ExitCode::kBadInput;
-    default:
-      return ExitCode::kFarmUnavailable;
-  }
-}
-
 }  // namespace
 
 ExitCode Conclude(const absl::StatusOr<ExitCode>& result) {

@@ -22,9 +22,9 @@ namespace fs = std::filesystem;
 constexpr int kFilesAtOnce = 250;
 
 struct FileList {
-  void Add(std::string path, BlobRef blob) {
-    paths.push_back(std::move(path));
-    blobs.push_back(std::move(blob));
+  void Add(const Manifest::File& file) {
+    paths.push_back(fmt::format("{}/{}", file.folder, file.name));
+    blobs.push_back(file.blob);
   }
 
   std::vector<std::string> paths;
@@ -93,29 +93,10 @@ class MemoryReceiver : public BlobReceiver {
   absl::Status losses_;
 };
 
-// Some whole folders of a manifest, sorted by what is to be done with each
-// file.
-struct Work {
-  void Add(const fs::path& out, const Manifest::File& file) {
-    folders[file.folder].insert(file.name);
-    ++files;
-    std::string path = fmt::format("{}/{}", file.folder, file.name);
-    if (file.name == "unit.json" ||
-        file.name.ends_with(port::kWarningsSuffix)) {
-      notes.Add(std::move(path), file.blob);
-    } else if (!Holds(out / path, file.blob)) {
-      copies.Add(std::move(path), file.blob);
-    }
-  }
-
-  int files = 0;
-  // Not in OUT yet, or different there.
-  FileList copies;
-  // Read rather than copied: each unit.json, and game files' warnings.
-  FileList notes;
-  // Per top folder, its files.
-  std::map<std::string, std::set<std::string>> folders;
-};
+// Each unit.json, and game files' warnings, are read rather than copied.
+bool IsNote(const Manifest::File& file) {
+  return file.name == "unit.json" || file.name.ends_with(port::kWarningsSuffix);
+}
 
 absl::Status Copy(const fs::path& out, const FileList& files,
                   FarmClient& farm) {
@@ -128,7 +109,35 @@ absl::Status Copy(const fs::path& out, const FileList& files,
   return receiver.losses();
 }
 
-absl::Status TakeNote(const fs::path& out, const Work& work,
+absl::Status CopyChangedFiles(const fs::path& out, const Manifest& manifest,
+                              FarmClient& farm) {
+  FileList files;
+  // Goes on past a loss, so that the farm learns of them all in one round.
+  absl::Status losses;
+  const auto copy = [&] {
+    absl::Status status = Copy(out, std::exchange(files, {}), farm);
+    if (!absl::IsDataLoss(status)) return status;
+    losses.Update(status);
+    return absl::OkStatus();
+  };
+  RETURN_IF_ERROR(manifest.ForEach([&](const Manifest::File& file) {
+    if (!IsNote(file) && !Holds(out / file.folder / file.name, file.blob)) {
+      files.Add(file);
+    }
+    return std::ssize(files.paths) < kFilesAtOnce ? absl::OkStatus() : copy();
+  }));
+  RETURN_IF_ERROR(copy());
+  return losses;
+}
+
+// Some whole folders of a manifest.
+struct Folders {
+  FileList notes;
+  std::map<std::string, std::set<std::string>> files;
+  int file_count = 0;
+};
+
+absl::Status TakeNote(const fs::path& out, const Folders& folders,
                       const std::string& path, const std::string& text,
                       Fetched& fetched) {
   std::string subject;
@@ -136,10 +145,9 @@ absl::Status TakeNote(const fs::path& out, const Work& work,
   if (path.ends_with(port::kWarningsSuffix)) {
     subject = path.substr(0, path.size() - port::kWarningsSuffix.size());
     warnings = absl::StrSplit(text, '\n', absl::SkipEmpty());
-    --fetched.files;
   } else {
     subject = fs::path(path).parent_path();
-    const std::set<std::string>& files = work.folders.at(subject);
+    const std::set<std::string>& files = folders.files.at(subject);
     ASSIGN_OR_RETURN(warnings, UpdateUnitFolder(out / subject, text, files));
     fetched.units.push_back(subject);
     if (files.contains("report/art.png")) fetched.report = out / "index.html";
@@ -149,6 +157,33 @@ absl::Status TakeNote(const fs::path& out, const Work& work,
         fmt::format("{}: {}", subject, Printable(warning)));
   }
   return absl::OkStatus();
+}
+
+absl::StatusOr<Fetched> TakeNotes(const fs::path& out, const Manifest& manifest,
+                                  FarmClient& farm) {
+  Fetched fetched;
+  Folders folders;
+  const auto take = [&] {
+    const Folders full = std::exchange(folders, {});
+    return FetchEach(
+        full.notes.blobs, farm, [&](size_t i, const std::string& text) {
+          return TakeNote(out, full, full.notes.paths[i], text, fetched);
+        });
+  };
+  RETURN_IF_ERROR(
+      manifest.ForEach([&](const Manifest::File& file) -> absl::Status {
+        if (folders.file_count >= kFilesAtOnce &&
+            !folders.files.contains(file.folder)) {
+          RETURN_IF_ERROR(take());
+        }
+        folders.files[file.folder].insert(file.name);
+        ++folders.file_count;
+        if (IsNote(file)) folders.notes.Add(file);
+        fetched.files += !file.name.ends_with(port::kWarningsSuffix);
+        return absl::OkStatus();
+      }));
+  RETURN_IF_ERROR(take());
+  return fetched;
 }
 
 absl::Status WriteReport(const fs::path& out, const fs::path& path) {
@@ -163,43 +198,16 @@ absl::Status WriteReport(const fs::path& out, const fs::path& path) {
   });
 }
 
-absl::Status Do(const fs::path& out, const Work& work, FarmClient& farm,
-                Fetched& fetched) {
-  fetched.files += work.files;
-  RETURN_IF_ERROR(Copy(out, work.copies, farm));
-  // Last, so that a game that sees a new unit.json finds its files.
-  return FetchEach(
-      work.notes.blobs, farm, [&](size_t i, const std::string& text) {
-        return TakeNote(out, work, work.notes.paths[i], text, fetched);
-      });
-}
-
 }  // namespace
 
 absl::StatusOr<Fetched> FetchInto(const fs::path& out, const Manifest& manifest,
                                   FarmClient& farm) {
   RETURN_IF_ERROR(manifest.Check());
   RETURN_IF_ERROR(BlameOut(MakeFolders(out)));
-  Fetched fetched;
-  Work work;
-  // Goes on past a loss, so that the farm learns of them all in one round.
-  absl::Status losses;
-  const auto finish_work = [&] {
-    absl::Status status = Do(out, std::exchange(work, {}), farm, fetched);
-    if (!absl::IsDataLoss(status)) return status;
-    losses.Update(status);
-    return absl::OkStatus();
-  };
-  RETURN_IF_ERROR(
-      manifest.ForEach([&](const Manifest::File& file) -> absl::Status {
-        if (work.files >= kFilesAtOnce && !work.folders.contains(file.folder)) {
-          RETURN_IF_ERROR(finish_work());
-        }
-        work.Add(out, file);
-        return absl::OkStatus();
-      }));
-  RETURN_IF_ERROR(finish_work());
-  RETURN_IF_ERROR(losses);
+  RETURN_IF_ERROR(CopyChangedFiles(out, manifest, farm));
+  // Last, so that a game that sees a new unit.json finds its files, and its
+  // turret's.
+  ASSIGN_OR_RETURN(Fetched fetched, TakeNotes(out, manifest, farm));
   if (!fetched.report.empty())
     RETURN_IF_ERROR(WriteReport(out, fetched.report));
   return fetched;

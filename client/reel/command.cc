@@ -7,6 +7,7 @@
 
 #include "absl/strings/str_split.h"
 #include "client/text/text.h"
+#include "common/names.h"
 #include "common/status.h"
 
 namespace eyebake {
@@ -46,13 +47,13 @@ absl::StatusOr<Features> ParseWeights(std::span<const std::string> settings) {
 
 void PrintWarnings(std::span<const std::string> warnings, std::ostream& err) {
   for (const std::string& warning : warnings) {
-    err << "warning: " << warning << '\n';
+    err << "warning: " << Printable(warning) << '\n';
   }
 }
 
 ExitCode Conclude(const absl::Status& status, std::ostream& err) {
   if (status.ok()) return ExitCode::kDone;
-  err << "error: " << status.message() << '\n';
+  err << "error: " << Printable(Message(status)) << '\n';
   switch (status.code()) {
     case absl::StatusCode::kUnavailable:
       return ExitCode::kFarmUnavailable;

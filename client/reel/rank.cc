@@ -5,8 +5,10 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "absl/strings/str_replace.h"
 #include "client/reel/command.h"
 #include "client/reel/log/battle_log.h"
+#include "common/names.h"
 #include "common/status.h"
 
 namespace eyebake {
@@ -34,11 +36,9 @@ std::string AsJson(std::span<const Entry> entries) {
          '\n';
 }
 
-// A control character would break the table, or command the terminal.
-std::string Printable(std::string text) {
-  std::ranges::replace_if(
-      text, [](unsigned char c) { return c < ' ' || c == 0x7F; }, '?');
-  return text;
+// A tab or a line's end would break the table.
+std::string CellText(const std::string& text) {
+  return absl::StrReplaceAll(Printable(text), {{"\t", "?"}, {"\n", "?"}});
 }
 
 std::string AsTable(std::span<const Entry> entries) {
@@ -52,8 +52,8 @@ std::string AsTable(std::span<const Entry> entries) {
       fmt::format("{:{}}  {:{}}  importance {:>7}\n", "id", id_width, "type",
                   type_width, fmt::join(kFeatureNames, " "));
   for (const auto& [id, type, rank] : entries) {
-    table += fmt::format("{:{}}  {:{}}  {:10.3f} {:7.3f}\n", Printable(id),
-                         id_width, Printable(type), type_width, rank.importance,
+    table += fmt::format("{:{}}  {:{}}  {:10.3f} {:7.3f}\n", CellText(id),
+                         id_width, CellText(type), type_width, rank.importance,
                          fmt::join(rank.parts, " "));
   }
   return table;

@@ -100,11 +100,11 @@ void WarnOfCrowding(const Battle& battle, std::ostream& err) {
       across, 2 * radius);
 }
 
-// A farm that refuses us must not pass for a file that we may not read.
+// A fault of the farm's must not pass for one of a file of ours.
 absl::Status FromStudio(const absl::Status& status) {
-  return absl::IsUnauthenticated(status) || absl::IsPermissionDenied(status)
-             ? absl::UnavailableError(status.message())
-             : status;
+  return status.ok() || ExitCodeFor(status) != ExitCode::kFarmUnavailable
+             ? status
+             : absl::UnavailableError(status.message());
 }
 
 // One run of the command.

@@ -325,7 +325,7 @@ FilmPicture Stage::At(double time) const {
       Performance(battle_, cast_, roles_, track, time, picture).Live();
       continue;
     }
-    const auto next = std::ranges::upper_bound(track.deaths, time + 1e-6);
+    const auto next = std::ranges::upper_bound(track.deaths, time + kInstant);
     if (next == track.deaths.begin()) continue;
     const double death = next[-1];
     if (time - death < kScorchSeconds && track.At(death).visible) {

@@ -28,9 +28,8 @@ struct CastMember {
   std::optional<glm::vec3> turret_mount;
 };
 
-// Unavailable, Unauthenticated and PermissionDenied mean that the farm is
-// unreachable or refusing, InvalidArgument that the roster is at fault, and
-// Aborted that jobs failed.
+// InvalidArgument and NotFound mean that the roster is at fault, Aborted that
+// jobs failed, and any other error that the farm is.
 class Studio {
  public:
   using PictureSink = std::function<absl::Status(std::string_view png)>;

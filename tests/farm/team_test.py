@@ -42,6 +42,19 @@ class SharedFarmTest(FarmTest):
         self.assertRegex(self.farm.eyebake("jobs", "nightly").stdout, "pose 0 .* MiB")
         self.assertIn("no batch", self.farm.eyebake("status", "weekly", code=2).stderr)
 
+    def test_a_film_that_fails_leaves_no_batch_to_fill_the_store(self):
+        self.farm.start_worker()
+        ffmpeg = self.farm.dir / "ffmpeg"
+        ffmpeg.write_text("#!/bin/sh\nexit 1\n")
+        ffmpeg.chmod(0o755)
+        log = self.farm.dir / "log.csv"
+        log.write_text("time,id,type,x,y\n0,1,ant,0,0\n20,1,ant,900,0\n")
+        film = log, "--roster", write_roster(self.art, ant={}), "--size", "64x64"
+        path = {"PATH": str(self.farm.dir)}
+        said = self.farm.eyebake("reel", *film, "-o", self.out, env=path, code=1)
+        self.assertIn("ffmpeg failed", said.stderr)
+        self.assertEqual(self.farm.sql("SELECT sum(holds_blobs) FROM batches"), [(0,)])
+
     def test_cancel_then_retry(self):
         batch = self.farm.submit(write_roster(self.art, ant={}))
         self.assertIn("no worker", self.farm.eyebake("status", batch).stdout)
@@ -168,6 +181,9 @@ class SharedFarmTest(FarmTest):
         self.assertIn("another", self.farm.admin("restore", "copy", code=2).stderr)
         self.farm.server.kill()
         self.farm.server.wait()
+        (self.farm.data / "jobs.sqlite").unlink()
+        refusal = self.farm.admin("restore", "copy", code=2).stderr
+        self.assertIn("jobs.sqlite-wal", refusal)
         self.farm.data = self.farm.dir / "restored"
         backup = digests(self.farm.dir / "copy")
         self.farm.admin("restore", "copy")
