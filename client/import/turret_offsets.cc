@@ -1,6 +1,10 @@
 #include "client/import/turret_offsets.h"
 
+#include <map>
+#include <span>
+
 #include "client/import/art/image_file.h"
+#include "client/import/art/name_pattern.h"
 #include "client/roster/paths.h"
 #include "client/text/csv.h"
 #include "client/text/text.h"
@@ -47,6 +51,23 @@ absl::StatusOr<Points> ReadCsv(std::string bytes, const Art& art) {
       rows, art.directions, frames);
 }
 
+// Rows whose numbers count them, from 0 or 1, go by those. Others keep their
+// order: the numbers may be headings, or start anew with each pose.
+Points InNumberedOrder(const Points& points,
+                       std::span<const std::optional<int>> numbers) {
+  std::map<int, glm::vec2> numbered;
+  for (size_t i = 0; i < points.size(); ++i) {
+    if (numbers[i]) numbered[*numbers[i]] = points[i];
+  }
+  if (points.empty() || numbered.size() < points.size() ||
+      numbered.rbegin()->first > std::ssize(points)) {
+    return points;
+  }
+  Points ordered;
+  for (const auto& [number, point] : numbered) ordered.push_back(point);
+  return ordered;
+}
+
 // Where the points end before a pose does, those of the first pose serve.
 OffsetTable Tabulate(const Points& points, const Art& art) {
   OffsetTable table;
@@ -79,8 +100,12 @@ std::optional<OffsetTable> ReadTurretOffsets(const Art& art, ImportLog& log) {
 
 absl::StatusOr<Points> ParseOffsetCsv(std::string_view text) {
   ASSIGN_OR_RETURN(CsvReader csv, CsvReader::Open(text, {"x", "y"}));
+  const std::optional<int> direction = csv.Column("direction");
   Points points;
+  std::vector<std::optional<int>> numbers;
   while (csv.Next()) {
+    numbers.push_back(direction ? LabelNumber(csv.Cell(*direction))
+                                : std::nullopt);
     ASSIGN_OR_RETURN(const double x, csv.Number(*csv.Column("x")));
     ASSIGN_OR_RETURN(const double y, csv.Number(*csv.Column("y")));
     if (std::max(std::abs(x), std::abs(y)) > kMaxFrameSide) {
@@ -90,7 +115,7 @@ absl::StatusOr<Points> ParseOffsetCsv(std::string_view text) {
     points.emplace_back(x, y);
   }
   RETURN_IF_ERROR(csv.status());
-  return points;
+  return InNumberedOrder(points, numbers);
 }
 
 }  // namespace eyebake

@@ -7,6 +7,7 @@
 #include "client/import/art/image_file.h"
 #include "client/import/import.h"
 #include "client/inspect/console.h"
+#include "client/inspect/guess/index_files.h"
 #include "client/inspect/guess/sheet_drafts.h"
 #include "client/inspect/guess/starcraft_drafts.h"
 #include "client/roster/paths.h"
@@ -45,6 +46,7 @@ class Survey {
     } else if (IsSpriteFile(path)) {
       Claim(DraftSprite(path));
     } else if (ending == ".json" || ending == ".csv") {
+      if (!named && ending == ".json" && !ReadIndexWith(path, "frames")) return;
       absl::StatusOr<Draft> draft = DraftAtlas(path);
       if (draft.ok()) {
         Claim(*std::move(draft));

@@ -3,6 +3,7 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
+#include <span>
 
 #include "absl/strings/ascii.h"
 #include "client/text/text.h"
@@ -48,6 +49,35 @@ void MendBoolean(std::string& text, size_t at) {
   }
 }
 
+// [[Unit]] and [[unit]] must be one list, or an override would join the wrong
+// unit.
+void MendHeader(std::string& text, size_t open) {
+  constexpr std::string_view kUnit = "unit";
+  const size_t word =
+      std::min(text.find_first_not_of("[ \t", open), text.size());
+  if (Lowercase(std::string_view(text).substr(word, kUnit.size())) == kUnit) {
+    text.replace(word, kUnit.size(), kUnit);
+  }
+}
+
+// Blanks the lines above the first header that set no key.
+void BlankTitle(std::string& text) {
+  std::vector<std::span<char>> title;
+  for (size_t start = 0; start < text.size();) {
+    const size_t size = std::min(text.find('\n', start), text.size()) - start;
+    const std::string_view line =
+        Stripped(std::string_view(text).substr(start, size));
+    if (line.starts_with('[')) {
+      for (const std::span<char> words : title) std::ranges::fill(words, ' ');
+      return;
+    }
+    const bool is_comment = line.starts_with('#') || line.starts_with(';');
+    if (!is_comment && line.find('=') != std::string_view::npos) return;
+    if (!line.empty()) title.emplace_back(&text[start], size);
+    start += size + 1;
+  }
+}
+
 // Every character keeps its place, so positions hold for the original.
 absl::Status MendTyping(std::string& text) {
   int line = 1;
@@ -56,6 +86,7 @@ absl::Status MendTyping(std::string& text) {
   for (size_t i = 0; i < text.size(); ++i) {
     if (text[i] == ' ' || text[i] == '\t') continue;
     if (text[i] == ';' && previous == '\n') text[i] = '#';
+    if (text[i] == '[' && previous == '\n') MendHeader(text, i);
     if (previous == '=') MendBoolean(text, i);
     previous = text[i];
     if (previous == '#') i = std::min(text.find('\n', i), text.size()) - 1;
@@ -153,6 +184,7 @@ std::string TomlValue::ToString() const {
 }
 
 absl::StatusOr<TomlValue> ParseToml(std::string text) {
+  BlankTitle(text);
   RETURN_IF_ERROR(MendTyping(text));
   try {
     return Convert(toml::parse(text));

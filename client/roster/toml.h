@@ -39,8 +39,9 @@ struct TomlValue {
 };
 
 // Forgives what people type: a lone backslash in a string is a path's slash,
-// True and FALSE are booleans, and `;` may start a comment line. `text` is as
-// DecodeText gives it. Errors start with "line N: ".
+// True and FALSE are booleans, `;` may start a comment line, and a title may
+// stand above the first header. `text` is as DecodeText gives it. Errors start
+// with "line N: ".
 absl::StatusOr<TomlValue> ParseToml(std::string text);
 
 // `text` as a TOML string, in quotes.

@@ -14,8 +14,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr int64_t kMaxIndexBytes = 32 << 20;
-
 void Append(int pose, std::optional<int> ms, Animation& animation) {
   animation.poses.push_back(pose);
   animation.ms.push_back(ms.value_or(kDefaultPoseMs));
@@ -73,7 +71,8 @@ class AtlasReader {
  private:
   bool Parse() {
     const absl::StatusOr<std::string> text =
-        IsFile(path_) ? ReadText(path_, kMaxIndexBytes) : NoSuchFile(path_);
+        IsFile(path_) ? ReadText(path_, kMaxAtlasIndexBytes)
+                      : NoSuchFile(path_);
     if (!text.ok()) {
       log_.Refuse("atlas", IsImagePath(path_) && IsFile(path_)
                                ? "`atlas` names the JSON or CSV index, and "

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "client/roster/paths.h"
+#include "client/text/text.h"
 #include "common/status.h"
 
 namespace eyebake {
@@ -111,7 +112,41 @@ class GridReader {
          ++pose) {
       if (exists(pose)) last = pose;
     }
+    if (!keys_.pose_count && !wanted) WarnOfPosesPast(last, labels);
     return Numbers(first, last - first + 1);
+  }
+
+  // As in a render of every fifth frame.
+  void WarnOfPosesPast(int last, Labels labels) const {
+    labels[Blank::kPose] = std::to_string(last);
+    labels[Blank::kDirection] = DirectionLabels(labels).front();
+    const std::string known = pattern_.Fill(labels);
+    labels[Blank::kPose] = std::to_string(last + 1);
+    const std::string next = pattern_.Fill(labels);
+    // Only the file or folder whose name holds the number varies.
+    const size_t digit = std::ranges::mismatch(known, next).in1 - known.begin();
+    const std::string folder =
+        known.substr(0, known.find_last_of("/\\", digit) + 1);
+    const std::string rest =
+        known.substr(std::min(known.find_first_of("/\\", digit), known.size()));
+    std::map<Blank, std::vector<std::string>> choices;
+    for (const auto& [blank, label] : labels) {
+      if (blank != Blank::kPose) choices[blank] = {label};
+    }
+    for (const std::string& name : NamesIn(log_.unit().Find(folder))) {
+      const std::string path = fmt::format("{}{}{}", folder, name, rest);
+      const std::optional<Labels> match = pattern_.Match(path, choices);
+      if (!match || LabelNumber(match->at(Blank::kPose)) <= last ||
+          !IsFile(log_.unit().Find(path))) {
+        continue;
+      }
+      log_.Use(log_.unit().Find(path));
+      log_.Warn(fmt::format(
+          "{} is left out, since the numbers break off at {}; list them in "
+          "`pose_names`",
+          Quoted(path), last));
+      return;
+    }
   }
 
   std::vector<std::string> DirectionLabels(Labels labels) const {

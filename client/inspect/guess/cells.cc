@@ -3,10 +3,11 @@
 #include <algorithm>
 #include <span>
 
+#include "client/inspect/guess/outlines.h"
+
 namespace eyebake {
 namespace {
 
-constexpr int kSolidAlpha = 160;
 constexpr int kLeastCell = 8;
 
 // Per line across an axis: the solid pixels that go on from the line before.

@@ -15,6 +15,13 @@ void Draft::AddPath(std::string key, std::filesystem::path path) {
 }
 
 void Draft::AddTurning(const Turning& turning) {
+  if (!turning.headings.empty()) {
+    Add("headings", TextList(turning.headings));
+    doubts.emplace_back(
+        "outlines tell neither front from back nor west from east; check "
+        "`headings` with `eyebake check --picture`");
+    return;
+  }
   if (turning.mirror) Add("mirror", "true", "half a circle is stored");
   Add("first", fmt::to_string(turning.first.value()),
       "degrees clockwise from north, which faces up the screen");

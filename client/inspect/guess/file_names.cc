@@ -1,9 +1,12 @@
 #include "client/inspect/guess/file_names.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <set>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "client/import/art/name_pattern.h"
 #include "client/roster/paths.h"
@@ -17,6 +20,9 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view kColorWords[] = {"color", "colour", "diffuse",
                                             "albedo"};
+
+// A series with more holes than one to so many files is none.
+constexpr size_t kFilesPerMissing = 8;
 
 struct LayerWords {
   std::string_view key;
@@ -50,8 +56,8 @@ std::vector<std::string> Tokens(std::string_view text) {
 }
 
 std::optional<double> LabelRank(const std::string& token) {
-  if (const std::optional<Degrees> heading = CompassHeading(token)) {
-    return heading->value();
+  if (const std::optional<std::string> point = CompassPoint(token)) {
+    return CompassHeading(*point)->value();
   }
   return LabelNumber(token);
 }
@@ -80,24 +86,46 @@ FileSeries Describe(const std::vector<fs::path>& files) {
 
 }  // namespace
 
-std::map<std::string, fs::path> SiblingLayers(const fs::path& color) {
+std::optional<std::string> CompassPoint(std::string_view label) {
+  constexpr std::pair<std::string_view, const char*> kOnScreen[] = {
+      {"up", "N"}, {"right", "E"}, {"down", "S"}, {"left", "W"}};
+  for (const auto& [word, point] : kOnScreen) {
+    if (Lowercase(label) == word) return point;
+  }
+  if (CompassHeading(label)) return std::string(label);
+  return std::nullopt;
+}
+
+fs::path LayerPath(const fs::path& color, std::string_view word) {
+  const std::string stem = color.stem();
+  const std::string base = WithoutColorWord(stem);
+  std::string name = fmt::format("{}{}{}", base, base == stem ? "_" : "", word);
+  std::vector<std::string> tokens = Tokens(stem);
+  const auto inner =
+      std::ranges::find_first_of(tokens, kColorWords, {}, Lowercase);
+  if (base == stem && inner != tokens.end()) {
+    *inner = word;
+    name = absl::StrJoin(tokens, "");
+  }
+  return color.parent_path() / (name + color.extension().native());
+}
+
+std::map<std::string, Sibling> SiblingLayers(const fs::path& color) {
   const LayerWords layers[] = {{"depth", {"depth", "z"}},
                                {"normal", {"normal", "normals", "nrm"}},
                                {"team", {"team", "teamcolor", "pc", "mask"}},
                                {"shadow", {"shadow", "s"}}};
-  const std::string stem = color.stem();
-  const std::string base = WithoutColorWord(stem);
-  // A last "_s" is south if there is a north.
   const auto named = [&](std::string_view word) {
-    const std::string separator = base == stem ? "_" : "";
-    return FindPath(color.parent_path(), base + separator + std::string(word) +
-                                             color.extension().native());
+    return FindPath(color.parent_path(),
+                    LayerPath(color, word).filename().native());
   };
-  std::map<std::string, fs::path> siblings;
+  std::map<std::string, Sibling> siblings;
   for (const auto& [key, words] : layers) {
     for (const std::string_view word : words) {
+      // A last "_s" is south if there is a north.
       if (word == "s" && IsFile(named("n"))) continue;
-      if (IsFile(named(word))) siblings.emplace(key, named(word));
+      if (IsFile(named(word)))
+        siblings.emplace(key, Sibling{word, named(word)});
     }
   }
   return siblings;
@@ -107,6 +135,13 @@ std::string FileSeries::Path(const std::vector<std::string>& fill) const {
   std::string path = fixed.front();
   for (size_t i = 0; i < fill.size(); ++i) path += fill[i] + fixed[i + 1];
   return path;
+}
+
+size_t FileSeries::Missing() const {
+  size_t combinations = 1;
+  for (const std::vector<std::string>& place : labels)
+    combinations *= place.size();
+  return combinations - std::min(combinations, files.size());
 }
 
 std::vector<FileSeries> FindSeries(const std::vector<fs::path>& files) {
@@ -124,11 +159,8 @@ std::vector<FileSeries> FindSeries(const std::vector<fs::path>& files) {
   std::vector<FileSeries> found;
   for (const std::vector<fs::path>& group : groups) {
     FileSeries series = Describe(group);
-    size_t combinations = 1;
-    for (const std::vector<std::string>& labels : series.labels) {
-      combinations *= labels.size();
-    }
-    if (series.labels.size() <= 2 && combinations == group.size()) {
+    if (series.labels.size() <= 2 &&
+        series.Missing() * kFilesPerMissing <= group.size()) {
       found.push_back(std::move(series));
     } else {
       for (const fs::path& file : group) found.push_back(Describe({file}));

@@ -9,6 +9,7 @@
 #include "client/import/art/image_file.h"
 #include "client/import/art/pixels.h"
 #include "client/import/import.h"
+#include "client/inspect/guess/arrangement.h"
 #include "client/inspect/guess/cells.h"
 #include "client/inspect/guess/file_names.h"
 #include "client/roster/paths.h"
@@ -21,12 +22,6 @@ namespace eyebake {
 namespace {
 
 namespace fs = std::filesystem;
-
-using Cells = std::vector<Image<Rgba>>;
-
-constexpr int kLeastDirections = 3;
-// Fewer frames fit a turning solid by chance too easily.
-constexpr int kLeastTelling = 5;
 
 // An image with its background cleared, and how that was done.
 struct Picture {
@@ -68,8 +63,8 @@ void AddTransparency(const Picture& picture, Draft& draft) {
 // `pattern` is `color` with blanks, and layers get the same.
 void AddSiblings(const fs::path& color, const fs::path& pattern,
                  glm::ivec2 size, Draft& draft) {
-  const std::string& own = color.native();
-  for (const auto& [key, path] : SiblingLayers(color)) {
+  for (const auto& [key, sibling] : SiblingLayers(color)) {
+    const auto& [word, path] = sibling;
     const absl::StatusOr<ImageFile> file = ImageFile::Open(path);
     if (!file.ok() || file->size() != size) {
       draft.doubts.push_back(fmt::format(
@@ -77,12 +72,7 @@ void AddSiblings(const fs::path& color, const fs::path& pattern,
           Quoted(path.filename().native()), key));
       continue;
     }
-    // The names part ways after the last blank.
-    const auto [own_tail, tail] = std::ranges::mismatch(own, path.native());
-    std::string layer = pattern;
-    layer.replace(layer.end() - (own.end() - own_tail), layer.end(), tail,
-                  path.native().end());
-    draft.AddPath(key, layer);
+    draft.AddPath(key, pattern == color ? path : LayerPath(pattern, word));
   }
 }
 
@@ -100,101 +90,6 @@ void AddAtlasLayers(const RosterUnit& unit, Draft& draft) {
   if (images.size() != 1) return;
   const absl::StatusOr<ImageFile> file = ImageFile::Open(images[0]);
   if (file.ok()) AddSiblings(images[0], images[0], file->size(), draft);
-}
-
-// Every `step`-th cell from `first`.
-Turning TurningOf(const Cells& cells, int first, int step, int count) {
-  std::vector<const Image<Rgba>*> frames;
-  frames.reserve(count);
-  for (int i = 0; i < count; ++i) frames.push_back(&cells[first + i * step]);
-  return GuessTurning(frames);
-}
-
-struct Arrangement {
-  std::string_view layout;
-  int directions = 1;
-  Turning turning;
-};
-
-// The best of the first few poses, since some do not turn.
-Arrangement TryDirections(const Cells& cells, std::string_view layout,
-                          int directions, bool poses_run_first) {
-  constexpr int kPosesTried = 3;
-  const int poses = static_cast<int>(cells.size()) / directions;
-  Arrangement best{layout, directions, {.misfit = HUGE_VAL}};
-  for (int pose = 0; pose < std::min(poses, kPosesTried); ++pose) {
-    const Turning turning =
-        poses_run_first ? TurningOf(cells, pose, poses, directions)
-                        : TurningOf(cells, pose * directions, 1, directions);
-    if (turning.misfit < best.turning.misfit) best.turning = turning;
-  }
-  return best;
-}
-
-// The first is the usual one, and another must be clearly better.
-Arrangement Choose(const std::vector<Arrangement>& options) {
-  constexpr double kClearly = 0.8;
-  const Arrangement& best = *std::ranges::min_element(
-      options, {},
-      [](const Arrangement& option) { return option.turning.misfit; });
-  return best.turning.convincing() &&
-                 best.turning.misfit < kClearly * options.front().turning.misfit
-             ? best
-             : options.front();
-}
-
-// A stored half has both its ends, so an even count that fits as one is rather
-// part of a full circle, or an odd count with its poses.
-bool IsEvenHalf(const Arrangement& option) {
-  return option.turning.mirror && option.directions % 2 == 0;
-}
-
-// Every other frame of a turntable turns as well, and so does half of it, so a
-// near tie goes to the reading that has more directions.
-Arrangement PreferMore(const Arrangement& fewer, const Arrangement& more) {
-  constexpr double kTieFactor = 1.3;
-  constexpr double kTieMargin = 0.02;
-  if (more.directions <= fewer.directions || !more.turning.convincing() ||
-      IsEvenHalf(more)) {
-    return fewer;
-  }
-  const bool is_weak = fewer.directions < kLeastTelling || IsEvenHalf(fewer);
-  const double tie = kTieFactor * fewer.turning.misfit + kTieMargin;
-  return is_weak || more.turning.misfit < tie ? more : fewer;
-}
-
-// Nearly all art turns in quarters, stored whole or as a mirrored half.
-bool IsUsualCount(int directions) { return directions % 4 <= 1; }
-
-// An unusual count is an animation unless it fits beyond doubt.
-bool MayTurn(const Arrangement& option) {
-  constexpr double kBeyondDoubt = 0.2;
-  return IsUsualCount(option.directions) ||
-         option.turning.misfit <= kBeyondDoubt;
-}
-
-Arrangement ArrangeGrid(const Cells& cells, glm::ivec2 grid) {
-  const auto plausible = [](int count) {
-    return count >= kLeastDirections && count <= kMaxDirections;
-  };
-  std::vector<Arrangement> options = {
-      plausible(grid.x) ? TryDirections(cells, "columns", grid.x, false)
-                        : Arrangement{}};
-  if (plausible(grid.y)) {
-    options.push_back(TryDirections(cells, "rows", grid.y, true));
-  }
-  Arrangement best = Choose(options);
-  if (!MayTurn(best)) best = {};
-  if (grid.x < kLeastDirections) return best;
-  // Directions that wrap may leave the last row's end spare.
-  int filled = static_cast<int>(cells.size());
-  while (filled > 0 && CoveredBounds(cells[filled - 1]).empty()) --filled;
-  for (int count = grid.x + 1; plausible(count) && count <= filled; ++count) {
-    if (count == filled || (filled % count == 0 && IsUsualCount(count))) {
-      best = PreferMore(best, TryDirections(cells, "wrap", count, false));
-    }
-  }
-  return best;
 }
 
 void AddArrangement(const Arrangement& found, size_t cell_count, Draft& draft) {
@@ -250,10 +145,11 @@ Turning TurningOfPlace(const FileSeries& series, size_t place,
     if (!picture.ok() || cells.size() == kMaxDirections) return {};
     cells.push_back(std::move(CutCells(picture->image, grid).front()));
   }
-  return TurningOf(cells, 0, 1, static_cast<int>(cells.size()));
+  return ArrangeListed(cells, static_cast<int>(cells.size())).turning;
 }
 
-void AddCompassHeadings(const std::vector<std::string>& names, Draft& draft) {
+void AddCompassHeadings(std::vector<std::string> names, Draft& draft) {
+  for (std::string& name : names) name = CompassPoint(name).value_or(name);
   draft.Add("headings", TextList(names));
   if (CompassHeading(names.back()) <= Degrees(180)) {
     draft.Add("mirror", "true", "half a circle is stored");
@@ -271,7 +167,7 @@ std::optional<Draft> DraftSeries(const FileSeries& series) {
   if (!picture.ok()) return std::nullopt;
   const glm::ivec2 grid = GuessGrid(picture->image);
   const auto is_compass = [](const std::vector<std::string>& labels) {
-    return CompassHeading(labels.front()).has_value();
+    return CompassPoint(labels.front()).has_value();
   };
   size_t place =
       std::ranges::find_if(series.labels, is_compass) - series.labels.begin();
@@ -286,11 +182,24 @@ std::optional<Draft> DraftSeries(const FileSeries& series) {
     if (grid != glm::ivec2(1) && !turning->convincing()) return std::nullopt;
   }
   std::vector<std::string> blanks(series.labels.size(), "{pose}");
-  blanks[place] = "{direction}";
+  const int count = static_cast<int>(series.labels[place].size());
+  const bool turns = !turning || blanks.size() > 1 ||
+                     Arrangement{"", count, *turning}.MayTurn();
+  if (turns) blanks[place] = "{direction}";
   Draft draft;
   AddLayers(series.files.front(), series.Path(blanks), picture->size(), draft);
   AddTransparency(*picture, draft);
   if (grid != glm::ivec2(1)) AddFrame(*picture, grid, draft);
+  if (series.Missing() > 0) {
+    draft.doubts.push_back(fmt::format(
+        "the series lacks {} of its files; `eyebake check` names them",
+        series.Missing()));
+  }
+  if (!turns) {
+    draft.Add("pose_names", TextList(series.labels[place]));
+    AddArrangement({}, count, draft);
+    return draft;
+  }
   if (blanks.size() == 2) {
     draft.Add("pose_names", TextList(series.labels[1 - place]));
   }
@@ -318,7 +227,8 @@ std::vector<Draft> DraftSheets(std::vector<fs::path> images,
                                Problems& problems) {
   std::set<fs::path> layers;
   for (const fs::path& image : images) {
-    for (const auto& [key, path] : SiblingLayers(image)) layers.insert(path);
+    for (const auto& [key, layer] : SiblingLayers(image))
+      layers.insert(layer.path);
   }
   std::erase_if(images,
                 [&](const fs::path& image) { return layers.contains(image); });
@@ -358,22 +268,9 @@ absl::StatusOr<Draft> DraftAtlas(const fs::path& index) {
   for (PoseArt& pose : poses) {
     for (Frame& frame : pose.frames) cells.push_back(std::move(frame.color));
   }
-  const int count = static_cast<int>(cells.size());
   const int listed = static_cast<int>(poses.front().frames.size());
-  std::vector<Arrangement> options = {
-      listed > 1 ? TryDirections(cells, "columns", listed, false)
-                 : Arrangement{}};
-  for (int n = kLeastTelling; !is_csv && n <= std::min(count, kMaxDirections);
-       ++n) {
-    if (count % n != 0) continue;
-    for (const Arrangement& option : {TryDirections(cells, "columns", n, false),
-                                      TryDirections(cells, "rows", n, true)}) {
-      if (MayTurn(option)) options.push_back(option);
-    }
-  }
-  Arrangement best = Choose(options);
-  for (const Arrangement& option : options) best = PreferMore(best, option);
-  AddArrangement(best, cells.size(), draft);
+  AddArrangement(is_csv ? ArrangeListed(cells, listed) : ArrangeRun(cells),
+                 cells.size(), draft);
   if (!is_csv) {
     draft.doubts.emplace_back(
         "frames are taken in the file's order; `frame_names` can pick them by "

@@ -5,6 +5,7 @@
 #include "client/import/starcraft/animosity.h"
 #include "client/import/starcraft/game.h"
 #include "client/inspect/guess/file_names.h"
+#include "client/inspect/guess/index_files.h"
 #include "client/roster/keys.h"
 #include "client/roster/paths.h"
 #include "client/text/text.h"
@@ -63,9 +64,9 @@ absl::StatusOr<std::vector<Draft>> DraftGame(const fs::path& folder) {
 
 bool IsSpriteFile(const fs::path& path) {
   const std::string ending = Lowercase(path.extension().native());
-  return ending == ".anim" || ending == ".grp" ||
-         (ending == ".json" &&
-          ParseAnimosityIndex(ReadText(path).value_or("")).ok());
+  if (ending != ".json") return ending == ".anim" || ending == ".grp";
+  const std::optional<std::string> text = ReadIndexWith(path, "frame_count");
+  return text && ParseAnimosityIndex(*text).ok();
 }
 
 Draft DraftSprite(const fs::path& path) {

@@ -8,36 +8,22 @@
 #include <limits>
 #include <vector>
 
-#include "common/sprite.h"
+#include "client/inspect/guess/outlines.h"
 
 namespace eyebake {
 namespace {
 
 using Frames = std::span<const Image<Rgba>* const>;
 
-constexpr int kSolidAlpha = 160;
+// A less usual reading must leave at most this share of the usual one's faults.
+constexpr double kClearly = 0.7;
 // A prime, so that the views are not all taken from one column of a grid.
 constexpr int kMaxViews = 17;
 
 struct View {
   int index;
-  // The ends of each row.
   std::vector<glm::vec2> outline;
 };
-
-std::vector<glm::vec2> Outline(const Image<Rgba>& image) {
-  std::vector<glm::vec2> points;
-  const auto is_solid = [](Rgba pixel) { return pixel.a >= kSolidAlpha; };
-  for (int y = 0; y < image.height(); ++y) {
-    const std::span<const Rgba> row = image.row(y);
-    const auto first = std::find_if(row.begin(), row.end(), is_solid);
-    if (first == row.end()) continue;
-    const auto last = std::find_if(row.rbegin(), row.rend(), is_solid);
-    points.emplace_back(first - row.begin(), y);
-    points.emplace_back(row.rend() - last - 1, y);
-  }
-  return points;
-}
 
 // Without empty frames and copies of the one before.
 std::vector<View> SomeViews(Frames frames) {
@@ -94,50 +80,52 @@ Turning FitCircle(const std::vector<View>& views, Degrees step) {
           .clockwise = best[0] <= best[1]};
 }
 
-// How unlike `a` is to the mirror image of `b`, with their outlines centred.
-double MirrorDifference(const Image<Rgba>& a, const Image<Rgba>& b) {
-  const Rect in_a = CoveredBounds(a);
-  const Rect in_b = CoveredBounds(b);
-  const glm::ivec2 size(std::max(in_a.width, in_b.width),
-                        std::max(in_a.height, in_b.height));
-  const Image<Rgba> left =
-      a.Crop({in_a.x - (size.x - in_a.width) / 2, in_a.y, size.x, size.y});
-  const Image<Rgba> right =
-      b.Crop({in_b.x - (size.x - in_b.width) / 2, in_b.y, size.x, size.y});
-  double sum = 0;
-  for (int y = 0; y < size.y; ++y) {
-    for (int x = 0; x < size.x; ++x) {
-      const Rgba p = left(x, y);
-      const Rgba q = right(size.x - 1 - x, y);
-      sum += (p.a >= kSolidAlpha) != (q.a >= kSolidAlpha);
-    }
+// Frames whose indices add up to `sum` are either side of the north-south axis,
+// and so mirror each other. This is how much they fail to, on average.
+double Asymmetry(Frames frames, int sum) {
+  const int count = static_cast<int>(frames.size());
+  double total = 0;
+  int pairs = 0;
+  for (int i = 0; i < count;
+       i += (count + kMaxViews - 1) / kMaxViews, ++pairs) {
+    total += MirrorDifference(*frames[i], *frames[(sum - i + count) % count]);
   }
-  return sum;
+  return total / pairs;
 }
 
-// The frames either side of one that faces north or south mirror each other.
-int FindAxisFrame(Frames frames) {
-  // Most art starts on the axis, so another must be clearly better.
-  constexpr double kClearly = 0.7;
+struct Axis {
+  // From the first frame. It may lie half way between two.
+  Degrees past_first;
+  double asymmetry = 0;
+};
+
+Axis FindAxis(Frames frames) {
   const int count = static_cast<int>(frames.size());
-  const auto asymmetry = [&](int axis) {
-    double sum = 0;
-    for (int i = 0; i <= count / 2; i += (count + kMaxViews - 1) / kMaxViews) {
-      sum += MirrorDifference(*frames[(axis + i) % count],
-                              *frames[(axis - i + count) % count]);
-    }
-    return sum;
-  };
-  int best = 0;
-  double least = kClearly * asymmetry(0);
+  // Most art starts on the axis.
+  Axis best{Degrees(0), kClearly * Asymmetry(frames, 0)};
   for (int eighth = 1; eighth < 4; ++eighth) {
-    if (count * eighth % 8 != 0) continue;
-    if (const double value = asymmetry(count * eighth / 8); value < least) {
-      least = value;
-      best = count * eighth / 8;
-    }
+    if (count * eighth % 4 != 0) continue;
+    const double asymmetry = Asymmetry(frames, count * eighth / 4);
+    if (asymmetry < best.asymmetry) best = {Degrees(45 * eighth), asymmetry};
   }
   return best;
+}
+
+// Four directions are often stored by name and not as they turn: down, left,
+// right, up; or up, down, left, right. Empty unless that is the better reading.
+std::vector<std::string> NamedOrder(Frames frames, double least_asymmetry) {
+  if (frames.size() != 4) return {};
+  const auto asymmetry = [&](int north, int south, int west, int east) {
+    return (MirrorDifference(*frames[north], *frames[north]) +
+            MirrorDifference(*frames[south], *frames[south]) +
+            2 * MirrorDifference(*frames[west], *frames[east])) /
+           4;
+  };
+  const double down_first = asymmetry(3, 0, 1, 2);
+  const double up_first = asymmetry(0, 1, 2, 3);
+  if (std::min(down_first, up_first) >= least_asymmetry) return {};
+  if (down_first <= up_first) return {"S", "W", "E", "N"};
+  return {"N", "S", "W", "E"};
 }
 
 }  // namespace
@@ -158,9 +146,13 @@ Turning GuessTurning(Frames frames) {
       unusual.convincing() && unusual.misfit * kUnusual < usual.misfit ? unusual
                                                                        : usual;
   if (!turning.mirror) {
-    const double past_first = 360.0 * FindAxisFrame(frames) / count;
-    turning.first =
-        Wrapped(Degrees(turning.clockwise ? -past_first : past_first));
+    const auto [past_first, asymmetry] = FindAxis(frames);
+    turning.first = Wrapped(turning.clockwise ? -past_first : past_first);
+    // Of the two ends of the axis, the one that starts the art near north.
+    if (std::abs(Turn(Degrees(0), turning.first).value()) > 90) {
+      turning.first = Wrapped(turning.first + Degrees(180));
+    }
+    turning.headings = NamedOrder(frames, asymmetry);
   } else if (!turning.clockwise) {
     // Stored halves face east, so this one runs from the south.
     turning.first = Degrees(180);

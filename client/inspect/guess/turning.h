@@ -4,6 +4,8 @@
 #define EYEBAKE_CLIENT_INSPECT_GUESS_TURNING_H_
 
 #include <span>
+#include <string>
+#include <vector>
 
 #include "common/geometry.h"
 #include "common/image.h"
@@ -20,6 +22,8 @@ struct Turning {
   bool clockwise = true;
   // Front and back are not told apart, so it may be off by 180.
   Degrees first;
+  // Points of the compass, in place of those two, for frames out of order.
+  std::vector<std::string> headings;
 };
 
 // Takes the frames as even steps round a full circle, or a half.

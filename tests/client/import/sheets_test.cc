@@ -364,9 +364,20 @@ TEST_F(SheetsTest, AnimationsNumberThePosesThatAreBaked) {
   EXPECT_THAT(found.spec.warnings, ElementsAre(HasSubstr("\"all\" is left")));
 }
 
+TEST_F(SheetsTest, WarnsOfNumberedFilesPastAGap) {
+  for (const char* name : {"walk_0.png", "walk_1.png", "walk_10.png"}) {
+    folder_.Write(name, Sheet({{"00", "01", "02"}}));
+  }
+  const Imported found = Import("color = 'walk_{pose}.png'\nframe = [12, 10]");
+  EXPECT_EQ(found.poses.size(), 2);
+  EXPECT_THAT(found.spec.warnings,
+              ElementsAre(HasSubstr("\"walk_10.png\" is left out")));
+}
+
 TEST_F(SheetsTest, TurretOffsetsComeFromCsvOrLo) {
   folder_.Write("a.csv", "Offsets\nY;X\n-2;0\n-3,0;4\n-5;0\n");
   folder_.Write("a.lol", WriteLo({{{0, -2}}, {{4, -3}}, {{0, -5}}}));
+  folder_.Write("sorted.csv", "direction,x,y\n2,4,-3\n3,0,-5\n1,0,-2\n");
   folder_.Write("few.csv", "x,y\n1,2\n");
   const auto with = [&](std::string_view file) {
     return ImportGrid(
@@ -374,7 +385,7 @@ TEST_F(SheetsTest, TurretOffsetsComeFromCsvOrLo) {
                     "[[unit]]\nname = 'b'\ncolor = 'grid.png'",
                     file));
   };
-  for (const char* file : {"a.csv", "a.lol"}) {
+  for (const char* file : {"a.csv", "sorted.csv", "a.lol"}) {
     const TurretOffset second =
         with(file).spec.poses.at(1).turret_offsets.at(1);
     EXPECT_EQ(second.heading, Degrees(120));

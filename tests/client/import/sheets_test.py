@@ -80,6 +80,48 @@ class InitTest(UserTest):
         self.assert_has(unit, color="tank/{direction}/0.png", turn="clockwise")
         self.assertEqual(unit["direction_names"][:3], ["0", "45", "90"])
 
+    def test_four_rows_in_the_order_of_their_names(self):
+        north, east, south, west = RING[::2]
+        for frames, headings in (
+            ((south, west, east, north), ["S", "W", "E", "N"]),
+            ((north, south, west, east), ["N", "S", "W", "E"]),
+            ((north, east, south, west), None),
+        ):
+            steps = [[np.roll(f, i, axis=0) for i in range(3)] for f in frames]
+            sheet = self.write("a.png", np.vstack([np.hstack(row) for row in steps]))
+            (unit,) = self.init(sheet)
+            self.assert_has(unit, layout="rows", directions=4, headings=headings)
+
+    def test_files_named_for_the_screen_with_the_layer_in_mid_name(self):
+        for name, frame in zip(("up", "right", "down", "left"), RING[::2]):
+            self.write(f"art/tank_color_{name}.png", frame)
+            self.write(f"art/tank_depth_{name}.png", frame[..., 3])
+        (unit,) = self.init("art")
+        self.assert_has(
+            unit,
+            color="art/tank_color_{direction}.png",
+            depth="art/tank_depth_{direction}.png",
+            direction_names=["up", "right", "down", "left"],
+            headings=["N", "E", "S", "W"],
+        )
+
+    def test_numbered_files_that_do_not_turn_are_poses(self):
+        for i, frame in enumerate(cells(EXAMPLES / "creature/color.png", (148, 160))):
+            self.write(f"art/die_{i}.png", frame)
+        (unit,) = self.init("art")
+        self.assert_has(unit, color="art/die_{pose}.png", directions=1)
+
+    def test_a_series_that_lacks_a_file_is_one_unit_and_check_names_it(self):
+        for i, frame in enumerate(RING):
+            for pose in range(2):
+                self.write(f"art/{i}/{pose}.png", frame)
+        (self.farm.dir / "art/5/1.png").unlink()
+        said = self.farm.eyebake("init", "art")
+        self.assertEqual(said.stdout.count("[[unit]]"), 1)
+        self.assertIn("lacks 1", said.stderr)
+        roster = self.write("roster.toml", said.stdout)
+        self.assertIn("5/1.png", self.farm.eyebake("check", roster, code=2).stderr)
+
     def test_directions_that_wrap_with_spare_cells_or_several_poses(self):
         ring_32 = TANK + [frame[:, ::-1] for frame in TANK[15:0:-1]]
         for frames, across, directions in (
@@ -211,6 +253,11 @@ class BakeTest(UserTest):
         self.assertEqual(self.bake(roster)[0]["a"]["tilt"], baked["tilt"])
         self.assertEqual(digests(self.out / "a/eye"), before)
         self.assertIn("nothing", self.farm.eyebake("pin", roster, self.out).stdout)
+
+    def test_the_coarsest_voxel_that_a_roster_allows(self):
+        unit = {"name": "a", "color": self.write("a.png", np.hstack(RING))}
+        self.bake(self.roster(unit | {"frame": [152, 120], "voxel": 16}))
+        self.assertTrue(all(frame[..., 3].any() for frame in self.eye("a")))
 
     def test_a_description_that_does_not_fit_gets_its_warning(self):
         flash = Image.fromarray(RING[2].copy())

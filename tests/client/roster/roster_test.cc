@@ -141,6 +141,7 @@ TEST(RosterTest, ReadsTheSameHoweverItWasTyped) {
         absl::StrReplaceAll(plain, {{"/", "\\\\"}}),
         absl::StrReplaceAll(plain, {{"é", "\xE9"}}),
         absl::StrReplaceAll(plain, {{"7.5", "\"7.5\""}, {"180", "'South'"}}),
+        "Our units, v2\n\n" + plain, absl::StrReplaceAll(plain, {{"mé", "MÉ"}}),
         "; Our units\n" +
             absl::StrReplaceAll(plain, {{"unit", "Unit"},
                                         {"eye_t", "Eye-T"},
@@ -158,6 +159,18 @@ TEST(RosterTest, ReadsTheSameHoweverItWasTyped) {
     EXPECT_EQ(unit.settings.eye_tilt, Degrees(7.5));
     EXPECT_EQ(unit.kind, UnitKind::kHover);
   }
+}
+
+TEST(RosterTest, AnOverrideJoinsTheUnitAboveItInAnyLetterCase) {
+  Problems problems;
+  const Roster roster = ParseRoster(
+      fmt::format("{}[[Unit]]\nname = 'b'\ncolor = 'b.png'\n"
+                  "[[unit.override]]\nposes = [0]\nmethod = 'hull'\n",
+                  kUnit),
+      "r.toml", problems);
+  ASSERT_THAT(problems, IsEmpty());
+  EXPECT_THAT(roster.units.at(0).overrides, IsEmpty());
+  EXPECT_EQ(roster.units.at(1).overrides.size(), 1);
 }
 
 TEST(RosterTest, TheSchemaAndTheManualKnowTheReadersKeys) {
