@@ -80,10 +80,16 @@ void BlankTitle(std::string& text) {
 
 // Every character keeps its place, so positions hold for the original.
 absl::Status MendTyping(std::string& text) {
+  constexpr std::string_view kNoBreakSpace = "\u00A0";
   int line = 1;
   int key_parts = 1;
   char previous = '\n';
   for (size_t i = 0; i < text.size(); ++i) {
+    if (std::string_view(text).substr(i).starts_with(kNoBreakSpace)) {
+      text[i] = ' ';
+      text[++i] = '\0';  // Erased below, all at once.
+      continue;
+    }
     if (text[i] == ' ' || text[i] == '\t') continue;
     if (text[i] == ';' && previous == '\n') text[i] = '#';
     if (text[i] == '[' && previous == '\n') MendHeader(text, i);
@@ -98,6 +104,7 @@ absl::Status MendTyping(std::string& text) {
                              kMaxKeyParts);
     }
   }
+  std::erase(text, '\0');
   return absl::OkStatus();
 }
 

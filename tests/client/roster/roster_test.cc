@@ -141,6 +141,7 @@ TEST(RosterTest, ReadsTheSameHoweverItWasTyped) {
         absl::StrReplaceAll(plain, {{"/", "\\\\"}}),
         absl::StrReplaceAll(plain, {{"é", "\xE9"}}),
         absl::StrReplaceAll(plain, {{"7.5", "\"7.5\""}, {"180", "'South'"}}),
+        absl::StrReplaceAll(plain, {{"= ", "=\u00A0"}}),
         "Our units, v2\n\n" + plain, absl::StrReplaceAll(plain, {{"mé", "MÉ"}}),
         "; Our units\n" +
             absl::StrReplaceAll(plain, {{"unit", "Unit"},
