@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -18,6 +19,7 @@ SAMPLES = (
 )
 ROSTER = SAMPLES / "corpus/roster.toml" if SAMPLES else EXAMPLES / "roster.toml"
 MIB = 1 << 20
+ROUNDS = 5
 
 
 @dataclass
@@ -99,6 +101,15 @@ def baseline_carve_seconds(name):
     start = time.process_time()
     method.carve(method.distinct(views), *method.tight_box(views, truth["tilt"]), 1)
     return time.process_time() - start
+
+
+def medians(one_round):
+    """The median of each figure that `one_round` returns by name.
+
+    A shared machine's speed changes by half within seconds, so work and
+    reference take turns."""
+    rounds = [one_round() for _ in range(ROUNDS)]
+    return {name: statistics.median(r[name] for r in rounds) for name in rounds[0]}
 
 
 def show(what, value, unit="", reference=None, against=""):

@@ -16,26 +16,37 @@ from measure import MIB, ROSTER, SAMPLES, bake, benchmark, cold_bake, seconds, s
 from PIL import Image
 
 
-def engine():
-    """The tank's pose, in process"""
-    names = ("Carve", "Shape", "Pose", "PoseTwoThreads", "PoseHalfVoxel")
-    carve, shape, pose, two, half = (benchmark("engine_bench", name) for name in names)
-    peer = old_carve = old_pose = None
+def engine_round():
+    carve, shape, pose = (
+        benchmark("engine_bench", name) for name in ("Carve", "Shape", "Pose")
+    )
+    figures = {
+        "carve": seconds(carve),
+        "shape": seconds(shape),
+        "pose": seconds(pose),
+        "peak": pose["peak_bytes"] / MIB,
+    }
     if SAMPLES:
-        peer = measure.stated_seconds(
+        figures["old_pose"] = measure.stated_seconds(measure.baseline("tank"))
+        figures["old_carve"] = measure.baseline_carve_seconds("tank")
+        figures["peer"] = measure.stated_seconds(
             measure.tool("peer_open3d.py", ROSTER.parent, "tank")
         )
-        old_carve = measure.baseline_carve_seconds("tank")
-        old_pose = measure.stated_seconds(measure.baseline("tank"))
-    show("carve", seconds(carve), "CPU s", old_carve, "the baseline")
-    show("carve", seconds(carve), "CPU s", peer, "Open3D")
-    show("finished shape", seconds(shape), "CPU s", peer, "Open3D")
-    show("pose to eye frames", seconds(pose), "CPU s", old_pose, "the baseline")
+    return figures
+
+
+def engine():
+    """The tank's pose, in process"""
+    got = measure.medians(engine_round)
+    show("carve", got["carve"], "CPU s", got.get("old_carve"), "the baseline")
+    show("carve", got["carve"], "CPU s", got.get("peer"), "Open3D")
+    show("finished shape", got["shape"], "CPU s", got.get("peer"), "Open3D")
+    show("pose to frames", got["pose"], "CPU s", got.get("old_pose"), "the baseline")
+    two = benchmark("engine_bench", "PoseTwoThreads")
     show("two threads", two["two_threads"], "s", two["one_thread"], "one")
     show("  a pose on each thread", two["two_poses"] / 2, "s", two["one_thread"], "one")
-    show(
-        "peak", pose["peak_bytes"] / MIB, "MiB", half["peak_bytes"] / MIB, "voxel = 0.5"
-    )
+    half = benchmark("engine_bench", "PoseHalfVoxel")
+    show("peak", got["peak"], "MiB", half["peak_bytes"] / MIB, "voxel = 0.5")
 
 
 def edit_last_pose(roster):
@@ -61,36 +72,28 @@ def stages():
         show("peak of the tank's pose job", peak / MIB, "MiB")
 
 
+def roster_round():
+    figures = {"baseline": measure.baseline().cpu} if SAMPLES else {}
+    figures["eye"] = cold_bake(ROSTER, "--outputs", "eye").cpu
+    with tempfile.TemporaryDirectory() as folder:
+        copy = shutil.copytree(ROSTER.parent, Path(folder, "art")) / ROSTER.name
+        cold = bake(copy, folder)
+        figures.update(default=cold.cpu, cold=cold.wall, again=bake(copy, folder).wall)
+        edit_last_pose(copy)
+        figures["edited"] = bake(copy, folder).wall
+    figures["one_core"] = cold_bake(ROSTER, cores=1).wall
+    return figures
+
+
 def roster():
     """A whole roster: all processes, calibration and files"""
-    old = measure.baseline().cpu if SAMPLES else None
-    show(
-        "cold, --outputs eye",
-        cold_bake(ROSTER, "--outputs", "eye").cpu,
-        "CPU s",
-        old,
-        "the baseline",
-    )
-    with tempfile.TemporaryDirectory() as folder:
-        art = shutil.copytree(ROSTER.parent, Path(folder, "art"))
-        cold = bake(art / ROSTER.name, folder)
-        show("cold, default outputs", cold.cpu, "CPU s", old, "the baseline")
-        show(
-            "again, unchanged",
-            bake(art / ROSTER.name, folder).wall,
-            "s",
-            cold.wall,
-            "cold",
-        )
-        edit_last_pose(art / ROSTER.name)
-        show(
-            "again, one pose edited",
-            bake(art / ROSTER.name, folder).wall,
-            "s",
-            cold.wall,
-            "cold",
-        )
-    show("two cores", cold.wall, "s", cold_bake(ROSTER, cores=1).wall, "one")
+    got = measure.medians(roster_round)
+    old = got.get("baseline")
+    show("cold, --outputs eye", got["eye"], "CPU s", old, "the baseline")
+    show("cold, default outputs", got["default"], "CPU s", old, "the baseline")
+    show("again, unchanged", got["again"], "s", got["cold"], "cold")
+    show("again, one pose edited", got["edited"], "s", got["cold"], "cold")
+    show("two cores", got["cold"], "s", got["one_core"], "one")
     stages()
 
 
@@ -121,8 +124,10 @@ def scale():
     with tempfile.TemporaryDirectory() as folder:
         unit = {"poses": 12, "radius": 40, "directions": 16}
         roster = write_roster(Path(folder), **{f"unit{i}": unit for i in range(16)})
-        one, two = (cold_bake(roster, cores=cores).wall for cores in (1, 2))
-    show("192 larger poses on two cores", two, "s", one, "one")
+        walls = measure.medians(
+            lambda: {cores: cold_bake(roster, cores=cores).wall for cores in (1, 2)}
+        )
+    show("192 larger poses on two cores", walls[2], "s", walls[1], "one")
 
 
 def memory():
