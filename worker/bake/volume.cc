@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <cstring>
 #include <limits>
 #include <utility>
 
@@ -18,6 +19,19 @@ constexpr int kShortestGap = 16;
 
 bool IsClamped(Level level) { return std::abs(level) == Volume::kOutside; }
 
+// Where the stretch of `level` that begins at `start` ends.
+int EndOfStretch(std::span<const Level> levels, int start, Level level) {
+  std::array<Level, 8> eight;
+  eight.fill(level);
+  int end = start;
+  while (end + std::ssize(eight) <= std::ssize(levels) &&
+         std::memcmp(&levels[end], eight.data(), eight.size()) == 0) {
+    end += eight.size();
+  }
+  while (end < std::ssize(levels) && levels[end] == level) ++end;
+  return end;
+}
+
 float DistanceOf(Level level) { return level / Volume::kLevelsPerVoxel; }
 
 }  // namespace
@@ -30,8 +44,8 @@ Level Volume::LevelOf(float distance) {
 void Volume::Row::Append(int z, std::span<const Level> levels) {
   int end = static_cast<int>(levels.size());
   while (end > 0 && levels[end - 1] == kOutside) --end;
-  int start = 0;
-  while (start < end && levels[start] == kOutside) ++start;
+  levels = levels.first(end);
+  int start = EndOfStretch(levels, 0, kOutside);
 
   const auto store_up_to = [&](int stop) {
     runs_.push_back(
@@ -42,7 +56,7 @@ void Volume::Row::Append(int z, std::span<const Level> levels) {
   for (int i = start; i < end;) {
     const int first = i++;
     if (!IsClamped(levels[first])) continue;
-    while (i < end && levels[i] == levels[first]) ++i;
+    i = EndOfStretch(levels, i, levels[first]);
     if (i - first < kShortestGap) continue;
     store_up_to(first + 1);
     start = i - 1;

@@ -16,8 +16,10 @@ constexpr float kInward = 1.2f;
 constexpr float kRoof = 0.7f;
 
 // Whether the point lies on a pillar.
-bool Note(const Pillars& pillars, const Measurement& measurement, float voxel,
-          std::span<Sighting> lowest_seen) {
+[[gnu::always_inline]] inline bool Note(const Pillars& pillars,
+                                        const Measurement& measurement,
+                                        float voxel,
+                                        std::span<Sighting> lowest_seen) {
   const float per_voxel = 1 / voxel;
   const float grain = std::max(per_voxel, 1.0f);
   const glm::vec3 at = measurement.point * per_voxel;

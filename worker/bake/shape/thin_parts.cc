@@ -32,14 +32,27 @@ struct Dab {
   glm::vec3 normal{0};
 };
 
-// The second largest clearance among the views that face a sheet.
-template <float (Sight::*kClearance)(glm::vec3) const>
-float Verdict(std::span<const Sight> sights, const Measurement& sheet) {
+bool Faces(const Sight& sight, const Measurement& sheet) {
+  return std::abs(glm::dot(sheet.normal, sight.camera.ray)) >= kEdgeOn;
+}
+
+// Two of the views that face it put it further out than `tolerance`.
+bool IsRuledOut(std::span<const Sight> sights, const Measurement& sheet,
+                float tolerance) {
+  int objections = 0;
+  return std::ranges::any_of(sights, [&](const Sight& sight) {
+    return Faces(sight, sheet) && sight.Clearance(sheet.point) > tolerance &&
+           ++objections == 2;
+  });
+}
+
+// The second largest clearance among the outlines that face it.
+float OutlineVerdict(std::span<const Sight> sights, const Measurement& sheet) {
   float largest = Sight::kNowhere;
   float second = Sight::kNowhere;
   for (const Sight& sight : sights) {
-    if (std::abs(glm::dot(sheet.normal, sight.camera.ray)) < kEdgeOn) continue;
-    const float clearance = (sight.*kClearance)(sheet.point);
+    if (!Faces(sight, sheet)) continue;
+    const float clearance = sight.OutlineClearance(sheet.point);
     second = std::max(second, std::min(largest, clearance));
     largest = std::max(largest, clearance);
   }
@@ -103,7 +116,7 @@ std::vector<Patch> PatchThinParts(std::span<const Sight> sights,
   const float scale = std::max(voxel, 1.0f);
   absl::flat_hash_map<Place, Dab> dabs;
   for (const Measurement& sheet : Merged(lost, kGrain * scale)) {
-    if (Verdict<&Sight::Clearance>(sights, sheet) > kDoubt * scale) continue;
+    if (IsRuledOut(sights, sheet, kDoubt * scale)) continue;
     AddBall(sheet.point / voxel, kBallRadius * scale / voxel, sheet.normal,
             dabs);
   }
@@ -122,7 +135,7 @@ std::vector<Patch> PatchThinParts(std::span<const Sight> sights,
     if (level > Volume::LevelOf(0.5f)) return;
     const Measurement sheet{(glm::vec3(at) + 0.5f) * voxel,
                             dabs.at({at.x, at.y, at.z}).normal};
-    const float clearance = Verdict<&Sight::OutlineClearance>(sights, sheet);
+    const float clearance = OutlineVerdict(sights, sheet);
     level = std::max(level, Volume::LevelOf((clearance - trespass) / voxel));
   });
   return patches;
