@@ -69,19 +69,29 @@ struct Animation {
   std::vector<int> poses;
   std::vector<int> ms;
   bool loop = true;
+  // The animation that follows one that does not loop, or empty.
+  std::string next;
 };
 
 // A file of the game that `--outputs anim` writes anew.
 struct GameFile {
-  enum class Format { kAnim, kTurretOffsets };
+  enum class Format { kAnim, kTurretOffsets, kLights };
 
   Format format = Format::kAnim;
   // Its place in the game's tree, with forward slashes.
   std::string path;
-  // Where the client finds the original. It is not sent to the farm.
+  // Where the client finds the original, or the .anim of another scale that
+  // stands in for it. It is not sent to the farm.
   std::string source;
   // The unit's entry, in a file that holds many images.
   int image_id = 0;
+  // Of an .anim: texels per classic pixel in it, and in the art that was baked.
+  int scale = 1;
+  int art_scale = 1;
+  // Where the unit stands on the canvas, for an .anim that states none.
+  glm::ivec2 position{0};
+  // Of lights: the path of the .anim from whose frames they are placed.
+  std::string anim;
 };
 
 struct UnitSpec {
@@ -99,6 +109,7 @@ struct UnitSpec {
   std::vector<GameFile> game_files;
   // Raised while the art was read; they go into unit.json.
   std::vector<std::string> warnings;
+  std::vector<std::string> notes;
 };
 
 }  // namespace eyebake

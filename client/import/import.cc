@@ -104,7 +104,7 @@ class PoseReader {
       return;
     }
     for (Frame& frame : pose.frames) frame = Trimmed(frame);
-    log_.Warn(
+    log_.Note(
         "a shadow is drawn into the art, and was removed; `keep_baked_shadow` "
         "or `alpha_cut` overrules that");
   }
@@ -132,6 +132,7 @@ std::optional<UnitSpec> Import(const std::function<void(PoseArt)>& on_pose,
   reader.WarnOfMisfits();
   plan->spec.source_pivot = reader.source_pivot();
   plan->spec.warnings = log.warnings();
+  plan->spec.notes = log.notes();
   return std::move(plan->spec);
 }
 
@@ -141,6 +142,12 @@ std::vector<std::filesystem::path> ArtFiles(const RosterUnit& unit) {
   ImportLog log(unit);
   OpenArt(log);
   return {log.files().begin(), log.files().end()};
+}
+
+int CountDirections(const RosterUnit& unit) {
+  ImportLog log(unit);
+  const std::optional<Art> art = OpenArt(log);
+  return art ? art->directions : 0;
 }
 
 std::optional<UnitSpec> ImportUnit(const RosterUnit& unit,

@@ -27,6 +27,9 @@ void CompleteRoster(Roster& roster, Problems& problems);
 // order. No image is decoded.
 std::vector<std::filesystem::path> ArtFiles(const RosterUnit& unit);
 
+// The stored directions; 0 if the art cannot be read. No image is decoded.
+int CountDirections(const RosterUnit& unit);
+
 // Calls `on_pose` once per UnitSpec::poses, in order, with trimmed frames, and
 // holds one pose at a time. Gives nullopt, perhaps after some calls, if it adds
 // problems or the roster left the unit unreadable. Units may be imported on

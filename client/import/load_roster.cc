@@ -1,4 +1,5 @@
 #include <map>
+#include <set>
 
 #include "client/import/import.h"
 #include "client/import/starcraft/companions.h"
@@ -64,6 +65,23 @@ void BreakCycle(RosterUnit& hull, const UnitIndex& index, Problems& problems) {
   }
 }
 
+// From the bottom of each stack up. A turret that several hulls share follows
+// the first.
+void PassOnEyeCameras(Roster& roster, const UnitIndex& index) {
+  std::set<std::string> carried;
+  for (const RosterUnit& unit : roster.units) carried.insert(unit.turret);
+  std::set<std::string> done;
+  for (const RosterUnit& base : roster.units) {
+    if (carried.contains(base.name)) continue;
+    for (const RosterUnit* hull = &base;
+         !hull->turret.empty() && done.insert(hull->turret).second;) {
+      RosterUnit* turret = index.at(Lowercase(hull->turret));
+      turret->FollowEyeCameraOf(*hull);
+      hull = turret;
+    }
+  }
+}
+
 }  // namespace
 
 Roster LoadRoster(const std::filesystem::path& path, Problems& problems) {
@@ -79,6 +97,7 @@ void CompleteRoster(Roster& roster, Problems& problems) {
     if (!unit.turret.empty()) LinkTurret(unit, index, problems);
   }
   for (RosterUnit& unit : roster.units) BreakCycle(unit, index, problems);
+  PassOnEyeCameras(roster, index);
 }
 
 }  // namespace eyebake

@@ -212,6 +212,7 @@ class Planner {
                               "all or one for each",
                               Quoted(stated.name)));
     }
+    if (!stated.loop) stated.next = own->next;
     *own = std::move(stated);
   }
 
@@ -231,6 +232,12 @@ class Planner {
             fmt::format("the animation {} is left out, since `poses` "
                         "lacks some of its poses",
                         Quoted(animation.name)));
+      }
+    }
+    for (Animation& animation : plan_.spec.animations) {
+      if (std::ranges::count(plan_.spec.animations, animation.next,
+                             &Animation::name) == 0) {
+        animation.next.clear();
       }
     }
   }

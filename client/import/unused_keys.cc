@@ -14,9 +14,13 @@ void WarnOfUnusedKeys(ImportLog& log) {
     }
   };
   if (unit.starcraft.used()) {
-    warn("StarCraft's files hold their own frames and layers",
-         {"depth", "normal", "team", "extras", "team_indices", "frame",
-          "layout", "margin", "spacing", "pose_count"});
+    constexpr std::string_view kOwnLayers =
+        "StarCraft's files hold their own frames and layers";
+    if (!unit.sheets.depth.empty()) warn(kOwnLayers, {"depth"});
+    if (!unit.sheets.normal.empty()) warn(kOwnLayers, {"normal"});
+    if (!unit.sheets.team.empty()) warn(kOwnLayers, {"team"});
+    warn(kOwnLayers, {"extras", "team_indices", "frame", "layout", "margin",
+                      "spacing", "pose_count"});
   } else if (unit.sheets.atlas.empty()) {
     warn("no `atlas` is named", {"frame_names"});
   } else {

@@ -86,10 +86,12 @@ std::string Joined(const Items& items, ToJson to_json) {
 }
 
 std::string AnimationJson(const Animation& animation) {
-  return fmt::format(R"({}: {{"poses": [{}], "ms": [{}], "loop": {}}})",
-                     JsonString(animation.name),
-                     fmt::join(animation.poses, ", "),
-                     fmt::join(animation.ms, ", "), animation.loop);
+  return fmt::format(
+      R"({}: {{"poses": [{}], "ms": [{}], "loop": {}{}}})",
+      JsonString(animation.name), fmt::join(animation.poses, ", "),
+      fmt::join(animation.ms, ", "), animation.loop,
+      animation.next.empty() ? ""
+                             : R"(, "next": )" + JsonString(animation.next));
 }
 
 std::string UnitJson(const UnitSummary& unit) {
@@ -98,7 +100,8 @@ std::string UnitJson(const UnitSummary& unit) {
       R"({{"name": {}, "kind": "{}", "poses": {}, "frames": {}, )"
       R"("empty_frames": {}, "directions": {}, "mirror": {}, "headings": [{}], )"
       R"("eye_directions": {}, "pivot": [{}, {}], "tilt": {}, "layers": [{}], )"
-      R"("turret": {}, "animations": {{{}}}, "warnings": [{}]}})",
+      R"("turret": {}, "animations": {{{}}}, "warnings": [{}], )"
+      R"("notes": [{}]}})",
       JsonString(spec.name), KindName(spec.camera.kind), spec.poses.size(),
       unit.frames, unit.empty_frames, unit.headings.size(), spec.camera.mirror,
       fmt::join(unit.headings, ", "), unit.eye_directions(),
@@ -106,8 +109,8 @@ std::string UnitJson(const UnitSummary& unit) {
       spec.camera.tilt ? fmt::to_string(spec.camera.tilt->value()) : "null",
       Joined(unit.layers, JsonString),
       spec.turret.empty() ? "null" : JsonString(spec.turret),
-      Joined(spec.animations, AnimationJson),
-      Joined(spec.warnings, JsonString));
+      Joined(spec.animations, AnimationJson), Joined(spec.warnings, JsonString),
+      Joined(spec.notes, JsonString));
 }
 
 std::string ProblemJson(const Problem& problem) {
@@ -169,6 +172,9 @@ ExitCode RunCheck(const CheckOptions& options) {
     if (!options.json) std::cout << Describe(summary) << std::endl;
     for (const std::string& warning : summary.spec.warnings) {
       std::cerr << "warning: " << unit->name << ": " << warning << '\n';
+    }
+    for (const std::string& note : summary.spec.notes) {
+      std::cerr << "note: " << unit->name << ": " << note << '\n';
     }
     if (draws) drawn.Update(pictures.Add(unit->name, poses));
     units.push_back(std::move(summary));

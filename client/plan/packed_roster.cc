@@ -6,10 +6,12 @@
 #include <set>
 #include <thread>
 
+#include "client/import/import.h"
 #include "client/inspect/console.h"
 #include "client/text/text.h"
 #include "common/process.h"
 #include "common/status.h"
+#include "common/wire/ports.h"
 
 namespace eyebake {
 namespace {
@@ -17,30 +19,65 @@ namespace {
 // Each thread holds a unit's decoded sheets.
 constexpr int kMaxImportThreads = 8;
 
-// `wanted`, and the first hull of each turret among them, in the roster's
-// order: a turret bakes the same whether or not its hull was asked for.
-std::vector<const RosterUnit*> WithHulls(const Roster& roster,
-                                         std::set<const RosterUnit*> wanted) {
-  std::map<std::string, const RosterUnit*> hull_of;
+// They point into one vector, so a set of them is in the roster's order.
+using UnitSet = std::set<const RosterUnit*>;
+
+// `units`, and all that are joined to them as hull, turret or part: a unit
+// bakes the same whether or not those were asked for.
+UnitSet WithKin(const Roster& roster, UnitSet units) {
+  std::map<std::string, const RosterUnit*> by_name;
   for (const RosterUnit& unit : roster.units) {
-    hull_of.emplace(Lowercase(unit.turret), &unit);
+    by_name.emplace(Lowercase(unit.name), &unit);
   }
-  hull_of.erase("");
-  for (std::vector<const RosterUnit*> open(wanted.begin(), wanted.end());
-       !open.empty();) {
-    const auto hull = hull_of.find(Lowercase(open.back()->name));
-    open.pop_back();
-    if (hull != hull_of.end() && wanted.insert(hull->second).second) {
-      open.push_back(hull->second);
+  by_name.erase("");
+  std::multimap<const RosterUnit*, const RosterUnit*> kin;
+  UnitSet seated;
+  for (const RosterUnit& unit : roster.units) {
+    if (const auto turret = by_name.find(Lowercase(unit.turret));
+        turret != by_name.end()) {
+      kin.emplace(&unit, turret->second);
+      if (seated.insert(turret->second).second)
+        kin.emplace(turret->second, &unit);
+    }
+    if (const auto parent = by_name.find(Lowercase(unit.parent));
+        parent != by_name.end()) {
+      kin.insert({{&unit, parent->second}, {parent->second, &unit}});
     }
   }
-  // They point into one vector, so the set is in its order.
-  return {wanted.begin(), wanted.end()};
+  for (std::vector open(units.begin(), units.end()); !open.empty();) {
+    const auto [first, last] = kin.equal_range(open.back());
+    open.pop_back();
+    for (auto it = first; it != last; ++it) {
+      if (units.insert(it->second).second) open.push_back(it->second);
+    }
+  }
+  return units;
+}
+
+// The roster's first few bodies that turn or state their tilt, made up with
+// those that may have normals. Being few, they leave `--only` quick, and keep
+// an edit to any other unit from mattering.
+UnitSet ChooseTiltLenders(const Roster& roster) {
+  UnitSet lenders;
+  std::vector<const RosterUnit*> stills;
+  for (const RosterUnit& unit : roster.units) {
+    if (lenders.size() == port::kMaxOtherTilts) break;
+    if (unit.kind == UnitKind::kTurret || !unit.parent.empty()) continue;
+    if (unit.tilt || CountDirections(unit) > 1) {
+      lenders.insert(&unit);
+    } else if (unit.starcraft.used() || !unit.sheets.normal.empty()) {
+      stills.push_back(&unit);
+    }
+  }
+  for (const RosterUnit* unit : stills) {
+    if (lenders.size() < port::kMaxOtherTilts) lenders.insert(unit);
+  }
+  return lenders;
 }
 
 // `units` has one entry for each of `needed`.
-void LinkTurrets(std::span<const RosterUnit* const> needed,
-                 std::vector<PackedRoster::Unit>& units) {
+void LinkKin(std::span<const RosterUnit* const> needed,
+             std::vector<PackedRoster::Unit>& units) {
   std::map<std::string, int> index_of;
   for (int i = 0; i < std::ssize(units); ++i) {
     index_of[Lowercase(units[i].name)] = i;
@@ -48,8 +85,15 @@ void LinkTurrets(std::span<const RosterUnit* const> needed,
   for (int i = 0; i < std::ssize(units); ++i) {
     const auto turret = index_of.find(Lowercase(needed[i]->turret));
     if (turret == index_of.end()) continue;
-    units[i].turret = turret->second;
-    if (units[turret->second].hull < 0) units[turret->second].hull = i;
+    units[i].turret = units[i].top = turret->second;
+    PackedRoster::Unit& carried = units[turret->second];
+    if (carried.hull < 0) carried.hull = carried.body = i;
+  }
+  for (int i = 0; i < std::ssize(units); ++i) {
+    const auto parent = index_of.find(Lowercase(needed[i]->parent));
+    if (parent == index_of.end()) continue;
+    units[i].body = parent->second;
+    if (units[parent->second].top < 0) units[parent->second].top = i;
   }
 }
 
@@ -61,14 +105,19 @@ PackedRoster PackedRoster::Pack(const Roster& roster,
                                 Problems& problems) {
   const std::vector<const RosterUnit*> chosen =
       ChooseUnits(roster, only, problems);
-  const std::set<const RosterUnit*> wanted(chosen.begin(), chosen.end());
-  const std::vector<const RosterUnit*> needed = WithHulls(roster, wanted);
+  const UnitSet wanted(chosen.begin(), chosen.end());
+  const UnitSet required = WithKin(roster, wanted);
+  const bool all_stated = std::ranges::all_of(
+      required, [](const RosterUnit* unit) { return unit->tilt.has_value(); });
+  const UnitSet lenders = all_stated ? UnitSet() : ChooseTiltLenders(roster);
+  std::vector<const RosterUnit*> needed;
+  std::ranges::set_union(required, lenders, std::back_inserter(needed));
 
   PackedRoster packed;
   for (const RosterUnit* unit : needed) {
     packed.units_.push_back({unit->name, wanted.contains(unit)});
   }
-  LinkTurrets(needed, packed.units_);
+  LinkKin(needed, packed.units_);
 
   packed.stashed_.resize(needed.size());
   std::vector<Problems> found(needed.size());
@@ -87,8 +136,14 @@ PackedRoster PackedRoster::Pack(const Roster& roster,
     for (std::jthread& thread : threads) thread = std::jthread(work);
   }
   PrunePackedUnits(cache);
-  for (const Problems& more : found) {
-    problems.insert(problems.end(), more.begin(), more.end());
+  for (int i = 0; i < std::ssize(needed); ++i) {
+    // A lender's faults do not stop the bake of another unit.
+    if (required.contains(needed[i])) {
+      problems.insert(problems.end(), found[i].begin(), found[i].end());
+    }
+    if (lenders.contains(needed[i]) && !packed.stashed_[i].file.empty()) {
+      packed.tilt_lenders_.push_back(i);
+    }
   }
   return packed;
 }

@@ -19,11 +19,15 @@ class PackedRoster {
  public:
   struct Unit {
     std::string name;
-    // False for a hull that is only there to seat a wanted turret.
+    // False for one that is only there for what it tells of a wanted one.
     bool wanted = true;
     // Indices into units(), or -1: its turret, and the hull that seats it.
     int turret = -1;
     int hull = -1;
+    // The same, but with attached parts counted as turrets: one camera drew
+    // them all.
+    int top = -1;
+    int body = -1;
   };
 
   // The units that `only` names, with their turrets and parts; all if it is
@@ -34,6 +38,9 @@ class PackedRoster {
                            Problems& problems);
 
   std::span<const Unit> units() const { return units_; }
+  // The few whose tilts serve a unit that has none. `only` does not change
+  // them.
+  std::span<const int> tilt_lenders() const { return tilt_lenders_; }
   absl::StatusOr<PackedUnit> Load(int unit) const;
 
   // Has the art decoded anew next time, after a blob failed its digest.
@@ -47,6 +54,7 @@ class PackedRoster {
 
   std::unique_ptr<Stash> stash_ = std::make_unique<Stash>();
   std::vector<Unit> units_;
+  std::vector<int> tilt_lenders_;
   // One for each unit.
   std::vector<Stashed> stashed_;
 };

@@ -76,6 +76,8 @@ std::vector<int> PosesToCalibrate(const PackedUnit& unit) {
   return poses;
 }
 
+bool IsResized(const GameFile& file) { return file.scale != file.art_scale; }
+
 Plan::Source FileSource(std::string path) {
   return [path = std::move(path)](int64_t offset, int64_t size,
                                   const ByteSink& sink) -> absl::Status {
@@ -95,7 +97,7 @@ Planner::Planner(const PackedRoster& roster, const Outputs& outputs, Plan& plan,
       placed_(roster.units().size()) {}
 
 absl::Status Planner::AddBake() {
-  std::map<std::string, std::pair<GameFile, std::vector<int>>> game_files;
+  std::map<std::string, SharedFile> game_files;
   for (int unit = 0; unit < std::ssize(placed_); ++unit) {
     if (!roster_.units()[unit].wanted) continue;
     RETURN_IF_ERROR(Open({&unit, 1}));
@@ -107,15 +109,18 @@ absl::Status Planner::AddBake() {
                           ": its art is no .anim, so none is written");
     }
     for (const GameFile& file : spec.game_files) {
-      auto& [first, users] = game_files[file.path];
-      if (users.empty()) first = file;
-      users.push_back(unit);
+      auto& [units, shares] = game_files[file.path];
+      // A unit that was baked from the file itself comes before any resized
+      // one.
+      const auto place =
+          std::ranges::count_if(shares, [&](const GameFile& other) {
+            return IsResized(other) <= IsResized(file);
+          });
+      units.insert(units.begin() + place, unit);
+      shares.insert(shares.begin() + place, file);
     }
   }
-  for (const auto& [path, shared] : game_files) {
-    RETURN_IF_ERROR(AddGameFile(shared.first, shared.second));
-  }
-  return absl::OkStatus();
+  return AddGameFiles(game_files);
 }
 
 absl::Status Planner::AddPoses(int unit) {
@@ -135,17 +140,20 @@ absl::Status Planner::Open(std::span<const int> units) {
     if (unit < 0 || open_.contains(unit)) continue;
     ASSIGN_OR_RETURN(open_[unit], roster_.Load(unit));
     placed_[unit].poses.resize(open_[unit].poses.size());
-    pending.push_back(roster_.units()[unit].turret);
-    pending.push_back(roster_.units()[unit].hull);
+    const PackedRoster::Unit& entry = roster_.units()[unit];
+    pending.insert(pending.end(),
+                   {entry.turret, entry.hull, entry.top, entry.body});
+  }
+  for (const int lender : roster_.tilt_lenders()) {
+    if (placed_[lender].own_calibration || open_.contains(lender)) continue;
+    ASSIGN_OR_RETURN(open_[lender], roster_.Load(lender));
+    placed_[lender].poses.resize(open_[lender].poses.size());
   }
   return absl::OkStatus();
 }
 
-int Planner::CalibrateNode(int index) {
-  std::optional<int>& placed = placed_[index].calibration;
-  if (placed) return *placed;
+v1::Node Planner::NewCalibrateNode(int index) {
   const PackedUnit& unit = open_.at(index);
-  const int turret = roster_.units()[index].turret;
   const std::vector<int> poses = PosesToCalibrate(unit);
   std::vector<PoseSize> sizes;
   sizes.reserve(poses.size());
@@ -158,9 +166,35 @@ int Planner::CalibrateNode(int index) {
   for (size_t i = 0; i < poses.size(); ++i) {
     WireArt(node, port::OfPose(port::kArt, i), index, poses[i]);
   }
-  if (turret >= 0 && !sizes.empty() && sizes[0].views <= 1) {
-    Wire(node, port::kTurretCalibration, CalibrateNode(turret),
-         port::kCalibration, Need::kOptional);
+  return node;
+}
+
+int Planner::OwnCalibrateNode(int index) {
+  std::optional<int>& placed = placed_[index].own_calibration;
+  return placed ? *placed
+                : placed.emplace(plan_.AddNode(NewCalibrateNode(index)));
+}
+
+// Other units pass on their rounded tilts alone, so an edit to one of them
+// rarely reaches this job, and only then this unit's poses.
+int Planner::CalibrateNode(int index) {
+  std::optional<int>& placed = placed_[index].calibration;
+  if (placed) return *placed;
+  const PackedRoster::Unit& entry = roster_.units()[index];
+  std::vector<std::pair<std::string, int>> lenders;
+  for (const int lender : roster_.tilt_lenders()) {
+    if (lender == index) continue;
+    lenders.emplace_back(port::OfPose(port::kOtherTilt, lenders.size()),
+                         lender);
+  }
+  if (entry.body >= 0) lenders.emplace_back(port::kHullTilt, entry.body);
+  if (entry.top >= 0) lenders.emplace_back(port::kTurretTilt, entry.top);
+  if (lenders.empty() || open_.at(index).spec.camera.tilt) {
+    return placed.emplace(OwnCalibrateNode(index));
+  }
+  v1::Node node = NewCalibrateNode(index);
+  for (const auto& [input, lender] : lenders) {
+    Wire(node, input, OwnCalibrateNode(lender), port::kTilt, Need::kOptional);
   }
   return placed.emplace(plan_.AddNode(node));
 }
@@ -234,30 +268,73 @@ void Planner::AddAssembly(int index) {
   plan_.AddNode(node);
 }
 
-absl::Status Planner::AddGameFile(const GameFile& file,
-                                  std::span<const int> units) {
-  RETURN_IF_ERROR(Open(units));
+absl::Status Planner::AddGameFiles(
+    const std::map<std::string, SharedFile>& files) {
+  const auto is_lights = [](const SharedFile& file) {
+    return file.shares[0].format == GameFile::Format::kLights;
+  };
+  std::map<std::string, int> nodes;
+  for (const auto& [path, file] : files) {
+    if (is_lights(file)) continue;
+    ASSIGN_OR_RETURN(nodes[path], AddRedrawnFile(file));
+  }
+  for (const auto& [path, file] : files) {
+    if (is_lights(file)) RETURN_IF_ERROR(AddLights(file, nodes));
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<int> Planner::AddRedrawnFile(const SharedFile& file) {
+  RETURN_IF_ERROR(Open(file.units));
+  v1::GameFileJob job;
+  int64_t frame_bytes = 0;
+  for (size_t i = 0; i < file.units.size(); ++i) {
+    const PackedUnit& unit = open_.at(file.units[i]);
+    *job.add_units() = SharedSpec(unit.spec);
+    const int enlargement =
+        std::max(file.shares[i].scale / file.shares[i].art_scale, 1);
+    frame_bytes += EyeFrameBytes(unit) * enlargement * enlargement;
+  }
+  ASSIGN_OR_RETURN(v1::Node node,
+                   NewGameFileNode(file.shares[0], job, frame_bytes));
+  for (size_t i = 0; i < file.units.size(); ++i) {
+    WireUnit(node, port::OfUnit(i), file.units[i]);
+  }
+  return plan_.AddNode(node);
+}
+
+absl::Status Planner::AddLights(const SharedFile& file,
+                                const std::map<std::string, int>& anims) {
+  std::map<int, int> node_of_image;
+  for (const GameFile& share : file.shares) {
+    node_of_image.emplace(share.image_id, anims.at(share.anim));
+  }
+  v1::GameFileJob job;
+  for (const auto& [image, anim] : node_of_image) job.add_images(image);
+  ASSIGN_OR_RETURN(v1::Node node, NewGameFileNode(file.shares[0], job, 0));
+  for (int i = 0; i < job.images_size(); ++i) {
+    Wire(node, port::OfPose(port::kShifts, i), node_of_image[job.images(i)],
+         port::kShifts, Need::kOptional);
+  }
+  plan_.AddNode(node);
+  return absl::OkStatus();
+}
+
+absl::StatusOr<v1::Node> Planner::NewGameFileNode(const GameFile& file,
+                                                  v1::GameFileJob& job,
+                                                  int64_t frame_bytes) {
   ASSIGN_OR_RETURN(const UniqueFd original, OpenFile(file.source, O_RDONLY));
   ASSIGN_OR_RETURN(const int64_t size, FileSize(original.get()));
   ASSIGN_OR_RETURN(const Digest digest, Digest::OfFile(original.get()));
   const BlobRef blob{digest, size};
   plan_.AddBlob(blob, plan_.AddSource(FileSource(file.source)), 0);
-  v1::GameFileJob job;
   *job.mutable_file() = ToProto(file);
   job.mutable_file()->clear_source();
-  int64_t frame_bytes = 0;
-  for (const int unit : units) {
-    *job.add_units() = SharedSpec(open_.at(unit).spec);
-    frame_bytes += EyeFrameBytes(open_.at(unit));
-  }
   v1::Node node =
       NewNode(v1::JOB_KIND_GAME_FILE, job, std::string(kGameFolder), file.path,
               "game file", GameFileBytes(size, frame_bytes));
   WireBlob(node, port::kOriginal, blob);
-  for (size_t i = 0; i < units.size(); ++i)
-    WireUnit(node, port::OfUnit(i), units[i]);
-  plan_.AddNode(node);
-  return absl::OkStatus();
+  return node;
 }
 
 absl::Status Planner::AddShot(const FilmScript& script,

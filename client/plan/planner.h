@@ -19,6 +19,8 @@ namespace eyebake {
 //
 //   calibrate -> pose 0, pose 1, ... -> assemble, game file, shot
 //                hull's pose 0 -> the turret's poses
+//   a few other units' own calibrations -> calibrate
+//   an .anim's game file -> the game file of its lights
 //
 // Units are indices into the roster's.
 class Planner {
@@ -42,18 +44,37 @@ class Planner {
   // What the plan has of a unit so far.
   struct Placed {
     std::optional<Plan::SourceId> art;
+    // From its own art alone, and with what other units tell.
+    std::optional<int> own_calibration;
     std::optional<int> calibration;
     std::vector<std::optional<int>> poses;
   };
 
-  // Loads these units, with their turrets and hulls, in place of the last ones.
-  // The functions below it reach no others.
+  // A file of the game, and the units that have a share in it.
+  struct SharedFile {
+    std::vector<int> units;
+    // One for each.
+    std::vector<GameFile> shares;
+  };
+
+  // Loads these units, with their kin and the lenders of tilts, in place of the
+  // last ones. The functions below it reach no others.
   absl::Status Open(std::span<const int> units);
 
+  v1::Node NewCalibrateNode(int index);
+  int OwnCalibrateNode(int index);
   int CalibrateNode(int index);
   int PoseNode(int index, int pose);
   void AddAssembly(int index);
-  absl::Status AddGameFile(const GameFile& file, std::span<const int> units);
+  absl::Status AddGameFiles(const std::map<std::string, SharedFile>& files);
+  absl::StatusOr<int> AddRedrawnFile(const SharedFile& file);
+  // `anims` has the node of each .anim, by its path.
+  absl::Status AddLights(const SharedFile& file,
+                         const std::map<std::string, int>& anims);
+  // `job` is completed. The frames that it will hold take `frame_bytes`.
+  absl::StatusOr<v1::Node> NewGameFileNode(const GameFile& file,
+                                           v1::GameFileJob& job,
+                                           int64_t frame_bytes);
 
   // The inputs that make a BakedUnit.
   void WireUnit(v1::Node& node, const std::string& prefix, int unit);

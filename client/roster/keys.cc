@@ -12,6 +12,7 @@ namespace eyebake {
 namespace {
 
 constexpr int kMaxId = 65535;
+constexpr int kMaxLevel = 65535;
 constexpr size_t kMaxExtras = 8;
 
 std::vector<std::string> KindNames() {
@@ -172,9 +173,10 @@ absl::Status ReadEyeDirections(const TomlValue& value, RosterUnit& unit) {
 
 // Calibration finds a negative one where smaller levels are nearer.
 absl::StatusOr<double> AsDepthScale(const TomlValue& value) {
-  const double scale = AsNumber(value, -255, 255).value_or(0);
+  const double scale = AsNumber(value, -kMaxLevel, kMaxLevel).value_or(0);
   if (std::abs(scale) >= 0.001) return scale;
-  return InvalidArgument("must be a number from 0.001 to 255, of either sign");
+  return InvalidArgument("must be a number from 0.001 to {}, of either sign",
+                         kMaxLevel);
 }
 
 absl::Status ReadTeamIndices(const TomlValue& value, RosterUnit& unit) {
@@ -272,7 +274,7 @@ constexpr RosterKey kBakeKeys[] = {
     FIELD("tilt", tilt, AsNumber(value, 1, 89)),
     FIELD("axis_offset", axis_offset,
           AsNumber(value, -kMaxFrameSide, kMaxFrameSide)),
-    FIELD("depth_zero", depth_zero, AsNumber(value, -100'000, 100'000)),
+    FIELD("depth_zero", depth_zero, AsNumber(value, -kMaxLevel, kMaxLevel)),
     FIELD("depth_per_pixel", depth_per_pixel, AsDepthScale(value)),
     FIELD("art_scale", art_scale, AsNumber(value, 0.01, 100)),
     FIELD("eye_tilt", settings.eye_tilt, AsNumber(value, 0, 89)),

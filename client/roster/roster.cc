@@ -271,6 +271,17 @@ Problem RosterUnit::ProblemAt(std::string_view key,
                        : fmt::format("unit {}: {}", Quoted(name), message)};
 }
 
+void RosterUnit::FollowEyeCameraOf(const RosterUnit& hull) {
+  if (!own_keys.contains("eye_tilt"))
+    settings.eye_tilt = hull.settings.eye_tilt;
+  if (!own_keys.contains("eye_directions")) {
+    eye_directions = hull.eye_directions;
+    eye_at_art_headings = hull.eye_at_art_headings;
+  }
+  recipe += fmt::format("is seen from {} in {} {}\n", settings.eye_tilt.value(),
+                        eye_directions.value_or(0), eye_at_art_headings);
+}
+
 Roster ReadRoster(const std::filesystem::path& path, Problems& problems) {
   if (IsFolder(path)) {
     problems.push_back({path, 0,

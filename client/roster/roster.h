@@ -92,6 +92,12 @@ struct RosterUnit {
   std::filesystem::path Find(std::string_view path) const;
   // Placed on the line of `key`, or else on the unit's.
   Problem ProblemAt(std::string_view key, std::string_view message) const;
+  // Takes its hull's `eye_tilt` and `eye_directions`, unless it has its own.
+  void FollowEyeCameraOf(const RosterUnit& hull);
+  // The roster gives an empty `path` under this layer's key.
+  bool DropsLayer(std::string_view key, std::string_view path) const {
+    return path.empty() && key_lines.contains(key);
+  }
 
   std::string name;
   std::string turret;

@@ -1,9 +1,9 @@
-// All that we assume of StarCraft: Remastered's files without having seen it in
-// retail ones. docs/starcraft.md lists the same for users.
+// All that we assume of StarCraft: Remastered without having seen the game do
+// it. docs/starcraft.md lists the same for users, and what has met real files.
 //
-// Three more unknowns need no assumption: the camera, the depth layer's scale
-// and zero, and whether neighbouring directions are copies are all measured
-// from each image's pixels.
+// The camera, the depth layer's scale, zero and faults, and whether
+// neighbouring directions are copies need no assumption: they are measured from
+// each image.
 
 #ifndef EYEBAKE_COMMON_FORMATS_ANIM_ASSUMPTIONS_H_
 #define EYEBAKE_COMMON_FORMATS_ANIM_ASSUMPTIONS_H_
@@ -22,9 +22,9 @@ inline glm::ivec2 UnitPosition(glm::ivec2 canvas) { return canvas / 2; }
 // allow.
 inline bool StatesCanvas(glm::ivec2 canvas) { return canvas != glm::ivec2(0); }
 
-// The depth that is written at the unit's position. The game's zero is not
-// known; it uses depth only to place point lights.
-inline constexpr float kWrittenDepthZero = 128;
+// Clear texels between frames, so that filtering never reaches the next. The
+// files have no mipmaps, which would need more.
+inline constexpr int kGutter = 4;
 
 // The largest texture that the game is taken to load, as Direct3D 11 does.
 inline constexpr int kMaxTextureSide = 16384;

@@ -134,12 +134,15 @@ Frame FrameFromAnimLayers(const AnimLayers& layers, glm::vec2 pivot) {
   return frame;
 }
 
+bool HasCoverage(std::string_view layer) {
+  return layer == "diffuse" || layer == "bright";
+}
+
 std::optional<Image<Rgba>> AnimLayerOfFrame(const Frame& frame,
                                             std::string_view layer) {
   std::optional<Image<Rgba>> packed = PackLayer(frame, layer);
   if (packed && layer != "teamcolor") {
-    SmearOverClearPixels(frame.color, layer != "diffuse" && layer != "bright",
-                         *packed);
+    SmearOverClearPixels(frame.color, !HasCoverage(layer), *packed);
   }
   return packed;
 }

@@ -20,6 +20,9 @@ using AnimLayers = std::map<std::string, Image<Rgba>, std::less<>>;
 // top left of `layers`.
 Frame FrameFromAnimLayers(const AnimLayers& layers, glm::vec2 pivot);
 
+// The layer's alpha is the unit's coverage, and not data.
+bool HasCoverage(std::string_view layer);
+
 // One layer of `frame`, ready to be compressed. Depth keeps its upper 8 bits.
 // What the frame lacks is neutral; nullopt if we do not know the layer.
 std::optional<Image<Rgba>> AnimLayerOfFrame(const Frame& frame,

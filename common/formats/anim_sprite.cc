@@ -1,9 +1,7 @@
 #include "common/formats/anim_sprite.h"
 
 #include <algorithm>
-#include <cmath>
 #include <deque>
-#include <numeric>
 
 #include "common/formats/anim_assumptions.h"
 #include "common/formats/anim_layers.h"
@@ -50,13 +48,7 @@ std::string WriteTexture(const Texture& texture) {
   return bytes;
 }
 
-template <typename Convert>
-AnimFrame Rescaled(const AnimFrame& frame, Convert convert) {
-  const auto [x, y, width, height] = frame.rect;
-  return {{convert(x), convert(y), convert(width), convert(height)},
-          {convert(frame.offset.x), convert(frame.offset.y)},
-          frame.flags};
-}
+int UnitsPerTexel(int scale) { return scale == 2 ? 2 : 1; }
 
 // The blocks of one frame in every layer, which several frames may share.
 struct Piece {
@@ -69,30 +61,28 @@ struct Piece {
   std::map<std::string, Image<Texture::Block>> layers;
 };
 
-// Sets `placed` to where the frame's pixels lie in the piece and on the canvas.
-Piece CompressFrame(Frame frame, glm::ivec2 position,
-                    const std::map<std::string, Texture>& textures,
-                    AnimFrame& placed) {
-  const Rect covered = CoveredBounds(frame.color);
-  const glm::ivec2 whole =
-      BlocksFor({covered.width, covered.height}) * kBlockSide;
+Image<Texture::Block> CompressLayer(const Image<Rgba>& pixels,
+                                    const std::string& name,
+                                    Texture::Format format) {
+  return Compress(pixels, format, HasCoverage(name)).blocks;
+}
+
+// Sets `rect` to where the frame's pixels lie in the piece. It has room for a
+// ring around them, into which their colours are smeared.
+Piece CompressFrame(Frame frame, const std::map<std::string, Texture>& textures,
+                    Rect& rect) {
+  const glm::ivec2 size(frame.color.width(), frame.color.height());
+  const int ring = frame.color.empty() ? 0 : 1;
+  const glm::ivec2 whole = BlocksFor(size + 2 * ring) * kBlockSide;
   ForEachLayer(frame, [&](auto& layer) {
-    if (!layer.empty())
-      layer = layer.Crop({covered.x, covered.y, whole.x, whole.y});
+    if (!layer.empty()) layer = layer.Crop({-ring, -ring, whole.x, whole.y});
   });
-  placed.rect = {0, 0, covered.width, covered.height};
-  placed.offset = position;
-  if (!covered.empty()) {
-    placed.offset +=
-        glm::ivec2(covered.x, covered.y) - glm::ivec2(glm::round(frame.pivot));
-  }
+  rect = {ring, ring, size.x, size.y};
   Piece piece;
   for (const auto& [name, texture] : textures) {
     const Image<Rgba> blank(whole.x, whole.y);
-    piece.layers[name] =
-        Compress(AnimLayerOfFrame(frame, name).value_or(blank), texture.format,
-                 /*alpha_is_coverage=*/name == "diffuse")
-            .blocks;
+    piece.layers[name] = CompressLayer(
+        AnimLayerOfFrame(frame, name).value_or(blank), name, texture.format);
   }
   return piece;
 }
@@ -117,8 +107,6 @@ Piece CopyFrame(const std::map<std::string, Texture>& textures,
 
 }  // namespace
 
-int AnimUnitsPerTexel(const AnimFile& file) { return file.scale == 2 ? 2 : 1; }
-
 absl::StatusOr<AnimSprite> AnimSprite::Open(const AnimFile& file, int entry) {
   const AnimEntry& stored = file.entries[entry];
   AnimSprite sprite;
@@ -132,15 +120,13 @@ absl::StatusOr<AnimSprite> AnimSprite::Open(const AnimFile& file, int entry) {
   if (!sprite.textures_.contains("diffuse")) {
     return InvalidArgument("there is no diffuse layer");
   }
-  // Rounds down, negative offsets too.
-  const auto to_texels = [&](int units) {
-    return AnimUnitsPerTexel(file) == 2 ? units >> 1 : units;
-  };
-  sprite.canvas_ = {to_texels(stored.canvas.x), to_texels(stored.canvas.y)};
+  const int units = sprite.units_ = UnitsPerTexel(file.scale);
+  sprite.canvas_ = stored.canvas;
   const glm::ivec2 size = sprite.textures_["diffuse"].size();
   for (const AnimFrame& frame : stored.frames) {
-    const Rect rect =
-        sprite.frames_.emplace_back(Rescaled(frame, to_texels)).rect;
+    Rect& rect = sprite.frames_.emplace_back(frame).rect;
+    rect = {rect.x / units, rect.y / units, rect.width / units,
+            rect.height / units};
     if (!rect.empty() &&
         (rect.x + rect.width > size.x || rect.y + rect.height > size.y ||
          std::max(rect.width, rect.height) > kMaxSide)) {
@@ -154,10 +140,24 @@ absl::StatusOr<AnimSprite> AnimSprite::Open(const AnimFile& file, int entry) {
   return sprite;
 }
 
-AnimSprite::AnimSprite(const std::map<std::string, Texture::Format>& formats,
-                       glm::ivec2 canvas)
-    : canvas_(canvas) {
-  for (const auto& [name, format] : formats) textures_[name].format = format;
+std::vector<AnimFrame> AnimSprite::frames() const {
+  std::vector<AnimFrame> frames = frames_;
+  for (AnimFrame& frame : frames) frame.offset = InTexels(frame.offset);
+  return frames;
+}
+
+std::vector<glm::ivec2> AnimSprite::Corners() const {
+  std::vector<glm::ivec2> corners;
+  corners.reserve(frames_.size());
+  for (const AnimFrame& frame : frames_) {
+    corners.push_back(frame.offset - assumed::UnitPosition(canvas_));
+  }
+  return corners;
+}
+
+void AnimSprite::SwitchScale(int scale) {
+  units_ = UnitsPerTexel(scale);
+  for (AnimFrame& frame : frames_) frame.rect = {};
 }
 
 Frame AnimSprite::ReadFrame(int number, glm::vec2 position) const {
@@ -166,7 +166,8 @@ Frame AnimSprite::ReadFrame(int number, glm::vec2 position) const {
   for (const auto& [name, texture] : textures_) {
     if (!frame.rect.empty()) layers[name] = Decompress(texture, frame.rect);
   }
-  return FrameFromAnimLayers(layers, position - glm::vec2(frame.offset));
+  return FrameFromAnimLayers(layers,
+                             position - glm::vec2(InTexels(frame.offset)));
 }
 
 absl::Status AnimSprite::ReplaceFrames(const std::map<int, Frame>& replacements,
@@ -174,10 +175,14 @@ absl::Status AnimSprite::ReplaceFrames(const std::map<int, Frame>& replacements,
   constexpr int64_t kMaxBlocks = assumed::kMaxTextureSide / kBlockSide;
   const absl::Status too_large = InvalidArgument(
       "the frames do not fit a texture of {} a side", assumed::kMaxTextureSide);
+  constexpr int kGutterBlocks = assumed::kGutter / kBlockSide;
+  const glm::ivec2 origin = assumed::StatesCanvas(canvas_)
+                                ? assumed::UnitPosition(canvas_)
+                                : position * units_;
   std::vector<AnimFrame> frames = frames_;
-  if (!replacements.empty()) {
-    frames.resize(
-        std::max<size_t>(frames.size(), replacements.rbegin()->first + 1));
+  for (const auto& [number, frame] : replacements) {
+    frames.at(number).offset =
+        origin - glm::ivec2(glm::round(frame.pivot)) * units_;
   }
   std::vector<Piece> pieces;
   std::vector<size_t> piece_of_frame;
@@ -185,7 +190,7 @@ absl::Status AnimSprite::ReplaceFrames(const std::map<int, Frame>& replacements,
   for (int i = 0; i < std::ssize(frames); ++i) {
     Piece piece =
         replacements.contains(i)
-            ? CompressFrame(replacements.at(i), position, textures_, frames[i])
+            ? CompressFrame(replacements.at(i), textures_, frames[i].rect)
             : CopyFrame(textures_, frames[i]);
     piece_of_frame.push_back(std::ranges::find(pieces, piece) - pieces.begin());
     if (piece_of_frame.back() < pieces.size()) continue;
@@ -194,12 +199,17 @@ absl::Status AnimSprite::ReplaceFrames(const std::map<int, Frame>& replacements,
     pieces.push_back(std::move(piece));
   }
   std::vector<glm::ivec2> sizes(pieces.size());
-  std::ranges::transform(pieces, sizes.begin(), &Piece::size);
+  std::ranges::transform(pieces, sizes.begin(), [](const Piece& piece) {
+    return piece.size() + kGutterBlocks;
+  });
   const auto [places, pages] = PackRectangles(sizes, kMaxBlocks);
   if (pages.size() > 1) return too_large;
   const glm::ivec2 size = glm::max(pages.empty() ? glm::ivec2(0) : pages[0], 1);
   for (auto& [name, texture] : textures_) {
-    texture.blocks = {size.x, size.y};
+    // In DXT1, a block of zeros is opaque.
+    const Texture::Block clear =
+        CompressLayer({kBlockSide, kBlockSide}, name, texture.format)(0, 0);
+    texture.blocks = {size.x, size.y, clear};
     for (size_t i = 0; i < pieces.size(); ++i) {
       texture.blocks.Paste(pieces[i].layers[name], places[i].corner.x,
                            places[i].corner.y);
@@ -218,20 +228,23 @@ void AnimSprite::GrowCanvas() {
   glm::ivec2 margin(0);
   for (const AnimFrame& frame : frames_) {
     if (frame.rect.empty()) continue;
-    const glm::ivec2 size(frame.rect.width, frame.rect.height);
+    const glm::ivec2 size =
+        glm::ivec2(frame.rect.width, frame.rect.height) * units_;
     margin = glm::max(margin,
                       glm::max(-frame.offset, frame.offset + size - canvas_));
   }
+  // An even margin moves HD2's frames by whole texels, and HD's alike.
+  margin += margin % 2;
   canvas_ += 2 * margin;
   for (AnimFrame& frame : frames_) frame.offset += margin;
 }
 
 std::string AnimSprite::WriteInto(AnimFile file, int entry) const {
-  const int units = AnimUnitsPerTexel(file);
-  AnimEntry& stored = file.entries[entry] = {.canvas = canvas_ * units};
-  for (const AnimFrame& frame : frames_) {
-    stored.frames.push_back(
-        Rescaled(frame, [&](int texels) { return texels * units; }));
+  AnimEntry& stored =
+      file.entries[entry] = {.canvas = canvas_, .frames = frames_};
+  for (AnimFrame& frame : stored.frames) {
+    const auto [x, y, width, height] = frame.rect;
+    frame.rect = {x * units_, y * units_, width * units_, height * units_};
   }
   std::deque<std::string> written;
   for (const std::string& name : file.layers) {

@@ -33,8 +33,10 @@ Texture::Block EncodeBlock(std::span<const Rgba> pixels, Texture::Format format,
     std::ranges::transform(pixels, block.begin(), [](Rgba pixel) {
       return pixel.r < 128 ? '\0' : '\xFF';
     });
-  } else if (alpha_is_coverage && format != kDxt1 && least.a < most.a) {
-    // Or the clear pixels' black would take one of an edge's four colours.
+  } else if (alpha_is_coverage &&
+             (format == kDxt1 ? least.a < 128 : least.a < most.a)) {
+    // stb_dxt has no clear pixel in DXT1, and elsewhere would give the clear
+    // pixels' black one of an edge's four colours.
     squish::Compress(&pixels[0].r, block.data(),
                      SquishFlags(format) | squish::kWeightColourByAlpha);
   } else if (format == kDxt3) {

@@ -35,7 +35,8 @@ inline glm::ivec2 BlocksFor(glm::ivec2 pixels) {
 // `rect` must not start left of the texture, or above it.
 Image<Rgba> Decompress(const Texture& texture, const Rect& rect);
 
-// DXT1 drops alpha, and a mask keeps red alone, as 0 or 255.
+// DXT1 keeps one bit of an alpha that is coverage, and drops any other. A mask
+// keeps red alone, as 0 or 255.
 Texture Compress(const Image<Rgba>& image, Texture::Format format,
                  bool alpha_is_coverage = false);
 

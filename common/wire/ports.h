@@ -1,16 +1,18 @@
 // The names under which jobs take and give blobs. The client wires them
 // together, and the worker reads and writes them.
 //
-//   calibrate  in   art/I for a few poses; turret/calibration (optional)
-//              out  calibration, calibration-report
+//   calibrate  in   art/I for a few poses; hull/tilt, turret/tilt and
+//                   other/tilt/I (all optional)
+//              out  calibration, calibration-report, tilt
 //   pose       in   art, calibration; seat (optional)
 //              out  facts; as asked: frames, mesh, seat, .figure, .vdb, .glb,
 //              .vox
 //   assemble   in   calibration, calibration-report; per pose I: facts/I,
 //                   frames/I, mesh/I, art/I, turret/mesh/I (all optional)
 //              out  the unit's files
-//   game file  in   original; per unit U, under "U/": as assemble
-//              out  the file, and NAME.warnings.txt if there are any
+//   game file  in   original; per unit U, under "U/": as assemble; or for
+//                   lights, shifts/I (optional)
+//              out  the file, and NAME.warnings.txt if there are any; shifts
 //   shot       in   script; per cast member U and pose I: U/facts/I, U/mesh/I
 //              out  00000.png and so on
 
@@ -29,12 +31,19 @@ inline constexpr std::string_view kCalibrationReport = "calibration-report";
 inline constexpr std::string_view kFacts = "facts";
 inline constexpr std::string_view kFigure = ".figure";
 inline constexpr std::string_view kFrames = "frames";
+inline constexpr std::string_view kHullTilt = "hull/tilt";
 inline constexpr std::string_view kMesh = "mesh";
 inline constexpr std::string_view kOriginal = "original";
+inline constexpr std::string_view kOtherTilt = "other/tilt";
 inline constexpr std::string_view kScript = "script";
 inline constexpr std::string_view kSeat = "seat";
-inline constexpr std::string_view kTurretCalibration = "turret/calibration";
+inline constexpr std::string_view kShifts = "shifts";
+inline constexpr std::string_view kTilt = "tilt";
 inline constexpr std::string_view kTurretMesh = "turret/mesh";
+inline constexpr std::string_view kTurretTilt = "turret/tilt";
+
+// A calibration takes the tilts of this many other units at most.
+inline constexpr size_t kMaxOtherTilts = 7;
 
 // A game file's warnings. The client prints them, and writes no such file.
 inline constexpr std::string_view kWarningsSuffix = ".warnings.txt";

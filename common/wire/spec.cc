@@ -8,7 +8,7 @@ namespace eyebake {
 static_assert(static_cast<int>(UnitKind::kTurret) == v1::UnitKind_MAX);
 static_assert(static_cast<int>(Method::kRelief) == v1::Method_MAX);
 static_assert(static_cast<int>(Underside::kKeep) == v1::Underside_MAX);
-static_assert(static_cast<int>(GameFile::Format::kTurretOffsets) ==
+static_assert(static_cast<int>(GameFile::Format::kLights) ==
               v1::GameFile::Format_MAX);
 
 v1::Animation ToProto(const Animation& animation) {
@@ -17,6 +17,7 @@ v1::Animation ToProto(const Animation& animation) {
   message.mutable_poses()->Add(animation.poses.begin(), animation.poses.end());
   message.mutable_ms()->Add(animation.ms.begin(), animation.ms.end());
   message.set_loop(animation.loop);
+  message.set_next(animation.next);
   return message;
 }
 
@@ -24,7 +25,8 @@ Animation FromProto(const v1::Animation& message) {
   return {.name = message.name(),
           .poses = {message.poses().begin(), message.poses().end()},
           .ms = {message.ms().begin(), message.ms().end()},
-          .loop = message.loop()};
+          .loop = message.loop(),
+          .next = message.next()};
 }
 
 v1::DepthCode ToProto(const DepthCode& code) {
@@ -69,6 +71,11 @@ v1::GameFile ToProto(const GameFile& file) {
   message.set_path(file.path);
   message.set_source(file.source);
   message.set_image_id(file.image_id);
+  message.set_scale(file.scale);
+  message.set_art_scale(file.art_scale);
+  message.set_position_x(file.position.x);
+  message.set_position_y(file.position.y);
+  message.set_anim(file.anim);
   return message;
 }
 
@@ -76,7 +83,11 @@ GameFile FromProto(const v1::GameFile& message) {
   return {.format = static_cast<GameFile::Format>(message.format()),
           .path = message.path(),
           .source = message.source(),
-          .image_id = message.image_id()};
+          .image_id = message.image_id(),
+          .scale = message.scale(),
+          .art_scale = message.art_scale(),
+          .position = {message.position_x(), message.position_y()},
+          .anim = message.anim()};
 }
 
 v1::Outputs ToProto(const Outputs& outputs) {
@@ -167,6 +178,7 @@ v1::UnitSpec ToProto(const UnitSpec& unit) {
   message.set_turret(unit.turret);
   AddProtos(unit.game_files, message.mutable_game_files());
   message.mutable_warnings()->Add(unit.warnings.begin(), unit.warnings.end());
+  message.mutable_notes()->Add(unit.notes.begin(), unit.notes.end());
   return message;
 }
 
@@ -179,7 +191,8 @@ UnitSpec FromProto(const v1::UnitSpec& message) {
       .animations = FromProtos(message.animations()),
       .turret = message.turret(),
       .game_files = FromProtos(message.game_files()),
-      .warnings = {message.warnings().begin(), message.warnings().end()}};
+      .warnings = {message.warnings().begin(), message.warnings().end()},
+      .notes = {message.notes().begin(), message.notes().end()}};
   for (const v1::PoseSpec& pose : message.poses()) {
     unit.poses.push_back({.source_frame = pose.source_frame(),
                           .settings = FromProto(pose.settings()),

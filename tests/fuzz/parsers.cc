@@ -19,6 +19,7 @@
 #include "common/formats/anim_sprite.h"
 #include "common/formats/dds.h"
 #include "common/formats/frame_sets.h"
+#include "common/formats/lit.h"
 #include "common/formats/lo.h"
 #include "common/png.h"
 #include "common/status.h"
@@ -182,6 +183,7 @@ constexpr Parser kParsers[] = {
     {"animosity", Text<ParseAnimosityIndex>, true},
     {"grp", RunGrp},
     {"palette", Binary<ParsePalette>},
+    {"lit", Binary<ParseLit>, true},
     {"lo", Binary<ParseLo>, true},
     {"iscript", RunIscript, true},
     {"units_dat", Binary<ParseUnitsDat>},

@@ -1,4 +1,5 @@
-eyebake_library(bake common absl::flat_hash_map absl::int128 hwy::hwy TBB::tbb)
+eyebake_library(bake common absl::flat_hash_map absl::int128 Eigen3::Eigen
+                hwy::hwy TBB::tbb)
 
 # The subfolders call one another freely, so they are one library.
 file(GLOB_RECURSE parts CONFIGURE_DEPENDS *.cc)

@@ -30,7 +30,8 @@ struct PoseResult {
 
 // Runs on the calling thread's TBB arena, and gives the same bytes with any
 // number of threads. Empty art gives empty frames. InvalidArgument if the
-// request is past the engine's limits.
+// request is past the engine's limits, or its `method` leaves nothing of art
+// that is not empty.
 absl::StatusOr<PoseResult> BakePose(PoseArt art, const PoseRequest& request);
 
 }  // namespace eyebake

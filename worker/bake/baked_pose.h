@@ -23,13 +23,17 @@ struct PoseFacts {
   int views = 0;
   // IoU of the outlines and their own hull.
   float agreement = 0;
+  // IoU of the outlines and the finished model, drawn by the art's cameras.
+  float fit = 1;
   // The share of the eye-level picture that no frame drew.
   float unseen = 0;
   // How well the pose matches its mirror image, from 0 to 1.
   float symmetry = 0;
   // The lowest z of the shape; absent for an empty pose.
   std::optional<float> ground;
+  // What needs a person, and what was dealt with.
   std::vector<std::string> warnings;
+  std::vector<std::string> notes;
 };
 
 struct BakedPose {

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "common/stopwatch.h"
-#include "worker/bake/calibrate/depth_fit.h"
+#include "worker/bake/calibrate/depth_code.h"
 #include "worker/bake/calibrate/one_view.h"
 #include "worker/bake/calibrate/turntable_fit.h"
 #include "worker/bake/views/agreement.h"
@@ -24,32 +24,18 @@ using Frames = std::vector<Frame>;
 
 // The middle of the range in which such art is drawn.
 constexpr Degrees kDefaultTilt{40};
-// Outlines that leave the tilt more leeway than this do not tell it.
-constexpr Degrees kMostLeeway{12};
 // A cross-check this far from the tilt is worth a warning.
 constexpr double kDisagreement = 7;
 // So is a stated tilt that is this far from the outlines' own.
 constexpr double kStatedTiltSlack = 2;
-// A stated pivot may be this far off the axis without a warning, in pixels.
+// Outlines rule out a tilt at which they disagree this many times as much.
+constexpr float kRuledOut = 1.5F;
+// A stated pivot may be this far off the axis without a note, in pixels.
 constexpr float kPivotSlack = 1.5F;
-// More views than this cost time and tell nothing new.
-constexpr size_t kMostViews = 32;
-
-constexpr double kDepthZeroStep = 0.25;
-constexpr double kDepthScaleStep = 1.0 / 512;
-
-// The same, with the scale's step relative to its size.
-DepthCode Rounded(DepthCode code) {
-  int exponent = 0;
-  const double fraction = std::frexp(code.per_pixel, &exponent);
-  return {static_cast<float>(RoundedTo(code.zero, kDepthZeroStep)),
-          static_cast<float>(
-              std::ldexp(RoundedTo(fraction, kDepthScaleStep), exponent))};
-}
 
 Frames DistinctFrames(const PoseArt& pose) {
   CleanArt art = Clean(pose);
-  const size_t stride = StrideFor(art.distinct.size(), kMostViews);
+  const size_t stride = StrideFor(art.distinct.size(), kMostFittedViews);
   Frames frames;
   for (size_t i = 0; i < art.distinct.size(); i += stride) {
     frames.push_back(std::move(art.frames[art.distinct[i]]));
@@ -84,6 +70,18 @@ Degrees HullTilt(const Frames& frames, const Calibration& camera) {
   return Degrees(RoundedTo(moment / mass, kTiltStep));
 }
 
+// The median of the firm readings, or if there are none, of all.
+std::optional<Degrees> UsualTilt(std::span<const TiltReading> readings) {
+  const bool any_firm = std::ranges::any_of(readings, &TiltReading::firm);
+  std::vector<Degrees> tilts;
+  for (const TiltReading& reading : readings) {
+    if (reading.tilt && reading.firm == any_firm)
+      tilts.push_back(*reading.tilt);
+  }
+  if (tilts.empty()) return std::nullopt;
+  return Quantile(tilts, 0.5);
+}
+
 // Works through the evidence, the strongest first.
 class Calibrator {
  public:
@@ -103,20 +101,28 @@ class Calibrator {
                poses_.begin();
     values_ = {hints.tilt.value_or(kDefaultTilt), hints.axis_offset.value_or(0),
                hints.depth_code};
+    values_.tilt_stated = hints.tilt.has_value();
     if (hints.tilt) report_.tilt_source = "roster";
   }
 
-  CalibrationResult Run(std::optional<Degrees> turret_tilt) && {
+  CalibrationResult Run(const OtherTilts& others) && {
     if (turning_ > 0) ReadOutlines();
     if (!poses_.empty()) {
       report_.normals_tilt =
           TiltFromNormals(turntable_ ? *turntable_ : poses_[0]);
     }
-    if (report_.tilt_source.empty()) BorrowTilt(turret_tilt);
+    if (report_.tilt_source.empty()) {
+      BorrowTilt(others);
+    } else if (!hints_.tilt && others.hull.firm) {
+      FollowHull(*others.hull.tilt);
+    }
+    ReadDepth();
     RoundCamera();
-    if (!hints_.depth_code) ReadDepth();
     CrossCheck();
-    return {values_, std::move(report_)};
+    const std::string& source = report_.tilt_source;
+    const bool firm = source == "roster" || source == "outlines";
+    if (firm || source == "normals") result_.own = {values_.tilt, firm};
+    return std::move(result_);
   }
 
  private:
@@ -124,6 +130,11 @@ class Calibrator {
   void Warn(fmt::format_string<Args...> format, Args&&... args) {
     report_.warnings.push_back(
         fmt::format(format, std::forward<Args>(args)...));
+  }
+
+  template <typename... Args>
+  void Note(fmt::format_string<Args...> format, Args&&... args) {
+    report_.notes.push_back(fmt::format(format, std::forward<Args>(args)...));
   }
 
   void RoundCamera() {
@@ -144,6 +155,7 @@ class Calibrator {
     const TurntableFit fit = FitTurntable(rings, open);
     report_.residual = fit.camera.residual;
     report_.tilt_curve = TiltCurve(fit.rings, open);
+    rings_ = fit.rings;
     WarnOfFit(fit);
     if (fit.verdict == Verdict::kNoCamera) return;
 
@@ -210,15 +222,29 @@ class Calibrator {
     }
   }
 
-  void BorrowTilt(std::optional<Degrees> turret_tilt) {
-    if (turret_tilt) {
-      values_.tilt = *turret_tilt;
-      report_.tilt_source = "turret";
-    } else if (report_.normals_tilt) {
-      values_.tilt = *report_.normals_tilt;
-      report_.tilt_source = "normals";
-    } else {
-      report_.tilt_source = "default";
+  void BorrowTilt(const OtherTilts& others) {
+    const auto if_firm = [](const TiltReading& reading) {
+      return reading.firm ? reading.tilt : std::nullopt;
+    };
+    const std::pair<std::optional<Degrees>, const char*> sources[] = {
+        {if_firm(others.hull), "hull"},
+        {if_firm(others.turret), "turret"},
+        {report_.normals_tilt, "normals"},
+        {others.hull.tilt, "hull"},
+        {others.turret.tilt, "turret"},
+        {UsualTilt(others.units), "other_units"},
+        {kDefaultTilt, "default"}};
+    const auto& [tilt, source] = *std::ranges::find_if(
+        sources, [](const auto& entry) { return entry.first.has_value(); });
+    values_.tilt = *tilt;
+    report_.tilt_source = source;
+    RoundCamera();
+    if (report_.tilt_source == "other_units") {
+      Note(
+          "the art does not tell its tilt, so the other units' {:g} degrees is "
+          "used",
+          values_.tilt.value());
+    } else if (report_.tilt_source == "default") {
       Warn(
           "the art does not tell its tilt, so {:g} degrees is assumed; set "
           "`tilt`",
@@ -226,49 +252,50 @@ class Calibrator {
     }
   }
 
+  // One camera drew both, and the hull is the larger witness.
+  void FollowHull(Degrees tilt) {
+    const Degrees own(RoundedTo(values_.tilt.value(), kTiltStep));
+    const OutlineFit there =
+        FitOutlines(rings_, {.tilt = tilt, .axis_offset = hints_.axis_offset});
+    if (getenv("DBG"))
+      fprintf(stderr, "H own %.1f hull %.1f res %.3f there %.3f tol %.3f\n",
+              own.value(), tilt.value(), *report_.residual, there.residual,
+              Tolerance(rings_[0]));
+    if (own == tilt) return;
+    if (there.residual >
+        std::max(Tolerance(rings_[0]), kRuledOut * *report_.residual)) {
+      Warn(
+          "its outlines show a tilt of {:g} degrees and rule out its hull's "
+          "{:g}; set `tilt` for both if you know it",
+          own.value(), tilt.value());
+      return;
+    }
+    if (std::abs((own - tilt).value()) > kStatedTiltSlack) {
+      Note(
+          "its outlines fit {:g} degrees best, but allow its hull's {:g}, "
+          "which is used",
+          own.value(), tilt.value());
+    }
+    values_.tilt = tilt;
+    values_.axis_offset = there.axis_offset;
+    report_.tilt_source = "hull";
+  }
+
   void ReadDepth() {
     const auto with_depth = std::ranges::find_if(poses_, HasDepth);
     if (with_depth == poses_.end()) return;
-    if (turntable_ && HasDepth(*turntable_)) {
-      ReadTurntableDepth();
-    } else {
-      ReadOneViewDepth(*with_depth);
-    }
-    if (!values_.depth_code) {
-      Warn(
-          "the depth layer does not match the shape and is ignored; check "
-          "`depth`");
-      return;
-    }
-    values_.depth_code = Rounded(*values_.depth_code);
-  }
-
-  // Depth pins the camera down more finely than the outlines do.
-  void ReadTurntableDepth() {
-    if (const std::optional<Calibration> fit =
-            FitDepth(*turntable_, values_, hints_)) {
-      values_ = *fit;
-      RoundCamera();
-    }
-  }
-
-  void ReadOneViewDepth(const Frames& frames) {
-    std::optional<float> scale = DepthScaleFromNormals(frames);
-    if (!scale) {
-      scale = DepthScaleFromSize(frames[0]);
-      if (!scale) return;
-      Warn(
-          "with no turntable and no normals, the depth layer's scale is a "
-          "guess; add `normal`, or set `depth_per_pixel` and `depth_zero`");
-    }
-    values_.depth_code = {
-        DepthZero(frames[0], values_.tilt, *scale, hints_.kind), *scale};
+    const bool turns = turntable_ && HasDepth(*turntable_);
+    RoundCamera();
+    ReadDepthCode({turns ? *turntable_ : *with_depth, turns}, hints_,
+                  {.tilt = report_.tilt_source == "outlines",
+                   .axis = !hints_.axis_offset},
+                  result_);
   }
 
   void CrossCheck() {
     if (hints_.pivot_stated && !hints_.axis_offset &&
         std::abs(values_.axis_offset) > kPivotSlack) {
-      Warn(
+      Note(
           "the unit turns about an axis {:g} px {} of its stated `pivot`; the "
           "axis is used",
           std::abs(values_.axis_offset),
@@ -295,17 +322,20 @@ class Calibrator {
   size_t turning_ = 0;
   // Those of a pose that the camera fits as the roster describes it.
   std::optional<Frames> turntable_;
-  Calibration values_;
-  CalibrationReport report_;
+  // The outlines that the camera was fitted to.
+  std::vector<Ring> rings_;
+  CalibrationResult result_;
+  Calibration& values_ = result_.values;
+  CalibrationReport& report_ = result_.report;
 };
 
 }  // namespace
 
 CalibrationResult Calibrate(std::span<const PoseArt> poses,
                             const CameraHints& hints,
-                            std::optional<Degrees> turret_tilt) {
+                            const OtherTilts& others) {
   const StageTimer timer("calibrate");
-  return Calibrator(poses, hints).Run(turret_tilt);
+  return Calibrator(poses, hints).Run(others);
 }
 
 }  // namespace eyebake

@@ -3,7 +3,6 @@
 #ifndef EYEBAKE_WORKER_BAKE_CALIBRATE_H_
 #define EYEBAKE_WORKER_BAKE_CALIBRATE_H_
 
-#include <optional>
 #include <span>
 
 #include "common/sprite.h"
@@ -12,11 +11,10 @@
 namespace eyebake {
 
 // `poses` are a few of the unit's, first pose first; any may be empty or no
-// turntable. `turret_tilt` serves a hull that has one view. Art that fits no
-// camera gets the best guess and a warning.
+// turntable. Art that fits no camera gets the best guess and a warning.
 CalibrationResult Calibrate(std::span<const PoseArt> poses,
                             const CameraHints& hints,
-                            std::optional<Degrees> turret_tilt = std::nullopt);
+                            const OtherTilts& others = {});
 
 }  // namespace eyebake
 

@@ -19,6 +19,24 @@ struct Calibration {
   float axis_offset = 0;
   // Absent when the art has no usable depth.
   std::optional<DepthCode> depth_code;
+  // The code reads levels after they are raised to this power.
+  float depth_gamma = 1;
+  // The roster gives the tilt, so no pose may try another.
+  bool tilt_stated = false;
+};
+
+// What a unit's own art or roster entry says of its tilt.
+struct TiltReading {
+  std::optional<Degrees> tilt;
+  // It is stated or from outlines, and not from normals alone.
+  bool firm = false;
+};
+
+// The same of a unit's hull or turret, and of the roster's other units.
+struct OtherTilts {
+  TiltReading hull;
+  TiltReading turret;
+  std::vector<TiltReading> units;
 };
 
 // Diagnostics for the artist. Nothing that is baked depends on them.
@@ -29,7 +47,8 @@ struct CalibrationReport {
     float residual = 0;
   };
 
-  // "roster", "outlines", "turret", "normals" or "default".
+  // "roster", "outlines", "hull", "turret", "normals", "other_units" or
+  // "default".
   std::string tilt_source;
   std::vector<Sample> tilt_curve;
   std::optional<float> residual;
@@ -37,11 +56,13 @@ struct CalibrationReport {
   std::optional<Degrees> hull_tilt;
   std::optional<Degrees> normals_tilt;
   std::vector<std::string> warnings;
+  std::vector<std::string> notes;
 };
 
 struct CalibrationResult {
   Calibration values;
   CalibrationReport report;
+  TiltReading own;
 };
 
 }  // namespace eyebake

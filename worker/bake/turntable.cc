@@ -9,17 +9,15 @@
 #include <optional>
 #include <utility>
 
-#include "common/status.h"
 #include "common/stopwatch.h"
 #include "worker/bake/draw/palette.h"
 #include "worker/bake/draw/redraw.h"
 #include "worker/bake/draw/skin.h"
+#include "worker/bake/views/prepare.h"
 
 namespace eyebake {
 namespace {
 
-constexpr float kFinestVoxel = 0.25f;
-constexpr float kCoarsestVoxel = 16;
 constexpr float kFaithfulVoxel = 2;
 
 // The heading that is drawn for an eye frame; the frame may be its mirror
@@ -67,55 +65,35 @@ void DrawEyeFrames(const Skin& skin, const Palette& palette,
 
 }  // namespace
 
-ShapeOptions ShapeOptionsFor(const PoseRequest& request) {
-  const PoseSettings& settings = request.settings;
-  const bool floats =
-      settings.kind == UnitKind::kFlyer || settings.kind == UnitKind::kHover;
-  return {.voxel = settings.voxel,
-          .underside = settings.underside.value_or(floats ? Underside::kRound
-                                                          : Underside::kCut),
-          .seat = request.seat,
-          .depth_is_estimated = !request.calibration.depth_code ||
-                                settings.method == Method::kHull};
-}
-
-absl::StatusOr<PoseResult> BakeTurntable(std::vector<View> views,
-                                         const PoseRequest& request) {
-  const float voxel = request.settings.voxel;
-  const bool in_range = voxel >= kFinestVoxel && voxel <= kCoarsestVoxel;
-  if (!in_range) {
-    return InvalidArgument("`voxel` is {}; it must be from {} to {}", voxel,
-                           kFinestVoxel, kCoarsestVoxel);
-  }
-  const ShapeOptions options = ShapeOptionsFor(request);
-  ASSIGN_OR_RETURN(Shape shape, BuildShape(views, options));
-
-  std::optional<StageTimer> timer(std::in_place, "skin");
-  const Skin skin = BuildSkin(shape.volume);
+PoseResult DrawTurntable(Solid solid, std::vector<View> views,
+                         const PoseRequest& request) {
+  std::optional<StageTimer> timer(std::in_place, "colour");
+  const Skin& skin = solid.skin;
   PoseResult result;
-  result.baked.facts.symmetry = shape.symmetry;
-  if (!skin.points.empty()) {
-    result.baked.facts.ground =
-        std::ranges::min(skin.points, {}, [](glm::vec3 point) {
-          return point.z;
-        }).z;
-  }
+  PoseFacts& facts = result.baked.facts;
+  facts.fit = solid.fit.iou;
+  facts.symmetry = solid.shape.symmetry;
+  facts.ground = std::ranges::min(skin.points, {}, [](glm::vec3 point) {
+                   return point.z;
+                 }).z;
 
-  timer.emplace("colour");
   // What a view shows must be judged by the shape itself where that may stray
   // from the depth: if the depth is a guess, or the voxels are large.
-  if (options.depth_is_estimated || voxel > kFaithfulVoxel) {
-    for (View& view : views) view.depth = {};
+  if (solid.depth == DepthUse::kAll &&
+      request.settings.voxel <= kFaithfulVoxel) {
+    for (View& view : views) {
+      view.depth = DecodeDepth(view.frame, request.calibration);
+    }
   }
   const auto palette =
-      std::make_shared<const Palette>(views, skin, shape.mirror);
+      std::make_shared<const Palette>(views, skin, solid.shape.mirror);
   views.clear();
 
   timer.emplace("redraw");
   if (request.want_frames)
     DrawEyeFrames(skin, *palette, request.settings, result.baked);
   if (request.want_model) {
-    result.model = Model{std::move(shape.volume),
+    result.model = Model{std::move(solid.shape.volume),
                          [palette](glm::vec3 point, glm::vec3 normal) {
                            return palette->PaintAt(point, normal);
                          }};

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "common/status.h"
 #include "worker/bake/turret.h"
@@ -43,12 +44,24 @@ Json ToJson(const std::vector<T>& values) {
   return list;
 }
 
+// The poses that an animation shows, or all if none does.
+std::set<size_t> ShownPoses(const UnitSpec& spec) {
+  std::set<size_t> shown;
+  for (const Animation& animation : spec.animations) {
+    shown.insert(animation.poses.begin(), animation.poses.end());
+  }
+  if (!shown.empty()) return shown;
+  for (size_t i = 0; i < spec.poses.size(); ++i) shown.insert(i);
+  return shown;
+}
+
 // The median, which a jump or a collapse does not move. Reliefs only guess at
 // it, so they count when there is nothing else.
 float Ground(const BakedUnit& unit) {
   std::vector<float> solids;
   std::vector<float> reliefs;
-  for (const std::optional<BakedPose>& pose : unit.poses) {
+  for (const size_t index : ShownPoses(unit.spec)) {
+    const std::optional<BakedPose>& pose = unit.poses[index];
     if (!pose || !pose->facts.ground) continue;
     (pose->facts.method == Method::kRelief ? reliefs : solids)
         .push_back(*pose->facts.ground);
@@ -58,27 +71,29 @@ float Ground(const BakedUnit& unit) {
   return grounds.empty() ? 0 : grounds[(grounds.size() - 1) / 2];
 }
 
-// The unit's own, then each of its poses' once, however many share it.
-Json Warnings(const BakedUnit& unit, const UnitFiles& files) {
-  Json warnings = unit.spec.warnings;
-  for (const auto* list :
-       {&unit.calibration.report.warnings, &files.warnings}) {
-    for (const std::string& text : *list) warnings.push_back(text);
+using Messages = std::vector<std::string>;
+
+// The unit's `own`, then each of its poses' once, however many share it.
+Json AllMessages(std::initializer_list<Messages> own, const BakedUnit& unit,
+                 Messages PoseFacts::*of_pose) {
+  Json all = Json::array();
+  for (const Messages& list : own) {
+    for (const std::string& text : list) all.push_back(text);
   }
   std::map<std::string, std::vector<size_t>> poses_by_text;
   for (size_t i = 0; i < unit.poses.size(); ++i) {
     if (!unit.poses[i]) continue;
-    for (const std::string& text : unit.poses[i]->facts.warnings) {
+    for (const std::string& text : unit.poses[i]->facts.*of_pose) {
       poses_by_text[text].push_back(i);
     }
   }
   for (const auto& [text, poses] : poses_by_text) {
-    warnings.push_back(poses.size() == 1
-                           ? fmt::format("pose {}: {}", poses[0], text)
-                           : fmt::format("pose {} and {} more: {}", poses[0],
-                                         poses.size() - 1, text));
+    all.push_back(poses.size() == 1
+                      ? fmt::format("pose {}: {}", poses[0], text)
+                      : fmt::format("pose {} and {} more: {}", poses[0],
+                                    poses.size() - 1, text));
   }
-  return warnings;
+  return all;
 }
 
 Json CalibrationJson(const CalibrationResult& calibration) {
@@ -86,6 +101,7 @@ Json CalibrationJson(const CalibrationResult& calibration) {
   return {{"source", report.tilt_source},
           {"axis_offset", ToJson(calibration.values.axis_offset)},
           {"depth_code", ToJson(calibration.values.depth_code)},
+          {"depth_gamma", ToJson(calibration.values.depth_gamma)},
           {"residual", ToJson(report.residual)},
           {"hull_tilt", ToJson(report.hull_tilt)},
           {"normals_tilt", ToJson(report.normals_tilt)},
@@ -105,6 +121,8 @@ Json AnimationsJson(const UnitSpec& spec) {
     animations[animation.name] = {{"poses", animation.poses},
                                   {"ms", animation.ms},
                                   {"loop", animation.loop}};
+    if (!animation.next.empty())
+      animations[animation.name]["next"] = animation.next;
   }
   return animations;
 }
@@ -118,10 +136,12 @@ Json PoseJson(const PoseSpec& spec, const std::optional<BakedPose>& pose) {
           {"directions", spec.settings.eye_headings.size()},
           {"views", facts.views},
           {"agreement", ToJson(facts.agreement)},
+          {"fit", ToJson(facts.fit)},
           {"symmetry", ToJson(facts.symmetry)},
           {"unseen", ToJson(facts.unseen)},
           {"ground", ToJson(facts.ground)},
-          {"warnings", facts.warnings}};
+          {"warnings", facts.warnings},
+          {"notes", facts.notes}};
 }
 
 // Where a frame shows `mount`. A western frame of a mirrored unit is a flipped
@@ -167,18 +187,23 @@ std::vector<glm::vec3> TurretMounts(const BakedUnit& unit) {
 std::string UnitJson(const BakedUnit& unit, const UnitFiles& files) {
   const UnitSpec& spec = unit.spec;
   const Calibration& camera = unit.calibration.values;
+  const CalibrationReport& report = unit.calibration.report;
   const PoseSettings& settings = spec.poses[0].settings;
-  Json json = {{"name", spec.name},
-               {"kind", KindName(spec.camera.kind)},
-               {"mirror", spec.camera.mirror},
-               {"tilt", ToJson(camera.tilt)},
-               {"source_pivot",
-                ToJson(spec.source_pivot + glm::vec2(camera.axis_offset, 0))},
-               {"art_scale", ToJson(spec.art_scale)},
-               {"voxel", ToJson(settings.voxel)},
-               {"ground", ToJson(Ground(unit))},
-               {"warnings", Warnings(unit, files)},
-               {"calibration", CalibrationJson(unit.calibration)}};
+  Json json = {
+      {"name", spec.name},
+      {"kind", KindName(spec.camera.kind)},
+      {"mirror", spec.camera.mirror},
+      {"tilt", ToJson(camera.tilt)},
+      {"source_pivot",
+       ToJson(spec.source_pivot + glm::vec2(camera.axis_offset, 0))},
+      {"art_scale", ToJson(spec.art_scale)},
+      {"voxel", ToJson(settings.voxel)},
+      {"ground", ToJson(Ground(unit))},
+      {"warnings", AllMessages({spec.warnings, report.warnings, files.warnings},
+                               unit, &PoseFacts::warnings)},
+      {"notes",
+       AllMessages({spec.notes, report.notes}, unit, &PoseFacts::notes)},
+      {"calibration", CalibrationJson(unit.calibration)}};
   if (files.eye) {
     Json& eye = json["eye"] = {{"tilt", ToJson(settings.eye_tilt)}};
     eye.update(LayoutJson(*files.eye));

@@ -16,13 +16,15 @@ absl::Status RunCalibrateJob(const v1::CalibrateJob& job, JobIo& io) {
     ASSIGN_OR_RETURN(PoseArt art, ReadArt(io, port::OfPose(port::kArt, i)));
     poses.push_back(std::move(art));
   }
-  std::optional<Degrees> turret_tilt;
-  if (io.Has(port::kTurretCalibration)) {
-    ASSIGN_OR_RETURN(const Calibration turret,
-                     ReadCalibration(io, port::kTurretCalibration));
-    turret_tilt = turret.tilt;
+  OtherTilts others{.units = std::vector<TiltReading>(port::kMaxOtherTilts)};
+  ASSIGN_OR_RETURN(others.hull, ReadTilt(io, port::kHullTilt));
+  ASSIGN_OR_RETURN(others.turret, ReadTilt(io, port::kTurretTilt));
+  for (size_t i = 0; i < others.units.size(); ++i) {
+    ASSIGN_OR_RETURN(others.units[i],
+                     ReadTilt(io, port::OfPose(port::kOtherTilt, i)));
   }
-  const CalibrationResult result = Calibrate(poses, hints, turret_tilt);
+  const CalibrationResult result = Calibrate(poses, hints, others);
+  RETURN_IF_ERROR(io.Write(port::kTilt, Encode(result.own)));
   RETURN_IF_ERROR(io.Write(port::kCalibration, Encode(result.values)));
   return io.Write(port::kCalibrationReport, Encode(result.report));
 }

@@ -78,6 +78,10 @@ absl::Status WriteModels(const v1::PoseJob& job, const Model& model,
   if (!job.want_figure() && !job.want_glb()) return absl::OkStatus();
 
   const Mesh mesh = BuildMesh(model, job.settings().max_triangles());
+  if (mesh.indices.empty() && facts.ground) {
+    return InvalidArgument(
+        "the model is empty though the art is not; try a smaller `voxel`");
+  }
   if (job.want_glb()) {
     ASSIGN_OR_RETURN(const std::string glb, EncodeGlb(mesh));
     RETURN_IF_ERROR(io.Publish(".glb", glb));

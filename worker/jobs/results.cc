@@ -44,6 +44,8 @@ std::string Encode(const Calibration& calibration) {
   v1::Calibration message;
   message.set_tilt(calibration.tilt.value());
   message.set_axis_offset(calibration.axis_offset);
+  message.set_depth_gamma(calibration.depth_gamma);
+  message.set_tilt_stated(calibration.tilt_stated);
   if (calibration.depth_code) {
     *message.mutable_depth_code() = ToProto(*calibration.depth_code);
   }
@@ -53,13 +55,31 @@ std::string Encode(const Calibration& calibration) {
 absl::StatusOr<Calibration> ReadCalibration(const JobIo& io,
                                             std::string_view input) {
   ASSIGN_OR_RETURN(const auto message, io.ReadMessage<v1::Calibration>(input));
-  Calibration calibration{Degrees(message.tilt()), message.axis_offset()};
+  Calibration calibration{.tilt = Degrees(message.tilt()),
+                          .axis_offset = message.axis_offset(),
+                          .depth_gamma = message.depth_gamma(),
+                          .tilt_stated = message.tilt_stated()};
   if (message.has_depth_code()) {
     calibration.depth_code = FromProto(message.depth_code());
   }
-  RETURN_IF_ERROR(Validate(CameraHints{
-      calibration.tilt, calibration.axis_offset, calibration.depth_code}));
+  RETURN_IF_ERROR(Validate(calibration));
   return calibration;
+}
+
+std::string Encode(const TiltReading& reading) {
+  v1::TiltReading message;
+  if (reading.tilt) message.set_tilt(reading.tilt->value());
+  message.set_firm(reading.firm);
+  return message.SerializeAsString();
+}
+
+absl::StatusOr<TiltReading> ReadTilt(const JobIo& io, std::string_view input) {
+  if (!io.Has(input)) return TiltReading();
+  ASSIGN_OR_RETURN(const auto message, io.ReadMessage<v1::TiltReading>(input));
+  if (!message.has_tilt()) return TiltReading();
+  const Degrees tilt(message.tilt());
+  RETURN_IF_ERROR(Validate(CameraHints{.tilt = tilt}));
+  return TiltReading{tilt, message.firm()};
 }
 
 std::string Encode(const CalibrationReport& report) {
@@ -76,6 +96,7 @@ std::string Encode(const CalibrationReport& report) {
     message.set_normals_tilt(report.normals_tilt->value());
   message.mutable_warnings()->Add(report.warnings.begin(),
                                   report.warnings.end());
+  message.mutable_notes()->Add(report.notes.begin(), report.notes.end());
   return message.SerializeAsString();
 }
 
@@ -85,7 +106,8 @@ absl::StatusOr<CalibrationReport> ReadCalibrationReport(
                    io.ReadMessage<v1::CalibrationReport>(input));
   CalibrationReport report{
       .tilt_source = message.tilt_source(),
-      .warnings = {message.warnings().begin(), message.warnings().end()}};
+      .warnings = {message.warnings().begin(), message.warnings().end()},
+      .notes = {message.notes().begin(), message.notes().end()}};
   for (const v1::CalibrationReport::Sample& sample : message.tilt_curve()) {
     report.tilt_curve.push_back({Degrees(sample.tilt()), sample.residual()});
   }
@@ -102,10 +124,12 @@ std::string Encode(const PoseFacts& facts) {
   message.set_method(static_cast<v1::Method>(facts.method));
   message.set_views(facts.views);
   message.set_agreement(facts.agreement);
+  message.set_fit(facts.fit);
   message.set_unseen(facts.unseen);
   message.set_symmetry(facts.symmetry);
   if (facts.ground) message.set_ground(*facts.ground);
   message.mutable_warnings()->Add(facts.warnings.begin(), facts.warnings.end());
+  message.mutable_notes()->Add(facts.notes.begin(), facts.notes.end());
   return message.SerializeAsString();
 }
 
@@ -118,9 +142,11 @@ absl::StatusOr<PoseFacts> ReadFacts(const JobIo& io, std::string_view input) {
       .method = static_cast<Method>(message.method()),
       .views = message.views(),
       .agreement = message.agreement(),
+      .fit = message.fit(),
       .unseen = message.unseen(),
       .symmetry = message.symmetry(),
-      .warnings = {message.warnings().begin(), message.warnings().end()}};
+      .warnings = {message.warnings().begin(), message.warnings().end()},
+      .notes = {message.notes().begin(), message.notes().end()}};
   if (message.has_ground()) facts.ground = message.ground();
   return facts;
 }

@@ -15,6 +15,7 @@ namespace eyebake {
 
 std::string Encode(const Calibration& calibration);
 std::string Encode(const CalibrationReport& report);
+std::string Encode(const TiltReading& reading);
 std::string Encode(const PoseFacts& facts);
 std::string Encode(const Mesh& mesh);
 
@@ -23,6 +24,8 @@ absl::StatusOr<Calibration> ReadCalibration(const JobIo& io,
                                             std::string_view input);
 absl::StatusOr<CalibrationReport> ReadCalibrationReport(const JobIo& io,
                                                         std::string_view input);
+// Without a tilt if there is no such input.
+absl::StatusOr<TiltReading> ReadTilt(const JobIo& io, std::string_view input);
 absl::StatusOr<PoseFacts> ReadFacts(const JobIo& io, std::string_view input);
 // Empty if there is no such input, as when its pose failed.
 absl::StatusOr<Mesh> ReadMesh(const JobIo& io, std::string_view input);

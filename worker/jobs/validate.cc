@@ -6,6 +6,7 @@
 #include "common/names.h"
 #include "common/sprite.h"
 #include "common/status.h"
+#include "worker/bake/views/depth_layer.h"
 
 namespace eyebake {
 namespace {
@@ -19,6 +20,8 @@ template <typename Enum>
 bool UpTo(Enum value, Enum last) {
   return value >= Enum() && value <= last;
 }
+
+bool IsArtScale(int scale) { return scale == 1 || scale == 2 || scale == 4; }
 
 absl::Status Require(bool sound, std::string_view what) {
   if (sound) return absl::OkStatus();
@@ -34,6 +37,14 @@ absl::Status Validate(const CameraHints& hints) {
                      Within(code.zero, kMaxPixels) &&
                      Within(code.per_pixel, kMaxPixels) &&
                      code.per_pixel != 0 && UpTo(hints.kind, UnitKind::kTurret),
+                 "camera values");
+}
+
+absl::Status Validate(const Calibration& calibration) {
+  RETURN_IF_ERROR(Validate(CameraHints{
+      calibration.tilt, calibration.axis_offset, calibration.depth_code}));
+  return Require(calibration.depth_gamma >= 1 / kMostGamma &&
+                     calibration.depth_gamma <= kMostGamma,
                  "camera values");
 }
 
@@ -85,6 +96,13 @@ absl::Status Validate(const UnitSpec& unit) {
     RETURN_IF_ERROR(Require(
         pose.settings.eye_headings == unit.poses[0].settings.eye_headings,
         "eye headings"));
+  }
+  for (const GameFile& file : unit.game_files) {
+    RETURN_IF_ERROR(Require(IsArtScale(file.scale) &&
+                                IsArtScale(file.art_scale) &&
+                                Within(file.position.x, kMaxPixels) &&
+                                Within(file.position.y, kMaxPixels),
+                            "game files"));
   }
   return absl::OkStatus();
 }

@@ -8,6 +8,7 @@
 
 #include "absl/status/status.h"
 #include "common/unit_spec.h"
+#include "worker/bake/calibration.h"
 #include "worker/export/mesh.h"
 
 namespace eyebake {
@@ -15,6 +16,7 @@ namespace eyebake {
 inline constexpr int kMaxPosesPerUnit = 100'000;
 
 absl::Status Validate(const CameraHints& hints);
+absl::Status Validate(const Calibration& calibration);
 absl::Status Validate(const PoseSettings& settings);
 absl::Status Validate(std::span<const TurretOffset> offsets);
 absl::Status Validate(std::span<const Animation> animations, int poses);

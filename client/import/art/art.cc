@@ -29,6 +29,10 @@ void ImportLog::Warn(std::string warning) {
   }
 }
 
+void ImportLog::Note(std::string note) {
+  if (std::ranges::count(notes_, note) == 0) notes_.push_back(std::move(note));
+}
+
 const std::filesystem::path& ImportLog::Use(const std::filesystem::path& path) {
   return *files_.insert(path).first;
 }

@@ -30,8 +30,9 @@ class ImportLog {
   std::nullopt_t Refuse(std::string_view key, const absl::Status& status);
   // A fault on a line of another file.
   std::nullopt_t Refuse(Problem problem);
-  // Repeats are dropped.
+  // What needs a person, and what was dealt with. Repeats are dropped.
   void Warn(std::string warning);
+  void Note(std::string note);
   // The import depends on this file, which need not exist.
   const std::filesystem::path& Use(const std::filesystem::path& path);
 
@@ -40,12 +41,14 @@ class ImportLog {
   bool full() const;
   const Problems& problems() const { return problems_; }
   const std::vector<std::string>& warnings() const { return warnings_; }
+  const std::vector<std::string>& notes() const { return notes_; }
   const std::set<std::filesystem::path>& files() const { return files_; }
 
  private:
   const RosterUnit& unit_;
   Problems problems_;
   std::vector<std::string> warnings_;
+  std::vector<std::string> notes_;
   std::set<std::filesystem::path> files_;
 };
 

@@ -154,6 +154,19 @@ absl::StatusOr<AnimLayers> AnimosityExport::ReadFrame(int number) {
   return layers;
 }
 
+absl::StatusOr<glm::bvec2> AnimosityExport::FarEdgesReached() {
+  const Layer& diffuse =
+      *std::ranges::find(index_.layers, "diffuse", &Layer::name);
+  glm::bvec2 reached(false);
+  for (int number = 0; number < index_.frame_count; ++number) {
+    ASSIGN_OR_RETURN(const Image<Rgba> cell, ReadCell(diffuse, number));
+    const Rect covered = CoveredBounds(cell);
+    reached.x |= covered.x + covered.width == cell_.x;
+    reached.y |= covered.y + covered.height == cell_.y;
+  }
+  return reached;
+}
+
 std::filesystem::path AnimosityExport::PathOf(const Layer& layer,
                                               int number) const {
   const Grid* grid = GridOf(layer, number);

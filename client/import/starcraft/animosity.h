@@ -54,6 +54,8 @@ class AnimosityExport {
 
   // With the channels where the .anim file had them.
   absl::StatusOr<AnimLayers> ReadFrame(int number);
+  // Whether any frame reaches the cells' right edge, and their bottom one.
+  absl::StatusOr<glm::bvec2> FarEdgesReached();
 
  private:
   AnimosityExport() = default;

@@ -63,13 +63,17 @@ void Inherit(const RosterUnit& parent, const Companion& companion,
   inherit("turret", child.turret, "");
   inherit("tilt", child.tilt, parent.tilt);
   inherit("art_scale", child.art_scale, parent.art_scale);
-  inherit("eye_tilt", child.settings.eye_tilt, parent.settings.eye_tilt);
   inherit("voxel", child.settings.voxel, parent.settings.voxel);
   inherit("max_triangles", child.settings.max_triangles,
           parent.settings.max_triangles);
-  inherit("eye_directions", child.eye_directions, parent.eye_directions);
-  inherit("eye_directions", child.eye_at_art_headings,
-          parent.eye_at_art_headings);
+  child.FollowEyeCameraOf(parent);
+  // A layer that is of no use in the body is of none in its parts.
+  for (const auto& [key, path] : {std::pair("depth", &SheetKeys::depth),
+                                  std::pair("normal", &SheetKeys::normal)}) {
+    if (!parent.DropsLayer(key, parent.sheets.*path)) continue;
+    inherit(key, child.sheets.*path, "");
+    child.key_lines.emplace(key, parent.line);
+  }
   const StarCraftKeys& keys = child.starcraft = companion.keys;
   child.parent = parent.name;
   child.recipe += fmt::format(

@@ -145,18 +145,33 @@ absl::StatusOr<Script> Game::ScriptOf(int image_id) {
 }
 
 std::vector<int> Game::PartsOf(int image_id) {
-  std::vector<int> parts;
-  const Script script = ScriptOf(image_id).value_or(Script{});
-  for (const int part : script.attached_images) {
-    const ImageRecord* image = FindImage(part);
-    const bool is_effect =
-        part < std::ssize(relations_) && relations_[part].is_shadow_or_glow;
-    if (image && image->DrawsPlainly() && !is_effect && part != image_id &&
-        std::ranges::count(parts, part) == 0) {
-      parts.push_back(part);
+  constexpr size_t kMaxParts = 16;
+  const auto script_of = [&](int id) {
+    return ScriptOf(id).value_or(Script{});
+  };
+  // A part may attach further ones.
+  std::vector<int> images = {image_id};
+  for (size_t i = 0; i < images.size(); ++i) {
+    for (const int part : script_of(images[i]).attached_images) {
+      const ImageRecord* image = FindImage(part);
+      const bool is_effect =
+          part < std::ssize(relations_) && relations_[part].is_shadow_or_glow;
+      if (image && image->DrawsPlainly() && !is_effect &&
+          images.size() <= kMaxParts && std::ranges::count(images, part) == 0 &&
+          !script_of(part).is_transient) {
+        images.push_back(part);
+      }
     }
   }
-  return parts;
+  return {images.begin() + 1, images.end()};
+}
+
+std::vector<int> Game::ImagesInFileOf(int owner) const {
+  std::vector<int> images = {owner};
+  for (int id = 0; id < std::ssize(relations_); ++id) {
+    if (id != owner && relations_[id].file_of == owner) images.push_back(id);
+  }
+  return images;
 }
 
 absl::StatusOr<Palette> Game::LoadPalette() {

@@ -53,16 +53,18 @@ class Game {
   absl::StatusOr<Script> ScriptOf(int image_id);
   // The images of the solid parts that its script attaches.
   std::vector<int> PartsOf(int image_id);
+  // `owner`, and the images that use its HD and HD2 files.
+  std::vector<int> ImagesInFileOf(int owner) const;
   absl::StatusOr<Palette> LoadPalette();
 
+  // In the mod, or else the base game; empty if in neither.
+  std::filesystem::path Find(std::string_view path);
   // Valid as long as this object.
   absl::StatusOr<std::string_view> Read(const std::filesystem::path& path);
   absl::StatusOr<const AnimFile*> ReadAnim(const std::filesystem::path& path);
 
  private:
   absl::Status CheckSkin() const;
-  // In the mod, or else the base game; empty if in neither.
-  std::filesystem::path Find(std::string_view path);
   std::string TablePath(int name_index) const;
   std::vector<int> FileOwners(int image_id, ArtVariant variant) const;
   std::vector<std::string> ArtPaths(int owner, ArtVariant variant) const;

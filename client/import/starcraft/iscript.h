@@ -20,11 +20,14 @@ struct PlayedFrame {
 };
 
 struct ScriptAnimation {
-  // "Init", "Walking" and so on.
+  // "Init", "Walking" and so on; or "WalkingLeadIn" for what plays once before
+  // the loop of that name.
   std::string name;
   // In order, with no branch taken.
   std::vector<PlayedFrame> frames;
   bool loops = false;
+  // The looping animation, or its lead-in, that this one runs on into.
+  std::string next;
 };
 
 struct Script {
@@ -32,8 +35,10 @@ struct Script {
   std::vector<ScriptAnimation> animations;
   // What only a branch leads to.
   std::vector<PlayedFrame> other_frames;
-  // The images that Init lays over or under this one.
+  // The images that it lays over or under this one as it is made or completed.
   std::vector<int> attached_images;
+  // Its image removes itself, as a puff of dust does.
+  bool is_transient = false;
 };
 
 // NotFound if the file has no script of that id.

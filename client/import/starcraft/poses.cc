@@ -24,6 +24,17 @@ std::map<int, bool> PlayedFrames(const Script& script) {
   return played;
 }
 
+// `room` is the count of frames up to the next that is played.
+bool StartsSet(const std::map<int, bool>& played, int frame, int room,
+               int directions) {
+  if (!played.contains(frame)) return room >= directions;
+  // A script may also show one direction of a set by its own number, but a run
+  // of frames is an animation of single ones.
+  if (played.at(frame)) return room > 1;
+  // Some deaths show one direction only, and are stored in sets all the same.
+  return room >= directions && !played.contains(frame - 1);
+}
+
 }  // namespace
 
 std::vector<Art::Pose> CutIntoPoses(int frame_count, int directions,
@@ -33,12 +44,8 @@ std::vector<Art::Pose> CutIntoPoses(int frame_count, int directions,
   for (int frame = 0; frame < frame_count;) {
     const auto next = played.upper_bound(frame);
     const int room = (next == played.end() ? frame_count : next->first) - frame;
-    // A script may also show one direction of a set by its own number, but a
-    // run of frames is an animation of single ones.
-    const bool starts_set = played.contains(frame)
-                                ? played.at(frame) && room > 1
-                                : room >= directions;
-    const bool turns = starts_set && frame + directions <= frame_count;
+    const bool turns = StartsSet(played, frame, room, directions) &&
+                       frame + directions <= frame_count;
     poses.push_back({frame, turns});
     frame += turns ? directions : 1;
   }
@@ -50,9 +57,15 @@ std::vector<Animation> ScriptAnimations(const Script& script,
                                         int frame_count) {
   std::vector<Animation> animations;
   for (const ScriptAnimation& source : script.animations) {
-    Animation animation{.name = source.name, .loop = source.loops};
+    Animation animation{
+        .name = source.name, .loop = source.loops, .next = source.next};
     for (const PlayedFrame& played : source.frames) {
-      if (played.frame >= frame_count) continue;
+      // The game draws between ticks, so it never shows a frame that is
+      // replaced at once. The last one stays.
+      const bool stays = &played == &source.frames.back() &&
+                         (!source.loops || animation.poses.empty());
+      if (played.frame >= frame_count || (played.ticks == 0 && !stays))
+        continue;
       const auto after = std::ranges::upper_bound(poses, played.frame, {},
                                                   &Art::Pose::source_frame);
       animation.poses.push_back(static_cast<int>(after - poses.begin()) - 1);

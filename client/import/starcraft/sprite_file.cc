@@ -56,9 +56,9 @@ absl::StatusOr<SpriteFile> OpenAnim(const fs::path& path, int owner,
   if (!canvas && !log.unit().pose.pivot) log.Warn(std::string(kGuessedCanvas));
   const glm::vec2 position =
       assumed::UnitPosition(canvas.value_or(GuessCanvas(sprite.frames())));
-  return SpriteFile{.frame_count = static_cast<int>(sprite.frames().size()),
+  return SpriteFile{.frame_count = sprite.frame_count(),
                     .scale = file->scale,
-                    .is_anim = true,
+                    .anim_position = position,
                     .read = [position, sprite = std::move(sprite)](int number) {
                       return OnCanvas(sprite.ReadFrame(number, position),
                                       position);
@@ -95,24 +95,47 @@ int ExportScale(const AnimosityIndex& index, std::optional<ArtVariant> stated) {
   return is(ArtVariant::kHd2, "_hd2") ? 2 : 4;
 }
 
+// An export's cells end where the canvas does, unless a frame sticks out of it.
+// Only then is the GRP's canvas, which is often another, the better guess.
+absl::StatusOr<glm::ivec2> ExportCanvas(AnimosityExport& frames,
+                                        std::optional<glm::ivec2> classic,
+                                        ImportLog& log) {
+  const glm::ivec2 offset = frames.index().offset;
+  const glm::ivec2 extent = frames.cell() + offset;
+  ASSIGN_OR_RETURN(const glm::bvec2 reached, frames.FarEdgesReached());
+  glm::ivec2 canvas = extent;
+  for (const int axis : {0, 1}) {
+    if (!reached[axis]) continue;
+    if (classic) {
+      canvas[axis] = std::min(extent[axis], (*classic)[axis]);
+    } else if (offset[axis] != 0 && !log.unit().pose.pivot) {
+      // Frames that overhang on one side may well do so on the other.
+      log.Warn(std::string(kGuessedCanvas));
+    }
+  }
+  return canvas;
+}
+
 absl::StatusOr<SpriteFile> OpenExport(const fs::path& path,
                                       std::optional<int> image_id, Game& game,
                                       ImportLog& log) {
   ASSIGN_OR_RETURN(AnimosityExport frames, AnimosityExport::Open(path, log));
-  const glm::ivec2 offset = frames.index().offset;
   const int scale = ExportScale(frames.index(), log.unit().starcraft.variant);
-  const std::optional<glm::ivec2> classic =
+  std::optional<glm::ivec2> classic =
       image_id ? game.GrpCanvas(*image_id) : std::nullopt;
-  // Frames that overhang on one side may well do so on the other.
-  if (!classic && offset != glm::ivec2(0) && !log.unit().pose.pivot) {
-    log.Warn(std::string(kGuessedCanvas));
-  }
-  const glm::vec2 position = assumed::UnitPosition(
-      classic ? *classic * scale : frames.cell() + offset);
+  if (classic) *classic *= scale;
   SpriteFile sprite{.frame_count = frames.index().frame_count, .scale = scale};
-  sprite.read = [=](int number) mutable -> absl::StatusOr<Cell> {
+  // SD states no canvas of its own. Any other is found on the first read, since
+  // that takes decoding.
+  std::optional<glm::ivec2> canvas = scale == 1 ? classic : std::nullopt;
+  sprite.read = [=, &log](int number) mutable -> absl::StatusOr<Cell> {
+    if (!canvas) {
+      ASSIGN_OR_RETURN(canvas, ExportCanvas(frames, classic, log));
+    }
+    const glm::vec2 position = assumed::UnitPosition(*canvas);
     ASSIGN_OR_RETURN(const AnimLayers layers, frames.ReadFrame(number));
-    return OnCanvas(FrameFromAnimLayers(layers, position - glm::vec2(offset)),
+    return OnCanvas(FrameFromAnimLayers(
+                        layers, position - glm::vec2(frames.index().offset)),
                     position);
   };
   return sprite;

@@ -15,9 +15,10 @@ struct SpriteFile {
   int frame_count = 0;
   // Texels per classic pixel.
   int scale = 1;
-  bool is_anim = false;
-  // A cell is the canvas. It stays valid without the Game, and errors name the
-  // file.
+  // Set for an .anim alone: where the unit stands on its canvas.
+  std::optional<glm::ivec2> anim_position;
+  // A cell is the canvas. It needs the log but not the Game, and errors name
+  // the file.
   std::function<absl::StatusOr<Cell>(int number)> read;
 };
 

@@ -2,11 +2,18 @@
 
 #include "client/import/starcraft/poses.h"
 #include "client/import/starcraft/sprite_file.h"
+#include "client/import/starcraft/written_files.h"
 #include "common/formats/frame_sets.h"
 #include "common/status.h"
 
 namespace eyebake {
 namespace {
+
+void DropUnwantedLayers(const RosterUnit& unit, Frame& frame) {
+  if (unit.DropsLayer("depth", unit.sheets.depth)) frame.depth = {};
+  if (unit.DropsLayer("normal", unit.sheets.normal)) frame.normal = {};
+  if (unit.DropsLayer("team", unit.sheets.team)) frame.team = {};
+}
 
 class StarCraftReader {
  public:
@@ -34,8 +41,10 @@ class StarCraftReader {
     }
     art_.scale = static_cast<float>(sprite.scale);
     RETURN_IF_ERROR(CutFrames(sprite.frame_count));
-    if (sprite.is_anim && KeepsGameDirections()) {
-      art_.game_files.push_back(file);
+    if (sprite.anim_position && KeepsGameDirections()) {
+      file.scale = sprite.scale;
+      art_.game_files =
+          FilesToWrite(file, *sprite.anim_position, image_id_, game_, log_);
     }
     if (image_id_) DescribeUnit();
     art_.read = [read = std::move(sprite.read), poses = art_.poses,
@@ -43,6 +52,7 @@ class StarCraftReader {
                  &log = log_](int pose, int direction) -> std::optional<Cell> {
       absl::StatusOr<Cell> cell = read(poses[pose].source_frame + direction);
       if (!cell.ok()) return log.Refuse(key, cell.status());
+      DropUnwantedLayers(log.unit(), cell->frame);
       return *std::move(cell);
     };
     return std::move(art_);

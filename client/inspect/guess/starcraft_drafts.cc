@@ -6,6 +6,7 @@
 #include "client/import/starcraft/game.h"
 #include "client/inspect/guess/file_names.h"
 #include "client/inspect/guess/index_files.h"
+#include "client/inspect/guess/starcraft_names.h"
 #include "client/roster/keys.h"
 #include "client/roster/paths.h"
 #include "client/text/text.h"
@@ -39,12 +40,13 @@ absl::StatusOr<std::vector<Draft>> DraftGame(const fs::path& folder) {
   std::set<std::string> names;
   for (const auto& [id, art] : found) {
     if (brought.contains(id)) continue;
-    const std::string stem =
-        fs::path(game.GrpPath(*game.ImageOfUnit(id))).stem();
+    const std::optional<std::string> name = StarCraftName(
+        id, fs::path(game.GrpPath(*game.ImageOfUnit(id))).stem().native());
+    if (!name) continue;
     Draft& draft = drafts.emplace_back();
-    draft.name = !stem.empty() && names.insert(stem).second
-                     ? stem
-                     : fmt::format("{}_{}", stem.empty() ? "unit" : stem, id);
+    draft.name = !name->empty() && names.insert(*name).second
+                     ? *name
+                     : fmt::format("{}_{}", name->empty() ? "unit" : *name, id);
     draft.AddPath("starcraft", folder);
     draft.Add("unit_id", std::to_string(id),
               fmt::format("{}, from {}", KindName(game.units()[id].kind),

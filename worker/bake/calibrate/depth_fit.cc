@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "worker/bake/views/depth_layer.h"
 #include "worker/bake/views/outline.h"
 #include "worker/bake/views/pixels.h"
 
@@ -24,6 +25,8 @@ constexpr double kWantedSamples = 8000;
 constexpr int kSlopeReach = 2;
 // Of the lifted pixels, this share must land within a pixel or so.
 constexpr double kLeastLanded = 0.35;
+// Sound depth misfits less than this, mostly where one view hides it.
+constexpr double kCleanMisfit = 0.25;
 // The fit closes in to this many pixels. Until then, one sample in so many will
 // do.
 constexpr double kLastReach = 1.5;
@@ -35,7 +38,7 @@ Image<float> TrustedLevels(const Frame& frame) {
   CombineInto(levels.pixels(), frame.depth.pixels(), frame.color.pixels(),
               [](uint16_t depth, Rgba color) {
                 const float level = DepthLevel(depth);
-                return depth == 0 || color.a < 240 ? kNoDepth : level;
+                return depth == 0 || !IsOpaque(color) ? kNoDepth : level;
               });
   return levels;
 }
@@ -184,6 +187,7 @@ struct Equations {
   glm::dvec4 pull{0};
   double tried = 0;
   double landed = 0;
+  double misfit = 0;
 };
 
 // Each pixel pulls by its distance from the target's surface, unless that is
@@ -214,6 +218,7 @@ void AddTransfer(const Transfer& transfer, const Guess& guess, double reach,
         (at.z - guess[kOffset] - guess[kSlope] * surface.x) / stretch;
     if (std::isnan(miss)) continue;
     ++equations.tried;
+    ++equations.misfit;
     if (stretch > kSteepest || std::abs(miss) >= reach) continue;
     ++equations.landed;
     glm::dvec4 rate(-1, -surface.x, 0, 0);
@@ -225,6 +230,7 @@ void AddTransfer(const Transfer& transfer, const Guess& guess, double reach,
     rate[kSlope] -= miss / guess[kSlope];
     const double closeness = 1 - miss * miss / (reach * reach);
     const glm::dvec4 weighted = rate * (closeness * closeness);
+    equations.misfit -= closeness * closeness * closeness;
     equations.stiffness += glm::outerProduct(weighted, rate);
     equations.pull -= weighted * miss;
   }
@@ -244,11 +250,16 @@ Guess Solve(Equations equations, glm::bvec4 held) {
   return glm::inverse(equations.stiffness) * equations.pull;
 }
 
-}  // namespace
+struct DepthFit {
+  Calibration camera;
+  // Of the lifted pixels.
+  double landed = 0;
+  // Their mean loss, from 0 to 1.
+  double misfit = 1;
+};
 
-std::optional<Calibration> FitDepth(std::span<const Frame> frames,
-                                    const Calibration& start,
-                                    const CameraHints& hints) {
+std::optional<DepthFit> Descend(std::span<const Frame> frames,
+                                const Calibration& start, FreeValues free) {
   // The camera is freed only once the depth code is close.
   constexpr double kReaches[] = {16, 12, 8, 6, 4,          3,
                                  2,  2,  2, 2, kLastReach, kLastReach};
@@ -264,18 +275,82 @@ std::optional<Calibration> FitDepth(std::span<const Frame> frames,
       AddTransfer(transfer, *guess, reach, equations);
     }
     const bool far = reach > kCloseReach;
-    *guess += Solve(equations, {false, false, far || hints.tilt.has_value(),
-                                far || hints.axis_offset.has_value()});
+    *guess +=
+        Solve(equations, {false, false, far || !free.tilt, far || !free.axis});
   }
   const Guess& found = *guess;
-  if (equations.landed <= kLeastLanded * equations.tried ||
+  if (equations.tried == 0 ||
       !std::isnormal(static_cast<float>(found[kSlope]))) {
     return std::nullopt;
   }
-  return Calibration{
-      Degrees(found[kTilt]), static_cast<float>(found[kAxis]),
-      DepthCode{static_cast<float>(-found[kOffset] / found[kSlope]),
-                static_cast<float>(-1 / found[kSlope])}};
+  DepthFit fit{start, equations.landed / equations.tried};
+  fit.camera.tilt = Degrees(found[kTilt]);
+  fit.camera.axis_offset = static_cast<float>(found[kAxis]);
+  fit.camera.depth_code = {static_cast<float>(-found[kOffset] / found[kSlope]),
+                           static_cast<float>(-1 / found[kSlope])};
+  fit.misfit = equations.misfit / equations.tried;
+  return fit;
+}
+
+std::optional<DepthFit> FitAtGamma(std::span<const Frame> frames,
+                                   Calibration camera, float gamma) {
+  std::vector<Frame> bent;
+  for (const Frame& frame : frames) {
+    bent.push_back({.heading = frame.heading,
+                    .pivot = frame.pivot,
+                    .color = frame.color,
+                    .depth = frame.depth});
+    ApplyGamma(gamma, bent.back().depth);
+  }
+  camera.depth_gamma = gamma;
+  return Descend(bent, camera, {});
+}
+
+// Halves a bracket of exponents about the best so far, down to a few percent.
+std::optional<DepthFit> FitGamma(std::span<const Frame> frames,
+                                 const Calibration& camera,
+                                 std::optional<DepthFit> best) {
+  constexpr int kHalvings = 5;
+  float factor = kMostGamma;
+  for (int i = 0; i < kHalvings; ++i) {
+    factor = std::sqrt(factor);
+    const float middle = best ? best->camera.depth_gamma : 1;
+    for (const float gamma : {middle * factor, middle / factor}) {
+      const std::optional<DepthFit> fit = FitAtGamma(frames, camera, gamma);
+      if (fit && (!best || fit->misfit < best->misfit)) best = fit;
+    }
+  }
+  return best;
+}
+
+}  // namespace
+
+std::optional<Calibration> FitDepth(std::span<const Frame> frames,
+                                    const Calibration& start, FreeValues free) {
+  // Outlines cannot be damaged as depth can, so it may only refine them.
+  constexpr double kMostTurn = 0.5;
+  constexpr float kMostShift = 0.5F;
+  // A curve must take away this share of the misfit.
+  constexpr double kLeastGain = 0.15;
+  std::optional<DepthFit> fit = Descend(frames, start, free);
+  if (fit && getenv("DBG"))
+    fprintf(stderr, "D tilt %.2f->%.2f landed %.3f misfit %.3f\n",
+            start.tilt.value(), fit->camera.tilt.value(), fit->landed,
+            fit->misfit);
+  if (fit && fit->misfit <= kCleanMisfit &&
+      std::abs((fit->camera.tilt - start.tilt).value()) <= kMostTurn &&
+      std::abs(fit->camera.axis_offset - start.axis_offset) <= kMostShift) {
+    return fit->camera;
+  }
+  fit = Descend(frames, start, {});
+  const std::optional<DepthFit> curved = FitGamma(frames, start, fit);
+  if (fit && getenv("DBG"))
+    fprintf(stderr, "D held %.3f %.3f gamma %.2f %.3f %.3f\n", fit->landed,
+            fit->misfit, curved->camera.depth_gamma, curved->landed,
+            curved->misfit);
+  if (!fit || curved->misfit < (1 - kLeastGain) * fit->misfit) fit = curved;
+  if (!fit || fit->landed <= kLeastLanded) return std::nullopt;
+  return fit->camera;
 }
 
 }  // namespace eyebake

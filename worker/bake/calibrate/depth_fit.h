@@ -11,14 +11,18 @@
 
 namespace eyebake {
 
+// What depth may refine of the camera that the outlines gave.
+struct FreeValues {
+  bool tilt = false;
+  bool axis = false;
+};
+
 // A pixel that one view lifts to 3D must land on the surface that a nearby view
-// shows. Returns the camera and depth code for which that holds best, starting
-// from the tilt and axis of `start` and leaving hinted values alone; or nothing
-// if it holds for none. `per_pixel` is negative if smaller levels are nearer.
-// `frames` are the distinct views of one pose.
+// shows. Returns `start` with the depth code and gamma for which that holds
+// best, or nothing if it holds for none. `per_pixel` is negative if smaller
+// levels are nearer. `frames` are the distinct views of one pose.
 std::optional<Calibration> FitDepth(std::span<const Frame> frames,
-                                    const Calibration& start,
-                                    const CameraHints& hints);
+                                    const Calibration& start, FreeValues free);
 
 }  // namespace eyebake
 

@@ -6,7 +6,9 @@
 #include <numeric>
 #include <vector>
 
+#include "worker/bake/relief/relief.h"
 #include "worker/bake/views/pixels.h"
+#include "worker/bake/views/prepare.h"
 
 namespace eyebake {
 namespace {
@@ -128,36 +130,12 @@ std::optional<float> DepthScaleFromSize(const Frame& frame) {
   return spread / std::sqrt(static_cast<float>(levels.size()));
 }
 
-float DepthZero(const Frame& frame, Degrees tilt, float per_pixel,
-                UnitKind kind) {
-  // The lower outline touches the ground wherever it is this near its lowest.
-  constexpr float kContact = 3;
-  // From nearly level or straight above, depth says nothing of height or reach.
-  const Camera camera(Degrees(0), std::clamp(tilt, Degrees(10), Degrees(80)));
-  // The zero, in pixels, that would put a pixel at 0 along an axis of unit
-  // space.
-  const auto zero_for = [&](int x, int y, int axis) {
-    return DepthLevel(frame.depth(x, y)) / per_pixel -
-           FromPivot(x, y, frame.pivot).y * camera.down[axis] /
-               camera.ray[axis];
-  };
-  // A wall goes on for half a pixel below its last pixel's centre.
-  const float to_foot = 0.5F / (camera.down.z * camera.ray.z);
-  std::vector<float> zeros;
-  ForEachPixel(frame.depth, [&](int x, int y) {
-    if (!HasDepth(frame, x, y)) return;
-    if (kind == UnitKind::kFlyer) {
-      zeros.push_back(zero_for(x, y, 1));
-    } else if (!HasDepth(frame, x, y + 1)) {
-      zeros.push_back(zero_for(x, y, 2) - to_foot);
-    }
-  });
-  if (zeros.empty()) return DepthCode().zero;
-  if (kind != UnitKind::kFlyer) {
-    const float highest = Quantile(zeros, 0.05) - kContact / camera.ray.z;
-    std::erase_if(zeros, [&](float zero) { return zero > highest; });
-  }
-  return per_pixel * Quantile(zeros, 0.5);
+std::optional<float> DepthZero(const Frame& frame, const Calibration& camera,
+                               UnitKind kind) {
+  const DepthCode code = *camera.depth_code;
+  View view = PlaceView(frame, camera);
+  if (MendDepth(view) > DepthBasis::kMended) return std::nullopt;
+  return code.zero + code.per_pixel * StandingShift(view, kind);
 }
 
 }  // namespace eyebake

@@ -7,7 +7,7 @@
 #include <span>
 
 #include "common/sprite.h"
-#include "common/unit_spec.h"
+#include "worker/bake/calibration.h"
 
 namespace eyebake {
 
@@ -24,8 +24,10 @@ std::optional<float> DepthScaleFromSize(const Frame& frame);
 
 // The depth level of w = 0 that stands the unit on the ground at its pivot, or
 // centres it on the axis if it is of a kind that does not stand.
-float DepthZero(const Frame& frame, Degrees tilt, float per_pixel,
-                UnitKind kind);
+// Only the scale of `camera`'s code counts. Nothing if the depth makes no
+// sense.
+std::optional<float> DepthZero(const Frame& frame, const Calibration& camera,
+                               UnitKind kind);
 
 }  // namespace eyebake
 

@@ -15,6 +15,11 @@ namespace eyebake {
 inline constexpr double kTiltStep = 0.5;
 inline constexpr double kAxisStep = 0.5;
 
+// Outlines that leave the tilt more leeway than this do not tell it.
+inline constexpr Degrees kMostLeeway{12};
+// More views than this cost time and tell nothing new.
+inline constexpr size_t kMostFittedViews = 32;
+
 struct TurntableFit {
   enum class Verdict {
     // The outlines are those of one solid, at their stated headings.

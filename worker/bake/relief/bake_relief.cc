@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "common/stopwatch.h"
+#include "worker/bake/draw/fit.h"
 #include "worker/bake/relief/shell.h"
 #include "worker/bake/relief/warp.h"
 #include "worker/bake/views/pixels.h"
@@ -50,16 +51,24 @@ std::vector<Choice> ChooseFrames(std::span<const Frame> frames,
   return choices;
 }
 
-void DrawFrames(std::span<const Frame> frames, const PoseRequest& request,
+Relief ReliefOf(const Frame& frame, const PoseRequest& request) {
+  return MakeRelief(PlaceView(frame, request.calibration),
+                    request.settings.kind);
+}
+
+// `relief` is that of the frame numbered `made`.
+void DrawFrames(std::span<const Frame> frames, size_t made,
+                const Relief& relief, const PoseRequest& request,
                 BakedPose& baked) {
   const std::vector<Choice> choices = ChooseFrames(frames, request.settings);
+  const Degrees tilt = request.settings.eye_tilt;
   std::vector<Warped> warped(frames.size());
   tbb::parallel_for(size_t{0}, frames.size(), [&](size_t i) {
     if (!ShowsSomething(frames[i]) ||
         std::ranges::count(choices, i, &Choice::frame) == 0)
       return;
-    warped[i] = Warp(MakeRelief(PlaceView(frames[i], request.calibration)),
-                     request.settings.eye_tilt);
+    warped[i] = i == made ? Warp(relief, tilt)
+                          : Warp(ReliefOf(frames[i], request), tilt);
   });
   double covered = 0;
   double unseen = 0;
@@ -74,17 +83,36 @@ void DrawFrames(std::span<const Frame> frames, const PoseRequest& request,
   baked.facts.unseen = covered > 0 ? static_cast<float>(unseen / covered) : 0;
 }
 
+void Explain(DepthBasis basis, PoseFacts& facts) {
+  if (basis == DepthBasis::kMended) {
+    facts.notes.emplace_back(
+        "part of the depth is missing or makes no sense, and is estimated");
+  } else if (basis == DepthBasis::kNormals) {
+    facts.notes.emplace_back(
+        "with no usable depth, the normals give the shape");
+  } else if (basis == DepthBasis::kOutline) {
+    facts.warnings.emplace_back(
+        "with no depth, the outline is rounded into a body, which is a guess; "
+        "add `depth`");
+  }
+}
+
 }  // namespace
 
 PoseResult BakeRelief(std::span<const Frame> frames,
                       const PoseRequest& request) {
   const StageTimer timer("relief");
+  const size_t facing = NearestFrame(frames, Degrees(180), ShowsSomething);
+  Relief relief = ReliefOf(frames[facing], request);
   PoseResult result;
-  if (request.want_frames) DrawFrames(frames, request, result.baked);
-  const Frame& facing =
-      frames[NearestFrame(frames, Degrees(180), ShowsSomething)];
-  Relief relief = MakeRelief(PlaceView(facing, request.calibration));
-  result.baked.facts.ground = relief.ground;
+  PoseFacts& facts = result.baked.facts;
+  facts.ground = relief.ground;
+  facts.fit = MeasureFit(Warp(relief, request.calibration.tilt).frame,
+                         relief.view.frame)
+                  .iou;
+  Explain(relief.basis, facts);
+  if (request.want_frames)
+    DrawFrames(frames, facing, relief, request, result.baked);
   if (request.want_model)
     result.model = MakeShell(std::move(relief), request.settings.voxel);
   return result;

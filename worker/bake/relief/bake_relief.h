@@ -11,8 +11,8 @@ namespace eyebake {
 
 // Each eye frame is the stored direction nearest its heading, warped to the eye
 // tilt, and mirrored where the game mirrors; an empty direction stays empty.
-// Some frame must have a solid pixel. Of the facts, `unseen` and `ground` are
-// set.
+// Some frame must have a solid pixel. Of the facts, `fit`, `unseen` and
+// `ground` are set, with what is to be said of the depth.
 PoseResult BakeRelief(std::span<const Frame> frames,
                       const PoseRequest& request);
 

@@ -3,17 +3,12 @@
 #ifndef EYEBAKE_WORKER_BAKE_RELIEF_RELIEF_H_
 #define EYEBAKE_WORKER_BAKE_RELIEF_RELIEF_H_
 
-#include <cmath>
-
+#include "common/unit_spec.h"
+#include "worker/bake/relief/depth_map.h"
+#include "worker/bake/relief/mend.h"
 #include "worker/bake/view.h"
 
 namespace eyebake {
-
-// Neighbours within this many pixels of depth are one surface.
-inline constexpr float kJoinDepth = 10;
-
-// False if either depth is missing.
-inline bool Joined(float a, float b) { return std::abs(a - b) <= kJoinDepth; }
 
 struct Relief {
   // Every pixel with alpha has a depth and a normal, and no other has a depth.
@@ -22,11 +17,16 @@ struct Relief {
   Image<float> back;
   // The lowest z.
   float ground = 0;
+  DepthBasis basis = DepthBasis::kMeasured;
 };
 
-// Stray depths are replaced and missing ones filled in from around them. A view
-// with no depth at all is rounded into a body. It must have a solid pixel.
-Relief MakeRelief(View view);
+// What to add to a view's mended depth to stand the unit on the ground at its
+// pivot, or to centre it on the axis if it is of a kind that does not stand.
+float StandingShift(const View& view, UnitKind kind);
+
+// A view with neither depth nor normals is rounded into a body. It must have a
+// solid pixel.
+Relief MakeRelief(View view, UnitKind kind);
 
 }  // namespace eyebake
 

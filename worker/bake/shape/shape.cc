@@ -11,6 +11,7 @@
 #include "worker/bake/shape/carve.h"
 #include "worker/bake/shape/finish.h"
 #include "worker/bake/shape/pillars.h"
+#include "worker/bake/shape/scraps.h"
 #include "worker/bake/shape/sight.h"
 #include "worker/bake/shape/survey.h"
 #include "worker/bake/shape/symmetry.h"
@@ -78,6 +79,10 @@ Volume Settle(const Volume& hull, std::span<const Sight> sights,
   tbb::parallel_invoke(
       [&] { floors = FindFloors(pillars, survey.lowest_seen, rule); },
       [&] { patches = PatchThinParts(sights, survey.lost, rule.voxel); });
+  // Exact depth has already told which pieces are real.
+  if (rule.depth != Depth::kExact && rule.underside != Underside::kKeep) {
+    DropScraps(pillars, sights, rule.voxel, floors);
+  }
   return Finish(hull, pillars, floors, patches);
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <limits>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "common/stopwatch.h"
@@ -93,7 +94,18 @@ std::vector<DepthMap> MatchAll(std::span<const View* const> views,
   return maps;
 }
 
-Image<float> DepthOf(const Skin& skin, const View& view) {
+absl::StatusOr<Volume> CarveOutlines(std::span<View> views, float cell) {
+  std::vector<Image<float>> known;
+  for (View& view : views) known.push_back(std::exchange(view.depth, {}));
+  const std::vector<Sight> sights = ReadSights(views, cell);
+  for (size_t i = 0; i < views.size(); ++i)
+    views[i].depth = std::move(known[i]);
+  return Carve(sights, {.voxel = cell});
+}
+
+// The view's own depth is finer than the skin's, where the two nearly agree.
+Image<float> DepthOf(const Skin& skin, const View& view, float cell) {
+  constexpr float kNear = 2;
   const Frame& frame = view.frame;
   Image<float> depth =
       DrawDepth(skin, view.camera, {frame.color.width(), frame.color.height()},
@@ -101,6 +113,10 @@ Image<float> DepthOf(const Skin& skin, const View& view) {
   ForEachPixel(depth, [&](int x, int y) {
     if (!IsSolid(frame.color(x, y)) || depth(x, y) == Raster::kMiss)
       depth(x, y) = kNoDepth;
+    if (!view.depth.empty() &&
+        std::abs(view.depth(x, y) - depth(x, y)) < kNear * cell) {
+      depth(x, y) = view.depth(x, y);
+    }
   });
   return depth;
 }
@@ -108,7 +124,6 @@ Image<float> DepthOf(const Skin& skin, const View& view) {
 }  // namespace
 
 void EstimateDepth(std::span<View> views) {
-  for (View& view : views) view.depth = {};
   std::vector<const View*> matched;
   for (size_t i = 0; i < views.size();
        i += StrideFor(views.size(), kMostMatchedViews))
@@ -116,8 +131,7 @@ void EstimateDepth(std::span<View> views) {
 
   const StageTimer timer("stereo");
   const float cell = ChooseCell(matched);
-  const absl::StatusOr<Volume> carved =
-      Carve(ReadSights(views, cell), {.voxel = cell});
+  const absl::StatusOr<Volume> carved = CarveOutlines(views, cell);
   // The bake's own carve will fail alike, and say why.
   if (!carved.ok() || carved->empty()) return;
   const Grid hull(*carved);
@@ -126,7 +140,7 @@ void EstimateDepth(std::span<View> views) {
   const Skin skin = BuildSkin(Fuse(hull, maps));
   if (skin.points.empty()) return;
   tbb::parallel_for(size_t{0}, views.size(), [&](size_t i) {
-    views[i].depth = DepthOf(skin, views[i]);
+    views[i].depth = DepthOf(skin, views[i], cell);
   });
 }
 

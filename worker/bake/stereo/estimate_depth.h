@@ -1,4 +1,4 @@
-// Gives depth to a turntable that came without.
+// Gives depth to a turntable that came with none, or with too little.
 
 #ifndef EYEBAKE_WORKER_BAKE_STEREO_ESTIMATE_DEPTH_H_
 #define EYEBAKE_WORKER_BAKE_STEREO_ESTIMATE_DEPTH_H_
@@ -11,8 +11,9 @@ namespace eyebake {
 
 // Outlines alone leave a false ridge on every flat roof and a lid on every
 // hollow. This matches each view with its neighbours, lets the results vote on
-// one surface, and replaces each view's depth with that surface's. Views too
-// far apart to match are left without depth. Each must have a solid pixel.
+// one surface, and replaces each view's depth with that surface's. The depth
+// that they have guides the match. Views too far apart to match are left as
+// they are. Each must have a solid pixel.
 void EstimateDepth(std::span<View> views);
 
 }  // namespace eyebake

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <utility>
 #include <vector>
 
@@ -22,6 +23,9 @@ constexpr float kPerStep = 0.12F;
 constexpr float kPerCellUnderground = 8;
 constexpr float kMostUnderground = 60;
 constexpr Cost kOutsideHull = 2000;
+// Each step away from a known depth costs, up to what a mismatch does.
+constexpr float kPerStepFromKnown = 25;
+constexpr float kMostFromKnown = 100;
 
 // Equal steps of two rays are at one height, so a level surface is free. Going
 // down the frame, a wall falls by about two.
@@ -38,6 +42,14 @@ Image<Stretch> LayOut(const Image<GridRay>& rays) {
                        rays(x, y).first};
   });
   return stretches;
+}
+
+// How many steps along the ray its view's own depth lies; NaN if it has none.
+float KnownStep(const View& view, const GridRay& ray, float cell) {
+  const glm::vec3 start = view.camera.FrameFromUnit(ray.start);
+  const glm::ivec2 at = glm::floor(glm::vec2(start) + view.frame.pivot);
+  if (!view.depth.Contains(at.x, at.y)) return kNoDepth;
+  return (view.depth(at.x, at.y) - start.z) / cell;
 }
 
 void PriceRay(const Comparison& comparison, const GridRay& ray,
@@ -74,6 +86,12 @@ void PriceRay(const Comparison& comparison, const GridRay& ray,
         kPerFirstStep * std::min(steps, kFirstSteps) + kPerStep * steps +
         glm::clamp(underground + sinking * steps, 0.0F, kMostUnderground);
     costs[i] = a[i] < 0 ? kOutsideHull : static_cast<Cost>(cost);
+  }
+  const float known = KnownStep(comparison.view, ray, hull.cell());
+  for (int i = 0; !std::isnan(known) && i < ray.count; ++i) {
+    costs[i] += static_cast<Cost>(
+        std::min(kPerStepFromKnown * std::abs(static_cast<float>(i) - known),
+                 kMostFromKnown));
   }
 }
 

@@ -27,6 +27,9 @@ inline float DepthLevel(uint16_t pixel) {
 // The outline runs where a pixel is half covered.
 inline bool IsSolid(Rgba pixel) { return pixel.a >= 128; }
 
+// Its other layers are not blended with the background.
+inline bool IsOpaque(Rgba pixel) { return pixel.a >= 240; }
+
 inline int64_t SolidArea(const Image<Rgba>& color) {
   return std::ranges::count_if(color.pixels(), IsSolid);
 }

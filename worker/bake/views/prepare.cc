@@ -7,6 +7,7 @@
 #include <numeric>
 #include <utility>
 
+#include "worker/bake/views/depth_layer.h"
 #include "worker/bake/views/pixels.h"
 
 namespace eyebake {
@@ -115,6 +116,20 @@ void DropBlankDepth(std::span<Frame> frames) {
   for (Frame& frame : frames) frame.depth = {};
 }
 
+std::optional<uint8_t> StrengthenIfFaint(std::span<Frame> frames) {
+  if (std::ranges::any_of(frames, ShowsSomething)) return std::nullopt;
+  uint8_t peak = 0;
+  for (const Frame& frame : frames) {
+    for (const Rgba pixel : frame.color.pixels())
+      peak = std::max(peak, pixel.a);
+  }
+  if (peak == 0) return std::nullopt;
+  for (Frame& frame : frames) {
+    for (Rgba& pixel : frame.color.pixels()) pixel.a = pixel.a * 255 / peak;
+  }
+  return peak;
+}
+
 }  // namespace
 
 bool ShowsSomething(const Frame& frame) {
@@ -127,6 +142,9 @@ CleanArt Clean(const PoseArt& art) {
     clean.frames[i] = Trimmed(art.frames[i]);
     clean.frames[i].shadow = {};
   });
+  clean.faint = StrengthenIfFaint(clean.frames);
+  DropBlendedDepth(clean.frames);
+  clean.clipped = DropClippedDepth(clean.frames);
   DropBlankDepth(clean.frames);
   clean.distinct = WithoutCopies(clean.frames);
   clean.mirrored = WestMirrorsEast(clean);
@@ -137,18 +155,23 @@ CleanArt Clean(const PoseArt& art) {
   return clean;
 }
 
+Image<float> DecodeDepth(const Frame& frame, const Calibration& calibration) {
+  if (!calibration.depth_code || frame.depth.empty()) return {};
+  const DepthCode code = *calibration.depth_code;
+  Image<uint16_t> levels = frame.depth;
+  ApplyGamma(calibration.depth_gamma, levels);
+  Image<float> depth(levels.width(), levels.height());
+  std::ranges::transform(
+      levels.pixels(), depth.pixels().begin(), [code](uint16_t level) {
+        const float w = (code.zero - DepthLevel(level)) / code.per_pixel;
+        return level == 0 ? kNoDepth : w;
+      });
+  return depth;
+}
+
 View PlaceView(Frame frame, const Calibration& calibration) {
   frame.pivot.x += calibration.axis_offset;
-  Image<float> depth;
-  if (calibration.depth_code && !frame.depth.empty()) {
-    const DepthCode code = *calibration.depth_code;
-    depth = Image<float>(frame.depth.width(), frame.depth.height());
-    std::ranges::transform(
-        frame.depth.pixels(), depth.pixels().begin(), [code](uint16_t level) {
-          const float w = (code.zero - DepthLevel(level)) / code.per_pixel;
-          return level == 0 ? kNoDepth : w;
-        });
-  }
+  Image<float> depth = DecodeDepth(frame, calibration);
   return {Camera(frame.heading, calibration.tilt), std::move(frame),
           std::move(depth)};
 }

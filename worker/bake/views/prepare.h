@@ -3,6 +3,7 @@
 #ifndef EYEBAKE_WORKER_BAKE_VIEWS_PREPARE_H_
 #define EYEBAKE_WORKER_BAKE_VIEWS_PREPARE_H_
 
+#include <optional>
 #include <vector>
 
 #include "common/sprite.h"
@@ -15,12 +16,18 @@ namespace eyebake {
 inline constexpr size_t kFewestTurntableViews = 3;
 
 struct CleanArt {
-  // Every stored direction, trimmed, without its shadow or blank depth.
+  // Every stored direction, trimmed, without its shadow, and without depth
+  // that is blank, clipped or blended.
   std::vector<Frame> frames;
   // The frames that show something, and something that no other does.
   std::vector<int> distinct;
   // The western frames only mirror the eastern ones, and are not `distinct`.
   bool mirrored = false;
+  // The share of the depth that was clipped.
+  float clipped = 0;
+  // The art's highest alpha, if it is too faint to have an outline. `frames`
+  // are then made as much more opaque.
+  std::optional<uint8_t> faint;
 };
 
 // It has a solid pixel.
@@ -31,7 +38,10 @@ CleanArt Clean(const PoseArt& art);
 // The frame as the calibrated camera saw it.
 View PlaceView(Frame frame, const Calibration& calibration);
 
-// The same with its colour alone, which is all that its outline needs.
+// The w of each pixel, as View::depth has it.
+Image<float> DecodeDepth(const Frame& frame, const Calibration& calibration);
+
+// A view with its colour alone, which is all that its outline needs.
 View PlaceOutline(const Frame& frame, const Calibration& calibration);
 
 }  // namespace eyebake

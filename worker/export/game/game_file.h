@@ -3,6 +3,7 @@
 #ifndef EYEBAKE_WORKER_EXPORT_GAME_GAME_FILE_H_
 #define EYEBAKE_WORKER_EXPORT_GAME_GAME_FILE_H_
 
+#include <map>
 #include <span>
 #include <string>
 #include <string_view>
@@ -14,9 +15,14 @@
 
 namespace eyebake {
 
+// For each frame of an image, its old corner less its new one, in HD texels.
+using FrameShifts = std::vector<glm::ivec2>;
+
 struct RewrittenFile {
   std::string bytes;
   std::vector<std::string> warnings;
+  // Of an HD or HD2 .anim.
+  FrameShifts shifts;
 };
 
 // `original` with every frame that `units` baked put at eye level, under the
@@ -26,6 +32,11 @@ struct RewrittenFile {
 absl::StatusOr<RewrittenFile> RewriteGameFile(const GameFile& file,
                                               std::string_view original,
                                               std::span<const BakedUnit> units);
+
+// A main.lit whose lights stay where they were on the screen, though the
+// corners that they count from have moved. `images` is by image id.
+absl::StatusOr<std::string> ShiftLights(
+    std::string_view original, const std::map<int, FrameShifts>& images);
 
 }  // namespace eyebake
 

@@ -1,0 +1,83 @@
+#include "worker/bake/draw/fit.h"
+
+#include <oneapi/tbb/parallel_for.h>
+
+#include <algorithm>
+#include <numeric>
+#include <vector>
+
+#include "worker/bake/draw/raster.h"
+#include "worker/bake/views/pixels.h"
+
+namespace eyebake {
+namespace {
+
+// More views cost time, and move the figure by less than 0.005.
+constexpr size_t kMostViews = 9;
+
+// Counts of pixels.
+struct Overlap {
+  friend Overlap operator+(Overlap a, Overlap b) {
+    return {a.art + b.art, a.model + b.model, a.both + b.both,
+            a.missed + b.missed};
+  }
+
+  int64_t art = 0;
+  int64_t model = 0;
+  int64_t both = 0;
+  int64_t missed = 0;
+};
+
+template <typename Pixel, typename Predicate>
+Overlap Compare(const Image<Rgba>& art, const Image<Pixel>& model,
+                Predicate covers) {
+  Overlap overlap{.model = std::ranges::count_if(model.pixels(), covers)};
+  ForEachPixel(art, [&](int x, int y) {
+    if (!IsSolid(art(x, y))) return;
+    ++overlap.art;
+    if (covers(model(x, y))) {
+      ++overlap.both;
+      return;
+    }
+    bool near = false;
+    ForEachAround(model, x, y, 1,
+                  [&](int u, int v) { near |= covers(model(u, v)); });
+    overlap.missed += !near;
+  });
+  return overlap;
+}
+
+Fit FitOf(Overlap overlap) {
+  const auto share = [](int64_t part, int64_t whole) {
+    return static_cast<float>(part) / static_cast<float>(whole);
+  };
+  return {share(overlap.both, overlap.art + overlap.model - overlap.both),
+          share(overlap.missed, overlap.art)};
+}
+
+}  // namespace
+
+Fit MeasureFit(const Skin& skin, std::span<const View> views) {
+  if (skin.points.empty()) return {};
+  std::vector<Overlap> overlaps(std::min(views.size(), kMostViews));
+  tbb::parallel_for(size_t{0}, overlaps.size(), [&](size_t i) {
+    const View& view = views[i * views.size() / overlaps.size()];
+    const Image<Rgba>& art = view.frame.color;
+    overlaps[i] =
+        Compare(art,
+                DrawDepth(skin, view.camera, {art.width(), art.height()},
+                          view.frame.pivot),
+                [](float w) { return w != Raster::kMiss; });
+  });
+  return FitOf(std::reduce(overlaps.begin(), overlaps.end()));
+}
+
+Fit MeasureFit(const Frame& drawn, const Frame& art) {
+  const glm::ivec2 corner = glm::round(drawn.pivot - art.pivot);
+  return FitOf(Compare(art.color,
+                       drawn.color.Crop({corner.x, corner.y, art.color.width(),
+                                         art.color.height()}),
+                       IsSolid));
+}
+
+}  // namespace eyebake

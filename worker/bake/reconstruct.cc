@@ -1,0 +1,130 @@
+#include "worker/bake/reconstruct.h"
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+
+#include "common/status.h"
+#include "common/stopwatch.h"
+#include "worker/bake/stereo/estimate_depth.h"
+#include "worker/bake/views/consistency.h"
+#include "worker/bake/views/prepare.h"
+
+namespace eyebake {
+namespace {
+
+constexpr float kFinestVoxel = 0.25F;
+constexpr float kCoarsestVoxel = 16;
+
+// Sound depth stays well under these; see docs/method.md.
+constexpr float kMostMissing = 0.03F;
+constexpr float kMostContradicted = 0.02F;
+// Less confirmed depth than this is what chance leaves of a meaningless layer.
+constexpr float kLeastConfirmed = 0.1F;
+
+constexpr float kMostMissed = 0.02F;
+constexpr float kLeastGain = 0.01F;
+
+ShapeOptions OptionsFor(const PoseRequest& request, DepthUse depth) {
+  const PoseSettings& settings = request.settings;
+  const bool floats =
+      settings.kind == UnitKind::kFlyer || settings.kind == UnitKind::kHover;
+  return {.voxel = settings.voxel,
+          .underside = settings.underside.value_or(floats ? Underside::kRound
+                                                          : Underside::kCut),
+          .seat = request.seat,
+          .depth_is_estimated = depth != DepthUse::kAll};
+}
+
+absl::StatusOr<Solid> Build(std::span<const View> views,
+                            const ShapeOptions& options) {
+  ASSIGN_OR_RETURN(Shape shape, BuildShape(views, options));
+  std::optional<StageTimer> timer(std::in_place, "skin");
+  Skin skin = BuildSkin(shape.volume);
+  timer.emplace("fit");
+  const Fit fit = MeasureFit(skin, views);
+  return Solid{std::move(shape), std::move(skin), fit};
+}
+
+// A hull's roof is only an estimate, and the turret's own art outranks it.
+absl::StatusOr<Solid> BuildSeated(std::span<const View> views,
+                                  ShapeOptions options) {
+  ASSIGN_OR_RETURN(Solid seated, Build(views, options));
+  if (!options.seat || seated.IsSound()) return seated;
+  options.seat.reset();
+  ASSIGN_OR_RETURN(Solid whole, Build(views, options));
+  if (!whole.Beats(seated)) return seated;
+  whole.notes.emplace_back(
+      "its hull's roof would cut away part of what the art shows, so it is not "
+      "cut to fit");
+  return whole;
+}
+
+// Gives the views the depth to carve with. False if there is too little of the
+// art's to use it so.
+bool SetDepth(DepthUse use, const Calibration& calibration,
+              std::span<View> views) {
+  for (View& view : views) {
+    view.depth = use == DepthUse::kNone ? Image<float>()
+                                        : DecodeDepth(view.frame, calibration);
+  }
+  if (use != DepthUse::kNone) {
+    const StageTimer timer("check depth");
+    if (use == DepthUse::kAll) {
+      const DepthQuality quality = JudgeDepth(views);
+      if (getenv("DBG"))
+        fmt::print(stderr, "Q missing {:.3f} contra {:.3f}\n", quality.missing,
+                   quality.contradicted);
+      return quality.missing <= kMostMissing &&
+             quality.contradicted <= kMostContradicted;
+    }
+    if (KeepConfirmedDepth(views) < kLeastConfirmed) return false;
+  }
+  EstimateDepth(views);
+  return true;
+}
+
+}  // namespace
+
+bool Solid::IsSound() const { return fit.missed <= kMostMissed; }
+
+bool Solid::Beats(const Solid& other) const {
+  return fit.iou > other.fit.iou + kLeastGain;
+}
+
+absl::StatusOr<Solid> Reconstruct(std::span<View> views,
+                                  const PoseRequest& request) {
+  const float voxel = request.settings.voxel;
+  const bool in_range = voxel >= kFinestVoxel && voxel <= kCoarsestVoxel;
+  if (!in_range) {
+    return InvalidArgument("`voxel` is {}; it must be from {} to {}", voxel,
+                           kFinestVoxel, kCoarsestVoxel);
+  }
+  const bool has_depth = request.settings.method == Method::kCarve;
+  std::optional<Solid> best;
+  for (const DepthUse use :
+       {DepthUse::kAll, DepthUse::kConfirmed, DepthUse::kNone}) {
+    if (use != DepthUse::kNone && !has_depth) continue;
+    if (!SetDepth(use, request.calibration, views)) continue;
+    ASSIGN_OR_RETURN(Solid solid, BuildSeated(views, OptionsFor(request, use)));
+    solid.depth = use;
+    if (getenv("DBG"))
+      fmt::print(stderr, "F use {} iou {:.3f} missed {:.3f}\n", int(use),
+                 solid.fit.iou, solid.fit.missed);
+    if (!best || solid.Beats(*best)) best = std::move(solid);
+    if (best->IsSound()) break;
+  }
+  for (View& view : views) view.depth = {};
+  if (has_depth && best->depth == DepthUse::kConfirmed) {
+    best->notes.emplace_back(
+        "part of the depth is missing or contradicts the other directions, and "
+        "is estimated from the colours");
+  } else if (has_depth && best->depth == DepthUse::kNone) {
+    best->notes.emplace_back(
+        "the depth contradicts the other directions, and is estimated from the "
+        "colours");
+  }
+  return *std::move(best);
+}
+
+}  // namespace eyebake

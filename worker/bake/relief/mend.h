@@ -1,0 +1,30 @@
+// Judges one view's depth by itself and by its normals, and completes it.
+
+#ifndef EYEBAKE_WORKER_BAKE_RELIEF_MEND_H_
+#define EYEBAKE_WORKER_BAKE_RELIEF_MEND_H_
+
+#include "worker/bake/view.h"
+
+namespace eyebake {
+
+// What a relief's depth rests on, from the best to the worst.
+enum class DepthBasis {
+  kMeasured,
+  // Part of it had to be estimated.
+  kMended,
+  // All of it was, so it is known only up to a constant.
+  kNormals,
+  // There is no depth, and the view is left without.
+  kOutline,
+};
+
+// The normals have unit length, and point outward along the outline.
+bool HasSoundNormals(const Frame& frame);
+
+// Gives a depth to every pixel with alpha, and to no other. Depth that is
+// stray, rough or against the normals is replaced.
+DepthBasis MendDepth(View& view);
+
+}  // namespace eyebake
+
+#endif  // EYEBAKE_WORKER_BAKE_RELIEF_MEND_H_

@@ -1,0 +1,113 @@
+#include "worker/bake/shape/scraps.h"
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include "worker/bake/shape/groups.h"
+
+namespace eyebake {
+namespace {
+
+// A piece is needed if this share of its picture is its alone, in some view.
+constexpr float kLeastOwn = 0.15F;
+
+// What is left of a pillar, in voxels.
+struct Post {
+  glm::ivec2 column;
+  Volume::Span span;
+  int pillar = 0;
+};
+
+using Piece = std::vector<Post>;
+
+float Size(const Piece& piece) {
+  float size = 0;
+  for (const Post& post : piece) size += post.span.top - post.span.bottom;
+  return size;
+}
+
+// The largest first.
+std::vector<Piece> FindPieces(const Pillars& pillars,
+                              std::span<const float> floors) {
+  std::vector<std::pair<int, int>> links;
+  pillars.ForEach([&](glm::ivec2 column, int pillar) {
+    for (const int other : pillars.At(column.x + 1, column.y)) {
+      links.emplace_back(pillar, other);
+    }
+    for (const int other : pillars.At(column.x, column.y + 1)) {
+      links.emplace_back(pillar, other);
+    }
+  });
+  const std::vector<int> group =
+      FindGroups(floors.size(), links, [&](int a, int b) {
+        return std::max(floors[a], floors[b]) <
+               std::min(pillars[a].top, pillars[b].top);
+      });
+  std::vector<Piece> pieces(std::ranges::max(group) + 1);
+  pillars.ForEach([&](glm::ivec2 column, int pillar) {
+    if (floors[pillar] >= pillars[pillar].top) return;
+    pieces[group[pillar]].push_back(
+        {column, {floors[pillar], pillars[pillar].top}, pillar});
+  });
+  std::erase_if(pieces, [](const Piece& piece) { return piece.empty(); });
+  std::ranges::stable_sort(pieces, std::greater(), Size);
+  return pieces;
+}
+
+// Visits the pixels under each post, some more than once.
+template <typename Visitor>
+void Project(const Piece& piece, const Sight& sight, float voxel,
+             Visitor visit) {
+  const int reach = static_cast<int>(voxel / 2);
+  for (const Post& post : piece) {
+    const auto pixel = [&](float z) {
+      const glm::vec3 point(glm::vec2(post.column) + 0.5F, z);
+      return glm::ivec2(glm::floor(
+          glm::vec2(sight.camera.FrameFromUnit(point * voxel)) + sight.pivot));
+    };
+    const glm::ivec2 top = pixel(post.span.top);
+    const int bottom = pixel(post.span.bottom).y;
+    for (int y = top.y - reach; y <= bottom + reach; ++y) {
+      for (int x = top.x - reach; x <= top.x + reach; ++x) {
+        if (sight.outline.Contains(x, y)) visit(x, y);
+      }
+    }
+  }
+}
+
+}  // namespace
+
+void DropScraps(const Pillars& pillars, std::span<const Sight> sights,
+                float voxel, std::span<float> floors) {
+  if (floors.empty()) return;
+  const std::vector<Piece> pieces = FindPieces(pillars, floors);
+  if (pieces.size() < 2) return;
+  std::vector<Image<uint8_t>> filled;
+  for (const Sight& sight : sights) {
+    filled.emplace_back(sight.outline.width(), sight.outline.height());
+  }
+  const auto is_needed = [&](const Piece& piece) {
+    for (size_t i = 0; i < sights.size(); ++i) {
+      float balance = 0;
+      Project(piece, sights[i], voxel, [&](int x, int y) {
+        const bool own = filled[i](x, y) == 0 && sights[i].outline(x, y) < 0;
+        balance += static_cast<float>(own) - kLeastOwn;
+      });
+      if (balance > 0) return true;
+    }
+    return false;
+  };
+  for (const Piece& piece : pieces) {
+    if (&piece != &pieces.front() && !is_needed(piece)) {
+      for (const Post& post : piece) floors[post.pillar] = post.span.top;
+      continue;
+    }
+    for (size_t i = 0; i < sights.size(); ++i) {
+      Project(piece, sights[i], voxel,
+              [&](int x, int y) { filled[i](x, y) = 1; });
+    }
+  }
+}
+
+}  // namespace eyebake
