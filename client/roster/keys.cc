@@ -274,7 +274,7 @@ constexpr RosterKey kBakeKeys[] = {
     FIELD("tilt", tilt, AsNumber(value, 1, 89)),
     FIELD("axis_offset", axis_offset,
           AsNumber(value, -kMaxFrameSide, kMaxFrameSide)),
-    FIELD("depth_zero", depth_zero, AsNumber(value, -kMaxLevel, kMaxLevel)),
+    FIELD("depth_zero", depth_zero, AsNumber(value, -100'000, 100'000)),
     FIELD("depth_per_pixel", depth_per_pixel, AsDepthScale(value)),
     FIELD("art_scale", art_scale, AsNumber(value, 0.01, 100)),
     FIELD("eye_tilt", settings.eye_tilt, AsNumber(value, 0, 89)),

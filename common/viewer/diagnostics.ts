@@ -11,8 +11,10 @@ import { bar, button, chip, facts, hint, notice, panel } from "./widgets";
 const TILT_SOURCES: Record<string, string> = {
   roster: "set in the roster",
   outlines: "fitted to the outlines",
-  turret: "from the turret's offsets",
+  hull: "from its hull",
+  turret: "from its turret",
   normals: "from the normals",
+  other_units: "from the other units",
   default: "assumed",
 };
 const TILT_TICK = 15;
@@ -27,6 +29,11 @@ function findingsPanel(unit: Unit): HTMLElement {
     "What to fix",
     all.length > 0 ? all : notice("good", "Nothing. The bake had no warnings."),
   );
+}
+
+function notesPanel({ notes = [] }: Unit): HTMLElement[] {
+  const all = notes.map((text) => notice("plain", text));
+  return all.length > 0 ? [panel("Found and dealt with", all)] : [];
 }
 
 function tiltCurve(unit: Unit, lifetime: AbortSignal): HTMLElement[] {
@@ -79,13 +86,14 @@ function cameraPanel(unit: Unit, lifetime: AbortSignal): HTMLElement {
 
 function poseCells(pose: Pose): HTMLElement[] {
   if (pose.status === "failed")
-    return [html("td", { colspan: 5 }, chip("failed", "bad"))];
+    return [html("td", { colspan: 6 }, chip("failed", "bad"))];
   const unseen = formatPercent(pose.unseen);
   const tone = pose.unseen > MUCH_UNSEEN ? "warn" : "busy";
   return [
     pose.method,
     String(pose.views),
     formatPercent(pose.agreement),
+    pose.fit === undefined ? "" : formatPercent(pose.fit),
     formatPercent(pose.symmetry),
     html(
       "span",
@@ -121,6 +129,7 @@ function posesPanel(unit: Unit, player: Player): HTMLElement {
     "Method",
     "Views",
     "Agreement",
+    "Fit",
     "Symmetry",
     "Unseen",
   ];
@@ -145,7 +154,8 @@ function posesPanel(unit: Unit, player: Player): HTMLElement {
       ),
     ),
     hint(
-      "Agreement is how well the outlines fit one solid. Unseen is the share of the eye-level picture that no frame drew.",
+      "Agreement is how well the outlines fit one solid, and fit is how well the model gives the art back. " +
+ "Unseen is the share of the eye-level picture that no frame drew.",
     ),
   );
 }
@@ -162,6 +172,7 @@ export function diagnostics(
       "div",
       { class: "stack" },
       findingsPanel(unit),
+      notesPanel(unit),
       posesPanel(unit, player),
     ),
     cameraPanel(unit, lifetime),

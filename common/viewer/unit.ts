@@ -16,6 +16,8 @@ export interface BakedPose {
   method: "carve" | "hull" | "relief";
   views: number;
   agreement: number;
+  /** A bake of format 1 has no `fit` and no `notes`. */
+  fit?: number;
   symmetry: number;
   unseen: number;
 }
@@ -45,6 +47,7 @@ export interface Unit {
   tilt: number;
   ground: number;
   warnings: string[];
+  notes?: string[];
   calibration: Calibration;
   poses: Pose[];
   animations: Record<string, Animation>;

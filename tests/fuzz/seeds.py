@@ -149,6 +149,7 @@ def seeds():
         "grp": [sc.grp([indices, indices.T], packed) for packed in (True, False)],
         "palette": palettes(),
         "lo": [sc.lo([(i, -i) for i in range(17)])],
+        "lit": [sc.lit({1: [(3, -4, 0xFFFFFF, 9, 40)] * 2}, count=3)],
         "iscript": [sc.iscript({0: "Init:; end", 1: SCRIPT})],
         **{f"{t}_dat": [sc.dat(t, {}), sc.dat(t, {}, extended=3)] for t in sc.TABLES},
         "images_rel": [sc.rel({1: (0x200, 0), 2: (8, 1)}, count=4)],

@@ -11,7 +11,7 @@ from PIL import Image
 
 HD_LAYERS = "diffuse bright teamcolor emissive normal specular ao_depth".split()
 SD_LAYERS = ["diffuse", "teamcolor"]
-DXT1_LAYERS = {"teamcolor", "emissive", "specular"}
+DXT1_LAYERS = frozenset({"teamcolor", "emissive", "specular"})
 STB = ctypes.CDLL(ctypes.util.find_library("stb"))
 
 
@@ -21,12 +21,24 @@ class Frame:
     layers: dict
     # Of the top left corner on the canvas.
     offset: tuple = (0, 0)
+    # The same in the file's textures, once it is read.
+    corner: tuple = (0, 0)
 
 
 @dataclass
 class Sprite:
     canvas: tuple
     frames: list
+    dxt1_layers: frozenset = DXT1_LAYERS
+
+
+def punched_block(texels):
+    """DXT1 with one-bit alpha: two equal colours, and index 3 where it is clear."""
+    solid = texels[:, 3] >= 128
+    r, g, b, _ = texels[solid].mean(axis=0).astype(int) if solid.any() else [0] * 4
+    color = r >> 3 << 11 | g >> 2 << 5 | b >> 3
+    indices = sum(3 << 2 * i for i in range(16) if not solid[i])
+    return struct.pack("<2HI", color, color, indices)
 
 
 def dds(pixels, dxt5=True):
@@ -40,16 +52,20 @@ def dds(pixels, dxt5=True):
     for i, block in enumerate(distinct):
         STB.stb_compress_dxt_block(out, block.tobytes(), int(dxt5), 2)
         packed[i] = out.raw
+        if not dxt5 and min(block.tobytes()[3::4]) < 128:
+            packed[i] = punched_block(np.frombuffer(block, np.uint8).reshape(16, 4))
     data = packed[places].tobytes()
     four_cc = b"DXT5" if dxt5 else b"DXT1"
     fields = (124, 0x81007, height, width, len(data), 32, 4, four_cc, 0x1000)
     return b"DDS " + struct.pack("<5I52x2I4s20xI16x", *fields) + data
 
 
-def texture(name, pixels, scale):
+def texture(name, pixels, scale, dxt5):
     if name == "teamcolor" and scale == 1:
         return b"BMP " + np.uint8((pixels[..., 0] >= 128) * 255).tobytes()
-    return dds(pixels, name not in DXT1_LAYERS)
+    if name != "diffuse" and not dxt5:
+        pixels = pixels | np.uint8([0, 0, 0, 255])
+    return dds(pixels, dxt5)
 
 
 def anim_entry(sprite, names, scale, start):
@@ -67,7 +83,7 @@ def anim_entry(sprite, names, scale, start):
         sheet = np.zeros((height, width, 4), np.uint8)
         for frame, (x, y), (w, h) in zip(sprite.frames, corners, sizes):
             sheet[y : y + h, x : x + w] = frame.layers[name]
-        packed = texture(name, sheet, scale)
+        packed = texture(name, sheet, scale, name not in sprite.dxt1_layers)
         records += struct.pack("<2I2H", at + len(data), len(packed), width, height)
         data += packed
     unit = 2 if scale == 2 else 1
@@ -107,7 +123,7 @@ def read_anim(data, image=0):
     scale, _, _, layer_count = struct.unpack_from("<2B2H", data, 4)
     at = struct.unpack_from("<I", data, 0x14C + 4 * image)[0] if scale == 1 else 0x14C
     count, _, *canvas, table = struct.unpack_from("<4HI", data, at)
-    sheets = {}
+    sheets, dxt1 = {}, set()
     for i in range(layer_count):
         name = data[12 + 32 * i :][:32].rstrip(b"\0").decode()
         start, size, width, height = struct.unpack_from("<2I2H", data, at + 12 + 12 * i)
@@ -117,6 +133,7 @@ def read_anim(data, image=0):
         elif start:
             picture = Image.open(io.BytesIO(packed))
             assert picture.size == (width, height)
+            dxt1 |= {name} if packed[84:88] == b"DXT1" else set()
         else:
             continue
         sheets[name] = np.asarray(picture.convert("RGBA"))
@@ -125,8 +142,8 @@ def read_anim(data, image=0):
     for record in struct.iter_unpack("<2H2h2HI", data[table : table + 16 * count]):
         x, y, left, top, w, h = (value // unit for value in record[:6])
         layers = {name: sheet[y : y + h, x : x + w] for name, sheet in sheets.items()}
-        frames.append(Frame(layers, (left, top)))
-    return Sprite((canvas[0] // unit, canvas[1] // unit), frames)
+        frames.append(Frame(layers, (left, top), (x, y)))
+    return Sprite((canvas[0] // unit, canvas[1] // unit), frames, frozenset(dxt1))
 
 
 def grp_row(row):
@@ -172,6 +189,23 @@ def read_lo(data):
     (count,) = struct.unpack_from("<I", data)
     starts = struct.unpack_from(f"<{count}I", data, 8)
     return [struct.unpack_from("<2b", data, start) for start in starts]
+
+
+def lit(images, count=999):
+    """By image id: each frame's light, as x, y, colour, intensity and radius."""
+    table, body = b"", b""
+    for image in range(count):
+        lights = images.get(image, [])
+        table += struct.pack("<I", 12 + 4 * count + len(body))
+        body += struct.pack("<I", len(lights))
+        body += b"".join(struct.pack("<2i3I", *light) for light in lights)
+    return struct.pack("<I8x", count) + table + body
+
+
+def read_lit(data, image):
+    (start,) = struct.unpack_from("<I", data, 12 + 4 * image)
+    (count,) = struct.unpack_from("<I", data, start)
+    return list(struct.iter_unpack("<2i3I", data[start + 4 :][: 20 * count]))
 
 
 def tbl(strings):
@@ -239,6 +273,9 @@ OPCODES = {
     "goto": (0x07, "H"),
     "imgol": (0x08, "Hbb"),
     "imgul": (0x09, "Hbb"),
+    "imgolorig": (0x0A, "H"),
+    "switchul": (0x0B, "H"),
+    "imgoluselo": (0x0D, "Hbb"),
     "end": (0x16, ""),
     "playsndrand": (0x19, "BHH"),
     "randcondjmp": (0x1E, "BH"),
@@ -247,7 +284,7 @@ OPCODES = {
     "call": (0x35, "H"),
     "return": (0x36, ""),
 }
-ANIMATIONS = {"Init": 0, "Death": 1, "GndAttkInit": 2, "Walking": 11}
+ANIMATIONS = {"Init": 0, "Death": 1, "GndAttkInit": 2, "Walking": 11, "Built": 16}
 
 
 def iscript(scripts):
@@ -269,9 +306,9 @@ def iscript(scripts):
         labels = {}
         assemble(source, len(body), labels)
         body += assemble(source, len(body), labels)
-        entries = [0] * 14
+        entries = [0] * 18
         for name, slot in ANIMATIONS.items():
             entries[slot] = labels.get(name, 0)
         table += struct.pack("<2H", number, len(body))
-        body += b"SCPE" + struct.pack("<I14H", 12, *entries)
+        body += b"SCPE" + struct.pack("<I18H", 16, *entries)
     return struct.pack("<H", len(body)) + body[2:] + table + b"\xff\xff\0\0"

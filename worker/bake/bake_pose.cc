@@ -238,8 +238,8 @@ absl::StatusOr<PoseResult> BakePose(PoseArt art, const PoseRequest& request) {
   if (clean.distinct.empty()) return BakeNothing(request);
   ASSIGN_OR_RETURN(Attempt attempt, BestAttempt(clean, request));
   Plan& plan = attempt.plan;
-  if (clean.clipped > 0 && request.calibration.depth_code) {
-    plan.notes.emplace_back("depth that is clipped at one level is left out");
+  if (clean.clipped && request.calibration.depth_code) {
+    plan.notes.emplace_back("depth that is clipped at one level is not taken as it stands");
   }
   const std::optional<uint8_t> faint = clean.faint;
   ASSIGN_OR_RETURN(

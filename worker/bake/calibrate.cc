@@ -15,6 +15,7 @@
 #include "worker/bake/views/agreement.h"
 #include "worker/bake/views/pixels.h"
 #include "worker/bake/views/prepare.h"
+#include "/tmp/w/dbg.h"
 
 namespace eyebake {
 namespace {
@@ -257,8 +258,7 @@ class Calibrator {
     const Degrees own(RoundedTo(values_.tilt.value(), kTiltStep));
     const OutlineFit there =
         FitOutlines(rings_, {.tilt = tilt, .axis_offset = hints_.axis_offset});
-    if (getenv("DBG"))
-      fprintf(stderr, "H own %.1f hull %.1f res %.3f there %.3f tol %.3f\n",
+    DBG("H own %.1f hull %.1f res %.3f there %.3f tol %.3f\n",
               own.value(), tilt.value(), *report_.residual, there.residual,
               Tolerance(rings_[0]));
     if (own == tilt) return;

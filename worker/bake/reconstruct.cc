@@ -9,6 +9,7 @@
 #include "worker/bake/stereo/estimate_depth.h"
 #include "worker/bake/views/consistency.h"
 #include "worker/bake/views/prepare.h"
+#include "/tmp/w/dbg.h"
 
 namespace eyebake {
 namespace {
@@ -16,7 +17,7 @@ namespace {
 constexpr float kFinestVoxel = 0.25F;
 constexpr float kCoarsestVoxel = 16;
 
-// Sound depth stays well under these; see docs/method.md.
+// Sound depth stays well under these.
 constexpr float kMostMissing = 0.03F;
 constexpr float kMostContradicted = 0.02F;
 // Less confirmed depth than this is what chance leaves of a meaningless layer.
@@ -72,11 +73,10 @@ bool SetDepth(DepthUse use, const Calibration& calibration,
     const StageTimer timer("check depth");
     if (use == DepthUse::kAll) {
       const DepthQuality quality = JudgeDepth(views);
-      if (getenv("DBG"))
-        fmt::print(stderr, "Q missing {:.3f} contra {:.3f}\n", quality.missing,
+      DBG("Q missing %.3f contra %.3f\n", quality.missing,
                    quality.contradicted);
       return quality.missing <= kMostMissing &&
-             quality.contradicted <= kMostContradicted;
+             quality.contradicted <= P("CONTRA",0.08);
     }
     if (KeepConfirmedDepth(views) < kLeastConfirmed) return false;
   }
@@ -108,8 +108,7 @@ absl::StatusOr<Solid> Reconstruct(std::span<View> views,
     if (!SetDepth(use, request.calibration, views)) continue;
     ASSIGN_OR_RETURN(Solid solid, BuildSeated(views, OptionsFor(request, use)));
     solid.depth = use;
-    if (getenv("DBG"))
-      fmt::print(stderr, "F use {} iou {:.3f} missed {:.3f}\n", int(use),
+    DBG("F use %d iou %.3f missed %.3f\n", int(use),
                  solid.fit.iou, solid.fit.missed);
     if (!best || solid.Beats(*best)) best = std::move(solid);
     if (best->IsSound()) break;

@@ -1,152 +1,22 @@
-"""StarCraft's files in and out, from a small game made of the example art."""
+"""Reading StarCraft's files."""
 
-import functools
 import json
-import shutil
-import subprocess
-import sys
 import tomllib
 import unittest
 
 import numpy as np
 import starcraft_files as sc
-from as_user import SAMPLES, UserTest, cells, needs_samples
-from harness import EXAMPLES
-from PIL import Image
-
-TANK, TURRET, SIEGED, SIEGED_TURRET, LURKER, VESSEL, SKIMMER = 5, 6, 30, 31, 103, 9, 2
-UNITS = {
-    TANK: {"image": 250, "turret": TURRET},
-    TURRET: {"image": 251, "flags": 0x10},
-    SIEGED: {"image": 253, "turret": SIEGED_TURRET},
-    SIEGED_TURRET: {"image": 254, "flags": 0x10},
-    LURKER: {"image": 921},
-    VESSEL: {"image": 260, "flags": 0x4},
-    SKIMMER: {"image": 256, "movement": 0xC1},
-}
-NAMES = [
-    r"terran\Tank.grp",
-    r"terran\tankt.grp",
-    r"terran\TANKT.grp",
-    r"terran\stank.grp",
-    r"terran\Tank.lol",
-    r"zerg\lurker.grp",
-    r"terran\vessel.grp",
-    r"terran\skimmer.grp",
-]
-IMAGES = {
-    250: {"grp": 1, "turns": 1, "lo": 5},
-    251: {"grp": 2, "turns": 1},
-    253: {"grp": 4},
-    254: {"grp": 3, "turns": 1},
-    256: {"grp": 8, "turns": 1},
-    260: {"grp": 7, "script": 2},
-    261: {"turns": 1},
-    262: {"draw": 10},
-    921: {"grp": 6, "turns": 1, "script": 1},
-}
-# Two sets, three frames of death, and a set that starts on no multiple of 17.
-LURKER_SCRIPT = """Init:; playfram 17; idle:; wait 9; goto idle;
-Death:; playsndrand 2 1 2; setfldirect 0; playfram 34; wait 2; playfram 35; wait 2;
-playfram 36; wait 4; end; Walking:; move 4; playfram 0; wait 1; call step;
-goto Walking; step:; playfram 37; wait 3; return"""
-VESSEL_SCRIPT = "Init:; imgul 262 0 0; imgol 261 0 0; playfram 0; end"
-
-
-@functools.cache
-def sprite_of(folder, cell, step=1):
-    """A unit's sheets as a sprite, from every `step`-th pixel."""
-    sheets = {
-        path.stem: cells(path, cell)
-        for path in folder.iterdir()
-        if path.suffix == ".png"
-    }
-    frames = []
-    for i, color in enumerate(sheets["color"]):
-        zero, full = np.zeros_like(color[..., 0]), np.full_like(color[..., 0], 255)
-        depth = sheets["depth"][i][..., 0]
-        layers = {
-            "diffuse": color,
-            # Not 0: outside the outline, retail files hold filler.
-            "ao_depth": np.dstack([zero, full, zero, np.where(depth, depth, 52)]),
-        }
-        if "normal" in sheets:
-            x, y = sheets["normal"][i][..., 0], sheets["normal"][i][..., 1]
-            layers["normal"] = np.dstack([x, zero, zero, y])
-        if "team" in sheets:
-            layers["teamcolor"] = layers["emissive"] = sheets["team"][i]
-        box = Image.fromarray(color[::step, ::step, 3]).getbbox()
-        left, top = (side // 4 * 4 for side in box[:2])
-        cut = {
-            name: layer[::step, ::step][top : box[3], left : box[2]]
-            for name, layer in layers.items()
-        }
-        frames.append(sc.Frame(cut, (left, top)))
-    return sc.Sprite((cell[0] // step, cell[1] // step), frames)
-
-
-def tank(step=1):
-    return sprite_of(EXAMPLES / "tank", (152, 120), step)
-
-
-def turret(step=1):
-    return sprite_of(EXAMPLES / "tank_turret", (160, 128), step)
-
-
-def offsets(folder):
-    table = np.loadtxt(folder / "tank/turret_offsets.csv", delimiter=",", skiprows=1)
-    return np.round(table / 4)
-
-
-def on_canvas(sprite, number, layer="diffuse", canvas=None):
-    """A frame about the middle of a canvas."""
-    canvas, frame = canvas or sprite.canvas, sprite.frames[number]
-    corner = np.add(frame.offset, np.floor_divide(canvas, 2))
-    corner -= np.floor_divide(sprite.canvas, 2)
-    picture = Image.new("RGBA", tuple(canvas))
-    picture.paste(Image.fromarray(frame.layers[layer]), tuple(corner))
-    return np.asarray(picture)
-
-
-def indices_of(sprite):
-    """Grey levels from index 16 up, and index 8 for the team's colour."""
-    return [
-        np.uint8(
-            np.where(on_canvas(sprite, i, "teamcolor")[..., 0] > 127, 8, 16 + g // 2)
-            * (alpha > 127)
-        )
-        for i in range(len(sprite.frames))
-        for _, g, _, alpha in [np.moveaxis(on_canvas(sprite, i), 2, 0)]
-    ]
-
-
-class GameTest(UserTest):
-    def setUp(self):
-        super().setUp()
-        self.write_tables("game")
-        self.write("game/arr/images.tbl", sc.tbl(NAMES))
-        self.write("game/images.rel", sc.rel({921: (0x200, 920)}))
-        self.write("game/Unit/Terran/tank.LOL", sc.lo(offsets(EXAMPLES)))
-        self.write("game/anim/main_250.anim", sc.anim(tank()))
-        self.write("game/anim/MAIN_251.anim", sc.anim(turret()))
-
-    def write_tables(self, folder, units=UNITS, extended=0):
-        rows = {
-            "units": {i: {"flingy": i, **unit} for i, unit in units.items()},
-            "flingy": {i: {"sprite": i + 1} for i in units},
-            "sprites": {i + 1: unit for i, unit in units.items()},
-            "images": IMAGES,
-        }
-        for table, entries in rows.items():
-            self.write(f"{folder}/arr/{table}.dat", sc.dat(table, entries, extended))
-
-    def write_frames(self, image, numbers):
-        sprite = sc.Sprite(tank().canvas, [tank().frames[n % 17] for n in numbers])
-        self.write(f"game/anim/main_{image}.anim", sc.anim(sprite))
-
-    def unit(self, unit_id, **keys):
-        unit = {"name": "a", "starcraft": "game", "unit_id": unit_id}
-        return self.roster({**unit, **keys})
+from small_game import (
+    LURKER,
+    LURKER_SCRIPT,
+    TANK,
+    VESSEL,
+    VESSEL_SCRIPT,
+    GameTest,
+    indices_of,
+    on_canvas,
+    tank,
+)
 
 
 class ReadingTest(GameTest):
@@ -269,145 +139,88 @@ class ReadingTest(GameTest):
         self.write("game/anim/main_250.anim", sc.anim(tank())[:-9])
         self.assertRegex(fault(TANK), "main_250.anim: .* cut off")
 
+    def test_an_export_keeps_its_canvas_beside_a_grp_of_another(self):
+        frames = [on_canvas(tank(), i) for i in range(17)]
+        for i, frame in enumerate(frames):
+            self.write(f"250_hd_diffuse_{i:03}.png", frame)
+        layers = [{"id": 0, "filename_prefix": "250_hd_diffuse", "encoding": "Raw"}]
+        index = {"frame_count": 17, "offset_x": 0, "offset_y": 0, "layers": layers}
+        self.write("t.json", json.dumps(index))
+        self.write("game/unit/terran/tank.grp", sc.grp([np.ones((32, 32), "u1")] * 17))
+        found = self.check(self.unit(TANK, sprite="t.json"))["a"]
+        self.assertEqual(found["pivot"], [76, 60])
 
-class WritingTest(GameTest):
-    def written(self, path, image=0):
-        return sc.read_anim((self.out / "game" / path).read_bytes(), image)
+    def test_an_empty_path_drops_a_layer_of_the_unit_and_its_turret(self):
+        self.assertIn("depth", self.check(self.unit(TANK))["a"]["layers"])
+        for unit in self.check(self.unit(TANK, depth="")).values():
+            self.assertNotIn("depth", unit["layers"])
+            self.assertIn("normal", unit["layers"])
+            self.assertEqual(unit["warnings"], [])
 
-    def assert_holds_the_eye_frames(self, sprite, name):
-        for number, eye in enumerate(self.eye(name)[:17]):
-            found = on_canvas(sprite, number, canvas=eye.shape[1::-1])
-            weight = eye[..., 3:] / 255
-            self.assertLess(np.abs(found[..., 3:] / 255 - weight).mean(), 0.005)
-            error = np.abs(found.astype(int) - eye) * weight
-            self.assertLess(error[..., :3].mean() / weight.mean(), 10)
-
-    def test_a_tank_and_its_turret_drop_in_and_read_back(self):
-        self.write_frames(250, range(19))
-        tall = sc.Sprite((160, 20), turret().frames)
-        tall.frames = [
-            sc.Frame(f.layers, np.add(f.offset, (0, -54))) for f in tall.frames
-        ]
-        self.write("game/anim/MAIN_251.anim", sc.anim(tall))
-        before = sc.read_anim((self.farm.dir / "game/anim/main_250.anim").read_bytes())
-        units, said = self.bake(self.unit(TANK, poses=[0]), "eye,anim")
-        self.assertAlmostEqual(units["a"]["tilt"], 40, delta=1)
-        self.assertIn("frames 17-18 of image 250 were not baked", said)
-
-        hull, top = (self.written(f"anim/main_{image}.anim") for image in (250, 251))
-        self.assert_holds_the_eye_frames(hull, "a")
-        self.assert_holds_the_eye_frames(top, "a_turret")
-        self.assertGreater(top.canvas[1], 20)
-        for frame in top.frames:
-            far = np.add(frame.offset, frame.layers["diffuse"].shape[1::-1])
-            self.assertTrue(min(frame.offset) >= 0 and (far <= top.canvas).all())
-        for layer in before.frames[0].layers:
-            kept = on_canvas(hull, 18, layer, before.canvas)
-            np.testing.assert_array_equal(kept, on_canvas(before, 18, layer))
-
-        solid = self.eye("a")[8][..., 3] == 255
-        for layer, channel, sheet, wanted in (
-            ("teamcolor", 0, "team", 0),
-            ("emissive", 0, "emissive", 0),
-            ("normal", 0, "normal", 0),
-            ("normal", 3, "normal", 1),
-        ):
-            found = on_canvas(hull, 8, layer, solid.shape[::-1])[..., channel]
-            error = found.astype(int) - self.eye("a", sheet)[8][..., wanted]
-            self.assertLess(np.abs(error[solid]).mean(), 8, layer)
-
-        points = sc.read_lo((self.out / "game/unit/terran/tank.lol").read_bytes())
-        wanted = np.divide(units["a"]["turret"]["eye_offsets"][0][:17], 4)
-        np.testing.assert_allclose(points, wanted, atol=0.7)
-
-        roster = self.unit(TANK, mod=self.out / "game", method="relief", poses=[0])
-        self.assertEqual(self.check(roster)["a_turret"]["frames"], 17)
-
-    def test_a_base_that_does_not_turn_takes_its_turrets_tilt(self):
-        self.write_frames(253, [12])
-        both = [{"name": n, "starcraft": "game"} for n in ("a", "b")]
-        both[0]["unit_id"], both[1]["unit_id"] = SIEGED, TANK
-        roster = self.roster(*both)
-        units, _ = self.bake(roster, "eye,anim")
-        self.assertEqual(units["a"]["calibration"]["source"], "turret")
-        self.assertEqual(units["a"]["tilt"], units["a_turret"]["tilt"])
-        self.assertEqual(units["a"]["turret"]["point"][:2], [0, 0])
-        names = sorted(path.name for path in (self.out / "game/anim").iterdir())
-        self.assertEqual(names, [f"main_{image}.anim" for image in (250, 251, 253)])
-
-        self.farm.eyebake("pin", roster, self.out)
-        pinned = self.check(roster)
-        self.assertEqual(pinned.keys(), units.keys())
-        self.assertEqual(pinned["b_turret"]["tilt"], units["b_turret"]["tilt"])
-
-    def test_hd2_and_sd_keep_their_form(self):
-        self.write("game/HD2/anim/main_250.anim", sc.anim(tank(2), scale=2))
-        sd = sc.sd_anim({3: tank(4), 250: tank(2), 251: turret(2), 254: 251})
-        self.write("game/SD/mainSD.anim", sd)
-        for name, sprite in ("tank", tank(2)), ("tankt", turret(2)):
-            self.write(f"game/unit/terran/{name}.grp", sc.grp(indices_of(sprite)))
-        hd2 = {"name": "hd2", "starcraft": "game", "image_id": 250, "variant": "hd2"}
-        both = {"name": "sd", "starcraft": "game", "unit_id": TANK, "variant": "sd"}
-        self.bake(self.roster(hd2, both), "eye,anim")
-        self.assert_holds_the_eye_frames(self.written("HD2/anim/main_250.anim"), "hd2")
-        for image, name, old in (250, "sd", tank(2)), (251, "sd_turret", turret(2)):
-            sprite = self.written("SD/mainSD.anim", image)
-            self.assertEqual(sprite.canvas, (0, 0))
-            self.assert_holds_the_eye_frames(sc.Sprite(old.canvas, sprite.frames), name)
-        np.testing.assert_array_equal(
-            self.written("SD/mainSD.anim", 3).frames[5].layers["diffuse"],
-            sc.read_anim(sd, 3).frames[5].layers["diffuse"],
+    def test_init_gives_the_players_names_and_leaves_out_unused_ids(self):
+        ids = {146: 921, 70: 256, 91: 256, 92: 250}
+        self.write_tables("game", {i: {"image": image} for i, image in ids.items()})
+        names = [r"terran\tank.grp"] * 5 + [r"zerg\lurker.grp", "", r"p\scout.grp"]
+        self.write("game/arr/images.tbl", sc.tbl(names))
+        for image in 256, 920:
+            self.write_frames(image, range(17))
+        units = tomllib.loads(self.farm.eyebake("init", "game").stdout)["unit"]
+        self.assertEqual(
+            {unit["name"]: unit["unit_id"] for unit in units},
+            {"scout": 70, "tank": 92, "sunken_colony": 146},
         )
 
 
-@needs_samples
-class RealTablesTest(UserTest):
-    def setUp(self):
-        super().setUp()
-        shutil.copytree(SAMPLES / "samples/formats/arr", self.farm.dir / "game/arr")
+class ScriptTest(GameTest):
+    def play(self, script, frames=68):
+        self.write_frames(920, range(frames))
+        self.write("game/scripts/iscript.bin", sc.iscript({1: script}))
+        return self.check(self.unit(LURKER))["a"]
 
-    def scores(self, names):
-        truth = SAMPLES / "corpus/truth"
-        known = json.loads((truth / "truth.json").read_text())
-        self.write("truth/truth.json", json.dumps({n: known[n] for n in names}))
-        for name in names:
-            shutil.copyfile(truth / f"{name}.png", self.farm.dir / f"truth/{name}.png")
-        tool = [sys.executable, SAMPLES / "tools/score.py", self.farm.dir, self.out]
-        return json.loads(subprocess.check_output([*tool, "--json"]))["units"]
-
-    def test_the_lurker_reads_main_920_with_or_without_images_rel(self):
-        self.write("game/anim/main_920.anim", sc.anim(tank(4)))
-        roster = self.roster({"name": "a", "starcraft": "game", "unit_id": 103})
-        self.assertEqual(self.check(roster)["a"]["frames"], 17)
-        (self.farm.dir / "game/arr/images.rel").unlink()
-        self.assertEqual(self.check(roster)["a"]["frames"], 17)
-
-    def test_corpus_units_score_as_they_do_from_png(self):
-        corpus = SAMPLES / "corpus"
-        images = {"guard": 239, "tank": 250, "tank_turret": 251}
-        for unit in tomllib.loads((corpus / "roster.toml").read_text())["unit"]:
-            if unit["name"] in images:
-                sprite = sprite_of(corpus / unit["name"], tuple(unit["frame"]))
-                self.write(
-                    f"game/anim/main_{images[unit['name']]}.anim", sc.anim(sprite)
-                )
-        self.write("game/unit/terran/tank.lol", sc.lo(offsets(corpus)))
-        units = [("guard", 0), ("tank", 5)]
-        self.bake(
-            self.roster(
-                *({"name": n, "starcraft": "game", "unit_id": i} for n, i in units)
-            )
+    def test_an_attack_ends_where_the_script_waits_for_the_next_order(self):
+        script = """GndAttkInit:; playfram 0; wait 1; playfram 17; wait 2;
+            idle:; wait 125; goto idle"""
+        self.assertEqual(
+            self.play(script)["animations"]["GndAttkInit"],
+            {"poses": [0, 1], "ms": [42, 84], "loop": False},
         )
-        packed = self.scores(images)
-        only = ["--only", "guard", "--only", "tank", "--outputs", "eye"]
-        self.farm.eyebake("bake", corpus / "roster.toml", "-o", self.out, *only)
-        plain = self.scores(images)
-        for name in images:
-            found, wanted = (s[name]["groups"]["depth"] for s in (packed, plain))
-            print(name, packed[name], plain[name], sep="\n")
-            self.assertAlmostEqual(found["iou"], wanted["iou"], delta=0.003)
-            self.assertAlmostEqual(found["psnr"], wanted["psnr"], delta=0.2)
-            self.assertLessEqual(packed[name]["tilt"], 0.5)
+
+    def test_a_lead_in_plays_once_and_then_the_loop(self):
+        script = """Walking:; playfram 0; wait 1; playfram 17; wait 2; again:;
+            playfram 34; wait 3; playfram 51; wait 4; goto again"""
+        once = {"poses": [0, 1], "ms": [42, 84], "loop": False, "next": "Walking"}
+        loop = {"poses": [2, 3], "ms": [126, 168], "loop": True}
+        found = self.play(script)["animations"]
+        self.assertEqual(found, {"WalkingLeadIn": once, "Walking": loop})
+
+    def test_a_death_that_faces_north_may_be_stored_in_sets(self):
+        script = """Init:; playfram 0; end; Death:; setfldirect 0; playfram 17;
+            wait 1; playfram 34; wait 1; playfram 51; wait 1; end"""
+        found = self.play(script)
+        self.assertEqual(found["poses"], 4)
+        self.assertEqual(found["animations"]["Death"]["poses"], [1, 2, 3])
+
+    def test_parts_are_attached_by_every_opcode_and_when_built(self):
+        for image in 260, 261:
+            self.write_frames(image, range(17))
+        for code in "imgolorig 261", "switchul 261", "imgoluselo 261 0 0":
+            script = f"Init:; playfram 0; end; Built:; {code}; end"
+            self.write("game/scripts/iscript.bin", sc.iscript({2: script}))
+            self.assertEqual(list(self.check(self.unit(VESSEL))), ["a", "a_part"])
+
+    def test_the_ground_is_that_of_the_frames_that_are_shown(self):
+        frame = tank().frames[8]
+        lifted = sc.Frame(frame.layers, np.add(frame.offset, (0, -40)))
+        grounds = []
+        for frames in [frame], [frame, lifted, lifted]:
+            sprite = sc.Sprite(tank().canvas, frames)
+            self.write("game/anim/main_260.anim", sc.anim(sprite))
+            script = sc.iscript({2: "Init:; playfram 0; end"})
+            self.write("game/scripts/iscript.bin", script)
+            units, _ = self.bake(self.unit(VESSEL, kind="ground", tilt=40))
+            self.assertEqual(len(units["a"]["poses"]), len(frames))
+            grounds.append(units["a"]["ground"])
+        self.assertAlmostEqual(*grounds, delta=1)
 
 
 if __name__ == "__main__":

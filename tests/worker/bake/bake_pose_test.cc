@@ -13,6 +13,7 @@
 namespace eyebake {
 namespace {
 
+using ::testing::Contains;
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using ::testing::IsEmpty;
@@ -84,6 +85,59 @@ TEST_F(BakePoseTest, LeavesOutAStrayDirectionAndAnEmptyOne) {
   EXPECT_THAT(baked.facts.warnings,
               ElementsAre(HasSubstr("direction 3 (heading 90)")));
   EXPECT_GT(Iou(baked), 0.9);
+}
+
+TEST_F(BakePoseTest, FitIsTheOverlapOfTheArtAndTheModelFromTheSameCameras) {
+  request_.settings.eye_tilt = kTilt;
+  request_.settings.eye_headings.clear();
+  for (const Frame& frame : cart_.frames) {
+    request_.settings.eye_headings.push_back(frame.heading);
+  }
+  for (const float voxel : {1.0F, 6.0F}) {
+    request_.settings.voxel = voxel;
+    const BakedPose baked = Bake(cart_);
+    double sum = 0;
+    for (size_t i = 0; i < baked.eye.size(); ++i) {
+      sum += art::Compare(baked.eye[i], cart_.frames[i]).iou;
+    }
+    EXPECT_NEAR(baked.facts.fit, sum / 12, 0.025) << "voxel " << voxel;
+  }
+}
+
+TEST_F(BakePoseTest, APoseFromAnotherTiltIsBakedAtItsOwn) {
+  const PoseArt steep = art::DrawTurntable(Cart(), Degrees(62), 12);
+  BakedPose baked = Bake(steep);
+  EXPECT_GT(Iou(baked), 0.85);
+  EXPECT_THAT(baked.facts.notes, Contains(HasSubstr("tilt of 62")));
+  EXPECT_THAT(baked.facts.warnings, IsEmpty());
+
+  request_.calibration.tilt_stated = true;
+  baked = Bake(steep);
+  EXPECT_THAT(baked.facts.warnings,
+              Contains(HasSubstr("`tilt`: the outlines show 62")));
+}
+
+TEST_F(BakePoseTest, AModelThatMissesMuchOfTheArtIsWarnedOf) {
+  request_.settings.voxel = 12;
+  const PoseFacts facts = Bake(cart_).facts;
+  EXPECT_LT(facts.fit, 0.9);
+  EXPECT_THAT(facts.warnings, Contains(HasSubstr("`voxel`")));
+}
+
+TEST_F(BakePoseTest, AnEmptyModelOfArtThatIsNotEmptyIsAFailure) {
+  for (Frame& frame : cart_.frames) frame.pivot.x += 200;
+  request_.settings.method = Method::kHull;
+  EXPECT_THAT(BakePose(cart_, request_), FailsWith("would be empty"));
+}
+
+TEST_F(BakePoseTest, ASeatNeverCutsAwayWhatTheArtShows) {
+  const double whole = Iou(Bake(cart_));
+  for (const float seat : {10.0F, 100.0F}) {
+    request_.seat = seat;
+    const BakedPose baked = Bake(cart_);
+    EXPECT_EQ(Iou(baked), whole);
+    EXPECT_THAT(baked.facts.notes, ElementsAre(HasSubstr("hull's roof")));
+  }
 }
 
 TEST_F(BakePoseTest, AnEmptyPoseGivesEmptyFrames) {

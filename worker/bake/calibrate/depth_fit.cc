@@ -10,6 +10,7 @@
 #include "worker/bake/views/depth_layer.h"
 #include "worker/bake/views/outline.h"
 #include "worker/bake/views/pixels.h"
+#include "/tmp/w/dbg.h"
 
 namespace eyebake {
 namespace {
@@ -38,7 +39,7 @@ Image<float> TrustedLevels(const Frame& frame) {
   CombineInto(levels.pixels(), frame.depth.pixels(), frame.color.pixels(),
               [](uint16_t depth, Rgba color) {
                 const float level = DepthLevel(depth);
-                return depth == 0 || !IsOpaque(color) ? kNoDepth : level;
+                return IsMeasured(depth) && IsOpaque(color) ? level : kNoDepth;
               });
   return levels;
 }
@@ -47,7 +48,7 @@ float LevelNear(const Frame& frame, glm::vec2 from_pivot) {
   const glm::ivec2 at = glm::floor(from_pivot + frame.pivot);
   std::vector<float> levels;
   ForEachAround(frame.depth, at.x, at.y, 2, [&](int x, int y) {
-    if (frame.depth(x, y) != 0 && IsSolid(frame.color(x, y))) {
+    if (IsMeasured(frame.depth(x, y)) && IsSolid(frame.color(x, y))) {
       levels.push_back(DepthLevel(frame.depth(x, y)));
     }
   });
@@ -333,8 +334,7 @@ std::optional<Calibration> FitDepth(std::span<const Frame> frames,
   // A curve must take away this share of the misfit.
   constexpr double kLeastGain = 0.15;
   std::optional<DepthFit> fit = Descend(frames, start, free);
-  if (fit && getenv("DBG"))
-    fprintf(stderr, "D tilt %.2f->%.2f landed %.3f misfit %.3f\n",
+  if (fit) DBG("D tilt %.2f->%.2f landed %.3f misfit %.3f\n",
             start.tilt.value(), fit->camera.tilt.value(), fit->landed,
             fit->misfit);
   if (fit && fit->misfit <= kCleanMisfit &&
@@ -344,8 +344,7 @@ std::optional<Calibration> FitDepth(std::span<const Frame> frames,
   }
   fit = Descend(frames, start, {});
   const std::optional<DepthFit> curved = FitGamma(frames, start, fit);
-  if (fit && getenv("DBG"))
-    fprintf(stderr, "D held %.3f %.3f gamma %.2f %.3f %.3f\n", fit->landed,
+  if (fit) DBG("D held %.3f %.3f gamma %.2f %.3f %.3f\n", fit->landed,
             fit->misfit, curved->camera.depth_gamma, curved->landed,
             curved->misfit);
   if (!fit || curved->misfit < (1 - kLeastGain) * fit->misfit) fit = curved;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "worker/bake/relief/relief.h"
+#include "worker/bake/views/depth_layer.h"
 #include "worker/bake/views/pixels.h"
 #include "worker/bake/views/prepare.h"
 
@@ -14,7 +15,7 @@ namespace eyebake {
 namespace {
 
 bool HasDepth(const Frame& frame, int x, int y) {
-  return frame.depth.Contains(x, y) && frame.depth(x, y) != 0 &&
+  return frame.depth.Contains(x, y) && IsMeasured(frame.depth(x, y)) &&
          IsSolid(frame.color(x, y));
 }
 

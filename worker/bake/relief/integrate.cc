@@ -6,18 +6,20 @@
 #include <vector>
 
 #include "worker/bake/views/pixels.h"
+#include "/tmp/w/dbg.h"
 
 namespace eyebake {
 namespace {
 
 // Past this many unknowns, only a lattice of the pixels is solved for.
 constexpr double kMostUnknowns = 20000;
-constexpr int kRounds = 10;
+#define kRounds P("ROUNDS",10)
 // A surface seen edge on says nothing of its depth.
-constexpr float kLeastFacing = 0.05F;
+#define kLeastFacing (float)P("FACING",0.05)
 // Misfits well past this many pixels a pixel are steps between surfaces.
-constexpr double kStep = 0.3;
-constexpr double kGuessWeight = 1e-7;
+#define kStep P("STEP",0.3)
+#define kGuessWeight P("GW",1e-7)
+#define kBoundWeight P("BW",0.1)
 
 // What one pixel's normal says of its neighbour's depth:
 // facing * (w[to] - w[from]) = rise.
@@ -31,8 +33,9 @@ struct Equation {
 
 class Integrator {
  public:
-  Integrator(const Image<float>& guess, Image<float>& depth, int stride)
-      : guess_(guess),
+  Integrator(const DepthPrior& prior, Image<float>& depth, int stride)
+      : guess_(prior.guess),
+        side_(prior.side),
         depth_(depth),
         stride_(stride),
         numbers_(depth.width(), depth.height(), -1) {
@@ -48,6 +51,12 @@ class Integrator {
     ForEachNode([&](glm::ivec2 at) {
       AddEquations(at, FrameNormal(normals(at.x, at.y)));
     });
+    // A guess that is a bound tells which depth around it is out of reach.
+    for (const glm::ivec2 at : unknowns_) depth_(at.x, at.y) = guess_(at.x, at.y);
+    for (Equation& equation : equations_) {
+      const auto is_bound = [&](glm::ivec2 at) { return side_(at.x, at.y) != DepthPrior::kEither; };
+      if (is_bound(equation.from) != is_bound(equation.to)) equation.weight = Trust(Misfit(equation) / P("INIT",3));
+    }
     Eigen::SimplicialLDLT<Eigen::SparseMatrix<double>> solver;
     for (int round = 0; round < kRounds; ++round) {
       Eigen::VectorXd pull;
@@ -59,7 +68,7 @@ class Integrator {
         depth_(unknowns_[i].x, unknowns_[i].y) =
             static_cast<float>(solution[i]);
       }
-      for (Equation& equation : equations_) Reweigh(equation);
+      Reweigh();
     }
   }
 
@@ -95,8 +104,12 @@ class Integrator {
     std::vector<Eigen::Triplet<double>> entries;
     pull.resize(count);
     for (int i = 0; i < count; ++i) {
-      entries.emplace_back(i, i, kGuessWeight);
-      pull[i] = kGuessWeight * guess_(unknowns_[i].x, unknowns_[i].y);
+      const glm::ivec2 at = unknowns_[i];
+      const double guess = guess_(at.x, at.y);
+      const bool trespasses = (Depth(at) - guess) * int{side_(at.x, at.y)} < 0;
+      const double weight = trespasses ? kBoundWeight : kGuessWeight;
+      entries.emplace_back(i, i, weight);
+      pull[i] = weight * guess;
     }
     for (const auto& [from, to, facing, rise, weight] : equations_) {
       const double stiffness = weight * facing * facing;
@@ -118,15 +131,29 @@ class Integrator {
     return lower;
   }
 
-  void Reweigh(Equation& equation) const {
-    const double misfit =
-        (equation.facing * (Depth(equation.to) - Depth(equation.from)) -
-         equation.rise) /
-        (kStep * stride_);
-    equation.weight = 1 / (1 + misfit * misfit);
+  double Misfit(const Equation& equation) const {
+    return (equation.facing * (Depth(equation.to) - Depth(equation.from)) -
+            equation.rise) /
+           (kStep * stride_);
+  }
+
+  static double Trust(double misfit) { return 1 / (1 + misfit * misfit); }
+
+  void Reweigh() {
+    for (Equation& equation : equations_) equation.weight = Trust(Misfit(equation));
+    const double k = P("BI", 0);
+    if (k == 0) return;
+    for (size_t i = 0; i + 1 < equations_.size(); ++i) {
+      Equation& a = equations_[i]; Equation& b = equations_[i+1];
+      if (a.from != b.from || a.to + b.to != 2 * a.from) continue;
+      const auto d = [&](const Equation& e) { const double v = e.facing * (Depth(e.to) - Depth(e.from)) / stride_; return v * v; };
+      const double w = 1 / (1 + std::exp(std::clamp(k * (d(a) - d(b)), -20.0, 20.0)));
+      a.weight *= 2 * w; b.weight *= 2 * (1 - w);
+    }
   }
 
   const Image<float>& guess_;
+  const Image<DepthPrior::Side>& side_;
   Image<float>& depth_;
   const int stride_;
   // Each unknown pixel's place in `unknowns_`, and -1 for the others.
@@ -137,8 +164,9 @@ class Integrator {
 
 }  // namespace
 
-void IntegrateNormals(const Image<Rgba>& normals, const Image<float>& guess,
+void IntegrateNormals(const Image<Rgba>& normals, const DepthPrior& prior,
                       Image<float>& depth) {
+  const Image<float>& guess = prior.guess;
   constexpr float kTooSteep = 0.3F;
   const auto is_hole = [&](int x, int y) {
     return std::isnan(depth(x, y)) && !std::isnan(guess(x, y));
@@ -146,7 +174,7 @@ void IntegrateNormals(const Image<Rgba>& normals, const Image<float>& guess,
   double holes = 0;
   ForEachPixel(depth, [&](int x, int y) { holes += is_hole(x, y) ? 1 : 0; });
   const int stride = 1 + static_cast<int>(std::sqrt(holes / kMostUnknowns));
-  Integrator(guess, depth, stride).Run(normals);
+  Integrator(prior, depth, stride).Run(normals);
   // Each pixel between the lattice's goes on along the slope from one beside
   // it.
   for (const glm::ivec2 step : {glm::ivec2(1, 0), {0, 1}, {-1, 0}, {0, -1}}) {

@@ -3,15 +3,26 @@
 #ifndef EYEBAKE_WORKER_BAKE_RELIEF_INTEGRATE_H_
 #define EYEBAKE_WORKER_BAKE_RELIEF_INTEGRATE_H_
 
+#include <cstdint>
+
 #include "common/image.h"
 
 namespace eyebake {
 
-// Fills in `depth` wherever it is NaN and `guess` is not, so that it slopes as
-// `normals` say and meets the depth around it. Steps between surfaces are
-// kept (after Cao and others, "Bilateral normal integration", 2022). `guess`
-// only places the parts that touch no depth. The images are of one size.
-void IntegrateNormals(const Image<Rgba>& normals, const Image<float>& guess,
+// What is believed of the depth that is sought. Its images are of one size.
+struct DepthPrior {
+  enum Side : int8_t { kNearer = -1, kEither = 0, kFarther = 1 };
+
+  // NaN outside the unit. It only places the parts that touch no depth.
+  Image<float> guess;
+  // Where each pixel must lie from its guess.
+  Image<Side> side;
+};
+
+// Fills in `depth` wherever it is NaN and the guess is not, so that it slopes
+// as `normals` say and meets the depth around it. Steps between surfaces are
+// kept (after Cao and others, "Bilateral normal integration", 2022).
+void IntegrateNormals(const Image<Rgba>& normals, const DepthPrior& prior,
                       Image<float>& depth);
 
 }  // namespace eyebake

@@ -2,41 +2,24 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 #include <vector>
 
 #include "worker/bake/relief/cushion.h"
 #include "worker/bake/relief/depth_map.h"
 #include "worker/bake/relief/integrate.h"
+#include "worker/bake/relief/outliers.h"
+#include "worker/bake/views/depth_layer.h"
 #include "worker/bake/views/pixels.h"
+#include "/tmp/w/dbg.h"
 
 namespace eyebake {
 namespace {
 
-// Fewer holes than this share of the pixels take the depth beside them; less
-// depth than that share is what chance leaves of a meaningless layer.
-constexpr float kFewHoles = 0.02F;
-constexpr float kLeastKept = 0.15F;
-
-// Drops depths that lie outside the art, or far from most of their neighbours.
-Image<float> WithoutStrays(const View& view) {
-  constexpr int kFewestFellows = 3;
-  Image<float> depth = view.depth;
-  ForEachPixel(depth, [&](int x, int y) {
-    if (std::isnan(depth(x, y))) return;
-    int fellows = 0;
-    int others = 0;
-    ForEachAround(depth, x, y, 1, [&](int u, int v) {
-      if (!IsSolid(view.frame.color(u, v)) || std::isnan(view.depth(u, v)))
-        return;
-      ++(Joined(view.depth(u, v), view.depth(x, y)) ? fellows : others);
-    });
-    if (view.frame.color(x, y).a == 0 ||
-        (fellows < kFewestFellows && others > fellows)) {
-      depth(x, y) = kNoDepth;
-    }
-  });
-  return depth;
-}
+// Up to this share of a sound layer may seem uneven, in its finest detail. Less
+// depth than that share is what chance leaves of a meaningless one.
+#define kFewUneven P("FEW", 0.1)
+#define kLeastKept P("KEPT", 0.15)
 
 // Spreads depth to the covered pixels that have none, ring by ring. It crosses
 // clear pixels too, to reach parts that stand apart.
@@ -68,137 +51,87 @@ void FillHoles(const Image<Rgba>& color, Image<float>& depth) {
   });
 }
 
-// 1 if the depth runs evenly through a pixel along `side`, and as the normals
-// say if there are any; -1 if not; 0 if it cannot be told.
-int Vote(const Image<float>& depth, const Image<Rgba>& normals, glm::ivec2 at,
-         glm::ivec2 side) {
-  constexpr int kReach = 2;
-  // In pixels, and as a share of the rise.
-  constexpr float kNoise = 2;
-  constexpr float kSlack = 0.5F;
-  constexpr float kLeastFacing = 0.3F;
-  const float before = DepthOrNone(depth, at - side * kReach);
-  const float after = DepthOrNone(depth, at + side * kReach);
-  const float bend = before + after - 2 * depth(at.x, at.y);
-  if (std::isnan(bend)) return 0;
-  if (std::abs(bend) > 2 * kNoise) return -1;
-  if (normals.empty()) return 1;
-  glm::vec3 normal(0);
-  for (int i = -kReach; i <= kReach; ++i) {
-    normal += FrameNormal(normals(at.x + i * side.x, at.y + i * side.y));
-  }
-  if (-normal.z <= kLeastFacing * glm::length(normal)) return 0;
-  const float rise =
-      2 * kReach * glm::dot(glm::vec2(normal), glm::vec2(side)) / -normal.z;
-  return std::abs(after - before - rise) <= kNoise + kSlack * std::abs(rise)
-             ? 1
-             : -1;
-}
-
-// Each pixel's sum over the square about it.
-Image<int> BoxSums(Image<int> values, int radius) {
-  for (const glm::ivec2 axis : {glm::ivec2(1, 0), {0, 1}}) {
-    Image<int> sums(values.width(), values.height());
-    ForEachPixel(sums, [&](int x, int y) {
-      for (int i = -radius; i <= radius; ++i) {
-        const glm::ivec2 at = glm::ivec2(x, y) + axis * i;
-        if (values.Contains(at.x, at.y)) sums(x, y) += values(at.x, at.y);
-      }
-    });
-    values = std::move(sums);
-  }
-  return values;
-}
-
-// The edges of true surfaces lose the vote too, but only along thin lines.
-void DropUnevenPatches(const Image<Rgba>& normals, Image<float>& depth) {
-  constexpr int kPatchRadius = 6;
-  Image<int> votes(depth.width(), depth.height());
-  ForEachPixel(depth, [&](int x, int y) {
-    if (std::isnan(depth(x, y))) return;
-    const int across = Vote(depth, normals, {x, y}, {1, 0});
-    const int down = Vote(depth, normals, {x, y}, {0, 1});
-    votes(x, y) = std::min(across, down) < 0 ? -1 : across + down;
-  });
-  const Image<int> sums = BoxSums(votes, kPatchRadius);
-  ForEachPixel(depth, [&](int x, int y) {
-    if (sums(x, y) < 0) depth(x, y) = kNoDepth;
-  });
-}
-
 // Of the opaque pixels, or if there are none, of the solid ones.
-float ShareWithDepth(const View& view) {
-  const Image<Rgba>& color = view.frame.color;
+template <typename Predicate>
+float ShareOf(const Image<Rgba>& color, Predicate holds) {
   const auto counts =
       std::ranges::any_of(color.pixels(), IsOpaque) ? IsOpaque : IsSolid;
   float all = 0;
-  float known = 0;
+  float some = 0;
   ForEachPixel(color, [&](int x, int y) {
     if (!counts(color(x, y))) return;
     ++all;
-    if (!std::isnan(view.depth(x, y))) ++known;
+    if (holds(x, y)) ++some;
   });
-  return known / all;
+  return some / all;
+}
+
+// A clipped pixel lies beyond the last level that was measured on its side.
+void BoundClippedPixels(const View& view, DepthPrior& prior) {
+  const Image<uint16_t>& levels = view.frame.depth;
+  std::vector<std::pair<uint16_t, float>> measured;
+  ForEachPixel(levels, [&](int x, int y) {
+    if (IsMeasured(levels(x, y))) measured.emplace_back(levels(x, y), view.depth(x, y));
+  });
+  const auto [lowest, highest] = std::ranges::minmax(measured);
+  ForEachPixel(levels, [&](int x, int y) {
+    if (levels(x, y) == 0 || IsMeasured(levels(x, y)) || std::isnan(prior.guess(x, y))) return;
+    const bool high = levels(x, y) == kClippedHigh;
+    prior.guess(x, y) = high ? highest.second : lowest.second;
+    prior.side(x, y) = high == (highest.second < lowest.second) ? DepthPrior::kNearer : DepthPrior::kFarther;
+  });
+}
+
+// Nothing if too little of the depth is of use.
+std::optional<DepthBasis> MendLayer(const Image<Rgba>& normals, View& view) {
+  const Image<Rgba>& color = view.frame.color;
+  const Image<uint8_t> uneven = FindUnevenPatches(view.depth, normals);
+  const auto lacks_depth = [&](int x, int y) { return std::isnan(view.depth(x, y)); };
+  const auto is_lost = [&](int x, int y) { return lacks_depth(x, y) || uneven(x, y) != 0; };
+  const float lost = ShareOf(color, is_lost);
+  DBG("R lost %.3f lacks %.3f n%d\n", lost, ShareOf(color, lacks_depth), !normals.empty());
+  if (lost > 1 - kLeastKept) return std::nullopt;
+  Image<float> depth = WithoutFlyingPixels(view, normals);
+  if (std::ranges::all_of(depth.pixels(), [](float w) { return std::isnan(w); })) return std::nullopt;
+  const bool is_even = lost - ShareOf(color, lacks_depth) <= kFewUneven;
+  if (is_even && ShareOf(color, lacks_depth) <= P("HOLES",0.02)) {
+    FillHoles(color, depth);
+    view.depth = std::move(depth);
+    return DepthBasis::kMeasured;
+  }
+  ForEachPixel(depth, [&](int x, int y) {
+    if (!is_even && uneven(x, y) != 0) depth(x, y) = kNoDepth;
+  });
+  DepthPrior prior{depth, {depth.width(), depth.height()}};
+  FillHoles(color, prior.guess);
+  BoundClippedPixels(view, prior);
+  // Flying pixels and soft edges take the depth beside them.
+  ForEachPixel(depth, [&](int x, int y) {
+    if (P("PRE",1) && !is_lost(x, y)) depth(x, y) = prior.guess(x, y);
+  });
+  IntegrateNormals(normals.empty() ? NormalsOf(Inflate(view).front) : normals, prior, depth);
+  ForEachPixel(depth, [&](int x, int y) {
+    if (!IsSolid(color(x, y))) depth(x, y) = kNoDepth;
+  });
+  FillHoles(color, depth);
+  view.depth = std::move(depth);
+  return DepthBasis::kMended;
 }
 
 }  // namespace
-
-bool HasSoundNormals(const Frame& frame) {
-  constexpr float kMostLengthError = 0.15F;
-  constexpr float kLeastOutward = 0.1F;
-  const auto is_solid = [&](glm::ivec2 at) {
-    return frame.color.Contains(at.x, at.y) && IsSolid(frame.color(at.x, at.y));
-  };
-  float pixels = 0;
-  float length_error = 0;
-  glm::vec2 edges(0);
-  glm::vec2 outward(0);
-  ForEachPixel(frame.normal, [&](int x, int y) {
-    if (!is_solid({x, y})) return;
-    const glm::vec3 normal = FrameNormal(frame.normal(x, y));
-    ++pixels;
-    length_error += std::abs(glm::length(normal) - 1);
-    for (const glm::ivec2 step : kSideSteps) {
-      if (is_solid(glm::ivec2(x, y) + step)) continue;
-      edges += glm::abs(step);
-      outward += glm::vec2(normal) * glm::vec2(step);
-    }
-  });
-  if (length_error >= kMostLengthError * pixels) return false;
-  outward /= edges;
-  return std::min(outward.x, outward.y) > -kLeastOutward &&
-         std::max(outward.x, outward.y) > kLeastOutward;
-}
 
 DepthBasis MendDepth(View& view) {
   const Frame& frame = view.frame;
   const Image<Rgba> no_normals;
   const Image<Rgba>& normals =
       HasSoundNormals(frame) ? frame.normal : no_normals;
-  float kept = 0;
   if (!view.depth.empty()) {
-    view.depth = WithoutStrays(view);
-    DropUnevenPatches(normals, view.depth);
-    kept = ShareWithDepth(view);
-  }
-  if (getenv("DBG"))
-    fprintf(stderr, "R kept %.3f normals %d\n", kept, !normals.empty());
-  if (kept >= 1 - kFewHoles) {
-    FillHoles(frame.color, view.depth);
-    return DepthBasis::kMeasured;
-  }
-  if (kept >= kLeastKept) {
-    Image<float> guess = view.depth;
-    FillHoles(frame.color, guess);
-    IntegrateNormals(normals.empty() ? NormalsOf(Inflate(view).front) : normals,
-                     guess, view.depth);
-    FillHoles(frame.color, view.depth);
-    return DepthBasis::kMended;
+    if (const auto basis = MendLayer(normals, view)) return *basis;
   }
   view.depth = {};
   if (normals.empty()) return DepthBasis::kOutline;
   view.depth = Image<float>(normals.width(), normals.height(), kNoDepth);
-  IntegrateNormals(normals, Inflate(view).front, view.depth);
+  IntegrateNormals(normals, {Inflate(view).front, {normals.width(), normals.height()}}, view.depth);
   FillHoles(frame.color, view.depth);
   return DepthBasis::kNormals;
 }

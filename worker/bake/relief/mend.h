@@ -18,9 +18,6 @@ enum class DepthBasis {
   kOutline,
 };
 
-// The normals have unit length, and point outward along the outline.
-bool HasSoundNormals(const Frame& frame);
-
 // Gives a depth to every pixel with alpha, and to no other. Depth that is
 // stray, rough or against the normals is replaced.
 DepthBasis MendDepth(View& view);

@@ -58,6 +58,38 @@ void CutAtGround(Relief& relief) {
   });
 }
 
+// A pit, or a fault of the depth, would hang below the unit. The lowest point
+// of a solid that is seen from above lies at its outline.
+void RaiseToOutline(View& view) {
+  constexpr float kSlack = 2;
+  const Image<Rgba>& color = view.frame.color;
+  std::vector<float> feet;
+  ForEachPixel(color, [&](int x, int y) {
+    if (IsSolid(color(x, y)) && !(color.Contains(x, y + 1) && IsSolid(color(x, y + 1)))) {
+      feet.push_back(HeightAt(view, x, y, view.depth(x, y)));
+    }
+  });
+  const float floor = Quantile(feet, 0.01) - kSlack;
+  ForEachPixel(color, [&](int x, int y) {
+    const float sunk = floor - HeightAt(view, x, y, view.depth(x, y));
+    if (sunk > 0) view.depth(x, y) += sunk / view.camera.ray.z;
+  });
+}
+
+// Normals tell depth only up to a constant. If standing the unit on its pivot
+// would put it wholly to one side of that, the pivot is in its body.
+float PlacingShift(const View& view, UnitKind kind) {
+  constexpr double kRim = 0.05;
+  const float standing = StandingShift(view, kind);
+  std::vector<float> reaches;
+  ForEachPixel(view.depth, [&](int x, int y) {
+    if (!IsSolid(view.frame.color(x, y))) return;
+    reaches.push_back(Camera(Degrees(0), view.camera.tilt).UnitFromFrame({FromPivot(x, y, view.frame.pivot), view.depth(x, y) + standing}).y);
+  });
+  const bool covers_pivot = Quantile(reaches, kRim) < 0 && Quantile(reaches, 1 - kRim) > 0;
+  return covers_pivot ? standing : StandingShift(view, UnitKind::kFlyer);
+}
+
 }  // namespace
 
 float StandingShift(const View& view, UnitKind kind) {
@@ -104,10 +136,11 @@ Relief MakeRelief(View view, UnitKind kind) {
     back = std::move(cushion.back);
   } else {
     if (basis == DepthBasis::kNormals) {
-      const float shift = StandingShift(view, kind);
+      const float shift = PlacingShift(view, kind);
       for (float& w : view.depth.pixels()) w += shift;
     }
     view.depth = Smoothed(view.depth, view.depth, kLevelNoise);
+    RaiseToOutline(view);
     back = GuessBack(view.depth);
   }
   const float ground =

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "worker/bake/shape/groups.h"
+#include "/tmp/w/dbg.h"
 
 namespace eyebake {
 namespace {
@@ -88,15 +89,17 @@ void DropScraps(const Pillars& pillars, std::span<const Sight> sights,
     filled.emplace_back(sight.outline.width(), sight.outline.height());
   }
   const auto is_needed = [&](const Piece& piece) {
+    size_t witnesses = 0;
     for (size_t i = 0; i < sights.size(); ++i) {
       float balance = 0;
       Project(piece, sights[i], voxel, [&](int x, int y) {
         const bool own = filled[i](x, y) == 0 && sights[i].outline(x, y) < 0;
         balance += static_cast<float>(own) - kLeastOwn;
       });
-      if (balance > 0) return true;
+      witnesses += balance > 0 ? 1 : 0;
     }
-    return false;
+    DBG("S size %.0f of %.0f, %d of %d\n", Size(piece), Size(pieces[0]), int(witnesses), int(sights.size()));
+    return witnesses > 0;
   };
   for (const Piece& piece : pieces) {
     if (&piece != &pieces.front() && !is_needed(piece)) {

@@ -107,25 +107,26 @@ double Power(double base, double exponent) {
 
 }  // namespace
 
-float DropClippedDepth(std::span<Frame> frames) {
+bool MarkClippedDepth(std::span<Frame> frames) {
   std::vector<int> levels = SampleLevels(frames);
-  if (levels.empty()) return 0;
-  size_t dropped = 0;
+  if (levels.empty()) return false;
+  bool found = false;
   for (const int sign : {1, -1}) {
     const std::optional<int> edge = FindPile(levels);
     const auto in_pile = [&](int level) {
       return level != 0 && sign * level > *edge;
     };
     if (edge && !FacesCamera(frames, in_pile)) {
-      dropped += levels.end() - std::ranges::upper_bound(levels, *edge);
+      found = true;
       for (Frame& frame : frames) {
-        std::ranges::replace_if(frame.depth.pixels(), in_pile, 0);
+        std::ranges::replace_if(frame.depth.pixels(), in_pile,
+                                sign > 0 ? kClippedHigh : kClippedLow);
       }
     }
     std::ranges::reverse(levels);
     for (int& level : levels) level = -level;
   }
-  return static_cast<float>(dropped) / static_cast<float>(levels.size());
+  return found;
 }
 
 void DropBlendedDepth(std::span<Frame> frames) {
@@ -167,11 +168,11 @@ void ApplyGamma(float gamma, Image<uint16_t>& depth) {
                                   Power(static_cast<double>(i) / 255, gamma));
   }
   for (uint16_t& level : depth.pixels()) {
-    if (level == 0) continue;
+    if (!IsMeasured(level)) continue;
     const float bent =
         glm::mix(curve[level / kOneLevel], curve[level / kOneLevel + 1],
                  static_cast<float>(level % kOneLevel) / kOneLevel);
-    level = static_cast<uint16_t>(std::max(bent + 0.5F, 1.0F));
+    level = static_cast<uint16_t>(glm::clamp(bent + 0.5F, kClippedLow + 1.0F, kClippedHigh - 1.0F));
   }
 }
 

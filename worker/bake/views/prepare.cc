@@ -144,7 +144,7 @@ CleanArt Clean(const PoseArt& art) {
   });
   clean.faint = StrengthenIfFaint(clean.frames);
   DropBlendedDepth(clean.frames);
-  clean.clipped = DropClippedDepth(clean.frames);
+  clean.clipped = MarkClippedDepth(clean.frames);
   DropBlankDepth(clean.frames);
   clean.distinct = WithoutCopies(clean.frames);
   clean.mirrored = WestMirrorsEast(clean);
@@ -164,7 +164,7 @@ Image<float> DecodeDepth(const Frame& frame, const Calibration& calibration) {
   std::ranges::transform(
       levels.pixels(), depth.pixels().begin(), [code](uint16_t level) {
         const float w = (code.zero - DepthLevel(level)) / code.per_pixel;
-        return level == 0 ? kNoDepth : w;
+        return IsMeasured(level) ? w : kNoDepth;
       });
   return depth;
 }

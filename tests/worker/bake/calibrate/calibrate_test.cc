@@ -34,6 +34,8 @@ CalibrationResult CalibrateOne(const PoseArt& pose,
   return Calibrate({&pose, 1}, hints);
 }
 
+TiltReading Firm(double tilt) { return {Degrees(tilt), true}; }
+
 TEST(CalibrateTest, FindsTheTiltFromOutlinesAlone) {
   for (const double tilt : {25.0, 38.5, 49.0, 60.0}) {
     const CalibrationResult result = CalibrateOne(ColorOnly(CartArt(tilt)));
@@ -70,7 +72,7 @@ TEST(CalibrateTest, ReadsDepthThatRunsTheOtherWay) {
   EXPECT_NEAR(CalibrateOne(pose).values.depth_code.value().per_pixel, -1, 0.01);
 }
 
-TEST(CalibrateTest, ZerosAreNoDepthAndNoiseIsIgnoredWithAWarning) {
+TEST(CalibrateTest, ZerosAreNoDepthAndNoiseIsIgnoredWithANote) {
   PoseArt pose = CartArt();
   for (Frame& frame : pose.frames) std::ranges::fill(frame.depth.pixels(), 0);
   CalibrationResult result = CalibrateOne(pose);
@@ -83,16 +85,17 @@ TEST(CalibrateTest, ZerosAreNoDepthAndNoiseIsIgnoredWithAWarning) {
   result = CalibrateOne(pose);
   EXPECT_FALSE(result.values.depth_code);
   EXPECT_NEAR(result.values.tilt.value(), 38, 0.5);
-  EXPECT_THAT(result.report.warnings, ElementsAre(HasSubstr("`depth`")));
+  EXPECT_THAT(result.report.warnings, IsEmpty());
+  EXPECT_THAT(result.report.notes, ElementsAre(HasSubstr("is ignored")));
 }
 
 TEST(CalibrateTest, TheAxisWinsOverAStatedPivot) {
   PoseArt pose = CartArt();
   for (Frame& frame : pose.frames) frame.pivot.x -= 4;
-  EXPECT_THAT(CalibrateOne(pose).report.warnings, IsEmpty());
+  EXPECT_THAT(CalibrateOne(pose).report.notes, IsEmpty());
   const CalibrationResult result = CalibrateOne(pose, {.pivot_stated = true});
   EXPECT_EQ(result.values.axis_offset, 4);
-  EXPECT_THAT(result.report.warnings, ElementsAre(AllOf(HasSubstr("4 px right"),
+  EXPECT_THAT(result.report.notes, ElementsAre(AllOf(HasSubstr("4 px right"),
                                                         HasSubstr("`pivot`"))));
 }
 
@@ -198,7 +201,7 @@ TEST(CalibrateTest, NoCameraFitsArtWhoseSizeChangesAsItTurns) {
 
 TEST(CalibrateTest, OneViewTakesItsTiltFromTurretThenNormalsThenDefault) {
   const PoseArt house = HouseArt();
-  CalibrationResult result = Calibrate({&house, 1}, {}, Degrees(34));
+  CalibrationResult result = Calibrate({&house, 1}, {}, {.turret = Firm(34)});
   EXPECT_EQ(result.values.tilt, Degrees(34));
   EXPECT_EQ(result.report.tilt_source, "turret");
 
@@ -210,6 +213,54 @@ TEST(CalibrateTest, OneViewTakesItsTiltFromTurretThenNormalsThenDefault) {
   result = CalibrateOne(ColorOnly(house));
   EXPECT_EQ(result.report.tilt_source, "default");
   EXPECT_THAT(result.report.warnings, ElementsAre(HasSubstr("set `tilt`")));
+}
+
+TEST(CalibrateTest, TheOtherUnitsTellTheTiltBeforeTheDefault) {
+  const PoseArt house = ColorOnly(HouseArt());
+  OtherTilts others{.units = {Firm(31), {}, Firm(60), {Degrees(12)}, Firm(32)}};
+  CalibrationResult result = Calibrate({&house, 1}, {}, others);
+  EXPECT_EQ(result.values.tilt, Degrees(32));
+  EXPECT_EQ(result.report.tilt_source, "other_units");
+  EXPECT_THAT(result.report.warnings, IsEmpty());
+  EXPECT_FALSE(result.own.tilt);
+
+  others.hull = Firm(35);
+  result = Calibrate({&house, 1}, {}, others);
+  EXPECT_EQ(result.values.tilt, Degrees(35));
+  EXPECT_EQ(result.report.tilt_source, "hull");
+}
+
+TEST(CalibrateTest, ATurretFollowsItsHullUnlessItsOutlinesRuleThatOut) {
+  const PoseArt turret = ColorOnly(CartArt(38));
+  CalibrationResult result = Calibrate({&turret, 1}, {}, {.hull = Firm(39)});
+  EXPECT_EQ(result.values.tilt, Degrees(39));
+  EXPECT_THAT(result.report.warnings, IsEmpty());
+
+  result = Calibrate({&turret, 1}, {}, {.hull = Firm(60)});
+  EXPECT_EQ(result.values.tilt, Degrees(38));
+  EXPECT_THAT(result.report.warnings, ElementsAre(HasSubstr("hull's 60")));
+}
+
+TEST(CalibrateTest, ADepthCodeInSixteenBitLevelsIsReadSoAndNamed) {
+  const DepthCode wide{kCode.zero * 257, kCode.per_pixel * 257};
+  for (const PoseArt& pose : {CartArt(), HouseArt()}) {
+    const CalibrationResult result = CalibrateOne(pose, {.depth_code = wide});
+    EXPECT_EQ(result.values.depth_code, kCode);
+    EXPECT_THAT(result.report.warnings,
+                ElementsAre(AllOf(HasSubstr("`depth_zero = 110`"),
+                                  HasSubstr("`depth_per_pixel = 1.5`"))));
+  }
+}
+
+TEST(CalibrateTest, ADepthCodeThatContradictsTheArtGetsTheRightOne) {
+  EXPECT_THAT(CalibrateOne(CartArt(), {.depth_code = kCode}).report.warnings,
+              IsEmpty());
+  for (const DepthCode wrong : {DepthCode{110, 6}, {140, 1.5F}, {110, -1.5F}}) {
+    EXPECT_THAT(CalibrateOne(CartArt(), {.depth_code = wrong}).report.warnings,
+                ElementsAre(::testing::ContainsRegex(
+                    "fits `depth_zero = 1(09|10)[.0-9]*` and "
+                    "`depth_per_pixel = 1.(49|5)")));
+  }
 }
 
 TEST(CalibrateTest, TheNormalsOfABallTellNoTilt) {
