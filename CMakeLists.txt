@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(eyebake VERSION 0.1.0 LANGUAGES C CXX
+project(eyebake VERSION 0.2.0 LANGUAGES C CXX
         DESCRIPTION "Redraws top-down RTS sprites at eye level")
 
 option(EYEBAKE_TESTS "Build the tests and benchmarks" OFF)

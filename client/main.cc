@@ -18,8 +18,8 @@ constexpr const char* kFooter = R"(Examples:
   eyebake bake roster.toml -o out
   eyebake reel battle.csv --roster roster.toml -o film
 
-Exit status: 0 done, 1 some jobs failed, 2 bad input or usage, 3 the farm is
-unreachable or refusing.)";
+Exit status: 0 done, 1 some jobs failed or a file was left alone, 2 bad input
+or usage, 3 the farm is unreachable or refusing.)";
 
 // Says so if `word`, the first argument, is neither a flag nor a command.
 bool ReportUnknownCommand(const CLI::App& app, const std::string& word) {

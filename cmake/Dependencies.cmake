@@ -25,6 +25,7 @@ pkg_check_modules(libdeflate REQUIRED IMPORTED_TARGET libdeflate)
 pkg_check_modules(spng REQUIRED IMPORTED_TARGET spng)
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
 find_library(SQUISH_LIBRARY squish REQUIRED)
+find_library(UNISTRING_LIBRARY unistring REQUIRED)
 
 # OpenVDB's module defines TBB's targets itself unless TBB is found first.
 find_package(TBB CONFIG REQUIRED)

@@ -1,7 +1,6 @@
 #include "common/process.h"
 
 #include <fcntl.h>
-#include <sched.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -78,12 +77,6 @@ void Process::Reap(int flags) {
   int status = 0;
   if (TEMP_FAILURE_RETRY(waitpid(pid_, &status, flags)) == 0) return;
   status_ = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
-}
-
-int UsableCores() {
-  cpu_set_t cores;
-  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores)
-                                                         : 1;
 }
 
 }  // namespace eyebake

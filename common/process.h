@@ -56,9 +56,6 @@ class Process {
   std::optional<int> status_;
 };
 
-// How many cores this process may run on.
-int UsableCores();
-
 }  // namespace eyebake
 
 #endif  // EYEBAKE_COMMON_PROCESS_H_

@@ -31,6 +31,7 @@ class ListJobsResponse;
 class ListWorkersResponse;
 class Manifest;
 class Node;
+class Origin;
 class Outputs;
 class PoseJob;
 class PoseSettings;

@@ -10,6 +10,8 @@
 namespace eyebake {
 namespace {
 
+// Another try may work, so a service manager should make one.
+constexpr int kPassingFault = 1;
 constexpr int kUsageError = 2;
 constexpr const char* kExamples = R"(Examples:
   eyebake-server --data farm                  a farm for this machine
@@ -46,15 +48,17 @@ struct AdminArguments {
   std::string role = "person";
   std::string folder;
   bool purge = false;
+  bool renew = false;
+  bool keep_tokens = false;
 };
 
 // The command that is given leaves its result in `status`.
 void AddAdminCommands(CLI::App& app, const std::string& data,
                       AdminArguments& args, absl::Status& status) {
-  app.add_subcommand("cert", "Make the farm's TLS certificate")
-      ->callback([&] { status = RunCert(data, args.hosts); })
-      ->add_option("HOST", args.hosts,
-                   "The names and addresses that clients dial");
+  CLI::App* cert = app.add_subcommand("cert", "Make the farm's TLS certificate");
+  cert->add_option("HOST", args.hosts, "The names and addresses that clients dial");
+  cert->add_flag("--renew", args.renew, "Keep the present certificate's names too");
+  cert->callback([&] { status = RunCert(data, args.hosts, args.renew); });
 
   CLI::App* token = app.add_subcommand("token", "Make, revoke and list tokens");
   token->require_subcommand(1);
@@ -75,10 +79,10 @@ void AddAdminCommands(CLI::App& app, const std::string& data,
       ->callback([&] { status = RunBackup(data, args.folder); })
       ->add_option("DEST", args.folder, "A new folder")
       ->required();
-  app.add_subcommand("restore", "Fill a new --data folder from a backup")
-      ->callback([&] { status = RunRestore(data, args.folder); })
-      ->add_option("SOURCE", args.folder, "The backup")
-      ->required();
+  CLI::App* restore = app.add_subcommand("restore", "Fill a new --data folder from a backup");
+  restore->add_option("SOURCE", args.folder, "The backup")->required();
+  restore->add_flag("--keep-tokens", args.keep_tokens, "Accept the backup's tokens, even any that were revoked since");
+  restore->callback([&] { status = RunRestore(data, args.folder, args.keep_tokens); });
 }
 
 int Main(int argc, char** argv) {
@@ -101,7 +105,7 @@ int Main(int argc, char** argv) {
   if (app.get_subcommands().empty()) status = Serve(options);
   if (status.ok()) return 0;
   fmt::print(stderr, "eyebake-server: {}\n", Message(status));
-  return kUsageError;
+  return absl::IsUnavailable(status) || absl::IsResourceExhausted(status) ? kPassingFault : kUsageError;
 }
 
 }  // namespace

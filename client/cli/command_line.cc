@@ -45,10 +45,11 @@ void AddJson(CLI::App& app, bool& json) {
 }
 
 template <typename Path>
-void AddOut(CLI::App& app, Path& out) {
+void AddOut(CLI::App& app, Path& out, bool& force) {
   app.add_option("-o,--out", out, "The folder for the results")
       ->type_name("OUT")
       ->required();
+  app.add_flag("--force", force, "Replace files in OUT that eyebake did not write, or that were edited since; never an input");
 }
 
 void AddOnly(CLI::App& app, std::vector<std::string>& only) {
@@ -89,7 +90,7 @@ void AddBakingCommands(CLI::App& app, ExitCode& exit) {
       app,
       {"bake", "Bake a roster into a folder", "roster.toml -o out --watch"},
       RunBake, exit);
-  AddOut(bake.app, bake.options.out);
+  AddOut(bake.app, bake.options.out.folder, bake.options.out.force);
   AddSubmitFlags(bake.app, bake.options);
   bake.app.add_flag("--watch", bake.options.watch,
                     "Bake again whenever art is saved");
@@ -108,7 +109,7 @@ void AddBakingCommands(CLI::App& app, ExitCode& exit) {
                  RunFetch, exit);
   fetch.app.add_option("BATCH", fetch.options.batch, "An id, or a name")
       ->required();
-  AddOut(fetch.app, fetch.options.out);
+  AddOut(fetch.app, fetch.options.out.folder, fetch.options.out.force);
   fetch.app.add_flag("--wait", fetch.options.wait, "Wait for the batch to end");
   AddFarmFlags(fetch.app, fetch.options.farm);
   AddJson(fetch.app, fetch.options.json);
@@ -129,7 +130,7 @@ void AddManagingCommands(CLI::App& app, ExitCode& exit) {
   };
   const auto add_paging = [](Command<ManageOptions> command, const char* flag) {
     command.app.add_option(flag, command.options.from, "Where the page starts")
-        ->check(CLI::Range(0, INT32_MAX));
+        ->check(CLI::Range(int64_t{0}, INT64_MAX));
     command.app
         .add_option("--limit", command.options.limit, "The size of a page")
         ->check(CLI::Range(1, 1000))
@@ -275,7 +276,7 @@ void AddFilmCommands(CLI::App& app, ExitCode& exit) {
                   "battle.csv --roster roster.toml -o film"},
                  RunReelCommand, exit);
   AddBattleFlags(reel, command.reel);
-  AddOut(reel, command.reel.out);
+  AddOut(reel, command.reel.out, command.reel.force);
   reel.add_option("--roster", command.farm.roster,
                   "The units' art; markers stand in without it");
   reel.option_defaults()->always_capture_default();

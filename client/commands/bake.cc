@@ -8,8 +8,11 @@
 #include "client/commands/submission.h"
 #include "client/farm/progress.h"
 #include "client/farm/session.h"
-#include "client/fetch/out_folder.h"
+#include "client/fetch/fetch.h"
 #include "client/import/import.h"
+#include "client/out/out_folder.h"
+#include "client/commands/origin.h"
+#include "common/names.h"
 #include "client/inspect/console.h"
 #include "client/plan/planner.h"
 #include "client/reel/command.h"
@@ -28,6 +31,7 @@ constexpr absl::Duration kWatchPeriod = absl::Milliseconds(150);
 struct Prepared {
   PackedRoster roster;
   Plan plan;
+  v1::Origin origin;
 };
 
 absl::StatusOr<Prepared> Prepare(const SubmitOptions& options) {
@@ -39,45 +43,46 @@ absl::StatusOr<Prepared> Prepare(const SubmitOptions& options) {
                    PackOrRefuse(roster, options, std::move(problems)));
   Planner planner(prepared.roster, outputs, prepared.plan);
   RETURN_IF_ERROR(planner.AddBake());
+  ASSIGN_OR_RETURN(prepared.origin, DescribeOrigin(roster, prepared.roster, options.only.empty()));
   PrintWarnings(planner.warnings(), std::cerr);
   return prepared;
 }
 
 // A folder that cannot be written should show before the bake, not after it.
-absl::Status CheckOut(const fs::path& out) {
-  if (out.empty()) return InvalidArgument("-o is empty; give it a folder");
-  const absl::Status status = PendingFile::Create(out / "index.html").status();
-  if (status.ok()) return status;
-  return InvalidArgument("{}; give -o a folder that you can write",
-                         Message(status));
+absl::Status CheckOut(const Destination& out) {
+  return OutFolder::Open({out.folder}).status();
 }
 
 absl::StatusOr<ExitCode> Deliver(Session& session, const std::string& batch,
-                                 const Plan* plan, const std::string& out,
+                                 const Plan* plan, const Destination& out,
                                  bool as_json) {
   Fetched fetched;
   ASSIGN_OR_RETURN(
       const v1::Batch ended,
       session.Collect(batch, plan, [&](const Manifest& files) -> absl::Status {
-        ASSIGN_OR_RETURN(fetched, FetchInto(out, files, session.farm()));
+        ASSIGN_OR_RETURN(fetched, FetchInto(out.folder, out.force, files, session.farm()));
         return absl::OkStatus();
       }));
+  for (const std::string& note : fetched.notes) fmt::print(stderr, "note: {}\n", Printable(note));
   PrintWarnings(fetched.warnings, std::cerr);
+  for (const std::string& objection : fetched.objections) {
+    fmt::print(stderr, "left alone: {}\n", Printable(objection));
+  }
   nlohmann::json json = BatchJson(ended);
-  ASSIGN_OR_RETURN(const ExitCode code,
-                   ReportFailures(session.farm(), ended, json));
+  ASSIGN_OR_RETURN(ExitCode code, ReportFailures(session.farm(), ended, json));
+  if (!fetched.objections.empty()) code = ExitCode::kJobsFailed;
   if (as_json) {
-    json.update({{"out", out},
+    json.update({{"out", out.folder},
                  {"files", fetched.files},
                  {"units", fetched.units},
-                 {"warnings", fetched.warnings}});
+                 {"warnings", fetched.warnings}, {"notes", fetched.notes}, {"left_alone", fetched.objections}});
     PrintJson(json);
     return code;
   }
-  fmt::print("{} in {}: {}\n", Counted(fetched.units.size(), "unit"), out,
+  fmt::print("{} in {}: {}\n", Counted(fetched.units.size(), "unit"), Printable(out.folder),
              ProgressText(ended));
   if (!fetched.report.empty())
-    fmt::print("report: {}\n", fetched.report.native());
+    fmt::print("report: {}\n", Printable(fetched.report.native()));
   std::fflush(stdout);
   return code;
 }
@@ -93,7 +98,7 @@ absl::StatusOr<ExitCode> BakeOnce(const BakeOptions& options,
   }
   ASSIGN_OR_RETURN(
       const v1::SubmitResponse submitted,
-      SubmitPlan(session->farm(), prepared.roster, prepared.plan, options));
+      SubmitPlan(session->farm(), prepared.roster, prepared.plan, prepared.origin, options));
   return Deliver(*session, std::to_string(submitted.batch()), &prepared.plan,
                  options.out, options.json);
 }
@@ -101,12 +106,7 @@ absl::StatusOr<ExitCode> BakeOnce(const BakeOptions& options,
 // The roster is read each time, since a new file may match one of its patterns.
 std::string InputStamps(const BakeOptions& options) {
   Problems ignored;
-  const Roster roster = LoadRoster(options.roster, ignored);
-  std::vector<fs::path> files = {options.roster};
-  for (const RosterUnit& unit : roster.units) {
-    std::ranges::move(ArtFiles(unit), std::back_inserter(files));
-  }
-  return FileStamps(files);
+  return FileStamps(InputFiles(LoadRoster(options.roster, ignored)));
 }
 
 // Polls, since a network share sends no file events. Returns the new stamps
@@ -137,7 +137,7 @@ absl::StatusOr<ExitCode> Submit(const SubmitOptions& options) {
   ASSIGN_OR_RETURN(const Prepared prepared, Prepare(options));
   ASSIGN_OR_RETURN(
       const v1::SubmitResponse submitted,
-      SubmitPlan(session->farm(), prepared.roster, prepared.plan, options));
+      SubmitPlan(session->farm(), prepared.roster, prepared.plan, prepared.origin, options));
   const std::string page = PageAddress(session->farm().channel(), submitted);
   if (options.json) {
     PrintJson({{"batch", std::to_string(submitted.batch())}, {"url", page}});

@@ -26,8 +26,14 @@ struct SubmitOptions {
   bool json = false;
 };
 
+struct Destination {
+  std::string folder;
+  // Replace files that eyebake did not write, or that were edited since.
+  bool force = false;
+};
+
 struct BakeOptions : SubmitOptions {
-  std::string out;
+  Destination out;
   // Bake again whenever the roster or its art is saved.
   bool watch = false;
 };
@@ -35,7 +41,7 @@ struct BakeOptions : SubmitOptions {
 struct FetchOptions {
   FarmAddress farm;
   std::string batch;
-  std::string out;
+  Destination out;
   bool wait = false;
   bool json = false;
 };

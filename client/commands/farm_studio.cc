@@ -5,7 +5,8 @@
 
 #include "client/commands/submission.h"
 #include "client/farm/session.h"
-#include "client/fetch/out_folder.h"
+#include "client/fetch/download.h"
+#include "client/commands/origin.h"
 #include "client/import/import.h"
 #include "client/plan/planner.h"
 #include "client/reel/studio.h"
@@ -107,7 +108,7 @@ class FarmStudio : public Studio {
     Problems problems;
     Roster roster = LoadRoster(options_.roster, problems);
     for (const RosterUnit& unit : roster.units) {
-      if (std::ranges::count(types, Lowercase(unit.name), Lowercase) > 0) {
+      if (std::ranges::count(types, CaselessName(unit.name), CaselessName) > 0) {
         options_.only.push_back(unit.name);
       }
     }
@@ -123,7 +124,7 @@ class FarmStudio : public Studio {
 
   absl::StatusOr<std::string> Submit(const Plan& plan) {
     ASSIGN_OR_RETURN(const auto submitted,
-                     SubmitPlan(session_->farm(), roster_, plan, options_));
+                     SubmitPlan(session_->farm(), roster_, plan, {}, options_));
     return std::to_string(submitted.batch());
   }
 
@@ -148,7 +149,7 @@ class FarmStudio : public Studio {
       cast.push_back(std::move(member));
       return absl::OkStatus();
     };
-    return FetchEach(blobs, session_->farm(), read);
+    return DownloadEach(blobs, session_->farm(), read);
   }
 
   absl::StatusOr<Reel> SubmitReel(std::span<const FilmScript> scripts,
@@ -177,7 +178,7 @@ class FarmStudio : public Studio {
         return absl::OkStatus();
       }));
       if (blobs.size() != reel.pictures) return FirstFailure(reel.batch);
-      return FetchEach(std::span(blobs).subspan(shown), session_->farm(),
+      return DownloadEach(std::span(blobs).subspan(shown), session_->farm(),
                        [&](size_t, const std::string& png) {
                          ++shown;
                          return on_picture(png);
@@ -207,8 +208,13 @@ class FarmStudio : public Studio {
 }  // namespace
 
 ExitCode RunReelOnFarm(const ReelOptions& options, const SubmitOptions& farm) {
+  ReelOptions guarded = options;
+  if (!farm.roster.empty()) {
+    Problems told_later;
+    guarded.other_inputs = InputFiles(LoadRoster(farm.roster, told_later));
+  }
   FarmStudio studio(farm);
-  return RunReel(options, &studio);
+  return RunReel(guarded, &studio);
 }
 
 }  // namespace eyebake

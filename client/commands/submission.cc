@@ -4,15 +4,18 @@
 #include <unistd.h>
 
 #include <cstdlib>
+#include <iostream>
 #include <map>
 
 #include "absl/strings/str_split.h"
 #include "client/farm/embedded_farm.h"
 #include "client/inspect/console.h"
+#include "client/reel/command.h"
 #include "client/text/suggest.h"
 #include "client/text/text.h"
 #include "common/names.h"
 #include "common/status.h"
+#include "common/version/version.h"
 #include "proto/batch.pb.h"
 
 namespace eyebake {
@@ -71,11 +74,14 @@ absl::StatusOr<PackedRoster> PackOrRefuse(const Roster& roster,
 
 absl::StatusOr<v1::SubmitResponse> SubmitPlan(FarmClient& farm,
                                               const PackedRoster& roster,
-                                              const Plan& plan,
-                                              const SubmitOptions& options) {
+                                              const Plan& plan, const v1::Origin& origin, const SubmitOptions& options) {
   RETURN_IF_ERROR(CheckPlainText("--name", options.name));
   RETURN_IF_ERROR(CheckPlainText("--owner", options.owner));
+  ASSIGN_OR_RETURN(const std::vector<std::string> warnings, farm.Greet());
+  PrintWarnings(warnings, std::cerr);
   v1::SubmitRequest request;
+  request.set_version(VersionLine("eyebake"));
+  *request.mutable_origin() = origin;
   request.set_request_id(RandomToken());
   request.set_name(options.name);
   request.set_owner(options.owner.empty() ? LoginName() : options.owner);

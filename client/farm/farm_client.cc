@@ -7,6 +7,7 @@
 #include "absl/time/clock.h"
 #include "common/byte_size.h"
 #include "common/status.h"
+#include "common/version/version.h"
 #include "proto/farm.grpc.pb.h"
 
 namespace eyebake {
@@ -47,17 +48,6 @@ absl::Status SubmitInParts(const FarmChannel& farm,
   return open && !ours.ok() ? ours : theirs;
 }
 
-// For a server that is too old to take parts.
-absl::Status SubmitWhole(const FarmChannel& farm, v1::SubmitRequest request,
-                         const Plan& plan, v1::SubmitResponse& response) {
-  RETURN_IF_ERROR(plan.ForEachNodePart([&](const v1::SubmitRequest& nodes) {
-    request.MergeFrom(nodes);
-    return absl::OkStatus();
-  }));
-  return FromGrpc(
-      Stub(farm.channel()).Submit(farm.NewContext().get(), request, &response));
-}
-
 }  // namespace
 
 absl::Status FarmClient::Persist(const std::function<absl::Status()>& call) {
@@ -94,6 +84,18 @@ absl::StatusOr<Response> FarmClient::Call(Method method,
   return response;
 }
 
+absl::StatusOr<std::vector<std::string>> FarmClient::Greet() {
+  const auto response = Call<v1::GreetResponse>(&Stub::Greet, v1::GreetRequest());
+  if (absl::IsUnimplemented(response.status())) {
+    // No other release lacks this call.
+    return FailedPrecondition(
+        "the farm runs eyebake 0.1.0, which would ignore settings of this "
+        "client, {}; upgrade the farm", VersionLine("eyebake"));
+  }
+  RETURN_IF_ERROR(response.status());
+  return std::vector(response->warnings().begin(), response->warnings().end());
+}
+
 absl::StatusOr<bool> FarmClient::Upload(const Plan& plan) {
   bool any = false;
   RETURN_IF_ERROR(plan.ForEachBlobPart([&](std::span<const BlobRef> blobs,
@@ -122,11 +124,7 @@ absl::StatusOr<v1::SubmitResponse> FarmClient::Submit(
   for (int tries = 1;; ++tries) {
     RETURN_IF_ERROR(Upload(plan).status());
     v1::SubmitResponse response;
-    const absl::Status status = Persist([&] {
-      const absl::Status sent = SubmitInParts(channel_, head, plan, response);
-      if (!absl::IsUnimplemented(sent)) return sent;
-      return SubmitWhole(channel_, head, plan, response);
-    });
+    const absl::Status status = Persist([&] { return SubmitInParts(channel_, head, plan, response); });
     if (status.ok()) return response;
     if (!absl::IsFailedPrecondition(status) || tries == 3) return status;
   }

@@ -6,6 +6,7 @@
 #include <functional>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "client/farm/manifest.h"
 #include "client/farm/patience.h"
@@ -28,6 +29,8 @@ class FarmClient {
 
   const FarmChannel& channel() const { return channel_; }
 
+  // Refuses a farm that is too old to take a batch, and gives its warnings.
+  absl::StatusOr<std::vector<std::string>> Greet();
   // Sends the blobs that the farm lacks, and says whether there were any.
   absl::StatusOr<bool> Upload(const Plan& plan);
   // Uploads, then submits. `head` is the request without its nodes.

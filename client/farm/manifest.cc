@@ -11,7 +11,7 @@ namespace {
 absl::StatusOr<Manifest::File> ParseFile(const v1::NamedBlob& file) {
   const std::string& path = file.name();
   const size_t slash = path.find('/');
-  if (!IsContainedPath(path) || slash == std::string::npos) {
+  if (!IsContainedPath(path) || slash == std::string::npos || path.starts_with('.')) {
     return PermissionDenied(
         "the farm sent the path '{}', which is not in a unit's folder; "
         "nothing was written",
@@ -19,13 +19,20 @@ absl::StatusOr<Manifest::File> ParseFile(const v1::NamedBlob& file) {
   }
   ASSIGN_OR_RETURN(BlobRef blob, ParseBlob(file.blob()));
   return Manifest::File{path.substr(0, slash), path.substr(slash + 1),
-                        std::move(blob)};
+                        std::move(blob), file.partial()};
 }
 
 }  // namespace
 
 void Manifest::Append(const v1::Manifest& part) {
-  parts_.push_back(stash_->Put(part.SerializeAsString()));
+  origin_ += part.origin().SerializeAsString();
+  if (!part.files().empty()) parts_.push_back(stash_->Put(part.SerializeAsString()));
+}
+
+v1::Origin Manifest::origin() const {
+  v1::Origin origin;
+  origin.ParseFromString(origin_);
+  return origin;
 }
 
 absl::Status Manifest::ForEach(

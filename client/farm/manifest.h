@@ -22,9 +22,14 @@ class Manifest {
     std::string folder;
     std::string name;
     BlobRef blob;
+    // It was made without the result of a job that failed.
+    bool partial = false;
   };
 
   void Append(const v1::Manifest& part);
+
+  // Empty if the batch's client gave none.
+  v1::Origin origin() const;
 
   // A folder's files come together, in the order of their jobs. An error of
   // `take` ends the call, and so does a file that is not fit to take.
@@ -36,6 +41,7 @@ class Manifest {
  private:
   std::unique_ptr<Stash> stash_ = std::make_unique<Stash>();
   std::vector<Stash::Ticket> parts_;
+  std::string origin_;
 };
 
 }  // namespace eyebake

@@ -48,6 +48,11 @@ absl::StatusOr<v1::Batch> Session::Wait(const std::string& batch) {
   return farm_.Wait(batch, [&](v1::Batch update) {
     if (update.state() != v1::BATCH_STATE_RUNNING) return absl::OkStatus();
     if (embedded_ != nullptr) {
+      if (!update.storage_fault().empty()) {
+        return ResourceExhausted(
+            "cannot write the cache ({}); make room, or give --data another folder",
+            update.storage_fault());
+      }
       // No larger worker is going to come, so settle for what is done.
       if (update.stalled() && !std::exchange(gave_up, true)) {
         bar.Clear();

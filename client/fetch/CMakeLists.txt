@@ -1,1 +1,1 @@
-eyebake_library(fetch farm_client viewer)
+eyebake_library(fetch farm_client formats out viewer)

@@ -1,17 +1,16 @@
 #include "client/fetch/unit_folder.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "client/fetch/out_file.h"
-#include "common/files.h"
-#include "common/names.h"
+#include "common/digest.h"
 #include "common/status.h"
 
 namespace eyebake {
 namespace {
 
-namespace fs = std::filesystem;
 using Json = nlohmann::ordered_json;
 
 // Not an object if the text is not one.
@@ -29,128 +28,138 @@ const Json& Member(const Json& object, const char* key) {
   return object.contains(key) ? object[key] : *null;
 }
 
-std::vector<std::string> Strings(const Json& list) {
-  std::vector<std::string> strings;
-  for (const Json& item : list) {
-    if (item.is_string()) strings.push_back(item);
-  }
-  return strings;
+// The name in --outputs that brings a file. The colour sheet comes with either
+// of two, and so counts by itself.
+std::string OutputOf(const std::string& file) {
+  if (file == "eye/color.png") return "color";
+  const size_t slash = file.find('/');
+  return slash != std::string::npos ? file.substr(0, slash) : file.substr(file.rfind('.') + 1);
 }
 
-// Every file that a bake with this unit.json can have written.
-std::set<std::string> FilesOf(const Json& unit) {
-  std::set<std::string> files;
-  int pose = 0;
-  for (const Json& entry : Member(unit, "poses")) {
-    for (const char* format : {"vdb", "glb", "vox"}) {
-      if (Member(entry, "status") == "done") {
-        files.insert(fmt::format("pose_{:03}.{}", pose, format));
-      }
+std::set<int> PosesThatAre(const char* status, const Json& unit) {
+  std::set<int> poses;
+  int index = 0;
+  for (const Json& pose : Member(unit, "poses")) {
+    if (Member(pose, "status") == status) poses.insert(index);
+    ++index;
+  }
+  return poses;
+}
+
+bool LosesAPose(const Json& earlier, const Json& unit) {
+  const std::set<int> done = PosesThatAre("done", earlier);
+  return !unit.is_object() || std::ranges::any_of(PosesThatAre("failed", unit),
+                             [&](int pose) { return done.contains(pose); });
+}
+
+// The client knows the art and the keys. What the farm made of them shows other
+// units' influence, failed poses, and most changes of the engine.
+std::string FullSource(std::string_view source, const Json& unit) {
+  if (source.empty()) return "";
+  const Json outcome = {Member(unit, "tilt"), Member(unit, "calibration"), Member(unit, "ground"), PosesThatAre("failed", unit)};
+  return Digest::Of(std::string(source) + outcome.dump()).hex();
+}
+
+// Returns the outputs whose earlier files are all there, and still current.
+std::set<std::string> KeepEarlierFiles(Delivery& delivery, const std::string& source, const OutFolder& out) {
+  Update& update = delivery.update;
+  std::set<std::string> remade;
+  for (auto& [file, entry] : update.after.files) {
+    entry.source = source;
+    remade.insert(OutputOf(file));
+  }
+  std::set<std::string> current;
+  std::set<std::string> doubtful;
+  std::set<std::string> outdated;
+  for (const auto& [file, entry] : update.before.files) {
+    const std::string output = OutputOf(file);
+    if (remade.contains(output)) continue;
+    const bool known = !source.empty() && !entry.source.empty();
+    if (std::error_code ignored; !exists(out.PathOf(update.before, file), ignored)) {
+      doubtful.insert(output);
+    } else if (!entry.pending_digest.empty() || (known && entry.source != source)) {
+      doubtful.insert(output);
+      outdated.insert(output == "color" ? "eye" : output);
+    } else {
+      (known ? current : doubtful).insert(output);
+      update.after.files[file] = entry;
     }
-    ++pose;
   }
-  for (const std::string& layer :
-       Strings(Member(Member(unit, "eye"), "layers"))) {
-    files.insert(fmt::format("eye/{}.png", layer));
+  if (!outdated.empty()) {
+    delivery.notes.push_back(fmt::format(
+        "its {} files were of an older bake, and are removed; add that to --outputs to have them again",
+        fmt::join(outdated, ",")));
   }
-  return files;
+  for (const std::string& output : doubtful) current.erase(output);
+  return current;
 }
 
-// The files of the atlas pages that `earlier` had and `unit` lacks. They are
-// named like those of the first page, which are among `files`.
-std::vector<std::string> DroppedPages(const Json& earlier, const Json& unit,
-                                      const std::set<std::string>& files) {
-  std::vector<std::string> dropped;
-  for (const std::string& file : files) {
-    const size_t number = file.rfind("_0.");
-    if (!file.starts_with("atlas/") || number == std::string::npos) continue;
-    for (size_t page = Member(unit, "atlas").size();
-         page < Member(earlier, "atlas").size(); ++page) {
-      dropped.push_back(fmt::format("{}_{}{}", file.substr(0, number), page,
-                                    file.substr(number + 2)));
-    }
-  }
-  return dropped;
-}
-
-// A narrower bake leaves the earlier sheets and models where they are, so
-// unit.json must go on describing them.
-bool CarryOver(const Json& earlier, const std::set<std::string>& files,
-               Json& unit) {
-  const Json& old_eye = Member(earlier, "eye");
-  bool changed = false;
-  for (const auto& [key, folder] : {std::pair{"eye", "eye/"},
-                                    {"art", "report/"},
-                                    {"atlas", "atlas/"},
-                                    {"model", "unit.glb"}}) {
-    const auto next = files.lower_bound(folder);
-    const bool remade = next != files.end() && next->starts_with(folder);
-    if (remade || !earlier.contains(key)) continue;
-    // An atlas brings an `eye` too, which gives way only to earlier sheets.
-    if (unit.contains(key) && Member(old_eye, "layers").empty()) continue;
-    unit[key] = earlier[key];
-    changed = true;
-  }
-  // The report alone brings only the colour sheet. The other layers still fit
-  // it, unless the canvas has changed.
-  const auto same = [&](const char* key) {
-    return Member(old_eye, key) == Member(Member(unit, "eye"), key);
+// Has `unit` go on describing the outputs that are `kept`.
+Json WithEarlierOutputs(Json unit, const Json& earlier, const std::set<std::string>& kept) {
+  const auto carry = [&](const char* key) {
+    if (earlier.contains(key)) unit[key] = earlier[key];
   };
-  if (!files.contains("eye/depth.png") && !Member(old_eye, "layers").empty() &&
-      same("frame") && same("headings") && !same("layers") &&
-      unit["eye"].is_object()) {
-    unit["eye"]["layers"] = old_eye["layers"];
-    changed = true;
+  const bool keeps_frames = kept.contains("color") || kept.contains("atlas");
+  // A bake without frames knows nothing of `unseen`.
+  if (keeps_frames && !unit.contains("eye")) {
+    carry("eye");
+    carry("poses");
+    if (Member(unit, "eye").is_object()) unit["eye"]["layers"] = Json::array();
   }
-  return changed;
+  if (Json& eye = unit["eye"]; !eye.is_object()) {
+    unit.erase("eye");
+  } else if (Member(eye, "frame") == Member(Member(earlier, "eye"), "frame")) {
+    const bool has_color = kept.contains("color") || !Member(eye, "layers").empty();
+    if (has_color && kept.contains("eye")) {
+      eye["layers"] = Member(Member(earlier, "eye"), "layers");
+    } else if (kept.contains("color")) {
+      eye["layers"] = {"color"};
+    }
+  }
+  if (kept.contains("report")) carry("art");
+  if (kept.contains("atlas")) carry("atlas");
+  if (kept.contains("glb")) carry("model");
+  return unit;
 }
 
 }  // namespace
 
-absl::StatusOr<std::vector<std::string>> UpdateUnitFolder(
-    const fs::path& folder, const std::string& json,
-    const std::set<std::string>& files) {
-  Json unit = Parse(json);
-  if (!unit.is_object()) {
-    return Internal("the farm sent a unit.json for {} that is not JSON",
-                    folder.native());
-  }
-  const Json earlier = Parse(ReadFile(folder / "unit.json").value_or(""));
-  const bool merged = CarryOver(earlier, files, unit);
-
-  const std::set<std::string> current = FilesOf(unit);
-  std::vector<std::string> former = DroppedPages(earlier, unit, files);
-  std::ranges::copy(FilesOf(earlier), std::back_inserter(former));
-  for (const std::string& file : former) {
-    std::error_code ignored;
-    if (!current.contains(file) && !files.contains(file) &&
-        IsContainedPath(file)) {
-      fs::remove(folder / file, ignored);
+absl::StatusOr<bool> MergeUnit(Delivery& delivery, std::string_view source, const OutFolder& out, Drafts& drafts) {
+  Update& update = delivery.update;
+  update.index = kUnitJson;
+  Json unit;
+  if (update.after.files.contains(kUnitJson)) {
+    ASSIGN_OR_RETURN(const std::string text, delivery.Read(kUnitJson, out));
+    if (unit = Parse(text); !unit.is_object()) {
+      return Internal("the farm sent a unit.json for {} that is not JSON", delivery.part());
     }
   }
-  const bool same = merged && unit.size() == earlier.size() &&
-                    nlohmann::json(unit) == nlohmann::json(earlier);
-  if (!same) {
-    RETURN_IF_ERROR(WriteIfChanged(folder / "unit.json",
-                                   merged ? unit.dump(1) + "\n" : json));
+  const bool intact = out.IsIntact(update.before, kUnitJson);
+  const std::string earlier_text = intact ? ReadFile(out.PathOf(update.before, kUnitJson)).value_or("") : "";
+  const Json earlier = Parse(earlier_text);
+  update.after.partial = !unit.is_object() || !delivery.partial_files.empty();
+  if (update.after.partial && update.before.files.contains(kUnitJson)) {
+    const bool was_partial = update.before.partial || !PosesThatAre("failed", earlier).empty();
+    std::error_code ignored;
+    if (exists(out.PathOf(update.before, kUnitJson), ignored) && (!was_partial || LosesAPose(earlier, unit))) return false;
   }
-  return Strings(Member(unit, "warnings"));
+
+  for (const Json& warning : Member(unit, "warnings")) {
+    if (warning.is_string()) delivery.warnings.push_back(warning);
+  }
+  const std::set<std::string> kept = KeepEarlierFiles(delivery, FullSource(source, unit), out);
+  if (!unit.is_object()) return true;
+  const Json merged = WithEarlierOutputs(unit, earlier, kept);
+  if (merged == unit) return true;
+  // Unlike an ordered_json, this takes no heed of the keys' order.
+  const bool unchanged = nlohmann::json(merged) == nlohmann::json(earlier);
+  RETURN_IF_ERROR(delivery.Replace(kUnitJson, unchanged ? earlier_text : merged.dump(1) + "\n", out, drafts));
+  return true;
 }
 
-std::vector<std::string> ReportableUnits(const fs::path& out) {
-  std::vector<std::string> names;
-  std::error_code error;
-  for (fs::directory_iterator it(out, error), end; !error && it != end;
-       it.increment(error)) {
-    const std::string name = it->path().filename();
-    const Json unit = Parse(ReadFile(it->path() / "unit.json").value_or(""));
-    // A copy of a unit's folder would show the original's pictures.
-    if (unit.contains("art") && Member(unit, "name") == name) {
-      names.push_back(name);
-    }
-  }
-  std::ranges::sort(names);
-  return names;
+bool IsReportable(const std::string& unit_json) {
+  const Json unit = Parse(unit_json);
+  return unit.contains("art") || !Member(Member(unit, "eye"), "layers").empty();
 }
 
 }  // namespace eyebake

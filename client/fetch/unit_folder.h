@@ -3,25 +3,22 @@
 #ifndef EYEBAKE_CLIENT_FETCH_UNIT_FOLDER_H_
 #define EYEBAKE_CLIENT_FETCH_UNIT_FOLDER_H_
 
-#include <filesystem>
-#include <set>
 #include <string>
-#include <vector>
+#include <string_view>
 
-#include "absl/status/statusor.h"
+#include "client/fetch/delivery.h"
 
 namespace eyebake {
 
-// Installs `json` as the folder's unit.json, and returns its warnings. `files`
-// are those that came with it, relative to the folder. What it says of outputs
-// that this bake did not make is carried over, and the files of poses, layers
-// and pages that are gone are removed.
-absl::StatusOr<std::vector<std::string>> UpdateUnitFolder(
-    const std::filesystem::path& folder, const std::string& json,
-    const std::set<std::string>& files);
+inline constexpr char kUnitJson[] = "unit.json";
 
-// The names, in order, of the units in `out` that a report can show.
-std::vector<std::string> ReportableUnits(const std::filesystem::path& out);
+// Decides which of the unit's earlier files stay beside the new ones: those of
+// other outputs, made from the same `source`, which unit.json goes on listing.
+// False if the delivery has failed where the folder holds a better result.
+absl::StatusOr<bool> MergeUnit(Delivery& delivery, std::string_view source, const OutFolder& out, Drafts& drafts);
+
+// Whether a report has anything to show of the unit with this unit.json.
+bool IsReportable(const std::string& unit_json);
 
 }  // namespace eyebake
 

@@ -17,7 +17,7 @@ UnitIndex IndexUnits(Roster& roster, Problems& problems) {
   UnitIndex index;
   for (RosterUnit& unit : roster.units) {
     if (unit.name.empty()) continue;
-    const auto [first, is_new] = index.emplace(Lowercase(unit.name), &unit);
+    const auto [first, is_new] = index.emplace(CaselessName(unit.name), &unit);
     if (is_new) continue;
     problems.push_back(unit.ProblemAt(
         "name",
@@ -29,7 +29,7 @@ UnitIndex IndexUnits(Roster& roster, Problems& problems) {
 }
 
 void LinkTurret(RosterUnit& hull, const UnitIndex& index, Problems& problems) {
-  const auto found = index.find(Lowercase(hull.turret));
+  const auto found = index.find(CaselessName(hull.turret));
   if (found == index.end()) {
     std::vector<std::string> names;
     for (const auto& [key, unit] : index) {
@@ -54,7 +54,7 @@ void BreakCycle(RosterUnit& hull, const UnitIndex& index, Problems& problems) {
   constexpr int kMaxStack = 8;
   const RosterUnit* top = &hull;
   for (int height = 0; !top->turret.empty(); ++height) {
-    top = index.at(Lowercase(top->turret));
+    top = index.at(CaselessName(top->turret));
     if (top != &hull && height < kMaxStack) continue;
     problems.push_back(hull.ProblemAt(
         "turret",
@@ -75,7 +75,7 @@ void PassOnEyeCameras(Roster& roster, const UnitIndex& index) {
     if (carried.contains(base.name)) continue;
     for (const RosterUnit* hull = &base;
          !hull->turret.empty() && done.insert(hull->turret).second;) {
-      RosterUnit* turret = index.at(Lowercase(hull->turret));
+      RosterUnit* turret = index.at(CaselessName(hull->turret));
       turret->FollowEyeCameraOf(*hull);
       hull = turret;
     }

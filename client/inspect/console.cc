@@ -26,8 +26,8 @@ std::vector<const RosterUnit*> ChooseUnits(const Roster& roster,
   for (const RosterUnit& unit : roster.units) names.push_back(unit.name);
   std::set<std::string> wanted;
   for (const std::string& name : only) {
-    wanted.insert(Lowercase(name));
-    if (std::ranges::count(names, Lowercase(name), Lowercase) > 0) continue;
+    wanted.insert(CaselessName(name));
+    if (std::ranges::count(names, CaselessName(name), CaselessName) > 0) continue;
     problems.push_back({roster.path, 0,
                         fmt::format("there is no unit {}{}", Quoted(name),
                                     DidYouMean(name, names))});
@@ -36,16 +36,16 @@ std::vector<const RosterUnit*> ChooseUnits(const Roster& roster,
   for (size_t before = 0;
        std::exchange(before, wanted.size()) < wanted.size();) {
     for (const RosterUnit& unit : roster.units) {
-      if (!unit.parent.empty() && wanted.contains(Lowercase(unit.parent))) {
-        wanted.insert(Lowercase(unit.name));
+      if (!unit.parent.empty() && wanted.contains(CaselessName(unit.parent))) {
+        wanted.insert(CaselessName(unit.name));
       }
-      if (!unit.turret.empty() && wanted.contains(Lowercase(unit.name))) {
-        wanted.insert(Lowercase(unit.turret));
+      if (!unit.turret.empty() && wanted.contains(CaselessName(unit.name))) {
+        wanted.insert(CaselessName(unit.turret));
       }
     }
   }
   for (const RosterUnit& unit : roster.units) {
-    if (only.empty() || wanted.contains(Lowercase(unit.name))) {
+    if (only.empty() || wanted.contains(CaselessName(unit.name))) {
       chosen.push_back(&unit);
     }
   }

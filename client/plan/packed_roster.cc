@@ -9,7 +9,7 @@
 #include "client/import/import.h"
 #include "client/inspect/console.h"
 #include "client/text/text.h"
-#include "common/process.h"
+#include "common/cgroup.h"
 #include "common/status.h"
 #include "common/wire/ports.h"
 
@@ -27,19 +27,19 @@ using UnitSet = std::set<const RosterUnit*>;
 UnitSet WithKin(const Roster& roster, UnitSet units) {
   std::map<std::string, const RosterUnit*> by_name;
   for (const RosterUnit& unit : roster.units) {
-    by_name.emplace(Lowercase(unit.name), &unit);
+    by_name.emplace(CaselessName(unit.name), &unit);
   }
   by_name.erase("");
   std::multimap<const RosterUnit*, const RosterUnit*> kin;
   UnitSet seated;
   for (const RosterUnit& unit : roster.units) {
-    if (const auto turret = by_name.find(Lowercase(unit.turret));
+    if (const auto turret = by_name.find(CaselessName(unit.turret));
         turret != by_name.end()) {
       kin.emplace(&unit, turret->second);
       if (seated.insert(turret->second).second)
         kin.emplace(turret->second, &unit);
     }
-    if (const auto parent = by_name.find(Lowercase(unit.parent));
+    if (const auto parent = by_name.find(CaselessName(unit.parent));
         parent != by_name.end()) {
       kin.insert({{&unit, parent->second}, {parent->second, &unit}});
     }
@@ -80,17 +80,17 @@ void LinkKin(std::span<const RosterUnit* const> needed,
              std::vector<PackedRoster::Unit>& units) {
   std::map<std::string, int> index_of;
   for (int i = 0; i < std::ssize(units); ++i) {
-    index_of[Lowercase(units[i].name)] = i;
+    index_of[CaselessName(units[i].name)] = i;
   }
   for (int i = 0; i < std::ssize(units); ++i) {
-    const auto turret = index_of.find(Lowercase(needed[i]->turret));
+    const auto turret = index_of.find(CaselessName(needed[i]->turret));
     if (turret == index_of.end()) continue;
     units[i].turret = units[i].top = turret->second;
     PackedRoster::Unit& carried = units[turret->second];
     if (carried.hull < 0) carried.hull = carried.body = i;
   }
   for (int i = 0; i < std::ssize(units); ++i) {
-    const auto parent = index_of.find(Lowercase(needed[i]->parent));
+    const auto parent = index_of.find(CaselessName(needed[i]->parent));
     if (parent == index_of.end()) continue;
     units[i].body = parent->second;
     if (units[parent->second].top < 0) units[parent->second].top = i;

@@ -8,6 +8,7 @@
 
 #include <chrono>
 #include <ctime>
+#include <glm/common.hpp>
 
 #include "client/import/import.h"
 #include "common/bytes.h"
@@ -42,6 +43,9 @@ void Measure(const PoseArt& art, v1::ImportRecord::Pose& pose) {
     pose.set_views(pose.views() + 1);
     pose.set_width(std::max(pose.width(), frame.color.width()));
     pose.set_height(std::max(pose.height(), frame.color.height()));
+    const glm::vec2 reach = glm::max(frame.pivot, glm::vec2(frame.color.width(), frame.color.height()) - frame.pivot);
+    pose.set_reach_x(std::max(pose.reach_x(), reach.x));
+    pose.set_reach_y(std::max(pose.reach_y(), reach.y));
     pose.set_pixels(pose.pixels() + std::ssize(frame.color.pixels()));
     pose.set_covered_pixels(
         pose.covered_pixels() +
@@ -108,6 +112,12 @@ absl::StatusOr<PackedRecord> Import(const RosterUnit& unit,
 
 }  // namespace
 
+v1::UnitSpec SharedSpec(const UnitSpec& spec) {
+  v1::UnitSpec message = ToProto(spec);
+  for (v1::GameFile& file : *message.mutable_game_files()) file.clear_source();
+  return message;
+}
+
 absl::StatusOr<PackedUnit> PackedRecord::Unpack() const {
   v1::ImportRecord record;
   if (!record.ParseFromString(bytes)) {
@@ -121,7 +131,7 @@ absl::StatusOr<PackedUnit> PackedRecord::Unpack() const {
         {{std::move(digest), pose.size()},
          offset,
          {pose.views(), pose.width(), pose.height(), pose.pixels(),
-          pose.covered_pixels(), pose.layer_bytes(), pose.has_depth()}});
+          pose.covered_pixels(), pose.layer_bytes(), pose.has_depth(), {pose.reach_x(), pose.reach_y()}}});
     offset += pose.size();
   }
   return unit;

@@ -12,6 +12,7 @@
 
 #include "client/roster/roster.h"
 #include "common/digest.h"
+#include "proto/forward.h"
 
 namespace eyebake {
 
@@ -27,6 +28,8 @@ struct PoseSize {
   int64_t covered_pixels = 0;
   int64_t layer_bytes = 0;
   bool has_depth = false;
+  // How far the frames reach from their pivots, to the side and up or down.
+  glm::vec2 reach{0};
 };
 
 struct PackedPose {
@@ -42,6 +45,9 @@ struct PackedUnit {
   std::vector<PackedPose> poses;
   std::filesystem::path file;
 };
+
+// Without what only the client needs, which would keep two people's jobs apart.
+v1::UnitSpec SharedSpec(const UnitSpec& spec);
 
 // A PackedUnit as its file describes it, which is small and flat.
 struct PackedRecord {

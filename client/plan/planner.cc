@@ -7,6 +7,8 @@
 #include <numeric>
 #include <set>
 
+#include "client/plan/sheet_estimate.h"
+#include "common/sheet_limit.h"
 #include "common/status.h"
 #include "common/wire/film.h"
 #include "common/wire/ports.h"
@@ -18,8 +20,6 @@
 namespace eyebake {
 namespace {
 
-// The folder of OUT that holds the rewritten game's tree.
-constexpr std::string_view kGameFolder = "game";
 constexpr size_t kPosesToCalibrate = 4;
 
 enum class Need { kRequired, kOptional };
@@ -58,13 +58,6 @@ v1::Node NewNode(v1::JobKind kind, const google::protobuf::Message& settings,
   return node;
 }
 
-// Without what only the client needs, which would keep two people's jobs apart.
-v1::UnitSpec SharedSpec(const UnitSpec& spec) {
-  v1::UnitSpec message = ToProto(spec);
-  for (v1::GameFile& file : *message.mutable_game_files()) file.clear_source();
-  return message;
-}
-
 // The first few of those with the most views.
 std::vector<int> PosesToCalibrate(const PackedUnit& unit) {
   std::vector<int> poses(unit.poses.size());
@@ -101,6 +94,9 @@ absl::Status Planner::AddBake() {
   for (int unit = 0; unit < std::ssize(placed_); ++unit) {
     if (!roster_.units()[unit].wanted) continue;
     RETURN_IF_ERROR(Open({&unit, 1}));
+    if (const absl::Status fits = CheckSheetWillFit(open_.at(unit)); !fits.ok() && (outputs_.eye || outputs_.report)) {
+      return InvalidArgument("{}; {}", Message(fits), kSheetAdvice);
+    }
     AddAssembly(unit);
     if (!outputs_.anim) continue;
     const UnitSpec& spec = open_.at(unit).spec;
@@ -331,7 +327,7 @@ absl::StatusOr<v1::Node> Planner::NewGameFileNode(const GameFile& file,
   *job.mutable_file() = ToProto(file);
   job.mutable_file()->clear_source();
   v1::Node node =
-      NewNode(v1::JOB_KIND_GAME_FILE, job, std::string(kGameFolder), file.path,
+      NewNode(v1::JOB_KIND_GAME_FILE, job, std::string(port::kGameFolder), file.path,
               "game file", GameFileBytes(size, frame_bytes));
   WireBlob(node, port::kOriginal, blob);
   return node;

@@ -14,11 +14,15 @@
 #include "client/reel/storyboard.h"
 #include "client/reel/video.h"
 #include "client/text/text.h"
-#include "common/files.h"
+#include "common/names.h"
 #include "common/status.h"
 
 namespace eyebake {
 namespace {
+
+constexpr char kCameraJson[] = "camera.json";
+constexpr char kCameraGltf[] = "camera.gltf";
+constexpr char kStoryboard[] = "storyboard.html";
 
 constexpr double kMinFps = 1;
 constexpr double kMaxFps = 240;
@@ -122,14 +126,20 @@ class Production {
                 ? DirectPlanned(log_.battle, span_, settings_)
                 : DirectClassic(log_.battle, span_, settings_);
     stills_.resize(film_.shots.size());
-    RETURN_IF_ERROR(Write("camera.json", CameraJson(film_, log_.battle)));
-    RETURN_IF_ERROR(Write("camera.gltf", CameraGltf(film_)));
-    // The storyboard is of use even if the film fails.
-    absl::Status status = studio_ != nullptr ? Render() : absl::OkStatus();
-    status.Update(Write("storyboard.html",
-                        StoryboardPage(options_.battle.filename().string(),
-                                       film_, log_.battle, stills_)));
-    return status;
+    const absl::Status filmed = studio_ != nullptr ? Render() : absl::OkStatus();
+    // The storyboard is of use even if the film fails, but not beside another.
+    if (!filmed.ok() && folder_->had_film()) return filmed;
+    if (!filmed.ok()) folder_->DropVideo();
+    RETURN_IF_ERROR(folder_->Write(kCameraJson, CameraJson(film_, log_.battle)));
+    RETURN_IF_ERROR(folder_->Write(kCameraGltf, CameraGltf(film_)));
+    RETURN_IF_ERROR(folder_->Write(kStoryboard,
+        StoryboardPage(options_.battle.filename().string(), film_, log_.battle, stills_)));
+    RETURN_IF_ERROR(folder_->Commit());
+    Announce(kCameraJson);
+    Announce(kCameraGltf);
+    if (studio_ != nullptr && filmed.ok()) Announce(ffmpeg_ ? kVideoFile : kFramesFolder);
+    Announce(kStoryboard);
+    return filmed;
   }
 
  private:
@@ -145,7 +155,31 @@ class Production {
     ASSIGN_OR_RETURN(log_, ReadBattleLog(options_.battle, options_.log));
     PrintWarnings(log_.warnings, err_);
     ASSIGN_OR_RETURN(span_, ChooseSpan(options_, log_.battle));
-    return MakeFolders(options_.out);
+    if (studio_ != nullptr && !options_.frames) ChooseVideoFormat();
+    return OpenFolder();
+  }
+
+  void ChooseVideoFormat() {
+    const absl::StatusOr<std::filesystem::path> found = FindFfmpeg();
+    if (found.ok()) {
+      ffmpeg_ = *found;
+    } else {
+      err_ << "warning: " << found.status().message() << ", so the film is written as PNG frames\n";
+    }
+  }
+
+  absl::Status OpenFolder() {
+    OutOptions out{options_.out, options_.force, {PathKey(options_.battle), PathKey(options_.shots)}};
+    for (const auto& input : options_.other_inputs) out.inputs.insert(PathKey(input));
+    std::vector<std::string> files = {kCameraJson, kCameraGltf, kStoryboard};
+    if (ffmpeg_) {
+      files.emplace_back(kVideoFile);
+    } else if (studio_ != nullptr) {
+      for (int frame = 0; frame < span_.frames(); ++frame) files.push_back(FrameFile(frame));
+    }
+    ASSIGN_OR_RETURN(FilmFolder folder, FilmFolder::Open(std::move(out), files));
+    folder_.emplace(std::move(folder));
+    return absl::OkStatus();
   }
 
   absl::Status Cast() {
@@ -164,13 +198,8 @@ class Production {
   }
 
   absl::StatusOr<std::unique_ptr<VideoWriter>> OpenVideo() {
-    if (!options_.frames) {
-      auto video = VideoWriter::Mp4(options_.out / "reel.mp4", span_.fps);
-      if (!absl::IsNotFound(video.status())) return video;
-      err_ << "warning: " << video.status().message()
-           << ", so the film is written as PNG frames\n";
-    }
-    return VideoWriter::Frames(options_.out / "frames");
+    if (ffmpeg_) return VideoWriter::Mp4(*ffmpeg_, span_.fps, *folder_);
+    return VideoWriter::Frames(*folder_);
   }
 
   absl::Status Render() {
@@ -198,9 +227,7 @@ class Production {
     if (frame != span_.frames()) {
       return Aborted("the farm drew {} of {} pictures", frame, span_.frames());
     }
-    ASSIGN_OR_RETURN(const std::filesystem::path path, video->Finish());
-    out_ << path.string() << '\n';
-    return absl::OkStatus();
+    return video->Finish();
   }
 
   absl::Status KeepStill(int frame, std::string_view png) {
@@ -210,10 +237,8 @@ class Production {
     return absl::OkStatus();
   }
 
-  absl::Status Write(std::string_view name, std::string_view bytes) {
-    RETURN_IF_ERROR(WriteFile(options_.out / name, bytes));
-    out_ << (options_.out / name).string() << '\n';
-    return absl::OkStatus();
+  void Announce(const char* file) {
+    out_ << Printable((options_.out / file).native()) << '\n';
   }
 
   const ReelOptions& options_;
@@ -225,6 +250,8 @@ class Production {
   DirectorSettings settings_;
   BattleLog log_;
   FilmSpan span_;
+  std::optional<std::filesystem::path> ffmpeg_;
+  std::optional<FilmFolder> folder_;
   std::vector<CastMember> cast_;
   Film film_;
   std::vector<std::string> stills_;

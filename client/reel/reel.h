@@ -39,6 +39,11 @@ struct ReelOptions {
   std::optional<double> to;
   // Numbered PNG frames are written even if ffmpeg is there.
   bool frames = false;
+
+  // Replace files in `out` that eyebake did not write, or that were edited.
+  bool force = false;
+  // Files besides `battle` and `shots` that must never be replaced.
+  std::vector<std::filesystem::path> other_inputs;
 };
 
 // Without a `studio` it writes the camera and the storyboard alone. The studio

@@ -12,8 +12,8 @@ constexpr float kCruisingHeight = 3;
 
 int FindMember(std::span<const CastMember> cast, const std::string& name) {
   const auto found = std::ranges::find(
-      cast, Lowercase(name),
-      [](const CastMember& member) { return Lowercase(member.spec.name); });
+      cast, CaselessName(name),
+      [](const CastMember& member) { return CaselessName(member.spec.name); });
   return found == cast.end() ? FilmActor::kMarker
                              : static_cast<int>(found - cast.begin());
 }

@@ -19,22 +19,15 @@ namespace fs = std::filesystem;
 
 class FrameWriter : public VideoWriter {
  public:
-  explicit FrameWriter(fs::path folder) : folder_(std::move(folder)) {}
+  explicit FrameWriter(FilmFolder& folder) : folder_(folder) {}
 
   absl::Status Add(std::string_view png) override {
-    return WriteFile(NextPath(), png);
+    return folder_.Write(FrameFile(count_++), png);
   }
-
-  absl::StatusOr<fs::path> Finish() override {
-    std::error_code ignored;
-    while (fs::remove(NextPath(), ignored)) continue;
-    return folder_;
-  }
+  absl::Status Finish() override { return absl::OkStatus(); }
 
  private:
-  fs::path NextPath() { return folder_ / fmt::format("{:06}.png", count_++); }
-
-  fs::path folder_;
+  FilmFolder& folder_;
   int count_ = 0;
 };
 
@@ -50,28 +43,10 @@ std::vector<std::string> FfmpegArguments(const fs::path& output, double fps) {
           "file:" + output.string()};
 }
 
-absl::StatusOr<fs::path> FindFfmpeg() {
-  const char* path = std::getenv("PATH");
-  for (const auto folder : absl::StrSplit(path != nullptr ? path : "", ':')) {
-    const fs::path program = fs::path(std::string(folder)) / "ffmpeg";
-    if (access(program.c_str(), X_OK) == 0) return program;
-  }
-  return NotFound("ffmpeg is not installed");
-}
-
 class Mp4Writer : public VideoWriter {
  public:
-  Mp4Writer(fs::path path, fs::path draft, UniqueFd socket, Process ffmpeg)
-      : path_(std::move(path)),
-        draft_(std::move(draft)),
-        socket_(std::move(socket)),
-        ffmpeg_(std::move(ffmpeg)) {}
-
-  ~Mp4Writer() override {
-    ffmpeg_.reset();
-    std::error_code ignored;
-    fs::remove(draft_, ignored);
-  }
+  Mp4Writer(UniqueFd socket, Process ffmpeg)
+      : socket_(std::move(socket)), ffmpeg_(std::move(ffmpeg)) {}
 
   absl::Status Add(std::string_view png) override {
     while (!png.empty()) {
@@ -83,32 +58,33 @@ class Mp4Writer : public VideoWriter {
     return absl::OkStatus();
   }
 
-  absl::StatusOr<fs::path> Finish() override {
+  absl::Status Finish() override {
     shutdown(socket_.get(), SHUT_WR);
-    if (ffmpeg_->Wait() != 0) return Failure();
-    if (rename(draft_.c_str(), path_.c_str()) != 0) {
-      return ErrnoStatus(path_.string());
-    }
-    return path_;
+    return ffmpeg_.Wait() == 0 ? absl::OkStatus() : Failure();
   }
 
  private:
-  absl::Status Failure() const {
-    return Aborted("{}: ffmpeg failed; --frames writes PNG frames without it",
-                   path_.string());
+  static absl::Status Failure() {
+    return Aborted("{}: ffmpeg failed; --frames writes PNG frames without it", kVideoFile);
   }
 
-  fs::path path_;
-  fs::path draft_;
   UniqueFd socket_;
-  std::optional<Process> ffmpeg_;
+  Process ffmpeg_;
 };
 
 }  // namespace
 
+absl::StatusOr<fs::path> FindFfmpeg() {
+  const char* path = std::getenv("PATH");
+  for (const auto folder : absl::StrSplit(path != nullptr ? path : "", ':')) {
+    const fs::path program = fs::path(std::string(folder)) / "ffmpeg";
+    if (access(program.c_str(), X_OK) == 0) return program;
+  }
+  return NotFound("ffmpeg is not installed");
+}
+
 absl::StatusOr<std::unique_ptr<VideoWriter>> VideoWriter::Mp4(
-    const fs::path& path, double fps) {
-  ASSIGN_OR_RETURN(const fs::path program, FindFfmpeg());
+    const fs::path& ffmpeg, double fps, FilmFolder& folder) {
   // Unlike a pipe, a socket can report a dead reader without raising SIGPIPE.
   int ends[2];
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
@@ -116,16 +92,13 @@ absl::StatusOr<std::unique_ptr<VideoWriter>> VideoWriter::Mp4(
   }
   UniqueFd ours(ends[0]);
   const UniqueFd theirs(ends[1]);
-  const fs::path draft = fs::path(path).concat(kDraftSuffix);
-  ASSIGN_OR_RETURN(
-      Process ffmpeg,
-      Process::Spawn(program, FfmpegArguments(draft, fps),
+  ASSIGN_OR_RETURN(Process process,
+      Process::Spawn(ffmpeg, FfmpegArguments(folder.Draft(kVideoFile), fps),
                      {.descriptors = {{STDIN_FILENO, theirs.get()}}}));
-  return std::make_unique<Mp4Writer>(path, draft, std::move(ours),
-                                     std::move(ffmpeg));
+  return std::make_unique<Mp4Writer>(std::move(ours), std::move(process));
 }
 
-std::unique_ptr<VideoWriter> VideoWriter::Frames(const fs::path& folder) {
+std::unique_ptr<VideoWriter> VideoWriter::Frames(FilmFolder& folder) {
   return std::make_unique<FrameWriter>(folder);
 }
 

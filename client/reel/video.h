@@ -8,26 +8,23 @@
 #include <string_view>
 
 #include "absl/status/statusor.h"
+#include "client/reel/film_folder.h"
 
 namespace eyebake {
 
+// The ffmpeg on the PATH; NotFound if there is none.
+absl::StatusOr<std::filesystem::path> FindFfmpeg();
+
 class VideoWriter {
  public:
-  // Pipes to the ffmpeg on the PATH; NotFound if there is none. The file
-  // appears whole at Finish(), or not at all.
   static absl::StatusOr<std::unique_ptr<VideoWriter>> Mp4(
-      const std::filesystem::path& path, double fps);
-
-  // Writes 000000.png, 000001.png and so on. Finish() removes any later frames
-  // that a longer film left there.
-  static std::unique_ptr<VideoWriter> Frames(
-      const std::filesystem::path& folder);
+      const std::filesystem::path& ffmpeg, double fps, FilmFolder& folder);
+  static std::unique_ptr<VideoWriter> Frames(FilmFolder& folder);
 
   virtual ~VideoWriter() = default;
 
   virtual absl::Status Add(std::string_view png) = 0;
-  // Returns the file or the folder.
-  virtual absl::StatusOr<std::filesystem::path> Finish() = 0;
+  virtual absl::Status Finish() = 0;
 };
 
 }  // namespace eyebake

@@ -4,14 +4,15 @@
 #include <charconv>
 #include <tuple>
 
+#include "common/names.h"
 #include "common/status.h"
 
 namespace eyebake {
 
 std::string Problem::ToString() const {
-  if (file.empty()) return message;
-  if (line == 0) return fmt::format("{}: {}", file, message);
-  return fmt::format("{}:{}: {}", file, line, message);
+  if (file.empty()) return Printable(message);
+  if (line == 0) return Printable(fmt::format("{}: {}", file, message));
+  return Printable(fmt::format("{}:{}: {}", file, line, message));
 }
 
 Problem ProblemIn(std::string file, const absl::Status& status) {

@@ -1,1 +1,1 @@
-eyebake_library(text common nlohmann_json::nlohmann_json)
+eyebake_library(text common nlohmann_json::nlohmann_json ${UNISTRING_LIBRARY})

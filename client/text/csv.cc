@@ -34,6 +34,8 @@ struct NearMiss {
 absl::StatusOr<CsvReader> CsvReader::Open(
     std::string_view text, const std::vector<std::string>& required) {
   NearMiss nearest{.missing = required};
+  // What kept the search from reaching the end of the text.
+  absl::Status cut_short;
   for (const char separator : {',', ';', '\t'}) {
     CsvReader csv(text, separator);
     if (CsvReader probe = csv;
@@ -41,7 +43,13 @@ absl::StatusOr<CsvReader> CsvReader::Open(
       csv.header_ = required;
       return csv;
     }
-    for (int row = 0; row < kMaxTitleRows && csv.ReadRow(); ++row) {
+    for (int row = 0; csv.ReadRow(); ++row) {
+      if (row > kMaxTitleRows) {
+        cut_short.Update(InvalidArgument(
+            "line {}: no header has come, and the limit is {} rows above it; start with the row {}",
+            csv.line_, kMaxTitleRows, fmt::join(required, ",")));
+        break;
+      }
       std::vector<std::string> missing = required;
       std::erase_if(missing, [&](const std::string& name) {
         return IndexOf(csv.cells_, name).has_value();
@@ -54,8 +62,10 @@ absl::StatusOr<CsvReader> CsvReader::Open(
         nearest = {csv.line_, {csv.cells_.begin(), csv.cells_.end()}, missing};
       }
     }
+    if (!csv.status_.ok()) cut_short = csv.status_;
   }
   if (nearest.cells.empty()) {
+    RETURN_IF_ERROR(cut_short);
     return InvalidArgument("line 1: there is no header; start with the row {}",
                            fmt::join(required, ","));
   }
@@ -120,7 +130,7 @@ bool CsvReader::ReadRow() {
     if (cells_.size() < kMaxColumns) {
       cells_.push_back(cell);
     } else if (!cell.empty()) {
-      status_ = InvalidArgument("line {}: the row has over {} cells", line_,
+      status_ = InvalidArgument("line {}: the row is past the limit of {} columns; leave out those that are not needed", line_,
                                 kMaxColumns);
     }
     more = rest_.starts_with(separator_);

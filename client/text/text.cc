@@ -1,5 +1,9 @@
 #include "client/text/text.h"
 
+#include <unicase.h>
+
+#include <cstdlib>
+#include <memory>
 #include <iconv.h>
 
 #include <algorithm>
@@ -101,6 +105,15 @@ std::string Lowercase(std::string_view text) {
   std::string lower(text);
   absl::AsciiStrToLower(&lower);
   return lower;
+}
+
+std::string CaselessName(std::string_view name) {
+  size_t size = 0;
+  const std::unique_ptr<uint8_t, decltype(&std::free)> folded(
+      u8_casefold(reinterpret_cast<const uint8_t*>(name.data()), name.size(),
+                  nullptr, UNINORM_NFC, nullptr, &size),
+      std::free);
+  return {folded.get(), folded.get() + size};
 }
 
 std::string FoldedName(std::string_view name) {

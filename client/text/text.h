@@ -27,6 +27,10 @@ std::string_view Stripped(std::string_view text);
 // With A to Z in lower case.
 std::string Lowercase(std::string_view text);
 
+// The same for names that a file system may take for one: in any alphabet's
+// letter case, and however their accents are encoded.
+std::string CaselessName(std::string_view name);
+
 // What is left of a name once case, spaces, hyphens and underscores are
 // ignored: "Max Health" and "max_health" both give "maxhealth".
 std::string FoldedName(std::string_view name);

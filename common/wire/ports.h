@@ -45,6 +45,9 @@ inline constexpr std::string_view kTurretTilt = "turret/tilt";
 // A calibration takes the tilts of this many other units at most.
 inline constexpr size_t kMaxOtherTilts = 7;
 
+// The folder of OUT that holds the rewritten game's tree.
+inline constexpr std::string_view kGameFolder = "game";
+
 // A game file's warnings. The client prints them, and writes no such file.
 inline constexpr std::string_view kWarningsSuffix = ".warnings.txt";
 

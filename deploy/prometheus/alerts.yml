@@ -51,3 +51,12 @@ groups:
           severity: warning
         annotations:
           summary: "{{ $value | humanizePercentage }} of the store cannot be evicted. Fetch or cancel old batches, or raise --store-size."
+
+      - alert: EyebakeCertificateEnds
+        # The gauge is 0 on a farm without TLS.
+        expr: (max by (instance) (eyebake_certificate_end_timestamp_seconds) > 0) - time() < 60 * 86400
+        for: 15m
+        labels:
+          severity: warning
+        annotations:
+          summary: "The farm's certificate ends within 60 days. Run `eyebake-server cert --renew`."

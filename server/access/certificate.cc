@@ -5,9 +5,13 @@
 #include <openssl/x509v3.h>
 
 #include <algorithm>
+#include <array>
 #include <memory>
+#include <set>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/str_join.h"
+#include "common/digest.h"
 #include "common/status.h"
 
 namespace eyebake {
@@ -16,7 +20,7 @@ namespace {
 template <typename T, auto kFree>
 using Owned = std::unique_ptr<T, decltype([](T* object) { kFree(object); })>;
 
-constexpr int kValidDays = 3650;
+constexpr int kValidDays = 730;
 
 // An entry of the subjectAltName extension, in OpenSSL's notation.
 absl::StatusOr<std::string> AlternativeName(const std::string& host) {
@@ -44,7 +48,9 @@ bool AddExtension(X509* certificate, int id, const std::string& value) {
 
 bool FillAndSign(X509* certificate, EVP_PKEY* key, const std::string& names) {
   X509_NAME* subject = X509_get_subject_name(certificate);
-  const auto* label = reinterpret_cast<const unsigned char*>("eyebake farm");
+  // With names of their own, an old one and a new one can share a --ca file.
+  const std::string name = "eyebake farm " + RandomToken().substr(0, 8);
+  const auto* label = reinterpret_cast<const unsigned char*>(name.c_str());
   // Valid since yesterday, for clients whose clocks are behind.
   return X509_set_version(certificate, X509_VERSION_3) &&
          ASN1_INTEGER_set_int64(X509_get_serialNumber(certificate),
@@ -70,21 +76,45 @@ std::string_view Contents(BIO* memory) {
   return {data, size};
 }
 
+absl::Time ToTime(const ASN1_TIME* time) {
+  std::tm parts{};
+  ASN1_TIME_to_tm(time, &parts);
+  return absl::FromTM(parts, absl::UTCTimeZone());
+}
+
+std::vector<std::string> HostsOf(const X509* certificate) {
+  const Owned<GENERAL_NAMES, GENERAL_NAMES_free> names(static_cast<GENERAL_NAMES*>(
+      X509_get_ext_d2i(certificate, NID_subject_alt_name, nullptr, nullptr)));
+  std::vector<std::string> hosts;
+  for (int i = 0; i < sk_GENERAL_NAME_num(names.get()); ++i) {
+    const GENERAL_NAME& name = *sk_GENERAL_NAME_value(names.get(), i);
+    if (name.type == GEN_DNS) {
+      hosts.emplace_back(name.d.dNSName->data, name.d.dNSName->data + name.d.dNSName->length);
+    } else if (name.type == GEN_IPADD) {
+      std::array<char, INET6_ADDRSTRLEN> text{};
+      const int family = name.d.iPAddress->length == sizeof(in6_addr) ? AF_INET6 : AF_INET;
+      inet_ntop(family, name.d.iPAddress->data, text.data(), text.size());
+      hosts.emplace_back(text.data());
+    }
+  }
+  return hosts;
+}
+
 }  // namespace
 
 absl::Status MakeCertificate(const DataFolder& data,
                              std::span<const std::string> hosts) {
-  std::string names = "DNS:localhost,IP:127.0.0.1,IP:::1";
+  std::set<std::string> names = {"DNS:localhost", "IP:127.0.0.1", "IP:::1"};
   for (const std::string& host : hosts) {
     ASSIGN_OR_RETURN(const std::string name, AlternativeName(host));
-    names += "," + name;
+    names.insert(name);
   }
   const Owned<EVP_PKEY, EVP_PKEY_free> key(
       EVP_PKEY_Q_keygen(nullptr, nullptr, "EC", "P-256"));
   const Owned<X509, X509_free> certificate(X509_new());
   const Owned<BIO, BIO_free> key_pem(BIO_new(BIO_s_mem()));
   const Owned<BIO, BIO_free> certificate_pem(BIO_new(BIO_s_mem()));
-  if (!key || !FillAndSign(certificate.get(), key.get(), names) ||
+  if (!key || !FillAndSign(certificate.get(), key.get(), absl::StrJoin(names, ",")) ||
       !PEM_write_bio_PrivateKey(key_pem.get(), key.get(), nullptr, nullptr, 0,
                                 nullptr, nullptr) ||
       !PEM_write_bio_X509(certificate_pem.get(), certificate.get())) {
@@ -92,6 +122,25 @@ absl::Status MakeCertificate(const DataFolder& data,
   }
   RETURN_IF_ERROR(WriteSecretFile(data.private_key(), Contents(key_pem.get())));
   return WriteFile(data.certificate(), Contents(certificate_pem.get()));
+}
+
+absl::StatusOr<CertificateFacts> ReadCertificate(const DataFolder& data) {
+  ASSIGN_OR_RETURN(const std::string pem, ReadFile(data.certificate()));
+  const Owned<BIO, BIO_free> source(BIO_new_mem_buf(pem.data(), static_cast<int>(pem.size())));
+  const Owned<X509, X509_free> certificate(PEM_read_bio_X509(source.get(), nullptr, nullptr, nullptr));
+  if (!certificate) {
+    return InvalidArgument("{} is not a PEM certificate; make one with `eyebake-server cert HOSTNAME`", data.certificate().native());
+  }
+  return CertificateFacts{HostsOf(certificate.get()), ToTime(X509_get0_notBefore(certificate.get())),
+                          ToTime(X509_get0_notAfter(certificate.get()))};
+}
+
+std::optional<std::string> RenewalWarning(absl::Time end, absl::Time now) {
+  constexpr int kDaysOfNotice = 60;
+  const int64_t days = (end - now) / absl::Hours(24);
+  if (days >= kDaysOfNotice) return std::nullopt;
+  return fmt::format("the farm's certificate {}; its admin must run `eyebake-server cert --renew`",
+      end > now ? fmt::format("ends in {} days", days) : "has ended");
 }
 
 }  // namespace eyebake

@@ -9,8 +9,17 @@
 namespace eyebake {
 namespace {
 
+// An older server would not take turns at writing, nor expect a migration.
+absl::Status CheckNoOlderServerRuns(const DataFolder& data) {
+  if (!data.CheckExists().ok()) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const auto table, Connection::Open(data.table()));
+  if (!NeedsMigration(*table) || data.Lock().ok()) return absl::OkStatus();
+  return FailedPrecondition("an older eyebake-server is using {}; start it anew with this release first", data.root.native());
+}
+
 absl::Status Change(const DataFolder& data, const JobTable::Change& change) {
   RETURN_IF_ERROR(data.Prepare());
+  RETURN_IF_ERROR(CheckNoOlderServerRuns(data));
   Metrics unused;
   ASSIGN_OR_RETURN(const auto table,
                    JobTable::Open(data.table(), unused, absl::Now));
@@ -20,8 +29,12 @@ absl::Status Change(const DataFolder& data, const JobTable::Change& change) {
 }  // namespace
 
 absl::Status RunCert(const std::string& data,
-                     const std::vector<std::string>& hosts) {
+                     std::vector<std::string> hosts, bool renew) {
   const DataFolder folder{data};
+  if (renew) {
+    ASSIGN_OR_RETURN(const CertificateFacts old, ReadCertificate(folder));
+    hosts.insert(hosts.end(), old.hosts.begin(), old.hosts.end());
+  }
   RETURN_IF_ERROR(MakeCertificate(folder, hosts));
   fmt::print("{}\n", folder.certificate().native());
   fmt::print(stderr,
@@ -81,9 +94,15 @@ absl::Status RunBackup(const std::string& data,
   return absl::OkStatus();
 }
 
-absl::Status RunRestore(const std::string& data, const std::string& source) {
-  RETURN_IF_ERROR(Restore({source}, {data}));
+absl::Status RunRestore(const std::string& data, const std::string& source, bool keep_tokens) {
+  RETURN_IF_ERROR(Restore({source}, {data}, keep_tokens ? OldTokens::kKeep : OldTokens::kRevoke));
   fmt::print("restored {} from {}\n", data, source);
+  fmt::print("{}\nResults that were purged since the backup are back. Before you start the "
+      "server, run `token revoke NAME --purge` again for each such worker.\n",
+      keep_tokens ? "The backup's tokens work, even those that were revoked since. Check "
+                    "`token list`, and revoke those again."
+                  : "Every token is revoked, since the backup cannot know which still "
+                    "should work. `token list` names them, and `token add` makes new ones.");
   return absl::OkStatus();
 }
 

@@ -12,7 +12,7 @@
 namespace eyebake {
 
 absl::Status RunCert(const std::string& data,
-                     const std::vector<std::string>& hosts);
+                     std::vector<std::string> hosts, bool renew);
 
 absl::Status RunTokenAdd(const std::string& data, const std::string& name,
                          const std::string& role);
@@ -21,7 +21,7 @@ absl::Status RunTokenRevoke(const std::string& data, const std::string& name,
 absl::Status RunTokenList(const std::string& data);
 
 absl::Status RunBackup(const std::string& data, const std::string& destination);
-absl::Status RunRestore(const std::string& data, const std::string& source);
+absl::Status RunRestore(const std::string& data, const std::string& source, bool keep_tokens);
 
 }  // namespace eyebake
 

@@ -3,13 +3,14 @@
 #include <spdlog/spdlog.h>
 
 #include <nlohmann/json.hpp>
+#include <utility>
 
 #include "absl/time/clock.h"
 #include "common/byte_size.h"
 #include "common/daemon/daemon.h"
 #include "common/rpc/status_json.h"
+#include "server/access/certificate.h"
 #include "server/rpc/rpc_server.h"
-#include "server/table/batches.h"
 #include "server/web/web_server.h"
 
 namespace eyebake {
@@ -46,24 +47,42 @@ absl::StatusOr<Listeners> PlanListeners(const ServeOptions& options) {
 }
 
 absl::StatusOr<std::unique_ptr<Farm>> OpenFarm(const ServeOptions& options,
-                                               bool tokens_required) {
+                                               const std::optional<DataFolder>& tls) {
   ASSIGN_OR_RETURN(const int64_t capacity, ParseByteSize(options.store_size));
-  ASSIGN_OR_RETURN(
-      auto farm,
-      Farm::Open(
-          {.data = {options.data},
-           .store = {.capacity_bytes = capacity},
-           .leases = {.term = absl::Seconds(options.lease_seconds),
-                      .first_time_limit = absl::Seconds(options.job_seconds)},
-           .tokens_required = tokens_required,
-           .clock = absl::Now}));
-  if (options.embedded) {
-    RETURN_IF_ERROR(farm->table().Write([](Transaction& txn) {
-      AbandonBatches(txn);
-      return absl::OkStatus();
-    }));
+  std::optional<absl::Time> certificate_end;
+  if (tls) {
+    ASSIGN_OR_RETURN(const CertificateFacts certificate, ReadCertificate(*tls));
+    certificate_end = certificate.end;
+    if (certificate.end - certificate.start > kLongestAcceptedTerm) {
+      spdlog::warn("Apple's systems refuse a certificate that lasts as long as this "
+          "farm's; `eyebake-server cert --renew` makes a shorter one");
+    }
   }
-  return farm;
+  return Farm::Open(
+      {.data = {options.data},
+       .store = {.capacity_bytes = capacity},
+       .leases = {.term = absl::Seconds(options.lease_seconds),
+                  .first_time_limit = absl::Seconds(options.job_seconds)},
+       .tokens_required = tls.has_value(),
+       .embedded = options.embedded,
+       .certificate_end = certificate_end,
+       .clock = absl::Now});
+}
+
+// Logs a fault or a warning when it is new, not for as long as it lasts.
+void TickUntilStopped(Farm& farm) {
+  absl::Status last_status;
+  std::optional<std::string> last_warning;
+  do {
+    const absl::Status status = farm.Tick();
+    if (std::exchange(last_status, status) != status && !status.ok()) {
+      spdlog::error("{}", Message(status));
+    }
+    const std::optional<std::string> warning = farm.Warning();
+    if (std::exchange(last_warning, warning) != warning && warning) {
+      spdlog::warn("{}", *warning);
+    }
+  } while (!AwaitStopSignal(absl::Seconds(1)));
 }
 
 }  // namespace
@@ -71,7 +90,7 @@ absl::StatusOr<std::unique_ptr<Farm>> OpenFarm(const ServeOptions& options,
 absl::Status Serve(const ServeOptions& options) {
   BecomeDaemon(/*quiet=*/options.embedded);
   ASSIGN_OR_RETURN(const Listeners plan, PlanListeners(options));
-  ASSIGN_OR_RETURN(const auto farm, OpenFarm(options, plan.tls.has_value()));
+  ASSIGN_OR_RETURN(const auto farm, OpenFarm(options, plan.tls));
   std::unique_ptr<WebServer> web;
   if (plan.http) {
     ASSIGN_OR_RETURN(web, WebServer::Start(*farm, *plan.http, plan.tls));
@@ -84,11 +103,7 @@ absl::Status Serve(const ServeOptions& options) {
   spdlog::info("serving {} on {}, {}", options.data, rpc->address().ToString(),
                plan.tls ? "with TLS and tokens" : "without tokens");
 
-  while (!AwaitStopSignal(absl::Seconds(1))) {
-    if (const absl::Status status = farm->Tick(); !status.ok()) {
-      spdlog::error("{}", Message(status));
-    }
-  }
+  TickUntilStopped(*farm);
   spdlog::info("stopping");
   return absl::OkStatus();
 }

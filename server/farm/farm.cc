@@ -3,6 +3,10 @@
 #include <utility>
 
 #include "proto/batch.pb.h"
+#include "server/access/certificate.h"
+#include "server/table/batches.h"
+#include "server/table/history.h"
+#include "server/table/holds.h"
 
 namespace eyebake {
 namespace {
@@ -22,6 +26,7 @@ absl::StatusOr<std::unique_ptr<Farm>> Farm::Open(const FarmOptions& options) {
   ASSIGN_OR_RETURN(auto table, JobTable::Open(options.data.table(), *metrics,
                                               options.clock));
   RETURN_IF_ERROR(table->Write([](Transaction& txn) {
+    CancelEmbeddedBatches(txn);
     RestartBatchesOfOtherEngines(txn);
     return absl::OkStatus();
   }));
@@ -33,12 +38,36 @@ absl::StatusOr<std::unique_ptr<Farm>> Farm::Open(const FarmOptions& options) {
 
 Farm::Farm(const FarmOptions& options, UniqueFd lock,
            std::unique_ptr<Metrics> metrics, std::unique_ptr<JobTable> table)
-    : lock_(std::move(lock)),
+    : options_(options), lock_(std::move(lock)),
       metrics_(std::move(metrics)),
       table_(std::move(table)),
       store_(options.data.blobs(), *table_, options.store),
-      dispatcher_(*table_, options.leases),
+      dispatcher_(*table_, options.leases, options.embedded),
       gate_(*table_, options.tokens_required) {}
+
+Circumstances Farm::circumstances() const {
+  Circumstances now = dispatcher_.circumstances();
+  now.storage = table_->fault();
+  now.storage.Update(store_.fault());
+  return now;
+}
+
+std::optional<std::string> Farm::Warning() const {
+  if (!options_.certificate_end) return std::nullopt;
+  return RenewalWarning(*options_.certificate_end, options_.clock());
+}
+
+absl::StatusOr<BatchId> Farm::Submit(const v1::SubmitRequest& request, std::string_view owner) {
+  RETURN_IF_ERROR(CheckSubmission(request));
+  BatchId batch;
+  RETURN_IF_ERROR(table_->Write([&](Transaction& txn) -> absl::Status {
+    ASSIGN_OR_RETURN(batch, AddBatch(txn, request, owner, options_.embedded));
+    LapseHolds(txn);
+    ForgetOldBatches(txn);
+    return absl::OkStatus();
+  }));
+  return batch;
+}
 
 absl::StatusOr<BatchId> Farm::Find(std::string_view id_or_name) {
   return table_->Read(
@@ -46,7 +75,7 @@ absl::StatusOr<BatchId> Farm::Find(std::string_view id_or_name) {
 }
 
 absl::StatusOr<v1::Batch> Farm::Describe(BatchId batch) {
-  const Circumstances now = dispatcher_.circumstances();
+  const Circumstances now = circumstances();
   return table_->Read([&](Connection& db) {
     return absl::StatusOr<v1::Batch>(DescribeBatch(db, batch, now));
   });
@@ -54,7 +83,7 @@ absl::StatusOr<v1::Batch> Farm::Describe(BatchId batch) {
 
 absl::StatusOr<v1::ListBatchesResponse> Farm::List(
     const v1::ListBatchesRequest& request) {
-  const Circumstances now = dispatcher_.circumstances();
+  const Circumstances now = circumstances();
   return table_->Read([&](Connection& db) {
     return absl::StatusOr<v1::ListBatchesResponse>(
         ListBatches(db, request, now));
@@ -64,6 +93,9 @@ absl::StatusOr<v1::ListBatchesResponse> Farm::List(
 absl::StatusOr<FarmLevels> Farm::Levels() {
   FarmLevels levels{.store_held_bytes = held_bytes_,
                     .store_capacity_bytes = store_.capacity_bytes()};
+  if (options_.certificate_end) {
+    levels.certificate_end_seconds = absl::ToUnixSeconds(*options_.certificate_end);
+  }
   ASSIGN_OR_RETURN(const v1::ListWorkersResponse list,
                    dispatcher_.ListWorkers());
   for (const v1::Worker& worker : list.workers()) {
@@ -73,7 +105,7 @@ absl::StatusOr<FarmLevels> Farm::Levels() {
     levels.reserved_bytes += worker.reserved_bytes();
     levels.measured_bytes += worker.measured_bytes();
   }
-  const Circumstances now = dispatcher_.circumstances();
+  const Circumstances now = circumstances();
   RETURN_IF_ERROR(table_->Read([&](Connection& db) {
     ReadLevels(db, now, levels);
     return absl::OkStatus();
@@ -84,6 +116,10 @@ absl::StatusOr<FarmLevels> Farm::Levels() {
 absl::Status Farm::Tick() {
   absl::Status swept = dispatcher_.Sweep();
   if (ticks_++ % kTicksPerHeldCount == 0) {
+    swept.Update(table_->Write([](Transaction& txn) {
+      LapseHolds(txn);
+      return absl::OkStatus();
+    }));
     RETURN_IF_ERROR(table_->Read([&](Connection& db) {
       held_bytes_ = HeldBytes(db);
       return absl::OkStatus();

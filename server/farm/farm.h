@@ -9,6 +9,8 @@
 #include <deque>
 #include <memory>
 #include <mutex>
+#include <optional>
+#include <string>
 #include <vector>
 
 #include "server/access/tokens.h"
@@ -23,6 +25,10 @@ struct FarmOptions {
   StoreLimits store;
   LeaseTerms leases;
   bool tokens_required = false;
+  // It serves one client, which started it.
+  bool embedded = false;
+  // When its certificate ends, if it has one.
+  std::optional<absl::Time> certificate_end;
   JobTable::Clock clock;
 };
 
@@ -50,13 +56,17 @@ class Farm {
   Dispatcher& dispatcher() { return dispatcher_; }
   const Gate& gate() const { return gate_; }
 
+  // What its admin must see to, if anything.
+  std::optional<std::string> Warning() const;
+
+  absl::StatusOr<BatchId> Submit(const v1::SubmitRequest& request, std::string_view owner);
   absl::StatusOr<BatchId> Find(std::string_view id_or_name);
   absl::StatusOr<v1::Batch> Describe(BatchId batch);
   absl::StatusOr<v1::ListBatchesResponse> List(
       const v1::ListBatchesRequest& request);
   absl::StatusOr<FarmLevels> Levels();
 
-  // Expires leases and takes a sample. One thread calls it, once a second.
+  // Ends leases and holds, and takes a sample. One thread calls it, once a second.
   absl::Status Tick();
   // The last five minutes, oldest first.
   std::vector<FarmSample> History() const;
@@ -65,6 +75,9 @@ class Farm {
   Farm(const FarmOptions& options, UniqueFd lock,
        std::unique_ptr<Metrics> metrics, std::unique_ptr<JobTable> table);
 
+  Circumstances circumstances() const;
+
+  const FarmOptions options_;
   const UniqueFd lock_;
   const std::unique_ptr<Metrics> metrics_;
   const std::unique_ptr<JobTable> table_;

@@ -33,6 +33,8 @@ struct FarmLevels {
   // The part that may not be evicted.
   int64_t store_held_bytes = 0;
   int64_t store_capacity_bytes = 0;
+  // Since 1970; 0 without a certificate.
+  int64_t certificate_end_seconds = 0;
 };
 
 // Thread-safe. Label values must come from small fixed sets; stages, which

@@ -2,9 +2,9 @@
 #include "common/byte_size.h"
 #include "common/rpc/farm_channel.h"
 #include "proto/farm.grpc.pb.h"
+#include "server/rpc/compatibility.h"
 #include "server/rpc/services.h"
 #include "server/table/batches.h"
-#include "server/table/history.h"
 
 namespace eyebake {
 namespace {
@@ -35,18 +35,17 @@ class BatchService final : public v1::Batches::Service {
   explicit BatchService(const ServiceContext& context)
       : context_(context), farm_(context.farm) {}
 
-  grpc::Status Submit(grpc::ServerContext* call,
-                      const v1::SubmitRequest* request,
-                      v1::SubmitResponse* response) override {
-    return context_.Serve(call, "Submit", kPeople, [&](const Caller& caller) {
-      return Accept(*request, caller, *response);
+  grpc::Status Greet(grpc::ServerContext* call, const v1::GreetRequest* /*request*/,
+                     v1::GreetResponse* response) override {
+    return context_.Serve(call, "Greet", kPeople, [&](const Caller&) {
+      if (const auto warning = farm_.Warning()) response->add_warnings(*warning);
+      return absl::OkStatus();
     });
   }
 
   grpc::Status SubmitInParts(grpc::ServerContext* call,
                              grpc::ServerReader<v1::SubmitPart>* stream,
                              v1::SubmitResponse* response) override {
-    // To the metrics, it is the same call.
     return context_.Serve(
         call, "Submit", kPeople, [&](const Caller& caller) -> absl::Status {
           ASSIGN_OR_RETURN(const v1::SubmitRequest request, JoinParts(*stream));
@@ -160,15 +159,11 @@ class BatchService final : public v1::Batches::Service {
   absl::Status Accept(const v1::SubmitRequest& request, const Caller& caller,
                       v1::SubmitResponse& response) {
     response.set_page_port(context_.page_port);
-    RETURN_IF_ERROR(CheckSubmission(request));
-    const std::string& owner =
-        caller.name.empty() ? request.owner() : caller.name;
-    return farm_.table().Write([&](Transaction& txn) -> absl::Status {
-      ASSIGN_OR_RETURN(const BatchId batch, AddBatch(txn, request, owner));
-      response.set_batch(batch.value());
-      ForgetOldBatches(txn);
-      return absl::OkStatus();
-    });
+    RETURN_IF_ERROR(CheckUnderstood(request));
+    ASSIGN_OR_RETURN(const BatchId batch,
+        farm_.Submit(request, caller.name.empty() ? request.owner() : caller.name));
+    response.set_batch(batch.value());
+    return absl::OkStatus();
   }
 
   absl::Status Apply(BatchChange change, BatchId batch) {
@@ -209,10 +204,13 @@ class BatchService final : public v1::Batches::Service {
   absl::Status SendManifest(BatchId batch,
                             grpc::ServerWriter<v1::Manifest>& stream) {
     RETURN_IF_ERROR(Apply(BeginFetch, batch));
+    v1::Manifest head;
     ASSIGN_OR_RETURN(
         const v1::Manifest whole, farm_.table().Read([&](Connection& db) {
+          *head.mutable_origin() = OriginOf(db, batch);
           return absl::StatusOr<v1::Manifest>(ListFiles(db, batch));
         }));
+    if (!stream.Write(head)) return absl::CancelledError();
     for (int first = 0; first < whole.files_size(); first += kFilesPerMessage) {
       const int last = std::min(first + kFilesPerMessage, whole.files_size());
       v1::Manifest part;

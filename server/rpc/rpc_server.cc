@@ -112,7 +112,7 @@ absl::StatusOr<std::unique_ptr<RpcServer>> RpcServer::Start(
   }
   self->server_ = builder.BuildAndStart();
   if (self->server_ == nullptr) {
-    return FailedPrecondition(
+    return Unavailable(
         "cannot listen on {}; is another server there? Give --listen another "
         "address",
         address.ToString());

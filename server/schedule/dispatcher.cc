@@ -24,10 +24,10 @@ struct Dispatcher::Claimant {
   std::promise<std::optional<v1::Lease>> answer;
 };
 
-Dispatcher::Dispatcher(JobTable& table, LeaseTerms terms)
+Dispatcher::Dispatcher(JobTable& table, LeaseTerms terms, bool embedded)
     : table_(table),
       terms_(terms),
-      presence_(absl::ToInt64Milliseconds(terms.term)) {
+      presence_(absl::ToInt64Milliseconds(terms.term)), scheduler_(embedded) {
   table_.SetCommitHook([this](Transaction& txn) { Match(txn); });
 }
 

@@ -27,7 +27,7 @@ struct LeaseTerms {
 // polls. Thread-safe.
 class Dispatcher {
  public:
-  Dispatcher(JobTable& table, LeaseTerms terms);
+  Dispatcher(JobTable& table, LeaseTerms terms, bool embedded);
   ~Dispatcher();
 
   // Blocks until there is a job or the wait is over. `token_name` is empty on a

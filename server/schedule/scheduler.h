@@ -25,6 +25,9 @@ namespace eyebake {
 // does no harm. Use it from the job table's writer alone.
 class Scheduler {
  public:
+  // An embedded server runs its own client's batches, and no others.
+  explicit Scheduler(bool embedded) : embedded_(embedded) {}
+
   // How many jobs are ready to run.
   static int64_t QueueLength(Connection& db);
 
@@ -47,6 +50,7 @@ class Scheduler {
   std::vector<Turn> BatchesInTurn(Connection& db);
   bool IsHeld(JobId job) const;
 
+  const bool embedded_;
   uint64_t assignments_ = 0;
   // The value of `assignments_` when each was last served.
   std::map<std::string, uint64_t> owner_served_;

@@ -4,6 +4,7 @@
 
 #include "absl/time/clock.h"
 #include "common/digest.h"
+#include "server/table/batches.h"
 #include "server/table/leases.h"
 
 namespace eyebake {
@@ -44,7 +45,7 @@ absl::Status CopyCertificate(const DataFolder& from, const DataFolder& to) {
 
 // The table gets its name last, so a copy that was cut short is no data folder.
 absl::Status CopyState(const DataFolder& from, const DataFolder& to,
-                       bool void_leases) {
+                       const std::function<void(Transaction&)>& adjust) {
   RETURN_IF_ERROR(from.CheckExists());
   std::error_code error;
   if (fs::exists(to.table(), error)) {
@@ -72,11 +73,9 @@ absl::Status CopyState(const DataFolder& from, const DataFolder& to,
     ASSIGN_OR_RETURN(const auto snapshot, OpenJobTable(draft));
     // With a write-ahead log, even reading it would need a writable folder.
     snapshot->RunScript("PRAGMA journal_mode = DELETE");
-    if (void_leases) {
-      Metrics unused;
-      Transaction txn{*snapshot, unused, absl::ToUnixMillis(absl::Now())};
-      VoidAllLeases(txn);
-    }
+    Metrics unused;
+    Transaction txn{*snapshot, unused, absl::ToUnixMillis(absl::Now())};
+    adjust(txn);
     RETURN_IF_ERROR(CopyBlobs(*snapshot, from, to));
   }
   RETURN_IF_ERROR(CopyCertificate(from, to));
@@ -88,12 +87,16 @@ absl::Status CopyState(const DataFolder& from, const DataFolder& to,
 }  // namespace
 
 absl::Status BackUp(const DataFolder& from, const DataFolder& to) {
-  return CopyState(from, to, /*void_leases=*/false);
+  return CopyState(from, to, [](Transaction&) {});
 }
 
-absl::Status Restore(const DataFolder& from, const DataFolder& to) {
+absl::Status Restore(const DataFolder& from, const DataFolder& to, OldTokens tokens) {
   ASSIGN_OR_RETURN(const UniqueFd lock, to.Lock());
-  return CopyState(from, to, /*void_leases=*/true);
+  return CopyState(from, to, [tokens](Transaction& txn) {
+    VoidAllLeases(txn);
+    RetireBatchIds(txn);
+    if (tokens == OldTokens::kRevoke) txn.db.Run("UPDATE tokens SET revoked = 1");
+  });
 }
 
 }  // namespace eyebake

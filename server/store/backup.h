@@ -10,9 +10,12 @@ namespace eyebake {
 // Works while the server runs. `to` must not hold a job table.
 absl::Status BackUp(const DataFolder& from, const DataFolder& to);
 
-// Voids the leases, since their workers may have reported since. `to` must not
-// hold a job table.
-absl::Status Restore(const DataFolder& from, const DataFolder& to);
+enum class OldTokens { kRevoke, kKeep };
+
+// Trusts nothing that may have changed since the backup: it voids the leases,
+// and skips the batch ids that may have been given. `to` must not hold a job
+// table.
+absl::Status Restore(const DataFolder& from, const DataFolder& to, OldTokens tokens);
 
 }  // namespace eyebake
 

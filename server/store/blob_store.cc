@@ -45,6 +45,18 @@ absl::StatusOr<std::vector<Digest>> BlobStore::FindMissing(
 
 absl::Status BlobStore::Put(std::span<const BlobRef> blobs,
                             const Source& next_piece) {
+  absl::Status status = Store(blobs, next_piece);
+  const std::lock_guard lock(fault_mutex_);
+  if (status.ok() || absl::IsResourceExhausted(status)) fault_ = status;
+  return status;
+}
+
+absl::Status BlobStore::fault() const {
+  const std::lock_guard lock(fault_mutex_);
+  return fault_;
+}
+
+absl::Status BlobStore::Store(std::span<const BlobRef> blobs, const Source& next_piece) {
   RETURN_IF_ERROR(table_.Write([&](Transaction& txn) -> absl::Status {
     ASSIGN_OR_RETURN(const auto evicted, ReserveBlobs(txn, blobs, limits_));
     for (const Digest& digest : evicted) RemoveAfterCommit(txn, digest);

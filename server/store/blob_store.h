@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <mutex>
 #include <span>
 #include <string>
 #include <vector>
@@ -40,6 +41,9 @@ class BlobStore {
   // has then forgotten it, and the results that it was part of.
   absl::StatusOr<UniqueFd> Open(const Digest& digest);
 
+  // Why the last Put found no room, or OK.
+  absl::Status fault() const;
+
   int64_t capacity_bytes() const { return limits_.capacity_bytes; }
 
  private:
@@ -47,6 +51,7 @@ class BlobStore {
   std::filesystem::path PathOf(const Digest& digest) const {
     return folder_ / digest.hex();
   }
+  absl::Status Store(std::span<const BlobRef> blobs, const Source& next_piece);
   bool HasFile(const Digest& digest) const;
   void RemoveAfterCommit(Transaction& txn, const Digest& digest);
   absl::Status WriteBlob(const BlobRef& blob, const Source& next_piece);
@@ -54,6 +59,9 @@ class BlobStore {
   const std::filesystem::path folder_;
   JobTable& table_;
   const StoreLimits limits_;
+
+  mutable std::mutex fault_mutex_;
+  absl::Status fault_;
 };
 
 }  // namespace eyebake

@@ -98,17 +98,20 @@ absl::Status CheckSubmission(const v1::SubmitRequest& request) {
 
 absl::StatusOr<BatchId> AddBatch(Transaction& txn,
                                  const v1::SubmitRequest& request,
-                                 std::string_view owner) {
+                                 std::string_view owner, bool embedded) {
   if (const auto earlier =
           txn.db.One<BatchId>("SELECT id FROM batches WHERE request_id = ?",
                               request.request_id())) {
     return *earlier;
   }
   const BatchId batch(txn.db.Number(
-      R"(INSERT INTO batches (request_id, owner, name, priority, keep, created_ms)
-         VALUES (?, ?, ?, ?, ?, ?) RETURNING id)",
+      R"(INSERT INTO batches
+           (request_id, owner, name, priority, keep, created_ms, embedded)
+         VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING id)",
       request.request_id(), owner, request.name(), request.priority(),
-      request.keep(), txn.now_ms));
+      request.keep(), txn.now_ms, embedded));
+  const std::string origin = request.origin().SerializeAsString();
+  txn.db.Run("INSERT INTO origins VALUES (?, ?)", batch, Bytes{origin});
   for (int i = 0; i < request.nodes_size(); ++i) {
     RETURN_IF_ERROR(AddNode(txn, {batch, i}, request.nodes(i)));
   }
@@ -137,7 +140,7 @@ void RetryBatch(Transaction& txn, BatchId batch) {
 }
 
 void BeginFetch(Transaction& txn, BatchId batch) {
-  txn.db.Run("UPDATE batches SET fetched = 0 WHERE id = ? AND fetched", batch);
+  txn.db.Run("UPDATE batches SET fetched = 0, fetch_ms = ? WHERE id = ?", txn.now_ms, batch);
   const bool cancelled = txn.db.Number(
       "SELECT n FROM node_counts WHERE batch = ? AND state = 'cancelled'",
       batch);
@@ -161,11 +164,12 @@ void EndFetch(Transaction& txn, BatchId batch) {
              txn.now_ms, batch);
 }
 
-void AbandonBatches(Transaction& txn) {
-  for (const BatchId batch :
-       txn.db.All<BatchId>("SELECT id FROM batches WHERE holds_blobs")) {
-    CancelBatch(txn, batch);
-  }
+void RetireBatchIds(Transaction& txn) {
+  // No farm takes a batch each millisecond, so the clock is ahead of any id.
+  const int64_t last = std::max(txn.now_ms, txn.db.Number(
+      "SELECT seq FROM sqlite_sequence WHERE name = 'batches'"));
+  txn.db.Run("DELETE FROM sqlite_sequence WHERE name = 'batches'");
+  txn.db.Run("INSERT INTO sqlite_sequence VALUES ('batches', ?)", last);
 }
 
 int64_t PurgeResultsOf(Transaction& txn, std::string_view worker) {

@@ -20,7 +20,7 @@ absl::Status CheckSubmission(const v1::SubmitRequest& request);
 // FailedPrecondition if it names a blob that is not stored.
 absl::StatusOr<BatchId> AddBatch(Transaction& txn,
                                  const v1::SubmitRequest& request,
-                                 std::string_view owner);
+                                 std::string_view owner, bool embedded = false);
 
 // Jobs that another batch shares go on.
 void CancelBatch(Transaction& txn, BatchId batch);
@@ -31,8 +31,8 @@ void RetryBatch(Transaction& txn, BatchId batch);
 void BeginFetch(Transaction& txn, BatchId batch);
 void EndFetch(Transaction& txn, BatchId batch);
 
-// Cancels every batch that holds blobs. For a farm whose only client has gone.
-void AbandonBatches(Transaction& txn);
+// For a restored table: no id that its farm gave after the backup comes again.
+void RetireBatchIds(Transaction& txn);
 
 // Has everything that `worker` baked done again. Returns the number of jobs.
 int64_t PurgeResultsOf(Transaction& txn, std::string_view worker);

@@ -1,6 +1,7 @@
 #include "server/table/blob_index.h"
 
 #include "common/byte_size.h"
+#include "server/table/holds.h"
 #include "server/table/job_graph.h"
 
 namespace eyebake {
@@ -61,15 +62,18 @@ absl::StatusOr<std::vector<Digest>> ReserveBlobs(Transaction& txn,
                   ON CONFLICT DO UPDATE SET used_ms = ?3)",
                blob.digest.hex(), blob.size, txn.now_ms);
   }
-  const int64_t excess = StoreBytes(txn.db) - limits.capacity_bytes;
-  if (excess <= 0) return std::vector<Digest>();
-
-  std::vector<Digest> victims = Evictable(txn, excess, limits.fresh_for);
-  for (const Digest& victim : victims) {
-    ForgetBlob(txn, victim);
-    txn.Record(&Metrics::BlobEvicted);
+  const auto excess = [&] { return StoreBytes(txn.db) - limits.capacity_bytes; };
+  std::vector<Digest> victims;
+  for (const auto release : {LapseHolds, CancelIdleBatches}) {
+    if (excess() <= 0) return victims;
+    release(txn);
+    for (const Digest& victim : Evictable(txn, excess(), limits.fresh_for)) {
+      ForgetBlob(txn, victim);
+      txn.Record(&Metrics::BlobEvicted);
+      victims.push_back(victim);
+    }
   }
-  if (StoreBytes(txn.db) > limits.capacity_bytes) {
+  if (excess() > 0) {
     return ResourceExhausted(
         "the farm's store is full at {}, all of it in use; fetch or cancel "
         "old batches, or raise the server's --store-size",

@@ -37,6 +37,8 @@ void Connection::RunScript(const std::string& sql) {
     Check(sqlite3_exec(handle_, sql.c_str(), nullptr, nullptr, nullptr));
 }
 
+int64_t Connection::total_changes() const { return sqlite3_total_changes64(handle_); }
+
 absl::Status Connection::TakeError() {
   if (!ok() && sqlite3_get_autocommit(handle_) == 0) {
     sqlite3_exec(handle_, "ROLLBACK", nullptr, nullptr, nullptr);
@@ -71,7 +73,7 @@ void Connection::Check(int code) {
     case SQLITE_IOERR:
     case SQLITE_CANTOPEN:
       error_ = ResourceExhausted(
-          "the job table: {}; check the space on the server's disk", reason);
+          "the job table: {}; check the space on the disk of --data", reason);
       break;
     case SQLITE_BUSY:
       error_ = Unavailable("the job table: {}", reason);

@@ -99,6 +99,9 @@ class Connection {
   // Several statements, without parameters.
   void RunScript(const std::string& sql);
 
+  // The rows that were ever written through this connection.
+  int64_t total_changes() const;
+
   bool ok() const { return error_.ok(); }
   // Rolls back the open transaction, if there was an error, and clears it.
   absl::Status TakeError();

@@ -36,6 +36,7 @@ void ForgetBatch(Connection& db, BatchId batch) {
   db.Run("DELETE FROM node_specs WHERE batch = ?", batch);
   db.Run("DELETE FROM node_counts WHERE batch = ?", batch);
   db.Run("DELETE FROM edges WHERE batch = ?", batch);
+  db.Run("DELETE FROM origins WHERE batch = ?", batch);
   db.Run("DELETE FROM batches WHERE id = ?", batch);
 }
 

@@ -1,9 +1,32 @@
 #include "server/table/job_table.h"
 
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
 #include <future>
 #include <utility>
 
 namespace eyebake {
+namespace {
+
+// Before 3.51.3, SQLite can lose a commit that one connection makes while
+// another starts a checkpoint (sqlite.org/wal.html#walresetbug). Its own locks
+// allow that, so processes take turns by this one to do either.
+class WritersTurn {
+ public:
+  explicit WritersTurn(const UniqueFd& file) : fd_(file.get()) {
+    TEMP_FAILURE_RETRY(flock(fd_, LOCK_EX));
+  }
+  WritersTurn(const WritersTurn&) = delete;
+  WritersTurn& operator=(const WritersTurn&) = delete;
+  ~WritersTurn() { flock(fd_, LOCK_UN); }
+
+ private:
+  const int fd_;
+};
+
+}  // namespace
 
 struct JobTable::Pending {
   const Change& change;
@@ -13,19 +36,24 @@ struct JobTable::Pending {
 
 absl::StatusOr<std::unique_ptr<JobTable>> JobTable::Open(
     const std::filesystem::path& file, Metrics& metrics, Clock clock) {
+  // Not the table's own file: closing that would drop SQLite's locks on it.
+  ASSIGN_OR_RETURN(UniqueFd turn_file,
+                   OpenFile(file.native() + "-writer", O_RDONLY | O_CREAT));
+  const WritersTurn turn(turn_file);
   ASSIGN_OR_RETURN(auto writer, OpenJobTable(file));
   ASSIGN_OR_RETURN(auto reader, OpenJobTable(file));
   // Fewer checkpoints write a page that keeps changing fewer times.
   writer->RunScript("PRAGMA wal_autocheckpoint = 4000");
   return std::unique_ptr<JobTable>(new JobTable(
-      file, std::move(writer), std::move(reader), metrics, std::move(clock)));
+      file, std::move(turn_file), std::move(writer), std::move(reader), metrics, std::move(clock)));
 }
 
-JobTable::JobTable(const std::filesystem::path& file,
+JobTable::JobTable(const std::filesystem::path& file, UniqueFd turn_file,
                    std::unique_ptr<Connection> writer,
                    std::unique_ptr<Connection> reader, Metrics& metrics,
                    Clock clock)
     : log_file_(file.native() + "-wal"),
+      turn_file_(std::move(turn_file)),
       metrics_(metrics),
       clock_(std::move(clock)),
       writer_(std::move(writer)),
@@ -51,6 +79,11 @@ absl::Status JobTable::Write(const Change& change) {
   work_arrived_.notify_one();
   ended.wait();
   return pending.status;
+}
+
+absl::Status JobTable::fault() const {
+  const std::lock_guard lock(mutex_);
+  return fault_;
 }
 
 void JobTable::SetCommitHook(std::function<void(Transaction&)> hook) {
@@ -96,7 +129,9 @@ void JobTable::WriteUntilClosed() {
 
 void JobTable::Commit(const std::vector<Pending*>& group) {
   const std::lock_guard lock(hook_mutex_);
+  const WritersTurn turn(turn_file_);
   Connection& db = *writer_;
+  const int64_t earlier_changes = db.total_changes();
   Transaction txn{db, metrics_, NowMs()};
   db.Run("BEGIN IMMEDIATE");
   for (Pending* pending : group) {
@@ -112,7 +147,12 @@ void JobTable::Commit(const std::vector<Pending*>& group) {
   if (hook_) hook_(txn);
   db.Run("COMMIT");
 
-  if (const absl::Status error = db.TakeError(); !error.ok()) {
+  const absl::Status error = db.TakeError();
+  if (!error.ok() || db.total_changes() != earlier_changes) {
+    const std::lock_guard fault_lock(mutex_);
+    fault_ = error;
+  }
+  if (!error.ok()) {
     for (Pending* pending : group) pending->status = error;
     return;
   }
@@ -126,6 +166,7 @@ void JobTable::BoundLog() {
   std::error_code error;
   if (file_size(log_file_, error) <= kMaxLogBytes || error) return;
   const std::lock_guard lock(reader_mutex_);
+  const WritersTurn turn(turn_file_);
   // A backup reads from another process, and is not worth waiting for.
   writer_->RunScript(
       "PRAGMA busy_timeout = 0; PRAGMA wal_checkpoint(TRUNCATE)");

@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "absl/time/time.h"
+#include "common/files.h"
 #include "common/status.h"
 #include "server/metrics/metrics.h"
 #include "server/table/schema.h"
@@ -63,6 +64,9 @@ class JobTable {
     return result;
   }
 
+  // Why the last commit that had something to write failed, or OK.
+  absl::Status fault() const;
+
   // `hook` runs last in every commit, from now until it is replaced.
   void SetCommitHook(std::function<void(Transaction&)> hook);
   // Has the hook run soon, without waiting for it.
@@ -76,7 +80,7 @@ class JobTable {
  private:
   struct Pending;
 
-  JobTable(const std::filesystem::path& file,
+  JobTable(const std::filesystem::path& file, UniqueFd turn_file,
            std::unique_ptr<Connection> writer,
            std::unique_ptr<Connection> reader, Metrics& metrics, Clock clock);
 
@@ -85,6 +89,7 @@ class JobTable {
   void BoundLog();
 
   const std::filesystem::path log_file_;
+  const UniqueFd turn_file_;
   Metrics& metrics_;
   const Clock clock_;
   const std::unique_ptr<Connection> writer_;
@@ -96,7 +101,8 @@ class JobTable {
   const std::unique_ptr<Connection> reader_;
 
   // Guards the fields below it.
-  std::mutex mutex_;
+  mutable std::mutex mutex_;
+  absl::Status fault_;
   std::condition_variable work_arrived_;
   std::condition_variable committed_;
   std::vector<Pending*> queue_;

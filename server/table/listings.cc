@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <charconv>
+#include <set>
 
 #include "absl/strings/ascii.h"
 #include "common/byte_size.h"
 #include "common/names.h"
+#include "common/status.h"
 #include "proto/batch.pb.h"
 #include "server/table/job_graph.h"
 
@@ -44,6 +46,11 @@ v1::BatchState StateOf(const v1::Batch& batch) {
 }
 
 void ExplainDelay(Connection& db, const Circumstances& farm, v1::Batch& batch) {
+  if (!farm.storage.ok()) {
+    batch.set_storage_fault(Printable(Message(farm.storage)));
+    batch.add_notices("the server cannot write: " + batch.storage_fault());
+    return;
+  }
   if (!farm.largest_budget_bytes) {
     batch.add_notices("no worker is connected");
     return;
@@ -75,10 +82,27 @@ void ExplainDelay(Connection& db, const Circumstances& farm, v1::Batch& batch) {
 void EstimateTimeLeft(int64_t elapsed_ms, v1::Batch& batch) {
   const v1::JobCounts& jobs = batch.jobs();
   const int64_t worked = jobs.done() - jobs.cached() + jobs.failed();
-  if (worked == 0 || !batch.notices().empty()) return;
+  // The clock may have been set back.
+  if (worked == 0 || elapsed_ms < 0 || !batch.notices().empty()) return;
   const double in_flight = jobs.running() / 2.0;
   batch.set_seconds_left(elapsed_ms / 1e3 * (jobs.queued() + in_flight) /
                          (worked + in_flight));
+}
+
+// The nodes that ran without a result that they would have used. Calibrations
+// are left out: they take other units' results only as hints.
+std::set<int> PartialNodes(Connection& db, BatchId batch) {
+  const std::vector<int> nodes = db.All<int>(
+      R"(WITH RECURSIVE lacking (idx) AS (
+           SELECT idx FROM nodes WHERE batch = ?1 AND state = 'failed'
+           UNION
+           SELECT e.target FROM lacking
+           CROSS JOIN edges e ON e.batch = ?1 AND e.source = lacking.idx
+           CROSS JOIN node_specs s ON s.batch = ?1 AND s.idx = e.target
+           WHERE s.kind != 'calibrate')
+         SELECT idx FROM lacking)",
+      batch);
+  return {nodes.begin(), nodes.end()};
 }
 
 }  // namespace
@@ -179,25 +203,35 @@ v1::ListJobsResponse ListJobs(Connection& db, BatchId batch,
 v1::Manifest ListFiles(Connection& db, BatchId batch,
                        std::optional<std::string_view> folder) {
   v1::Manifest manifest;
-  const auto add = [&](const std::string& prefix, const std::string& bytes) {
+  const std::set<int> partial = PartialNodes(db, batch);
+  const auto add = [&](int index, const std::string& prefix, const std::string& bytes) {
     v1::JobResult result;
     result.ParseFromString(bytes);
     for (v1::NamedBlob& output : *result.mutable_outputs()) {
       if (!output.published()) continue;
       output.set_name(prefix + output.name());
+      output.set_partial(partial.contains(index));
       *manifest.add_files() = std::move(output);
     }
     return true;
   };
   // No text sorts after a lone 0xFF byte.
-  db.Scan<std::string, std::string>(
-      R"(SELECT s.prefix, j.result FROM node_specs s INDEXED BY nodes_by_folder
+  db.Scan<int, std::string, std::string>(
+      R"(SELECT s.idx, s.prefix, j.result
+         FROM node_specs s INDEXED BY nodes_by_folder
          CROSS JOIN nodes n USING (batch, idx) CROSS JOIN jobs j ON j.id = n.job
          WHERE s.batch = ? AND s.folder BETWEEN ? AND ?
            AND n.state IN ('done', 'cached')
          ORDER BY s.folder, s.idx)",
       add, batch, folder.value_or(""), folder.value_or("\xFF"));
   return manifest;
+}
+
+v1::Origin OriginOf(Connection& db, BatchId batch) {
+  v1::Origin origin;
+  origin.ParseFromString(
+      db.One<std::string>("SELECT origin FROM origins WHERE batch = ?", batch).value_or(""));
+  return origin;
 }
 
 std::vector<UnitListing> ListUnits(Connection& db, BatchId batch) {

@@ -20,6 +20,8 @@ struct Circumstances {
   int64_t now_ms = 0;
   // Of the workers that take jobs; absent if there is none.
   std::optional<int64_t> largest_budget_bytes;
+  // The last write to the job table or the store, if it failed.
+  absl::Status storage;
 };
 
 // By id, or the latest of a name. NotFound if there is none.
@@ -37,6 +39,9 @@ v1::ListJobsResponse ListJobs(Connection& db, BatchId batch,
 // The files of the batch's finished jobs; with `folder`, only those in it.
 v1::Manifest ListFiles(Connection& db, BatchId batch,
                        std::optional<std::string_view> folder = std::nullopt);
+
+// Empty for a batch whose client gave none.
+v1::Origin OriginOf(Connection& db, BatchId batch);
 
 struct UnitListing {
   std::string name;

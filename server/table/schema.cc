@@ -203,11 +203,27 @@ END;
 CREATE TRIGGER blob_removed AFTER DELETE ON blobs BEGIN
   UPDATE store_size SET bytes = bytes - old.size;
 END;
+)sql",
+R"sql(
+-- When a fetch last began. `fetched` is also set when its hold lapses.
+ALTER TABLE batches ADD COLUMN fetch_ms INTEGER NOT NULL DEFAULT 0;
+-- It was given to a client's own server, and ends with that client.
+ALTER TABLE batches ADD COLUMN embedded INTEGER NOT NULL DEFAULT 0;
+CREATE INDEX unfetched_batches ON batches (id) WHERE NOT fetched;
+
+CREATE TABLE origins (
+  batch  INTEGER PRIMARY KEY,
+  origin BLOB NOT NULL  -- eyebake.v1.Origin
+) STRICT;
 )sql"};
 
 constexpr int64_t kVersion = kMigrations.size();
 
 }  // namespace
+
+bool NeedsMigration(Connection& db) {
+  return db.Number("PRAGMA user_version") < kVersion;
+}
 
 absl::StatusOr<std::unique_ptr<Connection>> OpenJobTable(
     const std::filesystem::path& file) {

@@ -13,6 +13,8 @@ namespace eyebake {
 
 using JobId = StrongId<struct JobTag>;
 
+bool NeedsMigration(Connection& db);
+
 // Opens the job table, creating it or migrating it to the current version.
 // FailedPrecondition, with the file untouched, if a newer eyebake wrote it.
 absl::StatusOr<std::unique_ptr<Connection>> OpenJobTable(

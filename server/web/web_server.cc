@@ -81,8 +81,9 @@ absl::Status SendFile(Response& response, std::string_view path,
   return absl::OkStatus();
 }
 
-int NumberParameter(const Request& request, const char* name) {
-  int value = 0;
+template <typename Number = int>
+Number NumberParameter(const Request& request, const char* name) {
+  Number value = 0;
   return absl::SimpleAtoi(request.get_param_value(name), &value) ? value : 0;
 }
 
@@ -107,7 +108,7 @@ void AddGuardedRoutes(httplib::Server& server, Farm& farm) {
     return SendJson(out, OverviewJson(farm));
   });
   route("/api/batches", [&farm](const Request& in, Response& out) {
-    return SendJson(out, BatchListJson(farm, NumberParameter(in, "before"),
+    return SendJson(out, BatchListJson(farm, NumberParameter<int64_t>(in, "before"),
                                        NumberParameter(in, "limit")));
   });
   route("/api/batches/([^/]+)", [&farm](const Request& in, Response& out) {
@@ -210,7 +211,7 @@ absl::StatusOr<std::unique_ptr<WebServer>> WebServer::Start(
                        ? address.port
                        : -1;
   if (port < 0) {
-    return FailedPrecondition(
+    return Unavailable(
         "cannot listen on {}; is another server there? Give --http another "
         "address, or off",
         address.ToString());

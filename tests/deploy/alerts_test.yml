@@ -87,3 +87,17 @@ tests:
           - exp_labels: { severity: warning, instance: stuck }
             exp_annotations:
               summary: "98% of the store cannot be evicted. Fetch or cancel old batches, or raise --store-size."
+
+  - name: a certificate is announced two months before its end
+    interval: 1m
+    input_series:
+      - { series: 'eyebake_certificate_end_timestamp_seconds{instance="ending"}', values: "5000000x30" }
+      - { series: 'eyebake_certificate_end_timestamp_seconds{instance="fresh"}', values: "6000000x30" }
+      - { series: 'eyebake_certificate_end_timestamp_seconds{instance="plain"}', values: "0x30" }
+    alert_rule_test:
+      - eval_time: 25m
+        alertname: EyebakeCertificateEnds
+        exp_alerts:
+          - exp_labels: { severity: warning, instance: ending }
+            exp_annotations:
+              summary: "The farm's certificate ends within 60 days. Run `eyebake-server cert --renew`."

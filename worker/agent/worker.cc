@@ -11,6 +11,7 @@
 
 #include "absl/strings/numbers.h"
 #include "common/byte_size.h"
+#include "common/cgroup.h"
 #include "common/daemon/daemon.h"
 #include "common/digest.h"
 #include "common/names.h"

@@ -11,6 +11,7 @@
 #include <new>
 
 #include "common/byte_size.h"
+#include "common/files.h"
 #include "common/status.h"
 #include "worker/memory/budget.h"
 
@@ -67,7 +68,8 @@ void LiveAsChild(const ChildOrder& order, int spool, int log) {
     const tbb::global_control threads(
         tbb::global_control::max_allowed_parallelism, order.threads);
     const absl::Status status = RunSpooledJob(spool, order.layout);
-    if (!status.ok()) fmt::print(stderr, "{}\n", Message(status));
+    // The log is on the same disk, which may be full.
+    WriteAll(log, Message(status)).IgnoreError();
     _exit(status.ok() ? 0 : kExitSpoolFailed);
   } catch (const std::bad_alloc&) {
     _exit(kExitOutOfMemory);

@@ -5,6 +5,7 @@
 #include <set>
 #include <utility>
 
+#include "common/sheet_limit.h"
 #include "common/status.h"
 #include "worker/export/atlas.h"
 #include "worker/export/glb.h"
@@ -54,10 +55,7 @@ absl::Status WriteEyeFrames(const UnitParts& parts, const Emit& emit,
   files.eye = {eye.Cell(), eye.headings};
   if (parts.outputs.eye || parts.outputs.report) {
     if (const absl::Status fits = CheckSheetFits(eye); !fits.ok()) {
-      return InvalidArgument(
-          "{}; split the unit with `poses`, lower `eye_directions`, or use "
-          "--outputs atlas",
-          Message(fits));
+      return InvalidArgument("{}; {}", Message(fits), kSheetAdvice);
     }
     files.eye_layers = eye.Layers();
     // The report shows colour alone.

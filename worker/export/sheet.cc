@@ -4,6 +4,7 @@
 #include <set>
 
 #include "common/png.h"
+#include "common/sheet_limit.h"
 #include "common/status.h"
 #include "common/stopwatch.h"
 
@@ -127,19 +128,8 @@ std::string EncodeLayer(const std::string& layer, glm::ivec2 strip_size,
 }
 
 absl::Status CheckSheetFits(const FrameGrid& grid) {
-  const glm::ivec2 cell = grid.Cell();
-  const int64_t width = cell.x * std::ssize(grid.headings);
-  const int64_t height = cell.y * std::ssize(grid.rows);
-  if (width == 0 || height == 0) return InvalidArgument("there are no frames");
-  if (std::max(width, height) > kMaxImageSide ||
-      width * height > kMaxImagePixels) {
-    return InvalidArgument(
-        "{} poses in {} directions at {} x {} px need a sheet of {} x {} px, "
-        "and the limit is {} px a side and {} million in all",
-        grid.rows.size(), grid.headings.size(), cell.x, cell.y, width, height,
-        kMaxImageSide, kMaxImagePixels / 1'000'000);
-  }
-  return absl::OkStatus();
+  if (grid.headings.empty() || grid.rows.empty()) return InvalidArgument("there are no frames");
+  return CheckSheetSize(grid.Cell(), grid.headings.size(), grid.rows.size());
 }
 
 std::string EncodeSheet(const FrameGrid& grid, const std::string& layer) {

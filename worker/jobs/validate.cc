@@ -21,7 +21,7 @@ bool UpTo(Enum value, Enum last) {
   return value >= Enum() && value <= last;
 }
 
-bool IsArtScale(int scale) { return scale == 1 || scale == 2 || scale == 4; }
+bool IsArtScale(int scale) { return scale >= 0 && scale <= 4 && scale != 3; }
 
 absl::Status Require(bool sound, std::string_view what) {
   if (sound) return absl::OkStatus();

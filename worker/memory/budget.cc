@@ -3,13 +3,13 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <sstream>
 #include <string>
-#include <vector>
 
 #include "absl/strings/numbers.h"
-#include "absl/strings/str_split.h"
 #include "common/byte_size.h"
+#include "common/cgroup.h"
 #include "common/files.h"
 #include "common/status.h"
 
@@ -23,17 +23,16 @@ constexpr int64_t kUnlimited = int64_t{1} << 50;
 constexpr int64_t kWorkerBytes = 96 * kMebibyte;
 
 struct CgroupFiles {
-  const char* mount;
-  const char* limit;
+  // Past memory.high a group is not killed, but slowed to a crawl.
+  std::array<const char*, 2> limits;
   const char* usage;
   // The entry of memory.stat for cache that the kernel drops when it must.
   const char* reclaimable;
 };
 
-constexpr CgroupFiles kV1 = {"sys/fs/cgroup/memory", "memory.limit_in_bytes",
+constexpr CgroupFiles kV1 = {{"memory.limit_in_bytes", "memory.memsw.limit_in_bytes"},
                              "memory.usage_in_bytes", "total_inactive_file"};
-constexpr CgroupFiles kV2 = {"sys/fs/cgroup", "memory.max", "memory.current",
-                             "inactive_file"};
+constexpr CgroupFiles kV2 = {{"memory.max", "memory.high"}, "memory.current", "inactive_file"};
 
 std::string Text(const fs::path& file) { return ReadFile(file).value_or(""); }
 
@@ -52,36 +51,17 @@ std::optional<int64_t> Entry(const std::string& text, std::string_view key) {
   return std::nullopt;
 }
 
-// A parent's limit binds its children. In a container the group's own folder
-// may be the mount's root, so every level that exists is read.
-int64_t FreeInGroup(const fs::path& root, const CgroupFiles& files,
-                    fs::path group) {
+int64_t FreeInCgroups(const fs::path& root) {
   int64_t free = kUnlimited;
-  for (group = group.relative_path();; group = group.parent_path()) {
-    const fs::path folder = root / files.mount / group;
-    const auto limit = Number(Text(folder / files.limit));
-    if (limit && *limit < kUnlimited) {
+  for (const auto& [folder, version] : EnclosingCgroups(root, "memory")) {
+    const CgroupFiles& files = version == 1 ? kV1 : kV2;
+    for (const char* name : files.limits) {
+      const int64_t limit = Number(Text(folder / name)).value_or(kUnlimited);
+      if (limit == kUnlimited) continue;
       const int64_t used =
           Number(Text(folder / files.usage)).value_or(0) -
           Entry(Text(folder / "memory.stat"), files.reclaimable).value_or(0);
-      free = std::min(free, *limit - used);
-    }
-    if (group.empty()) return free;
-  }
-}
-
-int64_t FreeInCgroups(const fs::path& root) {
-  int64_t free = kUnlimited;
-  std::istringstream lines(Text(root / "proc/self/cgroup"));
-  for (std::string line; std::getline(lines, line);) {
-    // hierarchy:controllers:path, with no controllers in v2.
-    const std::vector<std::string> fields =
-        absl::StrSplit(line, absl::MaxSplits(':', 2));
-    if (fields.size() != 3) continue;
-    if (fields[1].empty()) {
-      free = std::min(free, FreeInGroup(root, kV2, fields[2]));
-    } else if (fields[1].find("memory") != std::string::npos) {
-      free = std::min(free, FreeInGroup(root, kV1, fields[2]));
+      free = std::min(free, limit - used);
     }
   }
   return free;

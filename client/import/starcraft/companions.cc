@@ -84,8 +84,8 @@ void Inherit(const RosterUnit& parent, const Companion& companion,
 
 RosterUnit* FindByName(std::vector<RosterUnit>& units, std::string_view name) {
   const auto found = std::ranges::find(
-      units, Lowercase(name),
-      [](const RosterUnit& unit) { return Lowercase(unit.name); });
+      units, CaselessName(name),
+      [](const RosterUnit& unit) { return CaselessName(unit.name); });
   return found == units.end() ? nullptr : &*found;
 }
 
@@ -112,7 +112,7 @@ void BringCompanions(Roster& roster, Problems& problems) {
         child->line = parent.line;
         child->parent = parent.name;
       }
-      if (Lowercase(child->parent) == Lowercase(parent.name)) {
+      if (CaselessName(child->parent) == CaselessName(parent.name)) {
         Inherit(parent, companion, *child);
       }
     }

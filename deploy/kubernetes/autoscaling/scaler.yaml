@@ -21,3 +21,5 @@ spec:
           - sum(eyebake_jobs_unplaceable) * (sum(eyebake_workers{state="active"}) > bool 0)
         # Jobs for each worker: four rounds of its four slots.
         threshold: "16"
+        # A missing metric is an error that KEDA reports, not an empty queue.
+        ignoreNullValues: "false"

@@ -10,4 +10,4 @@ images:
   # Where you pushed the image that deploy/Dockerfile builds.
   - name: eyebake
     newName: registry.example.com/eyebake
-    newTag: 0.1.0
+    newTag: 0.2.0

@@ -62,9 +62,11 @@ class AnimRewriter {
   explicit AnimRewriter(std::string_view original)
       : result_{std::string(original)} {}
 
-  absl::Status Rewrite(const BakedImage& image) {
+  absl::Status Rewrite(BakedImage image) {
     const int id = image.file.image_id;
     ASSIGN_OR_RETURN(AnimFile file, ParseAnim(result_.bytes));
+    // The batches of a job table of format 1 state none.
+    if (image.file.scale == 0) image.file.scale = image.file.art_scale = file.scale;
     const std::optional<int> entry = file.EntryOf(id);
     if (!entry) return InvalidArgument("it has no image {}", id);
     ASSIGN_OR_RETURN(AnimSprite sprite, AnimSprite::Open(file, *entry));

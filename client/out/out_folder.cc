@@ -1,0 +1,101 @@
+#include "client/out/out_folder.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "client/out/adopt.h"
+#include "client/text/text.h"
+#include "common/names.h"
+#include "common/status.h"
+
+namespace eyebake {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path PartsFolder(const fs::path& root) { return root / kRecordsFolder / "parts"; }
+
+absl::StatusOr<UniqueFd> Lock(const fs::path& root) {
+  RETURN_IF_ERROR(MakeFolders(PartsFolder(root)));
+  ASSIGN_OR_RETURN(UniqueFd lock, OpenFile(root / kRecordsFolder / "lock", O_RDWR | O_CREAT));
+  if (flock(lock.get(), LOCK_EX | LOCK_NB) == 0) return lock;
+  if (errno == EWOULDBLOCK) {
+    fmt::print(stderr, "another eyebake is writing {}; waiting for it\n", Printable(root.native()));
+    if (TEMP_FAILURE_RETRY(flock(lock.get(), LOCK_EX)) == 0) return lock;
+  }
+  return ErrnoStatus("cannot lock " + root.native());
+}
+
+}  // namespace
+
+absl::StatusOr<OutFolder> OutFolder::Open(OutOptions options) {
+  if (options.root.empty()) return InvalidArgument("-o is empty; give it a folder");
+  absl::StatusOr<UniqueFd> lock = Lock(options.root);
+  if (!lock.ok()) {
+    return InvalidArgument("{}; give -o a folder that you can write", Message(lock.status()));
+  }
+  OutFolder out(std::move(options), *std::move(lock));
+  // The report's record comes last, so an adoption that is cut short is redone.
+  if (std::error_code ignored; !fs::exists(out.RecordPath(kReportPart), ignored)) {
+    RETURN_IF_ERROR(AdoptUnrecordedFiles(out.root(), [&](const Record& record) {
+      return fs::exists(out.RecordPath(record.part), ignored) ? absl::OkStatus() : out.Write(record);
+    }));
+  }
+  return out;
+}
+
+fs::path OutFolder::PathOf(const Record& record, const std::string& file) const {
+  return record.part.starts_with('.') ? root() / file : root() / record.part / file;
+}
+
+fs::path OutFolder::RecordPath(const std::string& part) const {
+  return PartsFolder(root()) / (part + ".json");
+}
+
+absl::StatusOr<Record> OutFolder::Read(const std::string& part) const {
+  ASSIGN_OR_RETURN(Record record, ReadRecord(RecordPath(part)));
+  // Where letter case does not count, this may be the record of `Tank`.
+  if (CaselessName(record.part) != CaselessName(part)) return Record{part};
+  return record;
+}
+
+absl::Status OutFolder::Write(const Record& record) const {
+  ASSIGN_OR_RETURN(Drafts drafts, NewDrafts());
+  ASSIGN_OR_RETURN(const fs::path draft, drafts.Write(EncodeRecord(record)));
+  const fs::path path = RecordPath(record.part);
+  if (rename(draft.c_str(), path.c_str()) == 0) return absl::OkStatus();
+  return BlameOut(ErrnoStatus(path.native()));
+}
+
+std::vector<std::string> OutFolder::Parts() const {
+  std::vector<std::string> parts;
+  std::error_code error;
+  for (fs::directory_iterator it(PartsFolder(root()), error), end; !error && it != end; it.increment(error)) {
+    if (it->path().extension() == ".json") parts.push_back(it->path().stem());
+  }
+  std::ranges::sort(parts);
+  return parts;
+}
+
+bool OutFolder::IsIntact(const Record& record, const std::string& file) const {
+  const auto entry = record.files.find(file);
+  if (entry == record.files.end()) return false;
+  const std::string found = DigestOfFile(PathOf(record, file));
+  return !found.empty() && (found == entry->second.digest || found == entry->second.pending_digest);
+}
+
+std::optional<std::string> OutFolder::Objection(const Record& record, const std::string& file) const {
+  const fs::path path = PathOf(record, file);
+  if (std::error_code ignored; !fs::exists(fs::symlink_status(path, ignored))) return std::nullopt;
+  if (options_.inputs.contains(PathKey(path))) {
+    return fmt::format("{} is an input; give -o another folder", path.native());
+  }
+  if (options_.force || IsIntact(record, file)) return std::nullopt;
+  return fmt::format("{} {}; move it away, or give --force to replace it", path.native(),
+      record.files.contains(file) ? "was edited after eyebake wrote it" : "was not written by eyebake");
+}
+
+}  // namespace eyebake
