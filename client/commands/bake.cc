@@ -48,11 +48,6 @@ absl::StatusOr<Prepared> Prepare(const SubmitOptions& options) {
   return prepared;
 }
 
-// A folder that cannot be written should show before the bake, not after it.
-absl::Status CheckOut(const Destination& out) {
-  return OutFolder::Open({out.folder}).status();
-}
-
 absl::StatusOr<ExitCode> Deliver(Session& session, const std::string& batch,
                                  const Plan* plan, const Destination& out,
                                  bool as_json) {
@@ -91,7 +86,7 @@ absl::StatusOr<ExitCode> Deliver(Session& session, const std::string& batch,
 absl::StatusOr<ExitCode> BakeOnce(const BakeOptions& options,
                                   std::unique_ptr<Session>& session) {
   ASSIGN_OR_RETURN(const Prepared prepared, Prepare(options));
-  RETURN_IF_ERROR(CheckOut(options.out));
+  RETURN_IF_ERROR(OutFolder::CheckWritable(options.out.folder));
   if (session == nullptr) {
     ASSIGN_OR_RETURN(const fs::path data, DataFolderOf(options));
     ASSIGN_OR_RETURN(session, Session::ConnectOrStart(options.farm, data));
@@ -159,7 +154,7 @@ absl::StatusOr<ExitCode> Fetch(const FetchOptions& options) {
     return InvalidArgument("batch {} is still running ({}); add --wait",
                            batch.id(), ProgressText(batch));
   }
-  RETURN_IF_ERROR(CheckOut(options.out));
+  RETURN_IF_ERROR(OutFolder::CheckWritable(options.out.folder));
   return Deliver(*session, std::to_string(batch.id()), nullptr, options.out,
                  options.json);
 }

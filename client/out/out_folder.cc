@@ -31,12 +31,19 @@ absl::StatusOr<UniqueFd> Lock(const fs::path& root) {
 
 }  // namespace
 
+absl::Status OutFolder::CheckWritable(const fs::path& root) {
+  if (root.empty()) return InvalidArgument("-o is empty; give it a folder");
+  const absl::Status status = PendingFile::Create(root / kRecordsFolder).status();
+  if (status.ok()) return status;
+  return InvalidArgument("{}; give -o a folder that you can write", Message(status));
+}
+
 absl::StatusOr<OutFolder> OutFolder::Open(OutOptions options) {
-  if (options.root.empty()) return InvalidArgument("-o is empty; give it a folder");
+  RETURN_IF_ERROR(CheckWritable(options.root));
   absl::StatusOr<UniqueFd> lock = Lock(options.root);
-  if (!lock.ok()) {
-    return InvalidArgument("{}; give -o a folder that you can write", Message(lock.status()));
-  }
+  RETURN_IF_ERROR(BlameOut(lock.status()));
+  RemoveAbandonedDrafts(options.root);
+  RemoveAbandonedDrafts(PartsFolder(options.root));
   OutFolder out(std::move(options), *std::move(lock));
   // The report's record comes last, so an adoption that is cut short is redone.
   if (std::error_code ignored; !fs::exists(out.RecordPath(kReportPart), ignored)) {
@@ -63,11 +70,7 @@ absl::StatusOr<Record> OutFolder::Read(const std::string& part) const {
 }
 
 absl::Status OutFolder::Write(const Record& record) const {
-  ASSIGN_OR_RETURN(Drafts drafts, NewDrafts());
-  ASSIGN_OR_RETURN(const fs::path draft, drafts.Write(EncodeRecord(record)));
-  const fs::path path = RecordPath(record.part);
-  if (rename(draft.c_str(), path.c_str()) == 0) return absl::OkStatus();
-  return BlameOut(ErrnoStatus(path.native()));
+  return BlameOut(WriteFile(RecordPath(record.part), EncodeRecord(record)));
 }
 
 std::vector<std::string> OutFolder::Parts() const {

@@ -23,7 +23,9 @@ struct OutOptions {
 
 class OutFolder {
  public:
-  // Makes the folder, and waits until no other command has it open.
+  // Makes the folder. One that cannot be written should show before the work.
+  static absl::Status CheckWritable(const std::filesystem::path& root);
+  // Waits until no other command has it open.
   static absl::StatusOr<OutFolder> Open(OutOptions options);
 
   // These outlive the lock, so that a long job can make its files without it.

@@ -3,7 +3,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include <csignal>
+#include <cerrno>
 
 #include "common/status.h"
 
@@ -11,23 +11,6 @@ namespace eyebake {
 namespace {
 
 namespace fs = std::filesystem;
-
-// Ctrl-C and its like wait for this object's end.
-class DeferredStop {
- public:
-  DeferredStop() {
-    sigset_t stops;
-    sigemptyset(&stops);
-    for (const int signal : {SIGINT, SIGTERM, SIGHUP}) sigaddset(&stops, signal);
-    pthread_sigmask(SIG_BLOCK, &stops, &earlier_);
-  }
-  DeferredStop(const DeferredStop&) = delete;
-  DeferredStop& operator=(const DeferredStop&) = delete;
-  ~DeferredStop() { pthread_sigmask(SIG_SETMASK, &earlier_, nullptr); }
-
- private:
-  sigset_t earlier_;
-};
 
 absl::Status Move(const fs::path& from, const fs::path& to) {
   if (rename(from.c_str(), to.c_str()) == 0) return absl::OkStatus();
@@ -57,7 +40,6 @@ absl::Status Swap(const Update& update, const std::vector<std::string>& unwanted
   }
   if (!update.drafts.empty()) RETURN_IF_ERROR(out.Write(HalfwayRecord(update, out)));
 
-  const DeferredStop deferred;
   std::error_code ignored;
   const auto index = update.drafts.find(update.index);
   const bool new_index = index != update.drafts.end();

@@ -50,6 +50,12 @@ directions = {directions}
 """
 
 
+def recolor(sheet, pose=0, cell=24):
+    pixels = np.array(Image.open(sheet))
+    pixels[pose * cell : (pose + 1) * cell, :, 0] //= 2
+    Image.fromarray(pixels).save(sheet)
+
+
 def write_roster(folder: Path, **units):
     """write_roster(folder, ant={"poses": 3}, bee={}) returns the roster's path."""
     parts = [

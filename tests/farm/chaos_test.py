@@ -6,12 +6,13 @@ CHAOS_ROUNDS sets the number of seeded rounds.
 import itertools
 import os
 import random
+import shutil
 import signal
 import time
 import unittest
 
 from art import write_roster
-from harness import PATIENCE, FarmTest, Workspace, digests, until
+from harness import PATIENCE, FarmTest, Workspace, digests, disk_fault, until
 
 LEASE_SECONDS = 2
 
@@ -58,6 +59,8 @@ class Round:
 
 class ChaosTest(FarmTest):
     def test_every_job_is_done_once_with_a_quiet_runs_bytes(self):
+        earlier = write_roster(self.art, ant={"poses": 14, "radius": 8}, bee={"radius": 8})
+        self.farm.eyebake("bake", earlier, "-o", self.out, "--outputs", "eye,glb,vox,atlas")
         roster = write_roster(
             self.art, ant={"poses": 12}, bee={"poses": 12, "radius": 14}
         )
@@ -65,6 +68,7 @@ class ChaosTest(FarmTest):
         for seed in range(int(os.environ.get("CHAOS_ROUNDS", 4))):
             farm = Workspace()
             try:
+                shutil.copytree(self.out, farm.dir / "out")
                 with self.subTest(seed=seed):
                     self.play(Round(farm, seed), roster, expected)
             finally:
@@ -73,7 +77,10 @@ class ChaosTest(FarmTest):
     def play(self, chaos, roster, expected):
         farm = chaos.farm
         batch = farm.submit(roster)
-        fetch = farm.start("eyebake", "fetch", batch, "-o", "out", "--wait")
+        command = "eyebake", "fetch", batch, "-o", "out", "--wait"
+        # It is killed at a seeded write, unless it has ended by then.
+        kill = disk_fault(farm.dir / "out", chaos.random.randrange(1, 240), kill=1)
+        fetch = farm.start(*command, env=kill)
         # A client that has never reached its farm gives up at once.
         until(lambda: farm.metric("eyebake_rpc_requests_total", "GetBatch"))
         chaos.workers += [chaos.start_worker(), chaos.start_worker()]
@@ -82,7 +89,9 @@ class ChaosTest(FarmTest):
             query = "SELECT count(*) FROM jobs WHERE state = 'done'"
             until(lambda: farm.sql(query)[0][0] >= done, pause=0.005)
             chaos.strike()
-        self.assertEqual(fetch.wait(PATIENCE), 0, farm.log.read_text())
+        self.assertIn(fetch.wait(PATIENCE), (0, -signal.SIGKILL), farm.log.read_text())
+        if fetch.returncode != 0:
+            farm.run(*command)
         self.assertEqual(digests(farm.dir / "out"), expected)
         self.assertEqual(
             farm.sql("SELECT state, count(*), sum(tries) FROM jobs GROUP BY state"),
@@ -101,13 +110,7 @@ class FullDiskTest(FarmTest):
         """An environment for each write, sync and rename in `folder`."""
         mark = self.farm.dir / "fired"
         for call in itertools.count(1):
-            yield call, {
-                "LD_PRELOAD": os.environ["DISK_FAULT_LIBRARY"],
-                "ASAN_OPTIONS": "verify_asan_link_order=0",
-                "DISK_FAULT_FOLDER": str(folder),
-                "DISK_FAULT_AT": str(call),
-                "DISK_FAULT_MARK": str(mark),
-            }
+            yield call, disk_fault(folder, call, mark=mark)
             if not mark.exists():
                 self.assertGreater(call, 4)
                 return

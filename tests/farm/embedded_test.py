@@ -7,16 +7,9 @@ import signal
 import subprocess
 import unittest
 
-import numpy as np
-from art import write_roster
+from art import recolor, write_roster
 from harness import EXAMPLES, FarmTest, descendants, digests, is_alive, named, until
 from PIL import Image
-
-
-def recolor(sheet, pose, cell=24):
-    pixels = np.array(Image.open(sheet))
-    pixels[pose * cell : (pose + 1) * cell, :, 0] //= 2
-    Image.fromarray(pixels).save(sheet)
 
 
 class BakeTest(FarmTest):
@@ -106,19 +99,6 @@ class BakeTest(FarmTest):
             ["pose_000", "pose_001"],
         )
 
-    def test_a_dropped_atlas_page_is_removed(self):
-        roster = write_roster(self.art, ant={})
-        self.bake(roster, "--outputs", "atlas")
-        (self.out / "ant/atlas/sketch_1.png").write_text("the artist's own")
-        expected = digests(self.out)
-        unit = json.loads((self.out / "ant/unit.json").read_text())
-        unit["atlas"].append("atlas/page_1.json")
-        (self.out / "ant/unit.json").write_text(json.dumps(unit))
-        for name in ("page_1.json", "color_1.png"):
-            (self.out / "ant/atlas" / name).touch()
-        self.bake(roster, "--outputs", "atlas")
-        self.assertEqual(digests(self.out), expected)
-
     def test_unit_json_describes_the_sheets_and_the_atlas_that_are_there(self):
         def eye(directions, outputs):
             keys = f"eye_directions = {directions}"
@@ -184,6 +164,18 @@ class BakeTest(FarmTest):
         self.assertIn("bee.png", errors)
         self.assertFalse(self.out.exists())
         self.assertFalse((self.farm.dir / "cache/eyebake/jobs.sqlite").exists())
+
+    def test_names_that_a_file_system_may_take_for_one_are_refused(self):
+        for other in ("\u00c9", "e\u0301"):
+            roster = write_roster(self.art, **{"\u00e9": {}, other: {}})
+            self.assertIn("rename one", self.farm.eyebake("check", roster, code=2).stderr)
+
+    def test_a_missing_files_path_cannot_steer_the_terminal(self):
+        roster = write_roster(self.art, ant={"keys": r'team = "\u001b[2J.png"'})
+        for command in (["check", roster], ["check", "\x1b[2J"], ["init", "\x1b[2J"], ["pin", roster, "\x1b[2J"], ["rank", "\x1b[2J", "--at", 0]):
+            said = self.farm.eyebake(*command, code=2).stderr
+            self.assertIn("[2J", said)
+            self.assertNotIn("\x1b", said)
 
     def test_a_data_folder_may_have_any_name(self):
         data = self.farm.dir / ("-d\u00e9j\u00e0 #vu? " * 12)

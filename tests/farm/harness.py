@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import resource
 import sqlite3
 import ssl
 import subprocess
@@ -21,10 +22,11 @@ PATIENCE = 600
 
 
 def digests(folder: Path):
+    """Of the files in a folder, but for OUT's own records."""
     return {
         str(path.relative_to(folder)): hashlib.sha256(path.read_bytes()).hexdigest()
         for path in folder.rglob("*")
-        if path.is_file()
+        if path.is_file() and ".eyebake" not in path.relative_to(folder).parts
     }
 
 
@@ -176,6 +178,22 @@ class Workspace:
             *arguments,
         )
         return digests(out)
+
+
+def disk_fault(folder, call, **more):
+    """An environment in which a write, sync or rename in `folder` goes wrong."""
+    return {
+        "LD_PRELOAD": os.environ["DISK_FAULT_LIBRARY"],
+        "ASAN_OPTIONS": "verify_asan_link_order=0",
+        "DISK_FAULT_FOLDER": str(folder),
+        "DISK_FAULT_AT": str(call),
+        **{f"DISK_FAULT_{key.upper()}": str(value) for key, value in more.items()},
+    }
+
+
+def limit_files(size):
+    """For `preexec_fn`: a disk on which no file can pass this size."""
+    return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
 
 
 class FarmTest(unittest.TestCase):

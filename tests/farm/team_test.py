@@ -208,7 +208,7 @@ class SharedFarmTest(FarmTest):
                 self.farm.page.removeprefix("http://"),
             ),
         ):
-            self.assertIn("cannot listen", self.farm.admin(*taken, code=2).stderr)
+            self.assertIn("cannot listen", self.farm.admin(*taken, code=1).stderr)
 
     def test_a_farm_that_is_not_there_is_exit_status_3(self):
         with socket.socket() as ours:

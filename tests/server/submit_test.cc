@@ -1,8 +1,10 @@
-// Submits a batch over gRPC, whole and in parts.
+// Submits a batch over gRPC.
 
 #include <grpcpp/channel.h>
 
 #include "common/rpc/farm_channel.h"
+#include "common/version/version.h"
+#include "proto/bake.pb.h"
 #include "proto/farm.grpc.pb.h"
 #include "server/rpc/rpc_server.h"
 #include "tests/support/farm/test_farm.h"
@@ -32,14 +34,6 @@ class Submit : public ::testing::Test {
                          FarmChannel::Open({server_->address().ToString()}));
   }
 
-  absl::StatusOr<BatchId> Send(const v1::SubmitRequest& request) {
-    v1::SubmitResponse response;
-    RETURN_IF_ERROR(FromGrpc(
-        v1::Batches::Stub(channel_->channel())
-            .Submit(channel_->NewContext().get(), request, &response)));
-    return BatchId(response.batch());
-  }
-
   absl::StatusOr<BatchId> Send(const std::vector<v1::SubmitPart>& parts) {
     v1::Batches::Stub stub(channel_->channel());
     const auto context = channel_->NewContext();
@@ -62,17 +56,16 @@ class Submit : public ::testing::Test {
 TEST_F(Submit, InPartsMakesTheSameJobsAsWhole) {
   ASSERT_OK_AND_ASSIGN(const BatchId parts, Send(PartsOf(Request(chain_))));
   EXPECT_THAT(farm_.WorkAll(), ::testing::ElementsAre("a", "b", "c"));
-  ASSERT_OK_AND_ASSIGN(const BatchId whole, Send(Request(chain_)));
+  ASSERT_OK_AND_ASSIGN(const BatchId whole, farm_.Submit(Request(chain_)));
   EXPECT_NE(parts, whole);
   EXPECT_EQ(farm_.Describe(whole).jobs().cached(), 3);
   EXPECT_EQ(farm_.Fetch(parts), farm_.Fetch(whole));
 }
 
-TEST_F(Submit, AgainInEitherFormGivesTheFirstBatch) {
+TEST_F(Submit, AgainGivesTheFirstBatch) {
   const v1::SubmitRequest request = Request(chain_);
   ASSERT_OK_AND_ASSIGN(const BatchId first, Send(PartsOf(request)));
   EXPECT_EQ(Send(PartsOf(request)).value(), first);
-  EXPECT_EQ(Send(request).value(), first);
   EXPECT_EQ(Batches(), 1);
 }
 
@@ -90,6 +83,27 @@ TEST_F(Submit, InPartsHasTheLimitOfOneMessage) {
   }
   EXPECT_THAT(Send(PartsOf(request)), FailsWith("over the limit of 64"));
   EXPECT_EQ(Batches(), 0);
+}
+
+TEST_F(Submit, WithASettingOfANewerClientIsRefusedWithBothVersions) {
+  const auto send = [&](const v1::PoseJob& job) {
+    v1::SubmitRequest request = Request({{"pose"}});
+    request.set_version("eyebake 9.0.0");
+    request.mutable_nodes(0)->set_settings(job.SerializeAsString());
+    return Send(PartsOf(request));
+  };
+  v1::PoseJob known;
+  known.mutable_settings()->set_voxel(1);
+  v1::PoseJob new_key = known;
+  v1::PoseSettings::GetReflection()->MutableUnknownFields(new_key.mutable_settings())->AddVarint(999, 1);
+  v1::PoseJob new_value = known;
+  new_value.mutable_settings()->set_kind(static_cast<v1::UnitKind>(99));
+  for (const v1::PoseJob& job : {new_key, new_value}) {
+    EXPECT_THAT(send(job), FailsWith("eyebake 9.0.0"));
+    EXPECT_THAT(send(job), FailsWith(std::string(ReleaseVersion())));
+  }
+  EXPECT_EQ(Batches(), 0);
+  EXPECT_OK(send(known));
 }
 
 }  // namespace

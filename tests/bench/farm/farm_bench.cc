@@ -59,7 +59,8 @@ class Server {
   // In batches of several owners.
   void Queue(const FarmChannel& farm, int jobs) const {
     for (int first = 0; first < jobs; first += kJobsPerBatch) {
-      v1::SubmitRequest request;
+      v1::SubmitPart part;
+      v1::SubmitRequest& request = *part.mutable_request();
       request.set_request_id(RandomToken());
       request.set_owner(fmt::format("owner {}", first / kJobsPerBatch % 3));
       for (int i = first; i < std::min(first + kJobsPerBatch, jobs); ++i) {
@@ -71,10 +72,13 @@ class Server {
         node.mutable_memory()->set_estimate_bytes(100 * kMebibyte);
         node.mutable_memory()->set_profile("pose");
       }
+      part.set_last(true);
       v1::SubmitResponse response;
-      CHECK(v1::Batches::Stub(farm.channel())
-                .Submit(farm.NewContext().get(), request, &response)
-                .ok());
+      v1::Batches::Stub stub(farm.channel());
+      const auto context = farm.NewContext();
+      const auto stream = stub.SubmitInParts(context.get(), &response);
+      stream->WriteLast(part, {});
+      CHECK(stream->Finish().ok());
     }
   }
 

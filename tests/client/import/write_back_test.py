@@ -6,6 +6,7 @@ import unittest
 
 import numpy as np
 import starcraft_files as sc
+from harness import digests
 from PIL import Image
 from small_game import SIEGED, TANK, GameTest, indices_of, on_canvas, tank, turret
 
@@ -87,6 +88,26 @@ class WritingTest(GameTest):
             self.written("SD/mainSD.anim", 3).frames[5].layers["diffuse"],
             sc.read_anim(sd, 3).frames[5].layers["diffuse"],
         )
+
+    def test_bakes_of_one_unit_each_add_up_in_the_files_that_hold_many(self):
+        self.write("game/SD/mainSD.anim", sc.sd_anim({250: tank(4), 251: turret(4)}))
+        for name, sprite in ("tank", tank(4)), ("tankt", turret(4)):
+            self.write(f"game/unit/terran/{name}.grp", sc.grp(indices_of(sprite)))
+        lights = [(30, 20, 0xFF, 9, 50)] * 17
+        self.write("game/anim/main.lit", sc.lit({250: lights, 251: lights}))
+        a, b = ({"name": name, "starcraft": "game", "image_id": image} for name, image in (("a", 250), ("b", 251)))
+
+        def bake(roster, *flags):
+            self.farm.eyebake("bake", roster, "-o", self.out, "--outputs", "anim", *flags)
+            return {f"game/{k}": v for k, v in digests(self.out / "game").items()}
+
+        roster = self.roster(a, b)
+        both = self.farm.quiet_bake(roster, "--outputs", "anim")
+        first = bake(roster, "--only", "a")
+        self.assertNotEqual(first["game/SD/mainSD.anim"], both["game/SD/mainSD.anim"])
+        self.assertLessEqual(bake(roster, "--only", "b").items(), both.items())
+        self.assertLessEqual(bake(roster, "--only", "a").items(), both.items())
+        self.assertLessEqual(first.items(), bake(self.roster(a)).items())
 
     def test_a_dxt1_diffuse_keeps_its_one_bit_alpha(self):
         sprite = dataclasses.replace(tank(), dxt1_layers={"diffuse", *sc.DXT1_LAYERS})

@@ -140,7 +140,12 @@ TEST_F(Reel, KeepsTheLogsTextAsText) {
 
 TEST_F(Reel, FilmsTheExampleAsFramesWithoutFfmpeg) {
   UseOnlyOurPrograms();
-  ASSERT_OK(WriteFile(options_.out / "frames/000021.png", "of a longer film"));
+  BareStudio bare;
+  options_.to = 7;
+  ASSERT_EQ(Run(&bare), ExitCode::kDone) << err_.str();
+  ASSERT_TRUE(fs::exists(options_.out / "frames/000021.png"));
+  options_.to = 6;
+  err_.str("");
   LocalStudio studio(SourcePath("docs/examples/roster.toml"));
   ASSERT_EQ(Run(&studio), ExitCode::kDone) << err_.str();
   EXPECT_THAT(err_.str(), HasSubstr("ffmpeg is not installed"));
@@ -168,14 +173,20 @@ TEST_F(Reel, WritesAnMp4WithEveryFrameAndWarnsOfMarkers) {
 }
 
 TEST_F(Reel, KeepsTheOldFilmWhenFfmpegFails) {
-  fs::permissions(folder_.Write("ffmpeg", "#!/bin/sh\nexit 1\n"),
-                  fs::perms::owner_all);
+  const auto install_ffmpeg = [&](const std::string& script) {
+    fs::permissions(folder_.Write("ffmpeg", "#!/bin/sh\n" + script), fs::perms::owner_all);
+  };
   UseOnlyOurPrograms();
-  ASSERT_OK(WriteFile(options_.out / "reel.mp4", "old"));
+  install_ffmpeg("/bin/cat >/dev/null; for out; do :; done; printf old >\"${out#file:}\"");
   BareStudio studio;
+  ASSERT_EQ(Run(&studio), ExitCode::kDone) << err_.str();
+  const std::string camera = Output("camera.json");
+  install_ffmpeg("exit 1");
+  options_.to = 5;
   EXPECT_EQ(Run(&studio), ExitCode::kJobsFailed);
   EXPECT_THAT(err_.str(), HasSubstr("ffmpeg failed"));
   EXPECT_EQ(Output("reel.mp4"), "old");
+  EXPECT_EQ(Output("camera.json"), camera);
 }
 
 TEST_F(Reel, SaysWhoseFaultAFailureWas) {

@@ -8,6 +8,7 @@
 #include <atomic>
 #include <cerrno>
 #include <climits>
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -29,6 +30,7 @@ bool Fails(const char* path) {
   fired = true;
   if (const char* mark = std::getenv("DISK_FAULT_MARK"))
     close(creat(mark, 0600));
+  if (std::getenv("DISK_FAULT_KILL") != nullptr) raise(SIGKILL);
   errno = ENOSPC;
   return true;
 }

@@ -92,13 +92,7 @@ absl::StatusOr<std::string> TestFarm::Get(const std::string& digest) {
 }
 
 absl::StatusOr<BatchId> TestFarm::Submit(const v1::SubmitRequest& request) {
-  RETURN_IF_ERROR(CheckSubmission(request));
-  BatchId batch;
-  RETURN_IF_ERROR(farm_->table().Write([&](Transaction& txn) -> absl::Status {
-    ASSIGN_OR_RETURN(batch, AddBatch(txn, request, request.owner()));
-    return absl::OkStatus();
-  }));
-  return batch;
+  return farm_->Submit(request, request.owner());
 }
 
 BatchId TestFarm::Start(const std::vector<Step>& steps,

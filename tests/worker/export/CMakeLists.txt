@@ -1,2 +1,3 @@
 eyebake_test(export_test export art)
 eyebake_subdirectories()
+eyebake_subdirectories()

@@ -53,6 +53,13 @@ TEST_F(Budget, TheFlagLowersItAndCannotRaiseIt) {
   EXPECT_EQ(Mebibytes(), 9000);
 }
 
+TEST_F(Budget, StaysUnderTheLimitAtWhichAGroupIsThrottled) {
+  root_.Write("proc/self/cgroup", "0::/worker\n");
+  WriteMebibytes("worker/memory.max", 3000);
+  WriteMebibytes("worker/memory.high", 1000);
+  EXPECT_EQ(Mebibytes(), 900);
+}
+
 TEST_F(Budget, AParentsLimitBindsInCgroupV2) {
   root_.Write("proc/self/cgroup", "0::/team/worker\n");
   root_.Write("sys/fs/cgroup/team/worker/memory.max", "max\n");

@@ -1,0 +1,1 @@
+eyebake_test(vdb_test vdb OpenVDB::openvdb)

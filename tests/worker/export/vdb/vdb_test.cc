@@ -1,0 +1,52 @@
+#include "worker/export/vdb/vdb.h"
+
+#include <gtest/gtest.h>
+#include <openvdb/io/Stream.h>
+#include <openvdb/tools/Diagnostics.h>
+
+#include <random>
+#include <sstream>
+
+namespace eyebake {
+namespace {
+
+openvdb::FloatGrid::Ptr Surface(float voxel, const std::function<float(glm::vec3)>& distance) {
+  const Model model{Volume::FromDistance(voxel, glm::vec3(-12), glm::vec3(12), distance),
+                    [](glm::vec3, glm::vec3) { return Paint(); }};
+  std::istringstream bytes(EncodeVdb(model));
+  const auto grids = openvdb::io::Stream(bytes, /*delayLoad=*/false).getGrids();
+  return openvdb::gridPtrCast<openvdb::FloatGrid>(openvdb::findGridByName(*grids, "surface"));
+}
+
+TEST(Vdb, ABallIsALevelSetWithTrueDistancesAtAnyVoxel) {
+  const auto ball = [](glm::vec3 at) { return glm::length(at) - 10; };
+  for (const float voxel : {0.3F, 0.7F, 1.0F, 1.1F}) {
+    const auto grid = Surface(voxel, ball);
+    EXPECT_EQ(openvdb::tools::checkLevelSet(*grid), "") << voxel;
+    float widest = 0;
+    for (auto it = grid->cbeginValueOn(); it; ++it) {
+      const openvdb::Vec3d at = grid->indexToWorld(it.getCoord());
+      const float truth = ball({at.x(), at.y(), at.z()});
+      ASSERT_NEAR(*it, truth, (std::abs(truth) < 1.9 * voxel ? 0.02 : 0.5) * voxel);
+      widest = std::max(widest, *it);
+    }
+    EXPECT_GT(widest, 2.8 * voxel);
+  }
+}
+
+TEST(Vdb, SliversAndFieldsThatAreNoDistanceBecomeLevelSets) {
+  std::mt19937 random(1);
+  std::uniform_real_distribution<float> between(0.2F, 1.6F);
+  for (int round = 0; round < 12; ++round) {
+    const glm::vec3 waves(between(random), between(random), between(random));
+    const float steepness = 2 * between(random);
+    const auto sponge = [&](glm::vec3 at) {
+      const glm::vec3 wave = glm::sin(at * waves);
+      return std::max(steepness * (std::abs(wave.x + wave.y + wave.z) - 0.4F), glm::length(at) - 9);
+    };
+    EXPECT_EQ(openvdb::tools::checkLevelSet(*Surface(1, sponge)), "") << round;
+  }
+}
+
+}  // namespace
+}  // namespace eyebake
