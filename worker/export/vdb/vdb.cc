@@ -22,7 +22,7 @@ using ColorLeaf = openvdb::Vec3STree::LeafNodeType;
 
 constexpr int kSide = FloatLeaf::DIM;
 // OpenVDB's tools need a band this wide to each side, in voxels.
-constexpr float kHalfWidth = openvdb::LEVEL_SET_HALF_WIDTH;
+constexpr float kHalfWidth = 3;
 // A distance of 0 would be inside to some of them and outside to others.
 constexpr float kLeastDistance = 1e-3f;
 // Every voxel that the surface passes through is this near it, in voxels.

@@ -1,1 +1,1 @@
-eyebake_test(vdb_test vdb OpenVDB::openvdb)
+eyebake_test(vdb_test vdb_export OpenVDB::openvdb)
