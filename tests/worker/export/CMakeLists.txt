@@ -1,3 +1,2 @@
 eyebake_test(export_test export art)
 eyebake_subdirectories()
-eyebake_subdirectories()
