@@ -192,6 +192,11 @@ int Planner::CalibrateNode(int index) {
   for (const auto& [input, lender] : lenders) {
     Wire(node, input, OwnCalibrateNode(lender), port::kTilt, Need::kOptional);
   }
+  if (entry.top >= 0 || std::ranges::count(roster_.tilt_lenders(), index) > 0) {
+    for (const std::string_view output : {port::kTilt, port::kCalibration, port::kCalibrationReport}) {
+      Wire(node, std::string(port::kOwn).append(output), OwnCalibrateNode(index), output, Need::kRequired);
+    }
+  }
   return placed.emplace(plan_.AddNode(node));
 }
 

@@ -2,7 +2,8 @@
 // together, and the worker reads and writes them.
 //
 //   calibrate  in   art/I for a few poses; hull/tilt, turret/tilt and
-//                   other/tilt/I (all optional)
+//                   other/tilt/I (all optional); under "own/", the outputs
+//                   of a calibration without those (optional)
 //              out  calibration, calibration-report, tilt
 //   pose       in   art, calibration; seat (optional)
 //              out  facts; as asked: frames, mesh, seat, .figure, .vdb, .glb,
@@ -35,6 +36,7 @@ inline constexpr std::string_view kHullTilt = "hull/tilt";
 inline constexpr std::string_view kMesh = "mesh";
 inline constexpr std::string_view kOriginal = "original";
 inline constexpr std::string_view kOtherTilt = "other/tilt";
+inline constexpr std::string_view kOwn = "own/";
 inline constexpr std::string_view kScript = "script";
 inline constexpr std::string_view kSeat = "seat";
 inline constexpr std::string_view kShifts = "shifts";

@@ -15,7 +15,6 @@
 #include "worker/bake/views/agreement.h"
 #include "worker/bake/views/pixels.h"
 #include "worker/bake/views/prepare.h"
-#include "/tmp/w/dbg.h"
 
 namespace eyebake {
 namespace {
@@ -258,9 +257,6 @@ class Calibrator {
     const Degrees own(RoundedTo(values_.tilt.value(), kTiltStep));
     const OutlineFit there =
         FitOutlines(rings_, {.tilt = tilt, .axis_offset = hints_.axis_offset});
-    DBG("H own %.1f hull %.1f res %.3f there %.3f tol %.3f\n",
-              own.value(), tilt.value(), *report_.residual, there.residual,
-              Tolerance(rings_[0]));
     if (own == tilt) return;
     if (there.residual >
         std::max(Tolerance(rings_[0]), kRuledOut * *report_.residual)) {

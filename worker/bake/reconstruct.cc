@@ -6,6 +6,7 @@
 
 #include "common/status.h"
 #include "common/stopwatch.h"
+#include "worker/bake/relief/depth_map.h"
 #include "worker/bake/stereo/estimate_depth.h"
 #include "worker/bake/views/consistency.h"
 #include "worker/bake/views/prepare.h"
@@ -19,7 +20,7 @@ constexpr float kCoarsestVoxel = 16;
 
 // Sound depth stays well under these.
 constexpr float kMostMissing = 0.03F;
-constexpr float kMostContradicted = 0.02F;
+constexpr float kMostContradicted = 0.08F;
 // Less confirmed depth than this is what chance leaves of a meaningless layer.
 constexpr float kLeastConfirmed = 0.1F;
 
@@ -61,24 +62,37 @@ absl::StatusOr<Solid> BuildSeated(std::span<const View> views,
   return whole;
 }
 
+// Carving keeps the deepest of many readings, so noise would eat the shape away.
+DepthQuality Denoise(float level_size, std::span<View> views) {
+  constexpr int kMostPasses = 3;
+  // In pixels, and in levels: rounding alone gives half a level.
+  const float most_roughness = std::max(0.7F, 0.75F * level_size);
+  DepthQuality quality = JudgeDepth(views);
+  DBG("Q missing %.3f contra %.3f rough %.3f\n", quality.missing, quality.contradicted, quality.roughness);
+  if (quality.roughness <= most_roughness) return quality;
+  const float reach = P("SR", 8) * quality.roughness;
+  for (int pass = 0; pass < kMostPasses && quality.roughness > P("AIM", 0.2); ++pass) {
+    for (View& view : views) {
+      if (!view.depth.empty()) view.depth = Smoothed(view.depth, view.depth, reach);
+    }
+    quality = JudgeDepth(views);
+  }
+  return quality;
+}
+
 // Gives the views the depth to carve with. False if there is too little of the
 // art's to use it so.
-bool SetDepth(DepthUse use, const Calibration& calibration,
-              std::span<View> views) {
+bool SetDepth(DepthUse use, const Calibration& calibration, std::span<View> views) {
   for (View& view : views) {
-    view.depth = use == DepthUse::kNone ? Image<float>()
-                                        : DecodeDepth(view.frame, calibration);
+    view.depth = use == DepthUse::kNone ? Image<float>() : DecodeDepth(view.frame, calibration);
   }
   if (use != DepthUse::kNone) {
     const StageTimer timer("check depth");
+    const DepthQuality quality = Denoise(1 / std::abs(calibration.depth_code.value_or(DepthCode()).per_pixel), views);
     if (use == DepthUse::kAll) {
-      const DepthQuality quality = JudgeDepth(views);
-      DBG("Q missing %.3f contra %.3f\n", quality.missing,
-                   quality.contradicted);
-      return quality.missing <= kMostMissing &&
-             quality.contradicted <= P("CONTRA",0.08);
+      return quality.missing <= kMostMissing && quality.contradicted <= kMostContradicted;
     }
-    if (KeepConfirmedDepth(views) < kLeastConfirmed) return false;
+    if (quality.contradicted > kMeaningless || KeepConfirmedDepth(views) < kLeastConfirmed) return false;
   }
   EstimateDepth(views);
   return true;

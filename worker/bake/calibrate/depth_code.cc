@@ -5,9 +5,12 @@
 #include <algorithm>
 #include <cmath>
 #include <optional>
+#include <vector>
 
 #include "worker/bake/calibrate/one_view.h"
+#include "worker/bake/views/consistency.h"
 #include "worker/bake/views/pixels.h"
+#include "worker/bake/views/prepare.h"
 
 namespace eyebake {
 namespace {
@@ -58,6 +61,10 @@ std::optional<Measured> Measure(const DepthSample& sample, UnitKind kind,
   if (!sample.turns) return MeasureOneView(sample.frames, camera, kind);
   const std::optional<Calibration> fit = FitDepth(sample.frames, camera, free);
   if (!fit) return std::nullopt;
+  // Any level plane agrees with itself from every side, but not with outlines.
+  std::vector<View> views;
+  for (const Frame& frame : sample.frames) views.push_back(PlaceView(frame, *fit));
+  if (JudgeDepth(views).contradicted > kMeaningless) return std::nullopt;
   return Measured{.camera = *fit, .scale_slack = 1.15F, .knows_zero = true};
 }
 

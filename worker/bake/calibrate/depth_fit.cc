@@ -10,7 +10,6 @@
 #include "worker/bake/views/depth_layer.h"
 #include "worker/bake/views/outline.h"
 #include "worker/bake/views/pixels.h"
-#include "/tmp/w/dbg.h"
 
 namespace eyebake {
 namespace {
@@ -26,7 +25,7 @@ constexpr double kWantedSamples = 8000;
 constexpr int kSlopeReach = 2;
 // Of the lifted pixels, this share must land within a pixel or so.
 constexpr double kLeastLanded = 0.35;
-// Sound depth misfits less than this, mostly where one view hides it.
+// Depth that misfits less than this is not bent.
 constexpr double kCleanMisfit = 0.25;
 // The fit closes in to this many pixels. Until then, one sample in so many will
 // do.
@@ -307,19 +306,20 @@ std::optional<DepthFit> FitAtGamma(std::span<const Frame> frames,
   return Descend(bent, camera, {});
 }
 
-// Halves a bracket of exponents about the best so far, down to a few percent.
-std::optional<DepthFit> FitGamma(std::span<const Frame> frames,
-                                 const Calibration& camera,
-                                 std::optional<DepthFit> best) {
-  constexpr int kHalvings = 5;
-  float factor = kMostGamma;
-  for (int i = 0; i < kHalvings; ++i) {
-    factor = std::sqrt(factor);
+// Nothing unless a curve fits better than `straight`. After a probe to each
+// side, it halves a bracket of exponents down to a few percent.
+std::optional<DepthFit> FitGamma(std::span<const Frame> frames, const Calibration& camera,
+                                 const std::optional<DepthFit>& straight) {
+  constexpr float kFactors[] = {1.3F, 1.7F, 1.3F, 1.14F, 1.07F, 1.035F};
+  std::optional<DepthFit> best;
+  const double plain = straight ? straight->misfit : 1;
+  for (const float factor : kFactors) {
     const float middle = best ? best->camera.depth_gamma : 1;
     for (const float gamma : {middle * factor, middle / factor}) {
-      const std::optional<DepthFit> fit = FitAtGamma(frames, camera, gamma);
-      if (fit && (!best || fit->misfit < best->misfit)) best = fit;
+      const std::optional<DepthFit> fit = FitAtGamma(frames, camera, std::clamp(gamma, 1 / kMostGamma, kMostGamma));
+      if (fit && fit->misfit < (best ? best->misfit : plain)) best = fit;
     }
+    if (!best) break;
   }
   return best;
 }
@@ -334,20 +334,14 @@ std::optional<Calibration> FitDepth(std::span<const Frame> frames,
   // A curve must take away this share of the misfit.
   constexpr double kLeastGain = 0.15;
   std::optional<DepthFit> fit = Descend(frames, start, free);
-  if (fit) DBG("D tilt %.2f->%.2f landed %.3f misfit %.3f\n",
-            start.tilt.value(), fit->camera.tilt.value(), fit->landed,
-            fit->misfit);
-  if (fit && fit->misfit <= kCleanMisfit &&
-      std::abs((fit->camera.tilt - start.tilt).value()) <= kMostTurn &&
-      std::abs(fit->camera.axis_offset - start.axis_offset) <= kMostShift) {
-    return fit->camera;
+  if (!fit || std::abs((fit->camera.tilt - start.tilt).value()) > kMostTurn ||
+      std::abs(fit->camera.axis_offset - start.axis_offset) > kMostShift) {
+    fit = Descend(frames, start, {});
   }
-  fit = Descend(frames, start, {});
-  const std::optional<DepthFit> curved = FitGamma(frames, start, fit);
-  if (fit) DBG("D held %.3f %.3f gamma %.2f %.3f %.3f\n", fit->landed,
-            fit->misfit, curved->camera.depth_gamma, curved->landed,
-            curved->misfit);
-  if (!fit || curved->misfit < (1 - kLeastGain) * fit->misfit) fit = curved;
+  if (!fit || fit->misfit > kCleanMisfit) {
+    const std::optional<DepthFit> curved = FitGamma(frames, start, fit);
+    if (curved && (!fit || curved->misfit < (1 - kLeastGain) * fit->misfit)) fit = curved;
+  }
   if (!fit || fit->landed <= kLeastLanded) return std::nullopt;
   return fit->camera;
 }

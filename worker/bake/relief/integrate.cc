@@ -6,20 +6,22 @@
 #include <vector>
 
 #include "worker/bake/views/pixels.h"
-#include "/tmp/w/dbg.h"
 
 namespace eyebake {
 namespace {
 
 // Past this many unknowns, only a lattice of the pixels is solved for.
 constexpr double kMostUnknowns = 20000;
-#define kRounds P("ROUNDS",10)
+constexpr int kRounds = 10;
 // A surface seen edge on says nothing of its depth.
-#define kLeastFacing (float)P("FACING",0.05)
+constexpr float kLeastFacing = 0.05F;
 // Misfits well past this many pixels a pixel are steps between surfaces.
-#define kStep P("STEP",0.3)
-#define kGuessWeight P("GW",1e-7)
-#define kBoundWeight P("BW",0.1)
+constexpr double kStep = 0.3;
+// Beside an equation's 1: a guess only fixes what nothing else does.
+constexpr double kGuessWeight = 1e-7;
+constexpr double kBoundWeight = 0.1;
+// A bound is no measurement, so it takes a larger misfit to make it a step.
+constexpr double kBoundSlack = 3;
 
 // What one pixel's normal says of its neighbour's depth:
 // facing * (w[to] - w[from]) = rise.
@@ -55,7 +57,7 @@ class Integrator {
     for (const glm::ivec2 at : unknowns_) depth_(at.x, at.y) = guess_(at.x, at.y);
     for (Equation& equation : equations_) {
       const auto is_bound = [&](glm::ivec2 at) { return side_(at.x, at.y) != DepthPrior::kEither; };
-      if (is_bound(equation.from) != is_bound(equation.to)) equation.weight = Trust(Misfit(equation) / P("INIT",3));
+      if (is_bound(equation.from) != is_bound(equation.to)) equation.weight = Trust(Misfit(equation) / kBoundSlack);
     }
     Eigen::SimplicialLDLT<Eigen::SparseMatrix<double>> solver;
     for (int round = 0; round < kRounds; ++round) {
@@ -141,15 +143,6 @@ class Integrator {
 
   void Reweigh() {
     for (Equation& equation : equations_) equation.weight = Trust(Misfit(equation));
-    const double k = P("BI", 0);
-    if (k == 0) return;
-    for (size_t i = 0; i + 1 < equations_.size(); ++i) {
-      Equation& a = equations_[i]; Equation& b = equations_[i+1];
-      if (a.from != b.from || a.to + b.to != 2 * a.from) continue;
-      const auto d = [&](const Equation& e) { const double v = e.facing * (Depth(e.to) - Depth(e.from)) / stride_; return v * v; };
-      const double w = 1 / (1 + std::exp(std::clamp(k * (d(a) - d(b)), -20.0, 20.0)));
-      a.weight *= 2 * w; b.weight *= 2 * (1 - w);
-    }
   }
 
   const Image<float>& guess_;

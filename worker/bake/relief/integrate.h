@@ -21,7 +21,7 @@ struct DepthPrior {
 
 // Fills in `depth` wherever it is NaN and the guess is not, so that it slopes
 // as `normals` say and meets the depth around it. Steps between surfaces are
-// kept (after Cao and others, "Bilateral normal integration", 2022).
+// kept, by reweighted least squares with Cauchy's loss.
 void IntegrateNormals(const Image<Rgba>& normals, const DepthPrior& prior,
                       Image<float>& depth);
 

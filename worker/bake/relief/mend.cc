@@ -12,15 +12,16 @@
 #include "worker/bake/relief/outliers.h"
 #include "worker/bake/views/depth_layer.h"
 #include "worker/bake/views/pixels.h"
-#include "/tmp/w/dbg.h"
 
 namespace eyebake {
 namespace {
 
-// Up to this share of a sound layer may seem uneven, in its finest detail. Less
-// depth than that share is what chance leaves of a meaningless one.
-#define kFewUneven P("FEW", 0.1)
-#define kLeastKept P("KEPT", 0.15)
+// As shares of the opaque pixels. A sound layer may seem this uneven, in its
+// finest detail, and lack that much. Less depth than the last is what chance
+// leaves of a meaningless one.
+constexpr float kFewUneven = 0.1F;
+constexpr float kFewHoles = 0.02F;
+constexpr float kLeastKept = 0.15F;
 
 // Spreads depth to the covered pixels that have none, ring by ring. It crosses
 // clear pixels too, to reach parts that stand apart.
@@ -83,40 +84,49 @@ void BoundClippedPixels(const View& view, DepthPrior& prior) {
   });
 }
 
+// An estimate that stands out from both sides would be drawn as a hair.
+void LevelHairs(const Image<float>& known, Image<float>& depth) {
+  const Image<float> rough = depth;
+  ForEachPixel(depth, [&](int x, int y) {
+    const auto [near, far] = std::minmax({DepthOrNone(rough, {x - 1, y}), DepthOrNone(rough, {x + 1, y})});
+    if (std::isnan(known(x, y)) && near < far) depth(x, y) = std::clamp(rough(x, y), near, far);
+  });
+}
+
 // Nothing if too little of the depth is of use.
 std::optional<DepthBasis> MendLayer(const Image<Rgba>& normals, View& view) {
+  if (!normals.empty() && !SlopesAsNormals(view.depth, normals)) return std::nullopt;
   const Image<Rgba>& color = view.frame.color;
   const Image<uint8_t> uneven = FindUnevenPatches(view.depth, normals);
-  const auto lacks_depth = [&](int x, int y) { return std::isnan(view.depth(x, y)); };
-  const auto is_lost = [&](int x, int y) { return lacks_depth(x, y) || uneven(x, y) != 0; };
-  const float lost = ShareOf(color, is_lost);
-  DBG("R lost %.3f lacks %.3f n%d\n", lost, ShareOf(color, lacks_depth), !normals.empty());
-  if (lost > 1 - kLeastKept) return std::nullopt;
-  Image<float> depth = WithoutFlyingPixels(view, normals);
-  if (std::ranges::all_of(depth.pixels(), [](float w) { return std::isnan(w); })) return std::nullopt;
-  const bool is_even = lost - ShareOf(color, lacks_depth) <= kFewUneven;
-  if (is_even && ShareOf(color, lacks_depth) <= P("HOLES",0.02)) {
-    FillHoles(color, depth);
-    view.depth = std::move(depth);
-    return DepthBasis::kMeasured;
+  const auto lacks = [](const Image<float>& depth) {
+    return [&depth](int x, int y) { return std::isnan(depth(x, y)); };
+  };
+  const float missing = ShareOf(color, lacks(view.depth));
+  const float lost = ShareOf(color, [&](int x, int y) { return lacks(view.depth)(x, y) || uneven(x, y) != 0; });
+  Image<float> known = WithoutFlyingPixels(view, normals);
+  if (lost - missing > kFewUneven) {
+    ForEachPixel(known, [&](int x, int y) {
+      if (uneven(x, y) != 0) known(x, y) = kNoDepth;
+    });
   }
-  ForEachPixel(depth, [&](int x, int y) {
-    if (!is_even && uneven(x, y) != 0) depth(x, y) = kNoDepth;
-  });
-  DepthPrior prior{depth, {depth.width(), depth.height()}};
-  FillHoles(color, prior.guess);
-  BoundClippedPixels(view, prior);
-  // Flying pixels and soft edges take the depth beside them.
-  ForEachPixel(depth, [&](int x, int y) {
-    if (P("PRE",1) && !is_lost(x, y)) depth(x, y) = prior.guess(x, y);
-  });
-  IntegrateNormals(normals.empty() ? NormalsOf(Inflate(view).front) : normals, prior, depth);
-  ForEachPixel(depth, [&](int x, int y) {
-    if (!IsSolid(color(x, y))) depth(x, y) = kNoDepth;
-  });
+  const float holes = ShareOf(color, lacks(known));
+  if (!(holes <= 1 - kLeastKept)) return std::nullopt;
+
+  Image<float> depth = known;
+  if (holes > kFewHoles) {
+    DepthPrior prior{known, {known.width(), known.height()}};
+    FillHoles(color, prior.guess);
+    BoundClippedPixels(view, prior);
+    IntegrateNormals(normals.empty() ? NormalsOf(Inflate(view).front) : normals, prior, depth);
+    ForEachPixel(depth, [&](int x, int y) {
+      if (!IsSolid(color(x, y))) depth(x, y) = known(x, y);
+    });
+  }
   FillHoles(color, depth);
+  if (holes > kFewHoles) LevelHairs(known, depth);
   view.depth = std::move(depth);
-  return DepthBasis::kMended;
+  const bool is_sound = missing <= kFewHoles && lost - missing <= kFewUneven;
+  return is_sound ? DepthBasis::kMeasured : DepthBasis::kMended;
 }
 
 }  // namespace

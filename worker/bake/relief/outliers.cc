@@ -2,49 +2,60 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 #include <utility>
 
 #include "worker/bake/relief/depth_map.h"
 #include "worker/bake/views/pixels.h"
-#include "/tmp/w/dbg.h"
 
 namespace eyebake {
 namespace {
 
 constexpr glm::ivec2 kAxes[] = {{1, 0}, {0, 1}};
+// A slope is measured over so many pixels.
+constexpr int kReach = 4;
+// A filter that resizes a picture mixes pixels this far apart.
+constexpr int kFilterReach = 2;
+// In pixels: how far 8-bit levels stray from a surface, and how far the detail
+// that a normal map shows, and the depth does not.
+constexpr float kLevelNoise = 1.5F;
+constexpr float kDetail = 3.5F;
 
 enum class Vote : int8_t { kAgainst = -1, kSilent = 0, kFor = 1 };
 
+// How much farther the surface is after kReach steps. Nothing if it is seen
+// nearly edge on.
+std::optional<float> RiseByNormals(const Image<Rgba>& normals, glm::ivec2 at, glm::ivec2 step) {
+  constexpr float kLeastFacing = 0.3F;
+  float rise = 0;
+  for (int i = 0; i <= kReach; ++i) {
+    const glm::vec3 normal = FrameNormal(normals(at.x + i * step.x, at.y + i * step.y));
+    if (-normal.z < kLeastFacing) return std::nullopt;
+    const float slope = glm::dot(glm::vec2(normal), glm::vec2(step)) / -normal.z;
+    rise += i == 0 || i == kReach ? slope / 2 : slope;
+  }
+  return rise;
+}
+
 // Whether the depth goes on from a pixel as one surface would, for a few steps.
 Vote FollowSurface(const Image<float>& depth, const Image<Rgba>& normals,
-                   glm::ivec2 at, glm::ivec2 step, int reach) {
-  // In pixels, and as a share of the rise.
-  const float kNoise = P("NOISE", 1.5);
-  const float kSlack = P("SLACK", 0.3);
-  constexpr float kLeastFacing = 0.3F;
+                   glm::ivec2 at, glm::ivec2 step, float noise) {
+  // As a share of the rise.
+  constexpr float kSlack = 0.4F;
   const float here = depth(at.x, at.y);
-  const float half = DepthOrNone(depth, at + step * (reach / 2)) - here;
-  const float whole = DepthOrNone(depth, at + step * reach) - here;
+  const float half = DepthOrNone(depth, at + step * (kReach / 2)) - here;
+  const float whole = DepthOrNone(depth, at + step * kReach) - here;
   if (std::isnan(half + whole)) return Vote::kSilent;
-  float expected = 2 * half;
-  if (!normals.empty()) {
-    expected = 0;
-    for (int i = 0; i <= reach; ++i) {
-      const glm::vec3 normal = FrameNormal(normals(at.x + i * step.x, at.y + i * step.y));
-      if (-normal.z < kLeastFacing) return Vote::kSilent;
-      const float slope = glm::dot(glm::vec2(normal), glm::vec2(step)) / -normal.z;
-      expected += i == 0 || i == reach ? slope / 2 : slope;
-    }
-  }
-  return std::abs(whole - expected) <= kNoise + kSlack * std::abs(expected) ? Vote::kFor : Vote::kAgainst;
+  const std::optional<float> expected = normals.empty() ? 2 * half : RiseByNormals(normals, at, step);
+  if (!expected) return Vote::kSilent;
+  return std::abs(whole - *expected) <= noise + kSlack * std::abs(*expected) ? Vote::kFor : Vote::kAgainst;
 }
 
 // A pixel beside a step goes on to one side only, which is enough.
 Vote FollowAxis(const Image<float>& depth, const Image<Rgba>& normals,
-                glm::ivec2 at, glm::ivec2 axis) {
-  const int kReach = P("REACH", 4);
-  const Vote ahead = FollowSurface(depth, normals, at, axis, kReach);
-  const Vote behind = FollowSurface(depth, normals, at, -axis, kReach);
+                glm::ivec2 at, glm::ivec2 axis, float noise) {
+  const Vote ahead = FollowSurface(depth, normals, at, axis, noise);
+  const Vote behind = FollowSurface(depth, normals, at, -axis, noise);
   return std::max(ahead, behind) == Vote::kFor ? Vote::kFor : std::min(ahead, behind);
 }
 
@@ -64,7 +75,6 @@ bool IsStray(const View& view, int x, int y) {
 // does too, but it stands well in front of both.
 bool IsBlend(const Image<float>& depth, const Image<Rgba>& normals,
              glm::ivec2 at, glm::ivec2 axis) {
-  const int kFilterReach = P("FR", 2);
   // Sharp filters overshoot by up to this share of a step.
   constexpr float kRinging = 0.2F;
   const float before = DepthOrNone(depth, at - axis * kFilterReach);
@@ -73,7 +83,14 @@ bool IsBlend(const Image<float>& depth, const Image<Rgba>& normals,
       std::min(before - depth(at.x, at.y), after - depth(at.x, at.y)) > kRinging * std::abs(before - after)) {
     return false;
   }
-  return FollowAxis(depth, normals, at, axis) == Vote::kAgainst;
+  return FollowAxis(depth, normals, at, axis, kLevelNoise) == Vote::kAgainst;
+}
+
+bool IsAtRim(const Image<Rgba>& color, int x, int y) {
+  return std::ranges::any_of(kSideSteps, [&](glm::ivec2 step) {
+    const glm::ivec2 at = glm::ivec2(x, y) + step * kFilterReach;
+    return !color.Contains(at.x, at.y) || !IsSolid(color(at.x, at.y));
+  });
 }
 
 // Each pixel's sum over the square about it.
@@ -122,28 +139,66 @@ bool HasSoundNormals(const Frame& frame) {
 
 
 Image<float> WithoutFlyingPixels(const View& view, const Image<Rgba>& normals) {
+  // A layer that was never resized has up to 0.3, where surfaces curve away.
+  constexpr float kMostRimBlends = 0.33F;
   Image<float> inside = view.depth;
   ForEachPixel(inside, [&](int x, int y) {
     if (std::isnan(inside(x, y))) return;
     if (view.frame.color(x, y).a == 0 || IsStray(view, x, y)) inside(x, y) = kNoDepth;
   });
   Image<float> kept = inside;
+  float rim = 0;
+  float rim_blends = 0;
+  Image<float> core = inside;
   ForEachPixel(inside, [&](int x, int y) {
+    if (std::isnan(inside(x, y))) return;
     const auto is_blend = [&](glm::ivec2 axis) { return IsBlend(inside, normals, {x, y}, axis); };
-    if (P("BLEND",1) && !std::isnan(inside(x, y)) && std::ranges::any_of(kAxes, is_blend)) kept(x, y) = kNoDepth;
+    const bool blend = std::ranges::any_of(kAxes, is_blend);
+    if (blend) kept(x, y) = core(x, y) = kNoDepth;
+    if (!IsAtRim(view.frame.color, x, y)) return;
+    core(x, y) = kNoDepth;
+    ++rim;
+    rim_blends += blend ? 1 : 0;
+  });
+  if (rim_blends <= kMostRimBlends * rim) return inside;
+  // The layer was filtered, so all its rim is doubtful. A thin part has no more.
+  ForEachPixel(kept, [&](int x, int y) {
+    if (!std::isnan(core(x, y))) return;
+    ForEachAround(core, x, y, kFilterReach + 1, [&](int u, int v) {
+      if (!std::isnan(core(u, v))) kept(x, y) = kNoDepth;
+    });
   });
   return kept;
 }
 
+// Per axis, by the correlation of the two slopes. Steps are left out.
+bool SlopesAsNormals(const Image<float>& depth, const Image<Rgba>& normals) {
+  // Sound art gives 0.4 or more, and noise about 0.
+  constexpr double kLeastCorrelation = 0.2;
+  constexpr float kSteepest = 3 * kReach;
+  const auto correlation = [&](glm::ivec2 axis) {
+    glm::dvec3 sums(0);
+    ForEachPixel(depth, [&](int x, int y) {
+      const float rise = DepthOrNone(depth, glm::ivec2(x, y) + axis * kReach) - depth(x, y);
+      if (!(std::abs(rise) < kSteepest)) return;
+      const std::optional<float> expected = RiseByNormals(normals, {x, y}, axis);
+      if (expected) sums += glm::dvec3(rise * *expected, rise * rise, *expected * *expected);
+    });
+    // Where the normals show no slope, there is nothing to go by.
+    return sums.z == 0 ? 1 : sums.x / std::sqrt((sums.y + 1) * sums.z);
+  };
+  return std::min(correlation(kAxes[0]), correlation(kAxes[1])) > kLeastCorrelation;
+}
+
 // Fine detail loses some votes too, but not all over a patch.
 Image<uint8_t> FindUnevenPatches(const Image<float>& depth, const Image<Rgba>& normals) {
-  const int kPatchRadius = P("RAD", 6);
+  constexpr int kPatchRadius = 6;
   Image<int> votes(depth.width(), depth.height());
   ForEachPixel(depth, [&](int x, int y) {
     if (std::isnan(depth(x, y))) return;
-    const auto [worse, better] = std::minmax({FollowAxis(depth, normals, {x, y}, kAxes[0]),
-                    FollowAxis(depth, normals, {x, y}, kAxes[1])});
-    votes(x, y) = worse == Vote::kAgainst ? -P("AG",2) : static_cast<int>(worse) + static_cast<int>(better);
+    const auto [worse, better] = std::minmax({FollowAxis(depth, normals, {x, y}, kAxes[0], kDetail),
+                    FollowAxis(depth, normals, {x, y}, kAxes[1], kDetail)});
+    votes(x, y) = worse == Vote::kAgainst ? -1 : static_cast<int>(worse) + static_cast<int>(better);
   });
   const Image<int> sums = BoxSums(std::move(votes), kPatchRadius);
   Image<uint8_t> uneven(depth.width(), depth.height());

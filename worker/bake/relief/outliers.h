@@ -15,6 +15,9 @@ bool HasSoundNormals(const Frame& frame);
 // empty.
 Image<float> WithoutFlyingPixels(const View& view, const Image<Rgba>& normals);
 
+// Whether the depth has anything to do with the normals at all.
+bool SlopesAsNormals(const Image<float>& depth, const Image<Rgba>& normals);
+
 // 1 in the patches where the depth is rough, or does not slope as the normals.
 Image<uint8_t> FindUnevenPatches(const Image<float>& depth,
                                  const Image<Rgba>& normals);

@@ -58,6 +58,22 @@ void CutAtGround(Relief& relief) {
   });
 }
 
+// A faint pixel's colour may be anything, and a stretched edge would show it.
+void RepaintFaintEdge(Image<Rgba>& color) {
+  constexpr int kFaint = 64;
+  constexpr int kReach = 2;
+  ForEachPixel(color, [&](int x, int y) {
+    const uint8_t alpha = color(x, y).a;
+    if (alpha == 0 || alpha >= kFaint) return;
+    for (int reach = kReach; reach > 0; --reach) {
+      ForEachAround(color, x, y, reach, [&](int u, int v) {
+        const Rgba other = color(u, v);
+        if (IsSolid(other)) color(x, y) = {other.r, other.g, other.b, alpha};
+      });
+    }
+  });
+}
+
 // A pit, or a fault of the depth, would hang below the unit. The lowest point
 // of a solid that is seen from above lies at its outline.
 void RaiseToOutline(View& view) {
@@ -77,9 +93,11 @@ void RaiseToOutline(View& view) {
 }
 
 // Normals tell depth only up to a constant. If standing the unit on its pivot
-// would put it wholly to one side of that, the pivot is in its body.
+// would put it wholly to one side of that, the pivot is in its body, and it stays
+// where its cushion would be.
 float PlacingShift(const View& view, UnitKind kind) {
   constexpr double kRim = 0.05;
+  if (kind == UnitKind::kFlyer) return 0;
   const float standing = StandingShift(view, kind);
   std::vector<float> reaches;
   ForEachPixel(view.depth, [&](int x, int y) {
@@ -87,7 +105,7 @@ float PlacingShift(const View& view, UnitKind kind) {
     reaches.push_back(Camera(Degrees(0), view.camera.tilt).UnitFromFrame({FromPivot(x, y, view.frame.pivot), view.depth(x, y) + standing}).y);
   });
   const bool covers_pivot = Quantile(reaches, kRim) < 0 && Quantile(reaches, 1 - kRim) > 0;
-  return covers_pivot ? standing : StandingShift(view, UnitKind::kFlyer);
+  return covers_pivot ? standing : 0;
 }
 
 }  // namespace
@@ -128,6 +146,7 @@ float StandingShift(const View& view, UnitKind kind) {
 Relief MakeRelief(View view, UnitKind kind) {
   // Bends up to this many pixels are the steps between depth levels.
   constexpr float kLevelNoise = 1.25F;
+  RepaintFaintEdge(view.frame.color);
   const DepthBasis basis = MendDepth(view);
   Image<float> back;
   if (basis == DepthBasis::kOutline) {

@@ -5,13 +5,15 @@
 #include <vector>
 
 #include "worker/bake/shape/groups.h"
-#include "/tmp/w/dbg.h"
 
 namespace eyebake {
 namespace {
 
-// A piece is needed if this share of its picture is its alone, in some view.
+// A piece is needed if this share of its picture is its alone, in more than
+// one view of so many. In fewer, it is a sliver of the outline that the main
+// piece only just misses.
 constexpr float kLeastOwn = 0.15F;
+constexpr size_t kViewsPerWitness = 8;
 
 // What is left of a pillar, in voxels.
 struct Post {
@@ -98,8 +100,7 @@ void DropScraps(const Pillars& pillars, std::span<const Sight> sights,
       });
       witnesses += balance > 0 ? 1 : 0;
     }
-    DBG("S size %.0f of %.0f, %d of %d\n", Size(piece), Size(pieces[0]), int(witnesses), int(sights.size()));
-    return witnesses > 0;
+    return witnesses > sights.size() / kViewsPerWitness;
   };
   for (const Piece& piece : pieces) {
     if (&piece != &pieces.front() && !is_needed(piece)) {

@@ -17,7 +17,12 @@ struct DepthQuality {
   float missing = 0;
   // Of the others, the share that some view contradicts.
   float contradicted = 0;
+  // How far a pixel usually lies from between its neighbours, in pixels.
+  float roughness = 0;
 };
+
+// Past this share of contradicted pixels, the rest agree by chance.
+inline constexpr float kMeaningless = 0.4F;
 
 // From a sample of the pixels.
 DepthQuality JudgeDepth(std::span<const View> views);
