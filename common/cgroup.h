@@ -17,7 +17,8 @@ struct Cgroup {
 // This process's group for a controller such as "memory", and its ancestors,
 // whose limits bind it too. In a container some of the folders may not exist.
 // Tests point `root` at a fixture.
-std::vector<Cgroup> EnclosingCgroups(const std::filesystem::path& root, std::string_view controller);
+std::vector<Cgroup> EnclosingCgroups(const std::filesystem::path& root,
+                                     std::string_view controller);
 
 // How many cores this process can keep busy, by its affinity and its quota.
 int UsableCores(const std::filesystem::path& root = "/");

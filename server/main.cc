@@ -55,9 +55,12 @@ struct AdminArguments {
 // The command that is given leaves its result in `status`.
 void AddAdminCommands(CLI::App& app, const std::string& data,
                       AdminArguments& args, absl::Status& status) {
-  CLI::App* cert = app.add_subcommand("cert", "Make the farm's TLS certificate");
-  cert->add_option("HOST", args.hosts, "The names and addresses that clients dial");
-  cert->add_flag("--renew", args.renew, "Keep the present certificate's names too");
+  CLI::App* cert =
+      app.add_subcommand("cert", "Make the farm's TLS certificate");
+  cert->add_option("HOST", args.hosts,
+                   "The names and addresses that clients dial");
+  cert->add_flag("--renew", args.renew,
+                 "Keep the present certificate's names too");
   cert->callback([&] { status = RunCert(data, args.hosts, args.renew); });
 
   CLI::App* token = app.add_subcommand("token", "Make, revoke and list tokens");
@@ -79,10 +82,14 @@ void AddAdminCommands(CLI::App& app, const std::string& data,
       ->callback([&] { status = RunBackup(data, args.folder); })
       ->add_option("DEST", args.folder, "A new folder")
       ->required();
-  CLI::App* restore = app.add_subcommand("restore", "Fill a new --data folder from a backup");
+  CLI::App* restore =
+      app.add_subcommand("restore", "Fill a new --data folder from a backup");
   restore->add_option("SOURCE", args.folder, "The backup")->required();
-  restore->add_flag("--keep-tokens", args.keep_tokens, "Accept the backup's tokens, even any that were revoked since");
-  restore->callback([&] { status = RunRestore(data, args.folder, args.keep_tokens); });
+  restore->add_flag(
+      "--keep-tokens", args.keep_tokens,
+      "Accept the backup's tokens, even any that were revoked since");
+  restore->callback(
+      [&] { status = RunRestore(data, args.folder, args.keep_tokens); });
 }
 
 int Main(int argc, char** argv) {
@@ -105,7 +112,9 @@ int Main(int argc, char** argv) {
   if (app.get_subcommands().empty()) status = Serve(options);
   if (status.ok()) return 0;
   fmt::print(stderr, "eyebake-server: {}\n", Message(status));
-  return absl::IsUnavailable(status) || absl::IsResourceExhausted(status) ? kPassingFault : kUsageError;
+  return absl::IsUnavailable(status) || absl::IsResourceExhausted(status)
+             ? kPassingFault
+             : kUsageError;
 }
 
 }  // namespace

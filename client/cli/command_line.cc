@@ -49,7 +49,9 @@ void AddOut(CLI::App& app, Path& out, bool& force) {
   app.add_option("-o,--out", out, "The folder for the results")
       ->type_name("OUT")
       ->required();
-  app.add_flag("--force", force, "Replace files in OUT that eyebake did not write, or that were edited since; never an input");
+  app.add_flag("--force", force,
+               "Replace files in OUT that eyebake did not write, or that were "
+               "edited since; never an input");
 }
 
 void AddOnly(CLI::App& app, std::vector<std::string>& only) {

@@ -4,18 +4,18 @@
 #include <nlohmann/json.hpp>
 
 #include "absl/time/clock.h"
+#include "client/commands/origin.h"
 #include "client/commands/report.h"
 #include "client/commands/submission.h"
 #include "client/farm/progress.h"
 #include "client/farm/session.h"
 #include "client/fetch/fetch.h"
 #include "client/import/import.h"
-#include "client/out/out_folder.h"
-#include "client/commands/origin.h"
-#include "common/names.h"
 #include "client/inspect/console.h"
+#include "client/out/out_folder.h"
 #include "client/plan/planner.h"
 #include "client/reel/command.h"
+#include "common/names.h"
 #include "common/rpc/endpoint.h"
 #include "common/status.h"
 #include "proto/batch.pb.h"
@@ -43,7 +43,8 @@ absl::StatusOr<Prepared> Prepare(const SubmitOptions& options) {
                    PackOrRefuse(roster, options, std::move(problems)));
   Planner planner(prepared.roster, outputs, prepared.plan);
   RETURN_IF_ERROR(planner.AddBake());
-  ASSIGN_OR_RETURN(prepared.origin, DescribeOrigin(roster, prepared.roster, options.only.empty()));
+  ASSIGN_OR_RETURN(prepared.origin, DescribeOrigin(roster, prepared.roster,
+                                                   options.only.empty()));
   PrintWarnings(planner.warnings(), std::cerr);
   return prepared;
 }
@@ -55,10 +56,12 @@ absl::StatusOr<ExitCode> Deliver(Session& session, const std::string& batch,
   ASSIGN_OR_RETURN(
       const v1::Batch ended,
       session.Collect(batch, plan, [&](const Manifest& files) -> absl::Status {
-        ASSIGN_OR_RETURN(fetched, FetchInto(out.folder, out.force, files, session.farm()));
+        ASSIGN_OR_RETURN(
+            fetched, FetchInto(out.folder, out.force, files, session.farm()));
         return absl::OkStatus();
       }));
-  for (const std::string& note : fetched.notes) fmt::print(stderr, "note: {}\n", Printable(note));
+  for (const std::string& note : fetched.notes)
+    fmt::print(stderr, "note: {}\n", Printable(note));
   PrintWarnings(fetched.warnings, std::cerr);
   for (const std::string& objection : fetched.objections) {
     fmt::print(stderr, "left alone: {}\n", Printable(objection));
@@ -70,12 +73,14 @@ absl::StatusOr<ExitCode> Deliver(Session& session, const std::string& batch,
     json.update({{"out", out.folder},
                  {"files", fetched.files},
                  {"units", fetched.units},
-                 {"warnings", fetched.warnings}, {"notes", fetched.notes}, {"left_alone", fetched.objections}});
+                 {"warnings", fetched.warnings},
+                 {"notes", fetched.notes},
+                 {"left_alone", fetched.objections}});
     PrintJson(json);
     return code;
   }
-  fmt::print("{} in {}: {}\n", Counted(fetched.units.size(), "unit"), Printable(out.folder),
-             ProgressText(ended));
+  fmt::print("{} in {}: {}\n", Counted(fetched.units.size(), "unit"),
+             Printable(out.folder), ProgressText(ended));
   if (!fetched.report.empty())
     fmt::print("report: {}\n", Printable(fetched.report.native()));
   std::fflush(stdout);
@@ -91,9 +96,9 @@ absl::StatusOr<ExitCode> BakeOnce(const BakeOptions& options,
     ASSIGN_OR_RETURN(const fs::path data, DataFolderOf(options));
     ASSIGN_OR_RETURN(session, Session::ConnectOrStart(options.farm, data));
   }
-  ASSIGN_OR_RETURN(
-      const v1::SubmitResponse submitted,
-      SubmitPlan(session->farm(), prepared.roster, prepared.plan, prepared.origin, options));
+  ASSIGN_OR_RETURN(const v1::SubmitResponse submitted,
+                   SubmitPlan(session->farm(), prepared.roster, prepared.plan,
+                              prepared.origin, options));
   return Deliver(*session, std::to_string(submitted.batch()), &prepared.plan,
                  options.out, options.json);
 }
@@ -130,9 +135,9 @@ std::string PageAddress(const FarmChannel& farm,
 absl::StatusOr<ExitCode> Submit(const SubmitOptions& options) {
   ASSIGN_OR_RETURN(const auto session, Session::Connect(options.farm));
   ASSIGN_OR_RETURN(const Prepared prepared, Prepare(options));
-  ASSIGN_OR_RETURN(
-      const v1::SubmitResponse submitted,
-      SubmitPlan(session->farm(), prepared.roster, prepared.plan, prepared.origin, options));
+  ASSIGN_OR_RETURN(const v1::SubmitResponse submitted,
+                   SubmitPlan(session->farm(), prepared.roster, prepared.plan,
+                              prepared.origin, options));
   const std::string page = PageAddress(session->farm().channel(), submitted);
   if (options.json) {
     PrintJson({{"batch", std::to_string(submitted.batch())}, {"url", page}});

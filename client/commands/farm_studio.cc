@@ -3,10 +3,10 @@
 #include <deque>
 #include <map>
 
+#include "client/commands/origin.h"
 #include "client/commands/submission.h"
 #include "client/farm/session.h"
 #include "client/fetch/download.h"
-#include "client/commands/origin.h"
 #include "client/import/import.h"
 #include "client/plan/planner.h"
 #include "client/reel/studio.h"
@@ -108,7 +108,8 @@ class FarmStudio : public Studio {
     Problems problems;
     Roster roster = LoadRoster(options_.roster, problems);
     for (const RosterUnit& unit : roster.units) {
-      if (std::ranges::count(types, CaselessName(unit.name), CaselessName) > 0) {
+      if (std::ranges::count(types, CaselessName(unit.name), CaselessName) >
+          0) {
         options_.only.push_back(unit.name);
       }
     }
@@ -179,10 +180,10 @@ class FarmStudio : public Studio {
       }));
       if (blobs.size() != reel.pictures) return FirstFailure(reel.batch);
       return DownloadEach(std::span(blobs).subspan(shown), session_->farm(),
-                       [&](size_t, const std::string& png) {
-                         ++shown;
-                         return on_picture(png);
-                       });
+                          [&](size_t, const std::string& png) {
+                            ++shown;
+                            return on_picture(png);
+                          });
     };
     return session_->Collect(reel.batch, &reel.plan, take).status();
   }

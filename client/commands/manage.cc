@@ -69,7 +69,8 @@ Result Jobs(Session& session, const ManageOptions& options) {
   v1::ListJobsRequest request;
   request.set_batch(options.subject);
   request.set_failed_only(options.failed_only);
-  request.set_start(static_cast<int>(std::min<int64_t>(options.from, INT32_MAX)));
+  request.set_start(
+      static_cast<int>(std::min<int64_t>(options.from, INT32_MAX)));
   request.set_limit(options.limit);
   ASSIGN_OR_RETURN(const auto page, session.farm().ListJobs(request));
   if (options.json) {

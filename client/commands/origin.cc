@@ -13,7 +13,8 @@ namespace {
 
 void AddToDigest(const PackedUnit& unit, Hasher& hasher) {
   hasher.Add(SharedSpec(unit.spec).SerializeAsString());
-  for (const PackedPose& pose : unit.poses) hasher.Add(pose.bundle.digest.hex());
+  for (const PackedPose& pose : unit.poses)
+    hasher.Add(pose.bundle.digest.hex());
 }
 
 }  // namespace
@@ -29,7 +30,9 @@ std::vector<std::filesystem::path> InputFiles(const Roster& roster) {
   return files;
 }
 
-absl::StatusOr<v1::Origin> DescribeOrigin(const Roster& roster, const PackedRoster& packed, bool whole) {
+absl::StatusOr<v1::Origin> DescribeOrigin(const Roster& roster,
+                                          const PackedRoster& packed,
+                                          bool whole) {
   v1::Origin origin;
   origin.set_roster(PathKey(roster.path));
   origin.set_whole(whole);
@@ -49,8 +52,9 @@ absl::StatusOr<v1::Origin> DescribeOrigin(const Roster& roster, const PackedRost
     (*origin.mutable_sources())[entry.name] = source.Finish().hex();
     for (const GameFile& file : unit.spec.game_files) {
       origin.add_inputs(PathKey(file.source));
-      const bool holds_many = file.format == GameFile::Format::kLights ||
-                              (file.format == GameFile::Format::kAnim && file.scale == 1);
+      const bool holds_many =
+          file.format == GameFile::Format::kLights ||
+          (file.format == GameFile::Format::kAnim && file.scale == 1);
       if (!holds_many) continue;
       v1::Origin::Image& image = *origin.add_images();
       image.set_file(file.path);

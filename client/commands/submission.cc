@@ -74,7 +74,9 @@ absl::StatusOr<PackedRoster> PackOrRefuse(const Roster& roster,
 
 absl::StatusOr<v1::SubmitResponse> SubmitPlan(FarmClient& farm,
                                               const PackedRoster& roster,
-                                              const Plan& plan, const v1::Origin& origin, const SubmitOptions& options) {
+                                              const Plan& plan,
+                                              const v1::Origin& origin,
+                                              const SubmitOptions& options) {
   RETURN_IF_ERROR(CheckPlainText("--name", options.name));
   RETURN_IF_ERROR(CheckPlainText("--owner", options.owner));
   ASSIGN_OR_RETURN(const std::vector<std::string> warnings, farm.Greet());

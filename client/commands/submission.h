@@ -30,7 +30,9 @@ absl::StatusOr<PackedRoster> PackOrRefuse(const Roster& roster,
 // Submits a plan of `roster` under the options' name, owner and priority.
 absl::StatusOr<v1::SubmitResponse> SubmitPlan(FarmClient& farm,
                                               const PackedRoster& roster,
-                                              const Plan& plan, const v1::Origin& origin, const SubmitOptions& options);
+                                              const Plan& plan,
+                                              const v1::Origin& origin,
+                                              const SubmitOptions& options);
 
 }  // namespace eyebake
 

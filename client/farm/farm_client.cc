@@ -85,12 +85,14 @@ absl::StatusOr<Response> FarmClient::Call(Method method,
 }
 
 absl::StatusOr<std::vector<std::string>> FarmClient::Greet() {
-  const auto response = Call<v1::GreetResponse>(&Stub::Greet, v1::GreetRequest());
+  const auto response =
+      Call<v1::GreetResponse>(&Stub::Greet, v1::GreetRequest());
   if (absl::IsUnimplemented(response.status())) {
     // No other release lacks this call.
     return FailedPrecondition(
         "the farm runs eyebake 0.1.0, which would ignore settings of this "
-        "client, {}; upgrade the farm", VersionLine("eyebake"));
+        "client, {}; upgrade the farm",
+        VersionLine("eyebake"));
   }
   RETURN_IF_ERROR(response.status());
   return std::vector(response->warnings().begin(), response->warnings().end());
@@ -124,7 +126,8 @@ absl::StatusOr<v1::SubmitResponse> FarmClient::Submit(
   for (int tries = 1;; ++tries) {
     RETURN_IF_ERROR(Upload(plan).status());
     v1::SubmitResponse response;
-    const absl::Status status = Persist([&] { return SubmitInParts(channel_, head, plan, response); });
+    const absl::Status status =
+        Persist([&] { return SubmitInParts(channel_, head, plan, response); });
     if (status.ok()) return response;
     if (!absl::IsFailedPrecondition(status) || tries == 3) return status;
   }

@@ -11,7 +11,8 @@ namespace {
 absl::StatusOr<Manifest::File> ParseFile(const v1::NamedBlob& file) {
   const std::string& path = file.name();
   const size_t slash = path.find('/');
-  if (!IsContainedPath(path) || slash == std::string::npos || path.starts_with('.')) {
+  if (!IsContainedPath(path) || slash == std::string::npos ||
+      path.starts_with('.')) {
     return PermissionDenied(
         "the farm sent the path '{}', which is not in a unit's folder; "
         "nothing was written",
@@ -26,7 +27,8 @@ absl::StatusOr<Manifest::File> ParseFile(const v1::NamedBlob& file) {
 
 void Manifest::Append(const v1::Manifest& part) {
   origin_ += part.origin().SerializeAsString();
-  if (!part.files().empty()) parts_.push_back(stash_->Put(part.SerializeAsString()));
+  if (!part.files().empty())
+    parts_.push_back(stash_->Put(part.SerializeAsString()));
 }
 
 v1::Origin Manifest::origin() const {

@@ -50,7 +50,8 @@ absl::StatusOr<v1::Batch> Session::Wait(const std::string& batch) {
     if (embedded_ != nullptr) {
       if (!update.storage_fault().empty()) {
         return ResourceExhausted(
-            "cannot write the cache ({}); make room, or give --data another folder",
+            "cannot write the cache ({}); make room, or give --data another "
+            "folder",
             update.storage_fault());
       }
       // No larger worker is going to come, so settle for what is done.

@@ -14,9 +14,11 @@ namespace eyebake {
 struct Delivery {
   const std::string& part() const { return update.after.part; }
   // One of its files, as the farm made it.
-  absl::StatusOr<std::string> Read(const std::string& file, const OutFolder& out) const;
+  absl::StatusOr<std::string> Read(const std::string& file,
+                                   const OutFolder& out) const;
   // Has the file get these bytes instead.
-  absl::Status Replace(const std::string& file, std::string_view bytes, const OutFolder& out, Drafts& drafts);
+  absl::Status Replace(const std::string& file, std::string_view bytes,
+                       const OutFolder& out, Drafts& drafts);
 
   // At first `after` has just the batch's files.
   Update update;

@@ -75,12 +75,14 @@ class MemoryReceiver : public Receiver {
 
 }  // namespace
 
-absl::Status DownloadEach(std::span<const BlobRef> blobs, FarmClient& farm,
+absl::Status DownloadEach(
+    std::span<const BlobRef> blobs, FarmClient& farm,
     const std::function<absl::Status(size_t index, std::string bytes)>& take) {
   return MemoryReceiver(take).Run(blobs, farm);
 }
 
-absl::Status DownloadFiles(std::span<const BlobRef> blobs, std::span<const fs::path> paths, FarmClient& farm) {
+absl::Status DownloadFiles(std::span<const BlobRef> blobs,
+                           std::span<const fs::path> paths, FarmClient& farm) {
   return FileReceiver(paths).Run(blobs, farm);
 }
 

@@ -16,12 +16,14 @@ namespace eyebake {
 // round, and then return DataLoss.
 
 // Into memory, in order, up to the first that is lost.
-absl::Status DownloadEach(std::span<const BlobRef> blobs, FarmClient& farm,
+absl::Status DownloadEach(
+    std::span<const BlobRef> blobs, FarmClient& farm,
     const std::function<absl::Status(size_t index, std::string bytes)>& take);
 
 // Each into the file of the same index, which exists only if it came whole.
 absl::Status DownloadFiles(std::span<const BlobRef> blobs,
-    std::span<const std::filesystem::path> paths, FarmClient& farm);
+                           std::span<const std::filesystem::path> paths,
+                           FarmClient& farm);
 
 }  // namespace eyebake
 

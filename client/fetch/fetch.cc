@@ -21,20 +21,27 @@ constexpr int kFilesAtOnce = 250;
 
 class Fetcher {
  public:
-  Fetcher(const OutFolder& out, v1::Origin origin, FarmClient& farm, Drafts drafts)
-      : out_(out), origin_(std::move(origin)), farm_(farm), drafts_(std::move(drafts)) {}
+  Fetcher(const OutFolder& out, v1::Origin origin, FarmClient& farm,
+          Drafts drafts)
+      : out_(out),
+        origin_(std::move(origin)),
+        farm_(farm),
+        drafts_(std::move(drafts)) {}
 
   absl::StatusOr<Fetched> Run(const Manifest& manifest) && {
     RETURN_IF_ERROR(RetireMissingUnits());
-    absl::Status status = manifest.ForEach([this](const Manifest::File& file) { return Add(file); });
+    absl::Status status = manifest.ForEach(
+        [this](const Manifest::File& file) { return Add(file); });
     if (status.ok()) status = DeliverAll();
     // Whatever has failed, the report must show what has been delivered.
     const absl::StatusOr<UpdateResult> report = UpdateReport(has_report_, out_);
     RETURN_IF_ERROR(status);
     RETURN_IF_ERROR(report.status());
     RETURN_IF_ERROR(losses_);
-    std::ranges::copy(report->objections, std::back_inserter(fetched_.objections));
-    if (has_report_ && report->applied) fetched_.report = out_.root() / kReportFile;
+    std::ranges::copy(report->objections,
+                      std::back_inserter(fetched_.objections));
+    if (has_report_ && report->applied)
+      fetched_.report = out_.root() / kReportFile;
     return std::move(fetched_);
   }
 
@@ -44,13 +51,17 @@ class Fetcher {
     if (!origin_.whole()) return absl::OkStatus();
     for (const std::string& part : out_.Parts()) {
       ASSIGN_OR_RETURN(Record record, out_.Read(part));
-      if (record.roster != origin_.roster() || part == port::kGameFolder) continue;
+      if (record.roster != origin_.roster() || part == port::kGameFolder)
+        continue;
       const bool retired = !origin_.sources().contains(record.part);
-      if (std::exchange(record.retired, retired) != retired) RETURN_IF_ERROR(out_.Write(record));
-      if (std::error_code ignored; retired && fs::exists(out_.root() / part, ignored)) {
-        fetched_.warnings.push_back(fmt::format(
-            "{}: the roster no longer has this unit, so it is not in the report; delete {} if nothing needs it",
-            record.part, (out_.root() / part).native()));
+      if (std::exchange(record.retired, retired) != retired)
+        RETURN_IF_ERROR(out_.Write(record));
+      if (std::error_code ignored;
+          retired && fs::exists(out_.root() / part, ignored)) {
+        fetched_.warnings.push_back(
+            fmt::format("{}: the roster no longer has this unit, so it is not "
+                        "in the report; delete {} if nothing needs it",
+                        record.part, (out_.root() / part).native()));
       }
     }
     return absl::OkStatus();
@@ -81,14 +92,16 @@ class Fetcher {
 
   absl::Status DeliverAll() {
     listed_ = 0;
-    absl::Status status = DownloadFiles(std::exchange(blobs_, {}), std::exchange(paths_, {}), farm_);
+    absl::Status status = DownloadFiles(std::exchange(blobs_, {}),
+                                        std::exchange(paths_, {}), farm_);
     if (!status.ok() && !absl::IsDataLoss(status)) return status;
     losses_.Update(status);
     for (Delivery& delivery : std::exchange(waiting_, {})) {
-      const bool arrived = std::ranges::all_of(delivery.update.drafts, [](const auto& entry) {
-        std::error_code ignored;
-        return fs::exists(entry.second, ignored);
-      });
+      const bool arrived =
+          std::ranges::all_of(delivery.update.drafts, [](const auto& entry) {
+            std::error_code ignored;
+            return fs::exists(entry.second, ignored);
+          });
       if (arrived) RETURN_IF_ERROR(Deliver(delivery));
     }
     return absl::OkStatus();
@@ -98,24 +111,33 @@ class Fetcher {
     const std::string& part = delivery.part();
     const bool is_game = part == port::kGameFolder;
     const bool is_assembled = delivery.update.after.files.contains(kUnitJson);
-    const auto files = std::ranges::count_if(delivery.update.after.files, [](const auto& entry) {
-      return !entry.first.ends_with(port::kWarningsSuffix);
-    });
+    const auto files = std::ranges::count_if(
+        delivery.update.after.files, [](const auto& entry) {
+          return !entry.first.ends_with(port::kWarningsSuffix);
+        });
     const auto source = origin_.sources().find(part);
-    ASSIGN_OR_RETURN(const bool is_better,
-        is_game ? MergeGame(delivery, origin_, out_, drafts_)
-                : MergeUnit(delivery, source != origin_.sources().end() ? source->second : "", out_, drafts_));
-    const auto tell = [&](const std::vector<std::string>& texts, std::vector<std::string>& list) {
-      for (const std::string& text : texts) list.push_back(fmt::format("{}: {}", part, text));
+    ASSIGN_OR_RETURN(
+        const bool is_better,
+        is_game
+            ? MergeGame(delivery, origin_, out_, drafts_)
+            : MergeUnit(delivery,
+                        source != origin_.sources().end() ? source->second : "",
+                        out_, drafts_));
+    const auto tell = [&](const std::vector<std::string>& texts,
+                          std::vector<std::string>& list) {
+      for (const std::string& text : texts)
+        list.push_back(fmt::format("{}: {}", part, text));
     };
     if (!is_better) {
       tell({"a job failed, so its earlier bake is kept"}, fetched_.warnings);
       return absl::OkStatus();
     }
     ASSIGN_OR_RETURN(const UpdateResult result, Apply(delivery.update, out_));
-    std::ranges::copy(result.objections, std::back_inserter(fetched_.objections));
+    std::ranges::copy(result.objections,
+                      std::back_inserter(fetched_.objections));
     if (!result.applied) {
-      tell({"a file is in the way, so none of its folder is updated"}, fetched_.warnings);
+      tell({"a file is in the way, so none of its folder is updated"},
+           fetched_.warnings);
       return absl::OkStatus();
     }
     tell(delivery.warnings, fetched_.warnings);
@@ -143,11 +165,14 @@ class Fetcher {
 
 }  // namespace
 
-absl::StatusOr<Fetched> FetchInto(const fs::path& root, bool force, const Manifest& manifest, FarmClient& farm) {
+absl::StatusOr<Fetched> FetchInto(const fs::path& root, bool force,
+                                  const Manifest& manifest, FarmClient& farm) {
   RETURN_IF_ERROR(manifest.Check());
   v1::Origin origin = manifest.origin();
-  ASSIGN_OR_RETURN(const OutFolder out,
-      OutFolder::Open({root, force, {origin.inputs().begin(), origin.inputs().end()}}));
+  ASSIGN_OR_RETURN(
+      const OutFolder out,
+      OutFolder::Open(
+          {root, force, {origin.inputs().begin(), origin.inputs().end()}}));
   ASSIGN_OR_RETURN(Drafts drafts, out.NewDrafts());
   return Fetcher(out, std::move(origin), farm, std::move(drafts)).Run(manifest);
 }

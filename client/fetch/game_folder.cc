@@ -16,12 +16,15 @@ namespace {
 // The unit behind each image.
 using Images = std::map<int, std::string>;
 
-absl::StatusOr<std::string> CopyEntries(const Images& images, std::string_view from, std::string_view into) {
+absl::StatusOr<std::string> CopyEntries(const Images& images,
+                                        std::string_view from,
+                                        std::string_view into) {
   ASSIGN_OR_RETURN(const AnimFile source, ParseAnim(from));
   ASSIGN_OR_RETURN(AnimFile target, ParseAnim(into));
   for (const auto& [image, unit] : images) {
     const std::optional<int> entry = source.EntryOf(image);
-    if (!entry || entry != target.EntryOf(image) || source.layers != target.layers) {
+    if (!entry || entry != target.EntryOf(image) ||
+        source.layers != target.layers) {
       return InvalidArgument("the game's file has changed");
     }
     target.entries[*entry] = source.entries[*entry];
@@ -29,16 +32,21 @@ absl::StatusOr<std::string> CopyEntries(const Images& images, std::string_view f
   return WriteAnim(target);
 }
 
-absl::StatusOr<std::string> CopyLights(const Images& images, std::string_view from, std::string_view into) {
+absl::StatusOr<std::string> CopyLights(const Images& images,
+                                       std::string_view from,
+                                       std::string_view into) {
   ASSIGN_OR_RETURN(const Lights source, ParseLit(from));
   ASSIGN_OR_RETURN(Lights target, ParseLit(into));
   for (const auto& [image, unit] : images) {
-    if (image >= 0 && image < std::min(std::ssize(source), std::ssize(target))) target[image] = source[image];
+    if (image >= 0 && image < std::min(std::ssize(source), std::ssize(target)))
+      target[image] = source[image];
   }
   return WriteLit(target);
 }
 
-absl::Status KeepEarlierImages(Delivery& delivery, const std::string& file, const v1::Origin& origin, const OutFolder& out, Drafts& drafts) {
+absl::Status KeepEarlierImages(Delivery& delivery, const std::string& file,
+                               const v1::Origin& origin, const OutFolder& out,
+                               Drafts& drafts) {
   const Record& before = delivery.update.before;
   Images& images = delivery.update.after.files.at(file).images;
   if (images.empty() || !before.files.contains(file)) return absl::OkStatus();
@@ -50,13 +58,17 @@ absl::Status KeepEarlierImages(Delivery& delivery, const std::string& file, cons
   }
   if (earlier.empty() || !out.IsIntact(before, file)) return absl::OkStatus();
 
-  ASSIGN_OR_RETURN(const std::string old_bytes, ReadFile(out.PathOf(before, file)));
+  ASSIGN_OR_RETURN(const std::string old_bytes,
+                   ReadFile(out.PathOf(before, file)));
   ASSIGN_OR_RETURN(const std::string new_bytes, delivery.Read(file, out));
   const absl::StatusOr<std::string> merged =
-      (file.ends_with(".anim") ? CopyEntries : CopyLights)(earlier, old_bytes, new_bytes);
+      (file.ends_with(".anim") ? CopyEntries : CopyLights)(earlier, old_bytes,
+                                                           new_bytes);
   if (!merged.ok()) {
     for (const auto& [image, unit] : earlier) {
-      delivery.warnings.push_back(fmt::format("{} no longer holds {}, since {}; bake that unit again", file, unit, Message(merged.status())));
+      delivery.warnings.push_back(
+          fmt::format("{} no longer holds {}, since {}; bake that unit again",
+                      file, unit, Message(merged.status())));
     }
     return absl::OkStatus();
   }
@@ -65,10 +77,13 @@ absl::Status KeepEarlierImages(Delivery& delivery, const std::string& file, cons
 }
 
 // They come as files, but are only to be printed.
-absl::Status TakeWarnings(Delivery& delivery, const std::string& file, const OutFolder& out) {
+absl::Status TakeWarnings(Delivery& delivery, const std::string& file,
+                          const OutFolder& out) {
   ASSIGN_OR_RETURN(const std::string text, delivery.Read(file, out));
-  const std::string subject = file.substr(0, file.size() - port::kWarningsSuffix.size());
-  for (const absl::string_view line : absl::StrSplit(text, '\n', absl::SkipEmpty())) {
+  const std::string subject =
+      file.substr(0, file.size() - port::kWarningsSuffix.size());
+  for (const absl::string_view line :
+       absl::StrSplit(text, '\n', absl::SkipEmpty())) {
     delivery.warnings.push_back(subject + ": " + std::string(line));
   }
   delivery.update.after.files.erase(file);
@@ -78,22 +93,28 @@ absl::Status TakeWarnings(Delivery& delivery, const std::string& file, const Out
 
 }  // namespace
 
-absl::StatusOr<bool> MergeGame(Delivery& delivery, const v1::Origin& origin, const OutFolder& out, Drafts& drafts) {
+absl::StatusOr<bool> MergeGame(Delivery& delivery, const v1::Origin& origin,
+                               const OutFolder& out, Drafts& drafts) {
   Update& update = delivery.update;
   if (std::ranges::any_of(delivery.partial_files, [&](const std::string& file) {
-        return update.drafts.contains(file) && out.IsIntact(update.before, file);
+        return update.drafts.contains(file) &&
+               out.IsIntact(update.before, file);
       })) {
     return false;
   }
   for (const v1::Origin::Image& image : origin.images()) {
     const auto entry = update.after.files.find(image.file());
-    if (entry != update.after.files.end()) entry->second.images[image.id()] = image.unit();
+    if (entry != update.after.files.end())
+      entry->second.images[image.id()] = image.unit();
   }
   for (const auto& [file, entry] : std::map(update.after.files)) {
-    RETURN_IF_ERROR(file.ends_with(port::kWarningsSuffix) ? TakeWarnings(delivery, file, out)
-                        : KeepEarlierImages(delivery, file, origin, out, drafts));
+    RETURN_IF_ERROR(
+        file.ends_with(port::kWarningsSuffix)
+            ? TakeWarnings(delivery, file, out)
+            : KeepEarlierImages(delivery, file, origin, out, drafts));
   }
-  update.after.files.insert(update.before.files.begin(), update.before.files.end());
+  update.after.files.insert(update.before.files.begin(),
+                            update.before.files.end());
   return true;
 }
 

@@ -11,7 +11,8 @@ namespace eyebake {
 // A file that holds many images gets back those that other units, which the
 // batch does not have, rewrote before. False if the delivery has failed where
 // the folder holds a result.
-absl::StatusOr<bool> MergeGame(Delivery& delivery, const v1::Origin& origin, const OutFolder& out, Drafts& drafts);
+absl::StatusOr<bool> MergeGame(Delivery& delivery, const v1::Origin& origin,
+                               const OutFolder& out, Drafts& drafts);
 
 }  // namespace eyebake
 

@@ -33,7 +33,8 @@ const Json& Member(const Json& object, const char* key) {
 std::string OutputOf(const std::string& file) {
   if (file == "eye/color.png") return "color";
   const size_t slash = file.find('/');
-  return slash != std::string::npos ? file.substr(0, slash) : file.substr(file.rfind('.') + 1);
+  return slash != std::string::npos ? file.substr(0, slash)
+                                    : file.substr(file.rfind('.') + 1);
 }
 
 std::set<int> PosesThatAre(const char* status, const Json& unit) {
@@ -48,7 +49,8 @@ std::set<int> PosesThatAre(const char* status, const Json& unit) {
 
 bool LosesAPose(const Json& earlier, const Json& unit) {
   const std::set<int> done = PosesThatAre("done", earlier);
-  return !unit.is_object() || std::ranges::any_of(PosesThatAre("failed", unit),
+  return !unit.is_object() ||
+         std::ranges::any_of(PosesThatAre("failed", unit),
                              [&](int pose) { return done.contains(pose); });
 }
 
@@ -56,12 +58,15 @@ bool LosesAPose(const Json& earlier, const Json& unit) {
 // units' influence, failed poses, and most changes of the engine.
 std::string FullSource(std::string_view source, const Json& unit) {
   if (source.empty()) return "";
-  const Json outcome = {Member(unit, "tilt"), Member(unit, "calibration"), Member(unit, "ground"), PosesThatAre("failed", unit)};
+  const Json outcome = {Member(unit, "tilt"), Member(unit, "calibration"),
+                        Member(unit, "ground"), PosesThatAre("failed", unit)};
   return Digest::Of(std::string(source) + outcome.dump()).hex();
 }
 
 // Returns the outputs whose earlier files are all there, and still current.
-std::set<std::string> KeepEarlierFiles(Delivery& delivery, const std::string& source, const OutFolder& out) {
+std::set<std::string> KeepEarlierFiles(Delivery& delivery,
+                                       const std::string& source,
+                                       const OutFolder& out) {
   Update& update = delivery.update;
   std::set<std::string> remade;
   for (auto& [file, entry] : update.after.files) {
@@ -75,9 +80,11 @@ std::set<std::string> KeepEarlierFiles(Delivery& delivery, const std::string& so
     const std::string output = OutputOf(file);
     if (remade.contains(output)) continue;
     const bool known = !source.empty() && !entry.source.empty();
-    if (std::error_code ignored; !exists(out.PathOf(update.before, file), ignored)) {
+    if (std::error_code ignored;
+        !exists(out.PathOf(update.before, file), ignored)) {
       doubtful.insert(output);
-    } else if (!entry.pending_digest.empty() || (known && entry.source != source)) {
+    } else if (!entry.pending_digest.empty() ||
+               (known && entry.source != source)) {
       doubtful.insert(output);
       outdated.insert(output == "color" ? "eye" : output);
     } else {
@@ -86,16 +93,18 @@ std::set<std::string> KeepEarlierFiles(Delivery& delivery, const std::string& so
     }
   }
   if (!outdated.empty()) {
-    delivery.notes.push_back(fmt::format(
-        "its {} files were of an older bake, and are removed; add that to --outputs to have them again",
-        fmt::join(outdated, ",")));
+    delivery.notes.push_back(
+        fmt::format("its {} files were of an older bake, and are removed; add "
+                    "that to --outputs to have them again",
+                    fmt::join(outdated, ",")));
   }
   for (const std::string& output : doubtful) current.erase(output);
   return current;
 }
 
 // Has `unit` go on describing the outputs that are `kept`.
-Json WithEarlierOutputs(Json unit, const Json& earlier, const std::set<std::string>& kept) {
+Json WithEarlierOutputs(Json unit, const Json& earlier,
+                        const std::set<std::string>& kept) {
   const auto carry = [&](const char* key) {
     if (earlier.contains(key)) unit[key] = earlier[key];
   };
@@ -109,7 +118,8 @@ Json WithEarlierOutputs(Json unit, const Json& earlier, const std::set<std::stri
   if (Json& eye = unit["eye"]; !eye.is_object()) {
     unit.erase("eye");
   } else if (Member(eye, "frame") == Member(Member(earlier, "eye"), "frame")) {
-    const bool has_color = kept.contains("color") || !Member(eye, "layers").empty();
+    const bool has_color =
+        kept.contains("color") || !Member(eye, "layers").empty();
     if (has_color && kept.contains("eye")) {
       eye["layers"] = Member(Member(earlier, "eye"), "layers");
     } else if (kept.contains("color")) {
@@ -124,36 +134,45 @@ Json WithEarlierOutputs(Json unit, const Json& earlier, const std::set<std::stri
 
 }  // namespace
 
-absl::StatusOr<bool> MergeUnit(Delivery& delivery, std::string_view source, const OutFolder& out, Drafts& drafts) {
+absl::StatusOr<bool> MergeUnit(Delivery& delivery, std::string_view source,
+                               const OutFolder& out, Drafts& drafts) {
   Update& update = delivery.update;
   update.index = kUnitJson;
   Json unit;
   if (update.after.files.contains(kUnitJson)) {
     ASSIGN_OR_RETURN(const std::string text, delivery.Read(kUnitJson, out));
     if (unit = Parse(text); !unit.is_object()) {
-      return Internal("the farm sent a unit.json for {} that is not JSON", delivery.part());
+      return Internal("the farm sent a unit.json for {} that is not JSON",
+                      delivery.part());
     }
   }
   const bool intact = out.IsIntact(update.before, kUnitJson);
-  const std::string earlier_text = intact ? ReadFile(out.PathOf(update.before, kUnitJson)).value_or("") : "";
+  const std::string earlier_text =
+      intact ? ReadFile(out.PathOf(update.before, kUnitJson)).value_or("") : "";
   const Json earlier = Parse(earlier_text);
   update.after.partial = !unit.is_object() || !delivery.partial_files.empty();
   if (update.after.partial && update.before.files.contains(kUnitJson)) {
-    const bool was_partial = update.before.partial || !PosesThatAre("failed", earlier).empty();
+    const bool was_partial =
+        update.before.partial || !PosesThatAre("failed", earlier).empty();
     std::error_code ignored;
-    if (exists(out.PathOf(update.before, kUnitJson), ignored) && (!was_partial || LosesAPose(earlier, unit))) return false;
+    if (exists(out.PathOf(update.before, kUnitJson), ignored) &&
+        (!was_partial || LosesAPose(earlier, unit)))
+      return false;
   }
 
   for (const Json& warning : Member(unit, "warnings")) {
     if (warning.is_string()) delivery.warnings.push_back(warning);
   }
-  const std::set<std::string> kept = KeepEarlierFiles(delivery, FullSource(source, unit), out);
+  const std::set<std::string> kept =
+      KeepEarlierFiles(delivery, FullSource(source, unit), out);
   if (!unit.is_object()) return true;
   const Json merged = WithEarlierOutputs(unit, earlier, kept);
   if (merged == unit) return true;
   // Unlike an ordered_json, this takes no heed of the keys' order.
   const bool unchanged = nlohmann::json(merged) == nlohmann::json(earlier);
-  RETURN_IF_ERROR(delivery.Replace(kUnitJson, unchanged ? earlier_text : merged.dump(1) + "\n", out, drafts));
+  RETURN_IF_ERROR(delivery.Replace(
+      kUnitJson, unchanged ? earlier_text : merged.dump(1) + "\n", out,
+      drafts));
   return true;
 }
 

@@ -27,7 +27,8 @@ std::vector<const RosterUnit*> ChooseUnits(const Roster& roster,
   std::set<std::string> wanted;
   for (const std::string& name : only) {
     wanted.insert(CaselessName(name));
-    if (std::ranges::count(names, CaselessName(name), CaselessName) > 0) continue;
+    if (std::ranges::count(names, CaselessName(name), CaselessName) > 0)
+      continue;
     problems.push_back({roster.path, 0,
                         fmt::format("there is no unit {}{}", Quoted(name),
                                     DidYouMean(name, names))});

@@ -22,7 +22,8 @@ constexpr auto kLongestFetch = std::chrono::minutes(10);
 // Null unless it is an object.
 Json ReadObject(const fs::path& file) {
   if (std::error_code ignored; !fs::is_regular_file(file, ignored)) return {};
-  Json json = Json::parse(ReadFile(file).value_or(""), nullptr, /*allow_exceptions=*/false);
+  Json json = Json::parse(ReadFile(file).value_or(""), nullptr,
+                          /*allow_exceptions=*/false);
   return json.is_object() ? std::move(json) : Json();
 }
 
@@ -51,7 +52,8 @@ std::vector<std::string> FilesOfUnit(const fs::path& folder, Json& unit) {
 std::optional<Record> AdoptUnit(const fs::path& folder) {
   Json unit = ReadObject(folder / "unit.json");
   Record record{folder.filename()};
-  if (!unit.contains("calibration") || unit["name"] != record.part) return std::nullopt;
+  if (!unit.contains("calibration") || unit["name"] != record.part)
+    return std::nullopt;
   std::vector<std::string> files;
   try {
     files = FilesOfUnit(folder, unit);
@@ -59,11 +61,15 @@ std::optional<Record> AdoptUnit(const fs::path& folder) {
     return std::nullopt;
   }
   std::error_code ignored;
-  const auto latest = fs::last_write_time(folder / "unit.json", ignored) + kLongestFetch;
+  const auto latest =
+      fs::last_write_time(folder / "unit.json", ignored) + kLongestFetch;
   for (const std::string& file : files) {
     if (!IsContainedPath(file) || !fs::exists(folder / file, ignored)) continue;
     // Without a digest, it counts as edited.
-    record.files[file].digest = fs::last_write_time(folder / file, ignored) > latest ? "" : DigestOfFile(folder / file);
+    record.files[file].digest =
+        fs::last_write_time(folder / file, ignored) > latest
+            ? ""
+            : DigestOfFile(folder / file);
   }
   return record;
 }
@@ -71,9 +77,12 @@ std::optional<Record> AdoptUnit(const fs::path& folder) {
 Record AdoptGame(const fs::path& folder) {
   Record record{folder.filename()};
   std::error_code error;
-  for (fs::recursive_directory_iterator it(folder, error), end; !error && it != end; it.increment(error)) {
+  for (fs::recursive_directory_iterator it(folder, error), end;
+       !error && it != end; it.increment(error)) {
     const std::string file = it->path().lexically_relative(folder);
-    if (IsContainedPath(file) && (file.ends_with(".anim") || it->path().extension().native().starts_with(".lo"))) {
+    if (IsContainedPath(file) &&
+        (file.ends_with(".anim") ||
+         it->path().extension().native().starts_with(".lo"))) {
       record.files[file].digest = DigestOfFile(*it);
     }
   }
@@ -81,39 +90,51 @@ Record AdoptGame(const fs::path& folder) {
 }
 
 bool HasTitle(const fs::path& page, std::string_view title) {
-  if (std::error_code ignored; !fs::is_regular_file(page, ignored)) return false;
-  return ReadFile(page).value_or("").find(fmt::format("<title>{}", title)) != std::string::npos;
+  if (std::error_code ignored; !fs::is_regular_file(page, ignored))
+    return false;
+  return ReadFile(page).value_or("").find(fmt::format("<title>{}", title)) !=
+         std::string::npos;
 }
 
 bool Adopt(const fs::path& out, const std::string& file, Record& record) {
   std::string digest = DigestOfFile(out / file);
-  return !digest.empty() && record.files.emplace(file, FileRecord{std::move(digest)}).second;
+  return !digest.empty() &&
+         record.files.emplace(file, FileRecord{std::move(digest)}).second;
 }
 
 Record AdoptFilm(const fs::path& out) {
   Record record{kFilmPart};
-  for (const char* file : {"storyboard.html", "camera.json", "camera.gltf", "reel.mp4"}) Adopt(out, file, record);
-  for (int frame = 0; Adopt(out, fmt::format("frames/{:06}.png", frame), record);) ++frame;
+  for (const char* file :
+       {"storyboard.html", "camera.json", "camera.gltf", "reel.mp4"})
+    Adopt(out, file, record);
+  for (int frame = 0;
+       Adopt(out, fmt::format("frames/{:06}.png", frame), record);)
+    ++frame;
   return record;
 }
 
 }  // namespace
 
-absl::Status AdoptUnrecordedFiles(const fs::path& out,
+absl::Status AdoptUnrecordedFiles(
+    const fs::path& out,
     const std::function<absl::Status(const Record&)>& take) {
   bool has_units = false;
   std::error_code error;
-  for (fs::directory_iterator it(out, error), end; !error && it != end; it.increment(error)) {
+  for (fs::directory_iterator it(out, error), end; !error && it != end;
+       it.increment(error)) {
     if (!IsContainedPath(it->path().filename().native())) continue;
     if (const std::optional<Record> unit = AdoptUnit(*it)) {
       RETURN_IF_ERROR(take(*unit));
       has_units = true;
     }
   }
-  if (has_units && fs::exists(out / "game", error)) RETURN_IF_ERROR(take(AdoptGame(out / "game")));
-  if (HasTitle(out / "storyboard.html", "Storyboard of ")) RETURN_IF_ERROR(take(AdoptFilm(out)));
+  if (has_units && fs::exists(out / "game", error))
+    RETURN_IF_ERROR(take(AdoptGame(out / "game")));
+  if (HasTitle(out / "storyboard.html", "Storyboard of "))
+    RETURN_IF_ERROR(take(AdoptFilm(out)));
   Record report{kReportPart};
-  if (HasTitle(out / "index.html", "Bake report</title>")) Adopt(out, "index.html", report);
+  if (HasTitle(out / "index.html", "Bake report</title>"))
+    Adopt(out, "index.html", report);
   return take(report);
 }
 

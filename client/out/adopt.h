@@ -12,7 +12,8 @@ namespace eyebake {
 
 // Gives `take` a record of each part whose files are recognisably eyebake's,
 // and last of all, in any case, the report's.
-absl::Status AdoptUnrecordedFiles(const std::filesystem::path& out,
+absl::Status AdoptUnrecordedFiles(
+    const std::filesystem::path& out,
     const std::function<absl::Status(const Record&)>& take);
 
 }  // namespace eyebake

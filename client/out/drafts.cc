@@ -20,15 +20,18 @@ constexpr std::string_view kPrefix = "drafts-";
 // Unlike a process id, a lock tells of an owner on another machine too.
 absl::StatusOr<UniqueFd> Claim(const fs::path& folder) {
   ASSIGN_OR_RETURN(UniqueFd lock, OpenFile(folder / "lock", O_RDWR | O_CREAT));
-  if (flock(lock.get(), LOCK_EX | LOCK_NB) != 0) return ErrnoStatus(folder.native());
+  if (flock(lock.get(), LOCK_EX | LOCK_NB) != 0)
+    return ErrnoStatus(folder.native());
   return lock;
 }
 
 void RemoveAbandoned(const fs::path& parent) {
   std::error_code error;
-  for (fs::directory_iterator it(parent, error), end; !error && it != end; it.increment(error)) {
+  for (fs::directory_iterator it(parent, error), end; !error && it != end;
+       it.increment(error)) {
     std::error_code ignored;
-    if (it->path().filename().native().starts_with(kPrefix) && Claim(*it).ok()) {
+    if (it->path().filename().native().starts_with(kPrefix) &&
+        Claim(*it).ok()) {
       fs::remove_all(*it, ignored);
     }
   }

@@ -16,14 +16,18 @@ namespace {
 
 namespace fs = std::filesystem;
 
-fs::path PartsFolder(const fs::path& root) { return root / kRecordsFolder / "parts"; }
+fs::path PartsFolder(const fs::path& root) {
+  return root / kRecordsFolder / "parts";
+}
 
 absl::StatusOr<UniqueFd> Lock(const fs::path& root) {
   RETURN_IF_ERROR(MakeFolders(PartsFolder(root)));
-  ASSIGN_OR_RETURN(UniqueFd lock, OpenFile(root / kRecordsFolder / "lock", O_RDWR | O_CREAT));
+  ASSIGN_OR_RETURN(UniqueFd lock,
+                   OpenFile(root / kRecordsFolder / "lock", O_RDWR | O_CREAT));
   if (flock(lock.get(), LOCK_EX | LOCK_NB) == 0) return lock;
   if (errno == EWOULDBLOCK) {
-    fmt::print(stderr, "another eyebake is writing {}; waiting for it\n", Printable(root.native()));
+    fmt::print(stderr, "another eyebake is writing {}; waiting for it\n",
+               Printable(root.native()));
     if (TEMP_FAILURE_RETRY(flock(lock.get(), LOCK_EX)) == 0) return lock;
   }
   return ErrnoStatus("cannot lock " + root.native());
@@ -33,9 +37,11 @@ absl::StatusOr<UniqueFd> Lock(const fs::path& root) {
 
 absl::Status OutFolder::CheckWritable(const fs::path& root) {
   if (root.empty()) return InvalidArgument("-o is empty; give it a folder");
-  const absl::Status status = PendingFile::Create(root / kRecordsFolder).status();
+  const absl::Status status =
+      PendingFile::Create(root / kRecordsFolder).status();
   if (status.ok()) return status;
-  return InvalidArgument("{}; give -o a folder that you can write", Message(status));
+  return InvalidArgument("{}; give -o a folder that you can write",
+                         Message(status));
 }
 
 absl::StatusOr<OutFolder> OutFolder::Open(OutOptions options) {
@@ -46,16 +52,21 @@ absl::StatusOr<OutFolder> OutFolder::Open(OutOptions options) {
   RemoveAbandonedDrafts(PartsFolder(options.root));
   OutFolder out(std::move(options), *std::move(lock));
   // The report's record comes last, so an adoption that is cut short is redone.
-  if (std::error_code ignored; !fs::exists(out.RecordPath(kReportPart), ignored)) {
+  if (std::error_code ignored;
+      !fs::exists(out.RecordPath(kReportPart), ignored)) {
     RETURN_IF_ERROR(AdoptUnrecordedFiles(out.root(), [&](const Record& record) {
-      return fs::exists(out.RecordPath(record.part), ignored) ? absl::OkStatus() : out.Write(record);
+      return fs::exists(out.RecordPath(record.part), ignored)
+                 ? absl::OkStatus()
+                 : out.Write(record);
     }));
   }
   return out;
 }
 
-fs::path OutFolder::PathOf(const Record& record, const std::string& file) const {
-  return record.part.starts_with('.') ? root() / file : root() / record.part / file;
+fs::path OutFolder::PathOf(const Record& record,
+                           const std::string& file) const {
+  return record.part.starts_with('.') ? root() / file
+                                      : root() / record.part / file;
 }
 
 fs::path OutFolder::RecordPath(const std::string& part) const {
@@ -76,7 +87,8 @@ absl::Status OutFolder::Write(const Record& record) const {
 std::vector<std::string> OutFolder::Parts() const {
   std::vector<std::string> parts;
   std::error_code error;
-  for (fs::directory_iterator it(PartsFolder(root()), error), end; !error && it != end; it.increment(error)) {
+  for (fs::directory_iterator it(PartsFolder(root()), error), end;
+       !error && it != end; it.increment(error)) {
     if (it->path().extension() == ".json") parts.push_back(it->path().stem());
   }
   std::ranges::sort(parts);
@@ -87,18 +99,23 @@ bool OutFolder::IsIntact(const Record& record, const std::string& file) const {
   const auto entry = record.files.find(file);
   if (entry == record.files.end()) return false;
   const std::string found = DigestOfFile(PathOf(record, file));
-  return !found.empty() && (found == entry->second.digest || found == entry->second.pending_digest);
+  return !found.empty() && (found == entry->second.digest ||
+                            found == entry->second.pending_digest);
 }
 
-std::optional<std::string> OutFolder::Objection(const Record& record, const std::string& file) const {
+std::optional<std::string> OutFolder::Objection(const Record& record,
+                                                const std::string& file) const {
   const fs::path path = PathOf(record, file);
-  if (std::error_code ignored; !fs::exists(fs::symlink_status(path, ignored))) return std::nullopt;
+  if (std::error_code ignored; !fs::exists(fs::symlink_status(path, ignored)))
+    return std::nullopt;
   if (options_.inputs.contains(PathKey(path))) {
     return fmt::format("{} is an input; give -o another folder", path.native());
   }
   if (options_.force || IsIntact(record, file)) return std::nullopt;
-  return fmt::format("{} {}; move it away, or give --force to replace it", path.native(),
-      record.files.contains(file) ? "was edited after eyebake wrote it" : "was not written by eyebake");
+  return fmt::format(
+      "{} {}; move it away, or give --force to replace it", path.native(),
+      record.files.contains(file) ? "was edited after eyebake wrote it"
+                                  : "was not written by eyebake");
 }
 
 }  // namespace eyebake

@@ -32,7 +32,8 @@ class OutFolder {
   absl::StatusOr<Drafts> NewDrafts() const { return Drafts::Create(root()); }
 
   const std::filesystem::path& root() const { return options_.root; }
-  std::filesystem::path PathOf(const Record& record, const std::string& file) const;
+  std::filesystem::path PathOf(const Record& record,
+                               const std::string& file) const;
   std::filesystem::path RecordPath(const std::string& part) const;
 
   absl::StatusOr<Record> Read(const std::string& part) const;
@@ -43,7 +44,8 @@ class OutFolder {
   // Whether the file is as the record says that eyebake left it.
   bool IsIntact(const Record& record, const std::string& file) const;
   // Why the file may be neither replaced nor removed, with its path.
-  std::optional<std::string> Objection(const Record& record, const std::string& file) const;
+  std::optional<std::string> Objection(const Record& record,
+                                       const std::string& file) const;
 
  private:
   OutFolder(OutOptions options, UniqueFd lock)

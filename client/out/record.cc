@@ -17,8 +17,10 @@ constexpr int kFormat = 2;
 
 }  // namespace
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FileRecord, digest, pending_digest, source, images)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Record, part, roster, retired, partial, files)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FileRecord, digest, pending_digest, source,
+                                   images)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Record, part, roster, retired, partial,
+                                   files)
 
 std::string DigestOfFile(const std::filesystem::path& path) {
   if (std::error_code ignored; !is_regular_file(path, ignored)) return "";
@@ -40,10 +42,13 @@ absl::StatusOr<Record> ReadRecord(const std::filesystem::path& file) {
     if (const int format = json.at("format"); format > kFormat) {
       return InvalidArgument(
           "{} has format {}, and this eyebake knows up to {}; upgrade eyebake, "
-          "or give -o another folder", file.native(), format, kFormat);
+          "or give -o another folder",
+          file.native(), format, kFormat);
     }
     auto record = json.get<Record>();
-    std::erase_if(record.files, [](const auto& entry) { return !IsContainedPath(entry.first); });
+    std::erase_if(record.files, [](const auto& entry) {
+      return !IsContainedPath(entry.first);
+    });
     return record;
   } catch (const nlohmann::json::exception&) {
     return Record();

@@ -19,7 +19,9 @@ absl::Status Move(const fs::path& from, const fs::path& to) {
   ASSIGN_OR_RETURN(const UniqueFd source, OpenFile(from, O_RDONLY));
   ASSIGN_OR_RETURN(const int64_t size, FileSize(source.get()));
   ASSIGN_OR_RETURN(PendingFile copy, PendingFile::Create(to));
-  RETURN_IF_ERROR(ForEachPiece(source.get(), 0, size, [&](std::string_view piece) { return copy.Append(piece); }));
+  RETURN_IF_ERROR(
+      ForEachPiece(source.get(), 0, size,
+                   [&](std::string_view piece) { return copy.Append(piece); }));
   return copy.Commit();
 }
 
@@ -27,29 +29,37 @@ Record HalfwayRecord(const Update& update, const OutFolder& out) {
   Record halfway = update.before;
   for (const auto& [file, draft] : update.drafts) {
     FileRecord& entry = halfway.files[file];
-    if (!entry.pending_digest.empty()) entry.digest = DigestOfFile(out.PathOf(halfway, file));
+    if (!entry.pending_digest.empty())
+      entry.digest = DigestOfFile(out.PathOf(halfway, file));
     entry.pending_digest = update.after.files.at(file).digest;
   }
   return halfway;
 }
 
-absl::Status Swap(const Update& update, const std::vector<std::string>& unwanted, const OutFolder& out) {
-  const auto path = [&](const std::string& file) { return out.PathOf(update.after, file); };
+absl::Status Swap(const Update& update,
+                  const std::vector<std::string>& unwanted,
+                  const OutFolder& out) {
+  const auto path = [&](const std::string& file) {
+    return out.PathOf(update.after, file);
+  };
   for (const auto& [file, draft] : update.drafts) {
     RETURN_IF_ERROR(MakeFolders(path(file).parent_path()));
   }
-  if (!update.drafts.empty()) RETURN_IF_ERROR(out.Write(HalfwayRecord(update, out)));
+  if (!update.drafts.empty())
+    RETURN_IF_ERROR(out.Write(HalfwayRecord(update, out)));
 
   std::error_code ignored;
   const auto index = update.drafts.find(update.index);
   const bool new_index = index != update.drafts.end();
-  if (new_index && update.drafts.size() + unwanted.size() > 1) fs::remove(path(update.index), ignored);
+  if (new_index && update.drafts.size() + unwanted.size() > 1)
+    fs::remove(path(update.index), ignored);
   for (const auto& [file, draft] : update.drafts) {
     if (file != update.index) RETURN_IF_ERROR(Move(draft, path(file)));
   }
   for (const std::string& file : unwanted) {
     fs::remove(path(file), ignored);
-    if (fs::path(file).has_parent_path()) rmdir(path(file).parent_path().c_str());
+    if (fs::path(file).has_parent_path())
+      rmdir(path(file).parent_path().c_str());
   }
   if (new_index) RETURN_IF_ERROR(Move(index->second, path(update.index)));
   return out.Write(update.after);
@@ -60,7 +70,8 @@ absl::Status Swap(const Update& update, const std::vector<std::string>& unwanted
 absl::StatusOr<UpdateResult> Apply(const Update& update, const OutFolder& out) {
   UpdateResult result;
   const auto objects = [&](const std::string& file) {
-    const std::optional<std::string> objection = out.Objection(update.before, file);
+    const std::optional<std::string> objection =
+        out.Objection(update.before, file);
     if (objection) result.objections.push_back(*objection);
     return objection.has_value();
   };
@@ -75,7 +86,8 @@ absl::StatusOr<UpdateResult> Apply(const Update& update, const OutFolder& out) {
 
   std::vector<std::string> unwanted;
   for (const auto& [file, entry] : update.before.files) {
-    if (!update.after.files.contains(file) && !objects(file)) unwanted.push_back(file);
+    if (!update.after.files.contains(file) && !objects(file))
+      unwanted.push_back(file);
   }
   result.applied = true;
   if (update.drafts.empty() && update.after == update.before) return result;

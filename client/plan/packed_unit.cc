@@ -43,7 +43,9 @@ void Measure(const PoseArt& art, v1::ImportRecord::Pose& pose) {
     pose.set_views(pose.views() + 1);
     pose.set_width(std::max(pose.width(), frame.color.width()));
     pose.set_height(std::max(pose.height(), frame.color.height()));
-    const glm::vec2 reach = glm::max(frame.pivot, glm::vec2(frame.color.width(), frame.color.height()) - frame.pivot);
+    const glm::vec2 reach = glm::max(
+        frame.pivot,
+        glm::vec2(frame.color.width(), frame.color.height()) - frame.pivot);
     pose.set_reach_x(std::max(pose.reach_x(), reach.x));
     pose.set_reach_y(std::max(pose.reach_y(), reach.y));
     pose.set_pixels(pose.pixels() + std::ssize(frame.color.pixels()));
@@ -127,11 +129,16 @@ absl::StatusOr<PackedUnit> PackedRecord::Unpack() const {
   int64_t offset = 0;
   for (const v1::ImportRecord::Pose& pose : record.poses()) {
     ASSIGN_OR_RETURN(Digest digest, Digest::Parse(pose.digest()));
-    unit.poses.push_back(
-        {{std::move(digest), pose.size()},
-         offset,
-         {pose.views(), pose.width(), pose.height(), pose.pixels(),
-          pose.covered_pixels(), pose.layer_bytes(), pose.has_depth(), {pose.reach_x(), pose.reach_y()}}});
+    unit.poses.push_back({{std::move(digest), pose.size()},
+                          offset,
+                          {pose.views(),
+                           pose.width(),
+                           pose.height(),
+                           pose.pixels(),
+                           pose.covered_pixels(),
+                           pose.layer_bytes(),
+                           pose.has_depth(),
+                           {pose.reach_x(), pose.reach_y()}}});
     offset += pose.size();
   }
   return unit;

@@ -94,7 +94,8 @@ absl::Status Planner::AddBake() {
   for (int unit = 0; unit < std::ssize(placed_); ++unit) {
     if (!roster_.units()[unit].wanted) continue;
     RETURN_IF_ERROR(Open({&unit, 1}));
-    if (const absl::Status fits = CheckSheetWillFit(open_.at(unit)); !fits.ok() && (outputs_.eye || outputs_.report)) {
+    if (const absl::Status fits = CheckSheetWillFit(open_.at(unit));
+        !fits.ok() && (outputs_.eye || outputs_.report)) {
       return InvalidArgument("{}; {}", Message(fits), kSheetAdvice);
     }
     AddAssembly(unit);
@@ -193,8 +194,10 @@ int Planner::CalibrateNode(int index) {
     Wire(node, input, OwnCalibrateNode(lender), port::kTilt, Need::kOptional);
   }
   if (entry.top >= 0 || std::ranges::count(roster_.tilt_lenders(), index) > 0) {
-    for (const std::string_view output : {port::kTilt, port::kCalibration, port::kCalibrationReport}) {
-      Wire(node, std::string(port::kOwn).append(output), OwnCalibrateNode(index), output, Need::kRequired);
+    for (const std::string_view output :
+         {port::kTilt, port::kCalibration, port::kCalibrationReport}) {
+      Wire(node, std::string(port::kOwn).append(output),
+           OwnCalibrateNode(index), output, Need::kRequired);
     }
   }
   return placed.emplace(plan_.AddNode(node));
@@ -332,8 +335,8 @@ absl::StatusOr<v1::Node> Planner::NewGameFileNode(const GameFile& file,
   *job.mutable_file() = ToProto(file);
   job.mutable_file()->clear_source();
   v1::Node node =
-      NewNode(v1::JOB_KIND_GAME_FILE, job, std::string(port::kGameFolder), file.path,
-              "game file", GameFileBytes(size, frame_bytes));
+      NewNode(v1::JOB_KIND_GAME_FILE, job, std::string(port::kGameFolder),
+              file.path, "game file", GameFileBytes(size, frame_bytes));
   WireBlob(node, port::kOriginal, blob);
   return node;
 }

@@ -19,7 +19,8 @@ namespace eyebake {
 class FilmFolder {
  public:
   // Refuses now what would keep `files` from being written in the end.
-  static absl::StatusOr<FilmFolder> Open(OutOptions options, std::span<const std::string> files);
+  static absl::StatusOr<FilmFolder> Open(OutOptions options,
+                                         std::span<const std::string> files);
 
   // Where to write the file.
   std::filesystem::path Draft(const std::string& file);
@@ -34,7 +35,9 @@ class FilmFolder {
 
  private:
   FilmFolder(OutOptions options, Drafts drafts, bool had_film)
-      : options_(std::move(options)), drafts_(std::move(drafts)), had_film_(had_film) {}
+      : options_(std::move(options)),
+        drafts_(std::move(drafts)),
+        had_film_(had_film) {}
 
   OutOptions options_;
   Drafts drafts_;

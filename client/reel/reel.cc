@@ -126,18 +126,22 @@ class Production {
                 ? DirectPlanned(log_.battle, span_, settings_)
                 : DirectClassic(log_.battle, span_, settings_);
     stills_.resize(film_.shots.size());
-    const absl::Status filmed = studio_ != nullptr ? Render() : absl::OkStatus();
+    const absl::Status filmed =
+        studio_ != nullptr ? Render() : absl::OkStatus();
     // The storyboard is of use even if the film fails, but not beside another.
     if (!filmed.ok() && folder_->had_film()) return filmed;
     if (!filmed.ok()) folder_->DropVideo();
-    RETURN_IF_ERROR(folder_->Write(kCameraJson, CameraJson(film_, log_.battle)));
+    RETURN_IF_ERROR(
+        folder_->Write(kCameraJson, CameraJson(film_, log_.battle)));
     RETURN_IF_ERROR(folder_->Write(kCameraGltf, CameraGltf(film_)));
-    RETURN_IF_ERROR(folder_->Write(kStoryboard,
-        StoryboardPage(options_.battle.filename().string(), film_, log_.battle, stills_)));
+    RETURN_IF_ERROR(folder_->Write(
+        kStoryboard, StoryboardPage(options_.battle.filename().string(), film_,
+                                    log_.battle, stills_)));
     RETURN_IF_ERROR(folder_->Commit());
     Announce(kCameraJson);
     Announce(kCameraGltf);
-    if (studio_ != nullptr && filmed.ok()) Announce(ffmpeg_ ? kVideoFile : kFramesFolder);
+    if (studio_ != nullptr && filmed.ok())
+      Announce(ffmpeg_ ? kVideoFile : kFramesFolder);
     Announce(kStoryboard);
     return filmed;
   }
@@ -164,20 +168,26 @@ class Production {
     if (found.ok()) {
       ffmpeg_ = *found;
     } else {
-      err_ << "warning: " << found.status().message() << ", so the film is written as PNG frames\n";
+      err_ << "warning: " << found.status().message()
+           << ", so the film is written as PNG frames\n";
     }
   }
 
   absl::Status OpenFolder() {
-    OutOptions out{options_.out, options_.force, {PathKey(options_.battle), PathKey(options_.shots)}};
-    for (const auto& input : options_.other_inputs) out.inputs.insert(PathKey(input));
+    OutOptions out{options_.out,
+                   options_.force,
+                   {PathKey(options_.battle), PathKey(options_.shots)}};
+    for (const auto& input : options_.other_inputs)
+      out.inputs.insert(PathKey(input));
     std::vector<std::string> files = {kCameraJson, kCameraGltf, kStoryboard};
     if (ffmpeg_) {
       files.emplace_back(kVideoFile);
     } else if (studio_ != nullptr) {
-      for (int frame = 0; frame < span_.frames(); ++frame) files.push_back(FrameFile(frame));
+      for (int frame = 0; frame < span_.frames(); ++frame)
+        files.push_back(FrameFile(frame));
     }
-    ASSIGN_OR_RETURN(FilmFolder folder, FilmFolder::Open(std::move(out), files));
+    ASSIGN_OR_RETURN(FilmFolder folder,
+                     FilmFolder::Open(std::move(out), files));
     folder_.emplace(std::move(folder));
     return absl::OkStatus();
   }

@@ -65,7 +65,8 @@ class Mp4Writer : public VideoWriter {
 
  private:
   static absl::Status Failure() {
-    return Aborted("{}: ffmpeg failed; --frames writes PNG frames without it", kVideoFile);
+    return Aborted("{}: ffmpeg failed; --frames writes PNG frames without it",
+                   kVideoFile);
   }
 
   UniqueFd socket_;
@@ -92,7 +93,8 @@ absl::StatusOr<std::unique_ptr<VideoWriter>> VideoWriter::Mp4(
   }
   UniqueFd ours(ends[0]);
   const UniqueFd theirs(ends[1]);
-  ASSIGN_OR_RETURN(Process process,
+  ASSIGN_OR_RETURN(
+      Process process,
       Process::Spawn(ffmpeg, FfmpegArguments(folder.Draft(kVideoFile), fps),
                      {.descriptors = {{STDIN_FILENO, theirs.get()}}}));
   return std::make_unique<Mp4Writer>(std::move(ours), std::move(process));

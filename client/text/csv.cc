@@ -46,7 +46,8 @@ absl::StatusOr<CsvReader> CsvReader::Open(
     for (int row = 0; csv.ReadRow(); ++row) {
       if (row > kMaxTitleRows) {
         cut_short.Update(InvalidArgument(
-            "line {}: no header has come, and the limit is {} rows above it; start with the row {}",
+            "line {}: no header has come, and the limit is {} rows above it; "
+            "start with the row {}",
             csv.line_, kMaxTitleRows, fmt::join(required, ",")));
         break;
       }
@@ -130,8 +131,10 @@ bool CsvReader::ReadRow() {
     if (cells_.size() < kMaxColumns) {
       cells_.push_back(cell);
     } else if (!cell.empty()) {
-      status_ = InvalidArgument("line {}: the row is past the limit of {} columns; leave out those that are not needed", line_,
-                                kMaxColumns);
+      status_ = InvalidArgument(
+          "line {}: the row is past the limit of {} columns; leave out those "
+          "that are not needed",
+          line_, kMaxColumns);
     }
     more = rest_.starts_with(separator_);
     if (!rest_.empty()) rest_.remove_prefix(1);

@@ -1,14 +1,13 @@
 #include "client/text/text.h"
 
-#include <unicase.h>
-
-#include <cstdlib>
-#include <memory>
 #include <iconv.h>
+#include <unicase.h>
 
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <cstdlib>
+#include <memory>
 
 #include "absl/strings/ascii.h"
 #include "common/files.h"

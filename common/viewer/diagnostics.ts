@@ -155,7 +155,7 @@ function posesPanel(unit: Unit, player: Player): HTMLElement {
     ),
     hint(
       "Agreement is how well the outlines fit one solid, and fit is how well the model gives the art back. " +
- "Unseen is the share of the eye-level picture that no frame drew.",
+        "Unseen is the share of the eye-level picture that no frame drew.",
     ),
   );
 }

@@ -83,16 +83,19 @@ absl::Time ToTime(const ASN1_TIME* time) {
 }
 
 std::vector<std::string> HostsOf(const X509* certificate) {
-  const Owned<GENERAL_NAMES, GENERAL_NAMES_free> names(static_cast<GENERAL_NAMES*>(
-      X509_get_ext_d2i(certificate, NID_subject_alt_name, nullptr, nullptr)));
+  const Owned<GENERAL_NAMES, GENERAL_NAMES_free> names(
+      static_cast<GENERAL_NAMES*>(X509_get_ext_d2i(
+          certificate, NID_subject_alt_name, nullptr, nullptr)));
   std::vector<std::string> hosts;
   for (int i = 0; i < sk_GENERAL_NAME_num(names.get()); ++i) {
     const GENERAL_NAME& name = *sk_GENERAL_NAME_value(names.get(), i);
     if (name.type == GEN_DNS) {
-      hosts.emplace_back(name.d.dNSName->data, name.d.dNSName->data + name.d.dNSName->length);
+      hosts.emplace_back(name.d.dNSName->data,
+                         name.d.dNSName->data + name.d.dNSName->length);
     } else if (name.type == GEN_IPADD) {
       std::array<char, INET6_ADDRSTRLEN> text{};
-      const int family = name.d.iPAddress->length == sizeof(in6_addr) ? AF_INET6 : AF_INET;
+      const int family =
+          name.d.iPAddress->length == sizeof(in6_addr) ? AF_INET6 : AF_INET;
       inet_ntop(family, name.d.iPAddress->data, text.data(), text.size());
       hosts.emplace_back(text.data());
     }
@@ -114,7 +117,8 @@ absl::Status MakeCertificate(const DataFolder& data,
   const Owned<X509, X509_free> certificate(X509_new());
   const Owned<BIO, BIO_free> key_pem(BIO_new(BIO_s_mem()));
   const Owned<BIO, BIO_free> certificate_pem(BIO_new(BIO_s_mem()));
-  if (!key || !FillAndSign(certificate.get(), key.get(), absl::StrJoin(names, ",")) ||
+  if (!key ||
+      !FillAndSign(certificate.get(), key.get(), absl::StrJoin(names, ",")) ||
       !PEM_write_bio_PrivateKey(key_pem.get(), key.get(), nullptr, nullptr, 0,
                                 nullptr, nullptr) ||
       !PEM_write_bio_X509(certificate_pem.get(), certificate.get())) {
@@ -126,12 +130,18 @@ absl::Status MakeCertificate(const DataFolder& data,
 
 absl::StatusOr<CertificateFacts> ReadCertificate(const DataFolder& data) {
   ASSIGN_OR_RETURN(const std::string pem, ReadFile(data.certificate()));
-  const Owned<BIO, BIO_free> source(BIO_new_mem_buf(pem.data(), static_cast<int>(pem.size())));
-  const Owned<X509, X509_free> certificate(PEM_read_bio_X509(source.get(), nullptr, nullptr, nullptr));
+  const Owned<BIO, BIO_free> source(
+      BIO_new_mem_buf(pem.data(), static_cast<int>(pem.size())));
+  const Owned<X509, X509_free> certificate(
+      PEM_read_bio_X509(source.get(), nullptr, nullptr, nullptr));
   if (!certificate) {
-    return InvalidArgument("{} is not a PEM certificate; make one with `eyebake-server cert HOSTNAME`", data.certificate().native());
+    return InvalidArgument(
+        "{} is not a PEM certificate; make one with `eyebake-server cert "
+        "HOSTNAME`",
+        data.certificate().native());
   }
-  return CertificateFacts{HostsOf(certificate.get()), ToTime(X509_get0_notBefore(certificate.get())),
+  return CertificateFacts{HostsOf(certificate.get()),
+                          ToTime(X509_get0_notBefore(certificate.get())),
                           ToTime(X509_get0_notAfter(certificate.get()))};
 }
 
@@ -139,7 +149,9 @@ std::optional<std::string> RenewalWarning(absl::Time end, absl::Time now) {
   constexpr int kDaysOfNotice = 60;
   const int64_t days = (end - now) / absl::Hours(24);
   if (days >= kDaysOfNotice) return std::nullopt;
-  return fmt::format("the farm's certificate {}; its admin must run `eyebake-server cert --renew`",
+  return fmt::format(
+      "the farm's certificate {}; its admin must run `eyebake-server cert "
+      "--renew`",
       end > now ? fmt::format("ends in {} days", days) : "has ended");
 }
 

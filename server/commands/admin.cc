@@ -14,7 +14,10 @@ absl::Status CheckNoOlderServerRuns(const DataFolder& data) {
   if (!data.CheckExists().ok()) return absl::OkStatus();
   ASSIGN_OR_RETURN(const auto table, Connection::Open(data.table()));
   if (!NeedsMigration(*table) || data.Lock().ok()) return absl::OkStatus();
-  return FailedPrecondition("an older eyebake-server is using {}; start it anew with this release first", data.root.native());
+  return FailedPrecondition(
+      "an older eyebake-server is using {}; start it anew with this release "
+      "first",
+      data.root.native());
 }
 
 absl::Status Change(const DataFolder& data, const JobTable::Change& change) {
@@ -28,8 +31,8 @@ absl::Status Change(const DataFolder& data, const JobTable::Change& change) {
 
 }  // namespace
 
-absl::Status RunCert(const std::string& data,
-                     std::vector<std::string> hosts, bool renew) {
+absl::Status RunCert(const std::string& data, std::vector<std::string> hosts,
+                     bool renew) {
   const DataFolder folder{data};
   if (renew) {
     ASSIGN_OR_RETURN(const CertificateFacts old, ReadCertificate(folder));
@@ -94,15 +97,22 @@ absl::Status RunBackup(const std::string& data,
   return absl::OkStatus();
 }
 
-absl::Status RunRestore(const std::string& data, const std::string& source, bool keep_tokens) {
-  RETURN_IF_ERROR(Restore({source}, {data}, keep_tokens ? OldTokens::kKeep : OldTokens::kRevoke));
+absl::Status RunRestore(const std::string& data, const std::string& source,
+                        bool keep_tokens) {
+  RETURN_IF_ERROR(Restore({source}, {data},
+                          keep_tokens ? OldTokens::kKeep : OldTokens::kRevoke));
   fmt::print("restored {} from {}\n", data, source);
-  fmt::print("{}\nResults that were purged since the backup are back. Before you start the "
+  fmt::print(
+      "{}\nResults that were purged since the backup are back. Before you "
+      "start the "
       "server, run `token revoke NAME --purge` again for each such worker.\n",
-      keep_tokens ? "The backup's tokens work, even those that were revoked since. Check "
-                    "`token list`, and revoke those again."
-                  : "Every token is revoked, since the backup cannot know which still "
-                    "should work. `token list` names them, and `token add` makes new ones.");
+      keep_tokens
+          ? "The backup's tokens work, even those that were revoked since. "
+            "Check "
+            "`token list`, and revoke those again."
+          : "Every token is revoked, since the backup cannot know which still "
+            "should work. `token list` names them, and `token add` makes new "
+            "ones.");
   return absl::OkStatus();
 }
 

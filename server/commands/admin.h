@@ -11,8 +11,8 @@
 
 namespace eyebake {
 
-absl::Status RunCert(const std::string& data,
-                     std::vector<std::string> hosts, bool renew);
+absl::Status RunCert(const std::string& data, std::vector<std::string> hosts,
+                     bool renew);
 
 absl::Status RunTokenAdd(const std::string& data, const std::string& name,
                          const std::string& role);
@@ -21,7 +21,8 @@ absl::Status RunTokenRevoke(const std::string& data, const std::string& name,
 absl::Status RunTokenList(const std::string& data);
 
 absl::Status RunBackup(const std::string& data, const std::string& destination);
-absl::Status RunRestore(const std::string& data, const std::string& source, bool keep_tokens);
+absl::Status RunRestore(const std::string& data, const std::string& source,
+                        bool keep_tokens);
 
 }  // namespace eyebake
 

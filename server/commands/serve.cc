@@ -46,15 +46,16 @@ absl::StatusOr<Listeners> PlanListeners(const ServeOptions& options) {
   return plan;
 }
 
-absl::StatusOr<std::unique_ptr<Farm>> OpenFarm(const ServeOptions& options,
-                                               const std::optional<DataFolder>& tls) {
+absl::StatusOr<std::unique_ptr<Farm>> OpenFarm(
+    const ServeOptions& options, const std::optional<DataFolder>& tls) {
   ASSIGN_OR_RETURN(const int64_t capacity, ParseByteSize(options.store_size));
   std::optional<absl::Time> certificate_end;
   if (tls) {
     ASSIGN_OR_RETURN(const CertificateFacts certificate, ReadCertificate(*tls));
     certificate_end = certificate.end;
     if (certificate.end - certificate.start > kLongestAcceptedTerm) {
-      spdlog::warn("Apple's systems refuse a certificate that lasts as long as this "
+      spdlog::warn(
+          "Apple's systems refuse a certificate that lasts as long as this "
           "farm's; `eyebake-server cert --renew` makes a shorter one");
     }
   }

@@ -38,7 +38,8 @@ absl::StatusOr<std::unique_ptr<Farm>> Farm::Open(const FarmOptions& options) {
 
 Farm::Farm(const FarmOptions& options, UniqueFd lock,
            std::unique_ptr<Metrics> metrics, std::unique_ptr<JobTable> table)
-    : options_(options), lock_(std::move(lock)),
+    : options_(options),
+      lock_(std::move(lock)),
       metrics_(std::move(metrics)),
       table_(std::move(table)),
       store_(options.data.blobs(), *table_, options.store),
@@ -57,7 +58,8 @@ std::optional<std::string> Farm::Warning() const {
   return RenewalWarning(*options_.certificate_end, options_.clock());
 }
 
-absl::StatusOr<BatchId> Farm::Submit(const v1::SubmitRequest& request, std::string_view owner) {
+absl::StatusOr<BatchId> Farm::Submit(const v1::SubmitRequest& request,
+                                     std::string_view owner) {
   RETURN_IF_ERROR(CheckSubmission(request));
   BatchId batch;
   RETURN_IF_ERROR(table_->Write([&](Transaction& txn) -> absl::Status {
@@ -94,7 +96,8 @@ absl::StatusOr<FarmLevels> Farm::Levels() {
   FarmLevels levels{.store_held_bytes = held_bytes_,
                     .store_capacity_bytes = store_.capacity_bytes()};
   if (options_.certificate_end) {
-    levels.certificate_end_seconds = absl::ToUnixSeconds(*options_.certificate_end);
+    levels.certificate_end_seconds =
+        absl::ToUnixSeconds(*options_.certificate_end);
   }
   ASSIGN_OR_RETURN(const v1::ListWorkersResponse list,
                    dispatcher_.ListWorkers());

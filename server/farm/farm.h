@@ -59,14 +59,16 @@ class Farm {
   // What its admin must see to, if anything.
   std::optional<std::string> Warning() const;
 
-  absl::StatusOr<BatchId> Submit(const v1::SubmitRequest& request, std::string_view owner);
+  absl::StatusOr<BatchId> Submit(const v1::SubmitRequest& request,
+                                 std::string_view owner);
   absl::StatusOr<BatchId> Find(std::string_view id_or_name);
   absl::StatusOr<v1::Batch> Describe(BatchId batch);
   absl::StatusOr<v1::ListBatchesResponse> List(
       const v1::ListBatchesRequest& request);
   absl::StatusOr<FarmLevels> Levels();
 
-  // Ends leases and holds, and takes a sample. One thread calls it, once a second.
+  // Ends leases and holds, and takes a sample. One thread calls it, once a
+  // second.
   absl::Status Tick();
   // The last five minutes, oldest first.
   std::vector<FarmSample> History() const;

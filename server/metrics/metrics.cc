@@ -73,7 +73,9 @@ std::vector<prometheus::MetricFamily> Gauges(const FarmLevels& levels) {
       levels.store_held_bytes);
   set("store_capacity_bytes", "The blob store's cap.", {},
       levels.store_capacity_bytes);
-  set("certificate_end_timestamp_seconds", "When the TLS certificate ends; 0 without one.", {}, levels.certificate_end_seconds);
+  set("certificate_end_timestamp_seconds",
+      "When the TLS certificate ends; 0 without one.", {},
+      levels.certificate_end_seconds);
   return registry.Collect();
 }
 

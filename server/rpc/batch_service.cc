@@ -35,10 +35,12 @@ class BatchService final : public v1::Batches::Service {
   explicit BatchService(const ServiceContext& context)
       : context_(context), farm_(context.farm) {}
 
-  grpc::Status Greet(grpc::ServerContext* call, const v1::GreetRequest* /*request*/,
+  grpc::Status Greet(grpc::ServerContext* call,
+                     const v1::GreetRequest* /*request*/,
                      v1::GreetResponse* response) override {
     return context_.Serve(call, "Greet", kPeople, [&](const Caller&) {
-      if (const auto warning = farm_.Warning()) response->add_warnings(*warning);
+      if (const auto warning = farm_.Warning())
+        response->add_warnings(*warning);
       return absl::OkStatus();
     });
   }
@@ -161,7 +163,8 @@ class BatchService final : public v1::Batches::Service {
     response.set_page_port(context_.page_port);
     RETURN_IF_ERROR(CheckUnderstood(request));
     ASSIGN_OR_RETURN(const BatchId batch,
-        farm_.Submit(request, caller.name.empty() ? request.owner() : caller.name));
+                     farm_.Submit(request, caller.name.empty() ? request.owner()
+                                                               : caller.name));
     response.set_batch(batch.value());
     return absl::OkStatus();
   }

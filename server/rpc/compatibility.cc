@@ -21,16 +21,19 @@ using google::protobuf::Message;
 bool IsKnown(const Message& message);
 
 // `index` is for a repeated field.
-bool IsKnownValue(const Message& message, const FieldDescriptor* field, int index) {
+bool IsKnownValue(const Message& message, const FieldDescriptor* field,
+                  int index) {
   const auto& reflection = *message.GetReflection();
   if (field->enum_type() != nullptr) {
     return field->enum_type()->FindValueByNumber(
-               field->is_repeated() ? reflection.GetRepeatedEnumValue(message, field, index)
-                                    : reflection.GetEnumValue(message, field)) != nullptr;
+               field->is_repeated()
+                   ? reflection.GetRepeatedEnumValue(message, field, index)
+                   : reflection.GetEnumValue(message, field)) != nullptr;
   }
   return field->message_type() == nullptr ||
-         IsKnown(field->is_repeated() ? reflection.GetRepeatedMessage(message, field, index)
-                                      : reflection.GetMessage(message, field));
+         IsKnown(field->is_repeated()
+                     ? reflection.GetRepeatedMessage(message, field, index)
+                     : reflection.GetMessage(message, field));
 }
 
 bool IsKnown(const Message& message) {
@@ -38,7 +41,8 @@ bool IsKnown(const Message& message) {
   std::vector<const FieldDescriptor*> fields;
   reflection.ListFields(message, &fields);
   for (const FieldDescriptor* field : fields) {
-    const int count = field->is_repeated() ? reflection.FieldSize(message, field) : 1;
+    const int count =
+        field->is_repeated() ? reflection.FieldSize(message, field) : 1;
     for (int i = 0; i < count; ++i) {
       if (!IsKnownValue(message, field, i)) return false;
     }
@@ -75,13 +79,15 @@ absl::Status CheckUnderstood(const v1::SubmitRequest& request) {
   constexpr size_t kMaxVersionBytes = 100;
   // A client that gives no version is older than any that does.
   if (request.version().empty() ||
-      (IsKnown(request) && std::ranges::all_of(request.nodes(), HasKnownSettings))) {
+      (IsKnown(request) &&
+       std::ranges::all_of(request.nodes(), HasKnownSettings))) {
     return absl::OkStatus();
   }
   return absl::UnimplementedError(fmt::format(
       "the batch has a setting of {} that the farm's {} does not know; upgrade "
       "the farm, or leave the new key out",
-      Printable(request.version().substr(0, kMaxVersionBytes)), VersionLine("eyebake-server")));
+      Printable(request.version().substr(0, kMaxVersionBytes)),
+      VersionLine("eyebake-server")));
 }
 
 }  // namespace eyebake

@@ -27,7 +27,8 @@ struct Dispatcher::Claimant {
 Dispatcher::Dispatcher(JobTable& table, LeaseTerms terms, bool embedded)
     : table_(table),
       terms_(terms),
-      presence_(absl::ToInt64Milliseconds(terms.term)), scheduler_(embedded) {
+      presence_(absl::ToInt64Milliseconds(terms.term)),
+      scheduler_(embedded) {
   table_.SetCommitHook([this](Transaction& txn) { Match(txn); });
 }
 

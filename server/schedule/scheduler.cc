@@ -86,7 +86,8 @@ std::vector<Scheduler::Turn> Scheduler::BatchesInTurn(Connection& db) {
            R"(SELECT b.id, b.owner, b.priority
               FROM batches b INDEXED BY open_batches CROSS JOIN node_counts c
               ON c.batch = b.id AND c.state = 'queued' AND c.n > 0
-              WHERE b.finished_ms IS NULL AND b.embedded = ?)", embedded_)) {
+              WHERE b.finished_ms IS NULL AND b.embedded = ?)",
+           embedded_)) {
     const auto [jobs, added] = running.try_emplace(owner);
     if (added) {
       jobs->second =

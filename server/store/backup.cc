@@ -90,12 +90,14 @@ absl::Status BackUp(const DataFolder& from, const DataFolder& to) {
   return CopyState(from, to, [](Transaction&) {});
 }
 
-absl::Status Restore(const DataFolder& from, const DataFolder& to, OldTokens tokens) {
+absl::Status Restore(const DataFolder& from, const DataFolder& to,
+                     OldTokens tokens) {
   ASSIGN_OR_RETURN(const UniqueFd lock, to.Lock());
   return CopyState(from, to, [tokens](Transaction& txn) {
     VoidAllLeases(txn);
     RetireBatchIds(txn);
-    if (tokens == OldTokens::kRevoke) txn.db.Run("UPDATE tokens SET revoked = 1");
+    if (tokens == OldTokens::kRevoke)
+      txn.db.Run("UPDATE tokens SET revoked = 1");
   });
 }
 

@@ -15,7 +15,8 @@ enum class OldTokens { kRevoke, kKeep };
 // Trusts nothing that may have changed since the backup: it voids the leases,
 // and skips the batch ids that may have been given. `to` must not hold a job
 // table.
-absl::Status Restore(const DataFolder& from, const DataFolder& to, OldTokens tokens);
+absl::Status Restore(const DataFolder& from, const DataFolder& to,
+                     OldTokens tokens);
 
 }  // namespace eyebake
 

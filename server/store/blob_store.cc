@@ -56,7 +56,8 @@ absl::Status BlobStore::fault() const {
   return fault_;
 }
 
-absl::Status BlobStore::Store(std::span<const BlobRef> blobs, const Source& next_piece) {
+absl::Status BlobStore::Store(std::span<const BlobRef> blobs,
+                              const Source& next_piece) {
   RETURN_IF_ERROR(table_.Write([&](Transaction& txn) -> absl::Status {
     ASSIGN_OR_RETURN(const auto evicted, ReserveBlobs(txn, blobs, limits_));
     for (const Digest& digest : evicted) RemoveAfterCommit(txn, digest);

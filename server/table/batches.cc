@@ -140,7 +140,8 @@ void RetryBatch(Transaction& txn, BatchId batch) {
 }
 
 void BeginFetch(Transaction& txn, BatchId batch) {
-  txn.db.Run("UPDATE batches SET fetched = 0, fetch_ms = ? WHERE id = ?", txn.now_ms, batch);
+  txn.db.Run("UPDATE batches SET fetched = 0, fetch_ms = ? WHERE id = ?",
+             txn.now_ms, batch);
   const bool cancelled = txn.db.Number(
       "SELECT n FROM node_counts WHERE batch = ? AND state = 'cancelled'",
       batch);
@@ -166,8 +167,9 @@ void EndFetch(Transaction& txn, BatchId batch) {
 
 void RetireBatchIds(Transaction& txn) {
   // No farm takes a batch each millisecond, so the clock is ahead of any id.
-  const int64_t last = std::max(txn.now_ms, txn.db.Number(
-      "SELECT seq FROM sqlite_sequence WHERE name = 'batches'"));
+  const int64_t last = std::max(
+      txn.now_ms,
+      txn.db.Number("SELECT seq FROM sqlite_sequence WHERE name = 'batches'"));
   txn.db.Run("DELETE FROM sqlite_sequence WHERE name = 'batches'");
   txn.db.Run("INSERT INTO sqlite_sequence VALUES ('batches', ?)", last);
 }

@@ -62,7 +62,9 @@ absl::StatusOr<std::vector<Digest>> ReserveBlobs(Transaction& txn,
                   ON CONFLICT DO UPDATE SET used_ms = ?3)",
                blob.digest.hex(), blob.size, txn.now_ms);
   }
-  const auto excess = [&] { return StoreBytes(txn.db) - limits.capacity_bytes; };
+  const auto excess = [&] {
+    return StoreBytes(txn.db) - limits.capacity_bytes;
+  };
   std::vector<Digest> victims;
   for (const auto release : {LapseHolds, CancelIdleBatches}) {
     if (excess() <= 0) return victims;

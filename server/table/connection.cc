@@ -37,7 +37,9 @@ void Connection::RunScript(const std::string& sql) {
     Check(sqlite3_exec(handle_, sql.c_str(), nullptr, nullptr, nullptr));
 }
 
-int64_t Connection::total_changes() const { return sqlite3_total_changes64(handle_); }
+int64_t Connection::total_changes() const {
+  return sqlite3_total_changes64(handle_);
+}
 
 absl::Status Connection::TakeError() {
   if (!ok() && sqlite3_get_autocommit(handle_) == 0) {

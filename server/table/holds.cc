@@ -30,18 +30,18 @@ void LapseHolds(Transaction& txn) {
 
 void CancelIdleBatches(Transaction& txn) {
   CancelAll(txn, txn.db.All<BatchId>(
-      R"(SELECT id FROM batches b
+                     R"(SELECT id FROM batches b
          WHERE finished_ms IS NULL AND NOT keep AND created_ms < ?1
            AND NOT EXISTS (
              SELECT 1 FROM nodes n JOIN jobs j ON j.id = n.job
              WHERE n.batch = b.id
                AND (j.state = 'running' OR j.queued_ms >= ?1)))",
-      Ago(txn, kHoldTerm)));
+                     Ago(txn, kHoldTerm)));
 }
 
 void CancelEmbeddedBatches(Transaction& txn) {
   CancelAll(txn, txn.db.All<BatchId>(
-      R"(SELECT id FROM batches
+                     R"(SELECT id FROM batches
          WHERE embedded AND (finished_ms IS NULL OR NOT (fetched OR keep)))"));
 }
 

@@ -44,8 +44,9 @@ absl::StatusOr<std::unique_ptr<JobTable>> JobTable::Open(
   ASSIGN_OR_RETURN(auto reader, OpenJobTable(file));
   // Fewer checkpoints write a page that keeps changing fewer times.
   writer->RunScript("PRAGMA wal_autocheckpoint = 4000");
-  return std::unique_ptr<JobTable>(new JobTable(
-      file, std::move(turn_file), std::move(writer), std::move(reader), metrics, std::move(clock)));
+  return std::unique_ptr<JobTable>(
+      new JobTable(file, std::move(turn_file), std::move(writer),
+                   std::move(reader), metrics, std::move(clock)));
 }
 
 JobTable::JobTable(const std::filesystem::path& file, UniqueFd turn_file,

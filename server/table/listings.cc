@@ -204,7 +204,8 @@ v1::Manifest ListFiles(Connection& db, BatchId batch,
                        std::optional<std::string_view> folder) {
   v1::Manifest manifest;
   const std::set<int> partial = PartialNodes(db, batch);
-  const auto add = [&](int index, const std::string& prefix, const std::string& bytes) {
+  const auto add = [&](int index, const std::string& prefix,
+                       const std::string& bytes) {
     v1::JobResult result;
     result.ParseFromString(bytes);
     for (v1::NamedBlob& output : *result.mutable_outputs()) {
@@ -230,7 +231,8 @@ v1::Manifest ListFiles(Connection& db, BatchId batch,
 v1::Origin OriginOf(Connection& db, BatchId batch) {
   v1::Origin origin;
   origin.ParseFromString(
-      db.One<std::string>("SELECT origin FROM origins WHERE batch = ?", batch).value_or(""));
+      db.One<std::string>("SELECT origin FROM origins WHERE batch = ?", batch)
+          .value_or(""));
   return origin;
 }
 

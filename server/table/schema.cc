@@ -204,7 +204,7 @@ CREATE TRIGGER blob_removed AFTER DELETE ON blobs BEGIN
   UPDATE store_size SET bytes = bytes - old.size;
 END;
 )sql",
-R"sql(
+                                    R"sql(
 -- When a fetch last began. `fetched` is also set when its hold lapses.
 ALTER TABLE batches ADD COLUMN fetch_ms INTEGER NOT NULL DEFAULT 0;
 -- It was given to a client's own server, and ends with that client.

@@ -108,8 +108,9 @@ void AddGuardedRoutes(httplib::Server& server, Farm& farm) {
     return SendJson(out, OverviewJson(farm));
   });
   route("/api/batches", [&farm](const Request& in, Response& out) {
-    return SendJson(out, BatchListJson(farm, NumberParameter<int64_t>(in, "before"),
-                                       NumberParameter(in, "limit")));
+    return SendJson(out,
+                    BatchListJson(farm, NumberParameter<int64_t>(in, "before"),
+                                  NumberParameter(in, "limit")));
   });
   route("/api/batches/([^/]+)", [&farm](const Request& in, Response& out) {
     return SendJson(out, BatchJson(farm, in.matches.str(1)));

@@ -22,7 +22,8 @@ TEST(UsableCores, FollowAParentsQuotaInCgroupV2) {
 }
 
 TEST(UsableCores, FollowAContainersQuotaInCgroupV1) {
-  for (const std::string mount : {"sys/fs/cgroup/cpu", "sys/fs/cgroup/cpu,cpuacct"}) {
+  for (const std::string mount :
+       {"sys/fs/cgroup/cpu", "sys/fs/cgroup/cpu,cpuacct"}) {
     const ScratchFolder root;
     const int all = UsableCores(root.path());
     root.Write("proc/self/cgroup", "5:cpuset:/\n4:cpu,cpuacct:/docker/0a1b\n");

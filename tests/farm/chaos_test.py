@@ -59,8 +59,12 @@ class Round:
 
 class ChaosTest(FarmTest):
     def test_every_job_is_done_once_with_a_quiet_runs_bytes(self):
-        earlier = write_roster(self.art, ant={"poses": 14, "radius": 8}, bee={"radius": 8})
-        self.farm.eyebake("bake", earlier, "-o", self.out, "--outputs", "eye,glb,vox,atlas")
+        earlier = write_roster(
+            self.art, ant={"poses": 14, "radius": 8}, bee={"radius": 8}
+        )
+        self.farm.eyebake(
+            "bake", earlier, "-o", self.out, "--outputs", "eye,glb,vox,atlas"
+        )
         roster = write_roster(
             self.art, ant={"poses": 12}, bee={"poses": 12, "radius": 14}
         )

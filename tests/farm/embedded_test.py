@@ -168,11 +168,19 @@ class BakeTest(FarmTest):
     def test_names_that_a_file_system_may_take_for_one_are_refused(self):
         for other in ("\u00c9", "e\u0301"):
             roster = write_roster(self.art, **{"\u00e9": {}, other: {}})
-            self.assertIn("rename one", self.farm.eyebake("check", roster, code=2).stderr)
+            self.assertIn(
+                "rename one", self.farm.eyebake("check", roster, code=2).stderr
+            )
 
     def test_a_missing_files_path_cannot_steer_the_terminal(self):
         roster = write_roster(self.art, ant={"keys": r'team = "\u001b[2J.png"'})
-        for command in (["check", roster], ["check", "\x1b[2J"], ["init", "\x1b[2J"], ["pin", roster, "\x1b[2J"], ["rank", "\x1b[2J", "--at", 0]):
+        for command in (
+            ["check", roster],
+            ["check", "\x1b[2J"],
+            ["init", "\x1b[2J"],
+            ["pin", roster, "\x1b[2J"],
+            ["rank", "\x1b[2J", "--at", 0],
+        ):
             said = self.farm.eyebake(*command, code=2).stderr
             self.assertIn("[2J", said)
             self.assertNotIn("\x1b", said)

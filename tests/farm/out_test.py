@@ -143,7 +143,9 @@ class StalenessTest(OutTest):
             self.bake(write_roster(self.art, ant={}))
             keys = {"poses": 2, "keys": "eye_directions = 4"}
             roster = write_roster(self.art, ant=keys)
-            self.assertRegex(self.bake(roster, "--outputs", outputs).stderr, "glb.*removed")
+            self.assertRegex(
+                self.bake(roster, "--outputs", outputs).stderr, "glb.*removed"
+            )
             found = digests(self.out)
             del found["index.html"]
             self.assertEqual(found, self.farm.quiet_bake(roster, "--outputs", outputs))
@@ -171,7 +173,9 @@ class StalenessTest(OutTest):
 
     def test_a_dropped_layer_takes_its_sheet_and_its_atlas_page(self):
         outputs = "--outputs", "eye,atlas"
-        self.bake(write_roster(self.art, ant={"keys": 'team = "ant_depth.png"'}), *outputs)
+        self.bake(
+            write_roster(self.art, ant={"keys": 'team = "ant_depth.png"'}), *outputs
+        )
         self.assertIn("atlas/team_0.png", self.files("ant"))
         roster = write_roster(self.art, ant={})
         self.bake(roster, *outputs)
@@ -183,7 +187,9 @@ class StalenessTest(OutTest):
         roster = write_roster(self.art, tank={}, ant={})
         self.assertNotIn("no longer", self.bake(roster, "--only", "ant").stderr)
         said = self.bake(roster).stderr
-        self.assertEqual(re.findall(r"(\w+): the roster no longer", said), ["Tank", "bee"])
+        self.assertEqual(
+            re.findall(r"(\w+): the roster no longer", said), ["Tank", "bee"]
+        )
         self.assertEqual(list(self.reported()), ["ant", "cat", "tank"])
         self.assertIn("unit.glb", self.files("bee"))
         self.bake(write_roster(self.art, ant={}, bee={}))
@@ -211,24 +217,39 @@ class SharedOutTest(OutTest):
         self.worker = self.farm.start_worker()
         self.batches, self.bakes = [], []
         for poses in (2, 1):
-            self.roster = write_roster(self.art, ant={"poses": poses, "radius": 8 + poses})
+            self.roster = write_roster(
+                self.art, ant={"poses": poses, "radius": 8 + poses}
+            )
             self.batches.append(self.farm.submit(self.roster))
             self.bakes.append(self.farm.quiet_bake(self.roster))
         self.fetch(0)
 
     def fetch(self, index, **options):
-        return self.farm.eyebake("fetch", self.batches[index], "-o", self.out, "--wait", **options)
+        return self.farm.eyebake(
+            "fetch", self.batches[index], "-o", self.out, "--wait", **options
+        )
 
     def test_two_fetches_at_once_leave_one_bake_or_the_other(self):
         for _ in range(20):
-            both = [self.farm.start("eyebake", "fetch", batch, "-o", self.out, "--wait") for batch in self.batches]
+            both = [
+                self.farm.start("eyebake", "fetch", batch, "-o", self.out, "--wait")
+                for batch in self.batches
+            ]
             self.assertEqual([fetch.wait() for fetch in both], [0, 0])
             self.assertIn(digests(self.out), self.bakes)
 
     def test_a_fetch_waits_for_the_lock(self):
         with (self.out / ".eyebake/lock").open() as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)
-            fetch = self.farm.start("eyebake", "fetch", self.batches[1], "-o", self.out, "--wait", stderr=subprocess.PIPE)
+            fetch = self.farm.start(
+                "eyebake",
+                "fetch",
+                self.batches[1],
+                "-o",
+                self.out,
+                "--wait",
+                stderr=subprocess.PIPE,
+            )
             self.assertIn("waiting", fetch.stderr.readline())
             self.assertEqual(digests(self.out), self.bakes[0])
         self.assertEqual(fetch.wait(), 0)

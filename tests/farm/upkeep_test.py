@@ -56,7 +56,9 @@ class RestoreTest(UpkeepTest):
         newest = self.farm.submit(roster)
         page = self.farm.json("status", "--before", newest)["batches"]
         self.assertEqual([str(batch["id"]) for batch in page], ids[-1:])
-        self.assertNotIn(newest.encode(), self.farm.get(f"/api/batches?before={newest}")[1])
+        self.assertNotIn(
+            newest.encode(), self.farm.get(f"/api/batches?before={newest}")[1]
+        )
 
     def test_old_tokens_work_only_if_asked_for(self):
         self.use_tls()
@@ -76,7 +78,9 @@ class FullDiskTest(UpkeepTest):
         self.farm.start_server()
         self.farm.start_worker("--jobs", 1)
         for room in (64 << 10, 10):
-            self.farm.start_worker(preexec_fn=limit_files(room), stderr=subprocess.DEVNULL)
+            self.farm.start_worker(
+                preexec_fn=limit_files(room), stderr=subprocess.DEVNULL
+            )
         until(lambda: len(self.farm.json("workers")["workers"]) == 3)
         self.farm.eyebake("bake", roster, "-o", self.out)
         self.assertEqual(digests(self.out), self.farm.quiet_bake(roster))
@@ -84,7 +88,9 @@ class FullDiskTest(UpkeepTest):
 
     def test_a_bake_whose_cache_fills_fails_and_says_why(self):
         roster = write_roster(self.art, ant={"poses": 30, "radius": 40})
-        bake = self.farm.start("eyebake", "bake", roster, "-o", self.out, stderr=subprocess.PIPE)
+        bake = self.farm.start(
+            "eyebake", "bake", roster, "-o", self.out, stderr=subprocess.PIPE
+        )
         until(lambda: named(descendants(bake.pid), "eyebake-job"), pause=0.002)
         fill_disk(named(descendants(bake.pid), "eyebake-server")[0])
         said = bake.communicate(timeout=120)[1]
@@ -106,10 +112,14 @@ class FullDiskTest(UpkeepTest):
 class SharingTest(UpkeepTest):
     def test_a_bake_in_a_stopped_farms_folder_leaves_its_batches_alone(self):
         self.farm.start_server()
-        batch = self.farm.submit(write_roster(self.farm.dir / "theirs", bee={"seed": 5, "radius": 7}))
+        batch = self.farm.submit(
+            write_roster(self.farm.dir / "theirs", bee={"seed": 5, "radius": 7})
+        )
         self.stop_server()
         ours = write_roster(self.art, ant={})
-        self.farm.eyebake("bake", ours, "-o", "ours", "--data", self.farm.data, "--server", "")
+        self.farm.eyebake(
+            "bake", ours, "-o", "ours", "--data", self.farm.data, "--server", ""
+        )
         self.farm.start_server()
         self.assertEqual(self.farm.json("status", batch)["jobs"]["queued"], 3)
         self.farm.start_worker()
@@ -117,11 +127,20 @@ class SharingTest(UpkeepTest):
 
     def test_an_interrupted_bake_is_not_taken_up_by_the_next(self):
         roster = write_roster(self.art, ant={"poses": 30, "radius": 40})
-        bake = self.farm.start("eyebake", "bake", roster, "-o", self.out, "--data", self.farm.data)
+        bake = self.farm.start(
+            "eyebake", "bake", roster, "-o", self.out, "--data", self.farm.data
+        )
         until(lambda: named(descendants(bake.pid), "eyebake-job"), pause=0.002)
         bake.terminate()
         bake.wait()
-        self.farm.eyebake("bake", write_roster(self.art, bee={}), "-o", self.out, "--data", self.farm.data)
+        self.farm.eyebake(
+            "bake",
+            write_roster(self.art, bee={}),
+            "-o",
+            self.out,
+            "--data",
+            self.farm.data,
+        )
         self.assertEqual(self.farm.sql("SELECT sum(holds_blobs) FROM batches"), [(0,)])
 
     def test_the_server_and_its_commands_take_turns_at_writing(self):
@@ -130,18 +149,28 @@ class SharingTest(UpkeepTest):
         with (self.farm.data / "jobs.sqlite-writer").open() as turn:
             fcntl.flock(turn, fcntl.LOCK_EX)
             writers = [
-                self.farm.start("eyebake-server", "token", "add", "ana", "--data", self.farm.data),
+                self.farm.start(
+                    "eyebake-server", "token", "add", "ana", "--data", self.farm.data
+                ),
                 self.farm.start("eyebake", "submit", roster),
             ]
             for pid in (writers[0].pid, self.farm.server.pid):
-                until(lambda: f"-> FLOCK  ADVISORY  WRITE {pid} " in Path("/proc/locks").read_text())
-            self.assertEqual(self.farm.sql("SELECT name FROM tokens UNION SELECT id FROM batches"), [])
+                until(
+                    lambda: f"-> FLOCK  ADVISORY  WRITE {pid} "
+                    in Path("/proc/locks").read_text()
+                )
+            self.assertEqual(
+                self.farm.sql("SELECT name FROM tokens UNION SELECT id FROM batches"),
+                [],
+            )
         self.assertEqual([writer.wait() for writer in writers], [0, 0])
 
     def test_no_command_migrates_the_table_under_an_older_server(self):
         self.farm.data.mkdir()
         with closing(sqlite3.connect(self.farm.data / "jobs.sqlite")) as table:
-            table.executescript((Path(__file__).parent / "formats/v1/jobs.sql").read_text())
+            table.executescript(
+                (Path(__file__).parent / "formats/v1/jobs.sql").read_text()
+            )
         server = os.open(self.farm.data, os.O_RDONLY)
         fcntl.flock(server, fcntl.LOCK_EX)
         self.assertIn("older", self.farm.admin("token", "add", "ana", code=2).stderr)
@@ -154,7 +183,9 @@ class CertificateTest(UpkeepTest):
     def openssl(self, *arguments):
         tls = self.farm.data / "tls"
         command = ["openssl", *map(str, arguments)]
-        return subprocess.run(command, cwd=tls, check=True, text=True, capture_output=True).stdout
+        return subprocess.run(
+            command, cwd=tls, check=True, text=True, capture_output=True
+        ).stdout
 
     def test_it_is_short_enough_for_apple_and_renewal_keeps_its_names(self):
         self.use_tls("bake.lan", "192.0.2.7", "2001:db8::7")
@@ -177,7 +208,17 @@ class CertificateTest(UpkeepTest):
 
     def test_its_end_is_announced_to_the_admin_and_to_those_who_submit(self):
         self.use_tls()
-        self.openssl("x509", "-in", "cert.pem", "-key", "key.pem", "-days", 30, "-out", "cert.pem")
+        self.openssl(
+            "x509",
+            "-in",
+            "cert.pem",
+            "-key",
+            "key.pem",
+            "-days",
+            30,
+            "-out",
+            "cert.pem",
+        )
         self.farm.env["EYEBAKE_CA"] = str(self.farm.data / "tls/cert.pem")
         self.farm.start_server()
         said = self.farm.eyebake("submit", write_roster(self.art, ant={})).stderr

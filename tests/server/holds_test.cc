@@ -25,7 +25,9 @@ class Holds : public testing::Test {
     return farm_.Put(std::string(20, 'x')).ok();
   }
 
-  int64_t Holders() { return farm_.Number("SELECT sum(holds_blobs) FROM batches"); }
+  int64_t Holders() {
+    return farm_.Number("SELECT sum(holds_blobs) FROM batches");
+  }
 
   TestFarm farm_{/*store_bytes=*/20};
 };

@@ -95,7 +95,9 @@ TEST_F(Submit, WithASettingOfANewerClientIsRefusedWithBothVersions) {
   v1::PoseJob known;
   known.mutable_settings()->set_voxel(1);
   v1::PoseJob new_key = known;
-  v1::PoseSettings::GetReflection()->MutableUnknownFields(new_key.mutable_settings())->AddVarint(999, 1);
+  v1::PoseSettings::GetReflection()
+      ->MutableUnknownFields(new_key.mutable_settings())
+      ->AddVarint(999, 1);
   v1::PoseJob new_value = known;
   new_value.mutable_settings()->set_kind(static_cast<v1::UnitKind>(99));
   for (const v1::PoseJob& job : {new_key, new_value}) {

@@ -239,7 +239,8 @@ absl::StatusOr<PoseResult> BakePose(PoseArt art, const PoseRequest& request) {
   ASSIGN_OR_RETURN(Attempt attempt, BestAttempt(clean, request));
   Plan& plan = attempt.plan;
   if (clean.clipped && request.calibration.depth_code) {
-    plan.notes.emplace_back("depth that is clipped at one level is not taken as it stands");
+    plan.notes.emplace_back(
+        "depth that is clipped at one level is not taken as it stands");
   }
   const std::optional<uint8_t> faint = clean.faint;
   ASSIGN_OR_RETURN(

@@ -1,6 +1,7 @@
 #include "worker/bake/reconstruct.h"
 
 #include <algorithm>
+#include <cmath>
 #include <optional>
 #include <utility>
 
@@ -10,7 +11,6 @@
 #include "worker/bake/stereo/estimate_depth.h"
 #include "worker/bake/views/consistency.h"
 #include "worker/bake/views/prepare.h"
-#include "/tmp/w/dbg.h"
 
 namespace eyebake {
 namespace {
@@ -62,18 +62,24 @@ absl::StatusOr<Solid> BuildSeated(std::span<const View> views,
   return whole;
 }
 
-// Carving keeps the deepest of many readings, so noise would eat the shape away.
+// Carving keeps the deepest of many readings, so noise would eat the shape
+// away.
 DepthQuality Denoise(float level_size, std::span<View> views) {
   constexpr int kMostPasses = 3;
+  // More smoothing than this, in pixels, rounds off more than it saves.
+  constexpr float kSmooth = 0.4F;
+  // A bend of so many times the usual one is an edge.
+  constexpr float kEdge = 4;
   // In pixels, and in levels: rounding alone gives half a level.
   const float most_roughness = std::max(0.7F, 0.75F * level_size);
   DepthQuality quality = JudgeDepth(views);
-  DBG("Q missing %.3f contra %.3f rough %.3f\n", quality.missing, quality.contradicted, quality.roughness);
   if (quality.roughness <= most_roughness) return quality;
-  const float reach = P("SR", 8) * quality.roughness;
-  for (int pass = 0; pass < kMostPasses && quality.roughness > P("AIM", 0.2); ++pass) {
+  const float reach = kEdge * quality.roughness;
+  for (int pass = 0; pass < kMostPasses && quality.roughness > kSmooth;
+       ++pass) {
     for (View& view : views) {
-      if (!view.depth.empty()) view.depth = Smoothed(view.depth, view.depth, reach);
+      if (!view.depth.empty())
+        view.depth = Smoothed(view.depth, view.depth, reach);
     }
     quality = JudgeDepth(views);
   }
@@ -82,17 +88,24 @@ DepthQuality Denoise(float level_size, std::span<View> views) {
 
 // Gives the views the depth to carve with. False if there is too little of the
 // art's to use it so.
-bool SetDepth(DepthUse use, const Calibration& calibration, std::span<View> views) {
+bool SetDepth(DepthUse use, const Calibration& calibration,
+              std::span<View> views) {
   for (View& view : views) {
-    view.depth = use == DepthUse::kNone ? Image<float>() : DecodeDepth(view.frame, calibration);
+    view.depth = use == DepthUse::kNone ? Image<float>()
+                                        : DecodeDepth(view.frame, calibration);
   }
   if (use != DepthUse::kNone) {
     const StageTimer timer("check depth");
-    const DepthQuality quality = Denoise(1 / std::abs(calibration.depth_code.value_or(DepthCode()).per_pixel), views);
+    const DepthQuality quality = Denoise(
+        1 / std::abs(calibration.depth_code.value_or(DepthCode()).per_pixel),
+        views);
     if (use == DepthUse::kAll) {
-      return quality.missing <= kMostMissing && quality.contradicted <= kMostContradicted;
+      return quality.missing <= kMostMissing &&
+             quality.contradicted <= kMostContradicted;
     }
-    if (quality.contradicted > kMeaningless || KeepConfirmedDepth(views) < kLeastConfirmed) return false;
+    if (quality.contradicted > kMeaningless ||
+        KeepConfirmedDepth(views) < kLeastConfirmed)
+      return false;
   }
   EstimateDepth(views);
   return true;
@@ -122,8 +135,6 @@ absl::StatusOr<Solid> Reconstruct(std::span<View> views,
     if (!SetDepth(use, request.calibration, views)) continue;
     ASSIGN_OR_RETURN(Solid solid, BuildSeated(views, OptionsFor(request, use)));
     solid.depth = use;
-    DBG("F use %d iou %.3f missed %.3f\n", int(use),
-                 solid.fit.iou, solid.fit.missed);
     if (!best || solid.Beats(*best)) best = std::move(solid);
     if (best->IsSound()) break;
   }

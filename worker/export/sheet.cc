@@ -128,7 +128,8 @@ std::string EncodeLayer(const std::string& layer, glm::ivec2 strip_size,
 }
 
 absl::Status CheckSheetFits(const FrameGrid& grid) {
-  if (grid.headings.empty() || grid.rows.empty()) return InvalidArgument("there are no frames");
+  if (grid.headings.empty() || grid.rows.empty())
+    return InvalidArgument("there are no frames");
   return CheckSheetSize(grid.Cell(), grid.headings.size(), grid.rows.size());
 }
 

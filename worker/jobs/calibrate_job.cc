@@ -13,10 +13,13 @@ absl::Status RunCalibrateJob(const v1::CalibrateJob& job, JobIo& io) {
   RETURN_IF_ERROR(Validate(hints));
   // Only a hull's tilt outranks what a unit's own outlines have shown.
   const std::string own(port::kOwn);
-  ASSIGN_OR_RETURN(const TiltReading known, ReadTilt(io, own + std::string(port::kTilt)));
+  ASSIGN_OR_RETURN(const TiltReading known,
+                   ReadTilt(io, own + std::string(port::kTilt)));
   if (known.firm && !io.Has(port::kHullTilt)) {
-    for (const std::string_view output : {port::kTilt, port::kCalibration, port::kCalibrationReport}) {
-      ASSIGN_OR_RETURN(const std::string bytes, io.Read(own + std::string(output)));
+    for (const std::string_view output :
+         {port::kTilt, port::kCalibration, port::kCalibrationReport}) {
+      ASSIGN_OR_RETURN(const std::string bytes,
+                       io.Read(own + std::string(output)));
       RETURN_IF_ERROR(io.Write(output, bytes));
     }
     return absl::OkStatus();

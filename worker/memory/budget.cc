@@ -30,9 +30,12 @@ struct CgroupFiles {
   const char* reclaimable;
 };
 
-constexpr CgroupFiles kV1 = {{"memory.limit_in_bytes", "memory.memsw.limit_in_bytes"},
-                             "memory.usage_in_bytes", "total_inactive_file"};
-constexpr CgroupFiles kV2 = {{"memory.max", "memory.high"}, "memory.current", "inactive_file"};
+constexpr CgroupFiles kV1 = {
+    {"memory.limit_in_bytes", "memory.memsw.limit_in_bytes"},
+    "memory.usage_in_bytes",
+    "total_inactive_file"};
+constexpr CgroupFiles kV2 = {
+    {"memory.max", "memory.high"}, "memory.current", "inactive_file"};
 
 std::string Text(const fs::path& file) { return ReadFile(file).value_or(""); }
 

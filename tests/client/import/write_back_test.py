@@ -95,10 +95,15 @@ class WritingTest(GameTest):
             self.write(f"game/unit/terran/{name}.grp", sc.grp(indices_of(sprite)))
         lights = [(30, 20, 0xFF, 9, 50)] * 17
         self.write("game/anim/main.lit", sc.lit({250: lights, 251: lights}))
-        a, b = ({"name": name, "starcraft": "game", "image_id": image} for name, image in (("a", 250), ("b", 251)))
+        a, b = (
+            {"name": name, "starcraft": "game", "image_id": image}
+            for name, image in (("a", 250), ("b", 251))
+        )
 
         def bake(roster, *flags):
-            self.farm.eyebake("bake", roster, "-o", self.out, "--outputs", "anim", *flags)
+            self.farm.eyebake(
+                "bake", roster, "-o", self.out, "--outputs", "anim", *flags
+            )
             return {f"game/{k}": v for k, v in digests(self.out / "game").items()}
 
         roster = self.roster(a, b)

@@ -174,10 +174,12 @@ TEST_F(Reel, WritesAnMp4WithEveryFrameAndWarnsOfMarkers) {
 
 TEST_F(Reel, KeepsTheOldFilmWhenFfmpegFails) {
   const auto install_ffmpeg = [&](const std::string& script) {
-    fs::permissions(folder_.Write("ffmpeg", "#!/bin/sh\n" + script), fs::perms::owner_all);
+    fs::permissions(folder_.Write("ffmpeg", "#!/bin/sh\n" + script),
+                    fs::perms::owner_all);
   };
   UseOnlyOurPrograms();
-  install_ffmpeg("/bin/cat >/dev/null; for out; do :; done; printf old >\"${out#file:}\"");
+  install_ffmpeg(
+      "/bin/cat >/dev/null; for out; do :; done; printf old >\"${out#file:}\"");
   BareStudio studio;
   ASSERT_EQ(Run(&studio), ExitCode::kDone) << err_.str();
   const std::string camera = Output("camera.json");

@@ -78,8 +78,10 @@ TEST(CsvReader, NamesTheLimitThatHidesTheHeader) {
   for (int i = 0; i < 100; ++i) titles += "title\n";
   for (int i = 0; i < 1024; ++i) columns += ",c" + std::to_string(i);
   EXPECT_OK(ReadPoints(titles + "x,pivot_y\n1,2\n"));
-  EXPECT_THAT(ReadPoints(titles + "more\nx,pivot_y\n1,2\n"), FailsWith("the limit is 100 rows"));
-  EXPECT_THAT(ReadPoints("x,pivot_y" + columns + "\n1,2\n"), FailsWith("line 1: the row is past the limit of 1024 columns"));
+  EXPECT_THAT(ReadPoints(titles + "more\nx,pivot_y\n1,2\n"),
+              FailsWith("the limit is 100 rows"));
+  EXPECT_THAT(ReadPoints("x,pivot_y" + columns + "\n1,2\n"),
+              FailsWith("line 1: the row is past the limit of 1024 columns"));
 }
 
 TEST(CsvReader, NamesTheLineAndTheFault) {

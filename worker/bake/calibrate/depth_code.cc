@@ -63,7 +63,8 @@ std::optional<Measured> Measure(const DepthSample& sample, UnitKind kind,
   if (!fit) return std::nullopt;
   // Any level plane agrees with itself from every side, but not with outlines.
   std::vector<View> views;
-  for (const Frame& frame : sample.frames) views.push_back(PlaceView(frame, *fit));
+  for (const Frame& frame : sample.frames)
+    views.push_back(PlaceView(frame, *fit));
   if (JudgeDepth(views).contradicted > kMeaningless) return std::nullopt;
   return Measured{.camera = *fit, .scale_slack = 1.15F, .knows_zero = true};
 }

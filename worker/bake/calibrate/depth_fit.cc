@@ -308,7 +308,8 @@ std::optional<DepthFit> FitAtGamma(std::span<const Frame> frames,
 
 // Nothing unless a curve fits better than `straight`. After a probe to each
 // side, it halves a bracket of exponents down to a few percent.
-std::optional<DepthFit> FitGamma(std::span<const Frame> frames, const Calibration& camera,
+std::optional<DepthFit> FitGamma(std::span<const Frame> frames,
+                                 const Calibration& camera,
                                  const std::optional<DepthFit>& straight) {
   constexpr float kFactors[] = {1.3F, 1.7F, 1.3F, 1.14F, 1.07F, 1.035F};
   std::optional<DepthFit> best;
@@ -316,7 +317,8 @@ std::optional<DepthFit> FitGamma(std::span<const Frame> frames, const Calibratio
   for (const float factor : kFactors) {
     const float middle = best ? best->camera.depth_gamma : 1;
     for (const float gamma : {middle * factor, middle / factor}) {
-      const std::optional<DepthFit> fit = FitAtGamma(frames, camera, std::clamp(gamma, 1 / kMostGamma, kMostGamma));
+      const std::optional<DepthFit> fit = FitAtGamma(
+          frames, camera, std::clamp(gamma, 1 / kMostGamma, kMostGamma));
       if (fit && fit->misfit < (best ? best->misfit : plain)) best = fit;
     }
     if (!best) break;
@@ -340,7 +342,8 @@ std::optional<Calibration> FitDepth(std::span<const Frame> frames,
   }
   if (!fit || fit->misfit > kCleanMisfit) {
     const std::optional<DepthFit> curved = FitGamma(frames, start, fit);
-    if (curved && (!fit || curved->misfit < (1 - kLeastGain) * fit->misfit)) fit = curved;
+    if (curved && (!fit || curved->misfit < (1 - kLeastGain) * fit->misfit))
+      fit = curved;
   }
   if (!fit || fit->landed <= kLeastLanded) return std::nullopt;
   return fit->camera;

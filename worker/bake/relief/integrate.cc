@@ -54,10 +54,14 @@ class Integrator {
       AddEquations(at, FrameNormal(normals(at.x, at.y)));
     });
     // A guess that is a bound tells which depth around it is out of reach.
-    for (const glm::ivec2 at : unknowns_) depth_(at.x, at.y) = guess_(at.x, at.y);
+    for (const glm::ivec2 at : unknowns_)
+      depth_(at.x, at.y) = guess_(at.x, at.y);
     for (Equation& equation : equations_) {
-      const auto is_bound = [&](glm::ivec2 at) { return side_(at.x, at.y) != DepthPrior::kEither; };
-      if (is_bound(equation.from) != is_bound(equation.to)) equation.weight = Trust(Misfit(equation) / kBoundSlack);
+      const auto is_bound = [&](glm::ivec2 at) {
+        return side_(at.x, at.y) != DepthPrior::kEither;
+      };
+      if (is_bound(equation.from) != is_bound(equation.to))
+        equation.weight = Trust(Misfit(equation) / kBoundSlack);
     }
     Eigen::SimplicialLDLT<Eigen::SparseMatrix<double>> solver;
     for (int round = 0; round < kRounds; ++round) {
@@ -142,7 +146,8 @@ class Integrator {
   static double Trust(double misfit) { return 1 / (1 + misfit * misfit); }
 
   void Reweigh() {
-    for (Equation& equation : equations_) equation.weight = Trust(Misfit(equation));
+    for (Equation& equation : equations_)
+      equation.weight = Trust(Misfit(equation));
   }
 
   const Image<float>& guess_;

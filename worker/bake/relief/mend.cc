@@ -73,14 +73,19 @@ void BoundClippedPixels(const View& view, DepthPrior& prior) {
   const Image<uint16_t>& levels = view.frame.depth;
   std::vector<std::pair<uint16_t, float>> measured;
   ForEachPixel(levels, [&](int x, int y) {
-    if (IsMeasured(levels(x, y))) measured.emplace_back(levels(x, y), view.depth(x, y));
+    if (IsMeasured(levels(x, y)))
+      measured.emplace_back(levels(x, y), view.depth(x, y));
   });
   const auto [lowest, highest] = std::ranges::minmax(measured);
   ForEachPixel(levels, [&](int x, int y) {
-    if (levels(x, y) == 0 || IsMeasured(levels(x, y)) || std::isnan(prior.guess(x, y))) return;
+    if (levels(x, y) == 0 || IsMeasured(levels(x, y)) ||
+        std::isnan(prior.guess(x, y)))
+      return;
     const bool high = levels(x, y) == kClippedHigh;
     prior.guess(x, y) = high ? highest.second : lowest.second;
-    prior.side(x, y) = high == (highest.second < lowest.second) ? DepthPrior::kNearer : DepthPrior::kFarther;
+    prior.side(x, y) = high == (highest.second < lowest.second)
+                           ? DepthPrior::kNearer
+                           : DepthPrior::kFarther;
   });
 }
 
@@ -88,21 +93,26 @@ void BoundClippedPixels(const View& view, DepthPrior& prior) {
 void LevelHairs(const Image<float>& known, Image<float>& depth) {
   const Image<float> rough = depth;
   ForEachPixel(depth, [&](int x, int y) {
-    const auto [near, far] = std::minmax({DepthOrNone(rough, {x - 1, y}), DepthOrNone(rough, {x + 1, y})});
-    if (std::isnan(known(x, y)) && near < far) depth(x, y) = std::clamp(rough(x, y), near, far);
+    const auto [near, far] = std::minmax(
+        {DepthOrNone(rough, {x - 1, y}), DepthOrNone(rough, {x + 1, y})});
+    if (std::isnan(known(x, y)) && near < far)
+      depth(x, y) = std::clamp(rough(x, y), near, far);
   });
 }
 
 // Nothing if too little of the depth is of use.
 std::optional<DepthBasis> MendLayer(const Image<Rgba>& normals, View& view) {
-  if (!normals.empty() && !SlopesAsNormals(view.depth, normals)) return std::nullopt;
+  if (!normals.empty() && !SlopesAsNormals(view.depth, normals))
+    return std::nullopt;
   const Image<Rgba>& color = view.frame.color;
   const Image<uint8_t> uneven = FindUnevenPatches(view.depth, normals);
   const auto lacks = [](const Image<float>& depth) {
     return [&depth](int x, int y) { return std::isnan(depth(x, y)); };
   };
   const float missing = ShareOf(color, lacks(view.depth));
-  const float lost = ShareOf(color, [&](int x, int y) { return lacks(view.depth)(x, y) || uneven(x, y) != 0; });
+  const float lost = ShareOf(color, [&](int x, int y) {
+    return lacks(view.depth)(x, y) || uneven(x, y) != 0;
+  });
   Image<float> known = WithoutFlyingPixels(view, normals);
   if (lost - missing > kFewUneven) {
     ForEachPixel(known, [&](int x, int y) {
@@ -117,7 +127,8 @@ std::optional<DepthBasis> MendLayer(const Image<Rgba>& normals, View& view) {
     DepthPrior prior{known, {known.width(), known.height()}};
     FillHoles(color, prior.guess);
     BoundClippedPixels(view, prior);
-    IntegrateNormals(normals.empty() ? NormalsOf(Inflate(view).front) : normals, prior, depth);
+    IntegrateNormals(normals.empty() ? NormalsOf(Inflate(view).front) : normals,
+                     prior, depth);
     ForEachPixel(depth, [&](int x, int y) {
       if (!IsSolid(color(x, y))) depth(x, y) = known(x, y);
     });
@@ -142,7 +153,9 @@ DepthBasis MendDepth(View& view) {
   view.depth = {};
   if (normals.empty()) return DepthBasis::kOutline;
   view.depth = Image<float>(normals.width(), normals.height(), kNoDepth);
-  IntegrateNormals(normals, {Inflate(view).front, {normals.width(), normals.height()}}, view.depth);
+  IntegrateNormals(normals,
+                   {Inflate(view).front, {normals.width(), normals.height()}},
+                   view.depth);
   FillHoles(frame.color, view.depth);
   return DepthBasis::kNormals;
 }

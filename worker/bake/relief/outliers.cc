@@ -25,13 +25,16 @@ enum class Vote : int8_t { kAgainst = -1, kSilent = 0, kFor = 1 };
 
 // How much farther the surface is after kReach steps. Nothing if it is seen
 // nearly edge on.
-std::optional<float> RiseByNormals(const Image<Rgba>& normals, glm::ivec2 at, glm::ivec2 step) {
+std::optional<float> RiseByNormals(const Image<Rgba>& normals, glm::ivec2 at,
+                                   glm::ivec2 step) {
   constexpr float kLeastFacing = 0.3F;
   float rise = 0;
   for (int i = 0; i <= kReach; ++i) {
-    const glm::vec3 normal = FrameNormal(normals(at.x + i * step.x, at.y + i * step.y));
+    const glm::vec3 normal =
+        FrameNormal(normals(at.x + i * step.x, at.y + i * step.y));
     if (-normal.z < kLeastFacing) return std::nullopt;
-    const float slope = glm::dot(glm::vec2(normal), glm::vec2(step)) / -normal.z;
+    const float slope =
+        glm::dot(glm::vec2(normal), glm::vec2(step)) / -normal.z;
     rise += i == 0 || i == kReach ? slope / 2 : slope;
   }
   return rise;
@@ -46,9 +49,12 @@ Vote FollowSurface(const Image<float>& depth, const Image<Rgba>& normals,
   const float half = DepthOrNone(depth, at + step * (kReach / 2)) - here;
   const float whole = DepthOrNone(depth, at + step * kReach) - here;
   if (std::isnan(half + whole)) return Vote::kSilent;
-  const std::optional<float> expected = normals.empty() ? 2 * half : RiseByNormals(normals, at, step);
+  const std::optional<float> expected =
+      normals.empty() ? 2 * half : RiseByNormals(normals, at, step);
   if (!expected) return Vote::kSilent;
-  return std::abs(whole - *expected) <= noise + kSlack * std::abs(*expected) ? Vote::kFor : Vote::kAgainst;
+  return std::abs(whole - *expected) <= noise + kSlack * std::abs(*expected)
+             ? Vote::kFor
+             : Vote::kAgainst;
 }
 
 // A pixel beside a step goes on to one side only, which is enough.
@@ -56,7 +62,8 @@ Vote FollowAxis(const Image<float>& depth, const Image<Rgba>& normals,
                 glm::ivec2 at, glm::ivec2 axis, float noise) {
   const Vote ahead = FollowSurface(depth, normals, at, axis, noise);
   const Vote behind = FollowSurface(depth, normals, at, -axis, noise);
-  return std::max(ahead, behind) == Vote::kFor ? Vote::kFor : std::min(ahead, behind);
+  return std::max(ahead, behind) == Vote::kFor ? Vote::kFor
+                                               : std::min(ahead, behind);
 }
 
 // Far from most of its neighbours.
@@ -65,7 +72,8 @@ bool IsStray(const View& view, int x, int y) {
   int fellows = 0;
   int others = 0;
   ForEachAround(view.depth, x, y, 1, [&](int u, int v) {
-    if (!IsSolid(view.frame.color(u, v)) || std::isnan(view.depth(u, v))) return;
+    if (!IsSolid(view.frame.color(u, v)) || std::isnan(view.depth(u, v)))
+      return;
     ++(Joined(view.depth(u, v), view.depth(x, y)) ? fellows : others);
   });
   return fellows < kFewestFellows && others > fellows;
@@ -80,7 +88,8 @@ bool IsBlend(const Image<float>& depth, const Image<Rgba>& normals,
   const float before = DepthOrNone(depth, at - axis * kFilterReach);
   const float after = DepthOrNone(depth, at + axis * kFilterReach);
   if (Joined(before, after) ||
-      std::min(before - depth(at.x, at.y), after - depth(at.x, at.y)) > kRinging * std::abs(before - after)) {
+      std::min(before - depth(at.x, at.y), after - depth(at.x, at.y)) >
+          kRinging * std::abs(before - after)) {
     return false;
   }
   return FollowAxis(depth, normals, at, axis, kLevelNoise) == Vote::kAgainst;
@@ -137,14 +146,14 @@ bool HasSoundNormals(const Frame& frame) {
          std::max(outward.x, outward.y) > kLeastOutward;
 }
 
-
 Image<float> WithoutFlyingPixels(const View& view, const Image<Rgba>& normals) {
   // A layer that was never resized has up to 0.3, where surfaces curve away.
   constexpr float kMostRimBlends = 0.33F;
   Image<float> inside = view.depth;
   ForEachPixel(inside, [&](int x, int y) {
     if (std::isnan(inside(x, y))) return;
-    if (view.frame.color(x, y).a == 0 || IsStray(view, x, y)) inside(x, y) = kNoDepth;
+    if (view.frame.color(x, y).a == 0 || IsStray(view, x, y))
+      inside(x, y) = kNoDepth;
   });
   Image<float> kept = inside;
   float rim = 0;
@@ -152,7 +161,9 @@ Image<float> WithoutFlyingPixels(const View& view, const Image<Rgba>& normals) {
   Image<float> core = inside;
   ForEachPixel(inside, [&](int x, int y) {
     if (std::isnan(inside(x, y))) return;
-    const auto is_blend = [&](glm::ivec2 axis) { return IsBlend(inside, normals, {x, y}, axis); };
+    const auto is_blend = [&](glm::ivec2 axis) {
+      return IsBlend(inside, normals, {x, y}, axis);
+    };
     const bool blend = std::ranges::any_of(kAxes, is_blend);
     if (blend) kept(x, y) = core(x, y) = kNoDepth;
     if (!IsAtRim(view.frame.color, x, y)) return;
@@ -161,7 +172,8 @@ Image<float> WithoutFlyingPixels(const View& view, const Image<Rgba>& normals) {
     rim_blends += blend ? 1 : 0;
   });
   if (rim_blends <= kMostRimBlends * rim) return inside;
-  // The layer was filtered, so all its rim is doubtful. A thin part has no more.
+  // The layer was filtered, so all its rim is doubtful. A thin part has no
+  // more.
   ForEachPixel(kept, [&](int x, int y) {
     if (!std::isnan(core(x, y))) return;
     ForEachAround(core, x, y, kFilterReach + 1, [&](int u, int v) {
@@ -179,26 +191,35 @@ bool SlopesAsNormals(const Image<float>& depth, const Image<Rgba>& normals) {
   const auto correlation = [&](glm::ivec2 axis) {
     glm::dvec3 sums(0);
     ForEachPixel(depth, [&](int x, int y) {
-      const float rise = DepthOrNone(depth, glm::ivec2(x, y) + axis * kReach) - depth(x, y);
+      const float rise =
+          DepthOrNone(depth, glm::ivec2(x, y) + axis * kReach) - depth(x, y);
       if (!(std::abs(rise) < kSteepest)) return;
-      const std::optional<float> expected = RiseByNormals(normals, {x, y}, axis);
-      if (expected) sums += glm::dvec3(rise * *expected, rise * rise, *expected * *expected);
+      const std::optional<float> expected =
+          RiseByNormals(normals, {x, y}, axis);
+      if (expected)
+        sums +=
+            glm::dvec3(rise * *expected, rise * rise, *expected * *expected);
     });
     // Where the normals show no slope, there is nothing to go by.
     return sums.z == 0 ? 1 : sums.x / std::sqrt((sums.y + 1) * sums.z);
   };
-  return std::min(correlation(kAxes[0]), correlation(kAxes[1])) > kLeastCorrelation;
+  return std::min(correlation(kAxes[0]), correlation(kAxes[1])) >
+         kLeastCorrelation;
 }
 
 // Fine detail loses some votes too, but not all over a patch.
-Image<uint8_t> FindUnevenPatches(const Image<float>& depth, const Image<Rgba>& normals) {
+Image<uint8_t> FindUnevenPatches(const Image<float>& depth,
+                                 const Image<Rgba>& normals) {
   constexpr int kPatchRadius = 6;
   Image<int> votes(depth.width(), depth.height());
   ForEachPixel(depth, [&](int x, int y) {
     if (std::isnan(depth(x, y))) return;
-    const auto [worse, better] = std::minmax({FollowAxis(depth, normals, {x, y}, kAxes[0], kDetail),
-                    FollowAxis(depth, normals, {x, y}, kAxes[1], kDetail)});
-    votes(x, y) = worse == Vote::kAgainst ? -1 : static_cast<int>(worse) + static_cast<int>(better);
+    const auto [worse, better] =
+        std::minmax({FollowAxis(depth, normals, {x, y}, kAxes[0], kDetail),
+                     FollowAxis(depth, normals, {x, y}, kAxes[1], kDetail)});
+    votes(x, y) = worse == Vote::kAgainst
+                      ? -1
+                      : static_cast<int>(worse) + static_cast<int>(better);
   });
   const Image<int> sums = BoxSums(std::move(votes), kPatchRadius);
   Image<uint8_t> uneven(depth.width(), depth.height());

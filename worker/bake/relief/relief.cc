@@ -60,11 +60,10 @@ void CutAtGround(Relief& relief) {
 
 // A faint pixel's colour may be anything, and a stretched edge would show it.
 void RepaintFaintEdge(Image<Rgba>& color) {
-  constexpr int kFaint = 64;
   constexpr int kReach = 2;
   ForEachPixel(color, [&](int x, int y) {
     const uint8_t alpha = color(x, y).a;
-    if (alpha == 0 || alpha >= kFaint) return;
+    if (alpha == 0 || IsSolid(color(x, y))) return;
     for (int reach = kReach; reach > 0; --reach) {
       ForEachAround(color, x, y, reach, [&](int u, int v) {
         const Rgba other = color(u, v);
@@ -81,7 +80,8 @@ void RaiseToOutline(View& view) {
   const Image<Rgba>& color = view.frame.color;
   std::vector<float> feet;
   ForEachPixel(color, [&](int x, int y) {
-    if (IsSolid(color(x, y)) && !(color.Contains(x, y + 1) && IsSolid(color(x, y + 1)))) {
+    if (IsSolid(color(x, y)) &&
+        !(color.Contains(x, y + 1) && IsSolid(color(x, y + 1)))) {
       feet.push_back(HeightAt(view, x, y, view.depth(x, y)));
     }
   });
@@ -93,8 +93,8 @@ void RaiseToOutline(View& view) {
 }
 
 // Normals tell depth only up to a constant. If standing the unit on its pivot
-// would put it wholly to one side of that, the pivot is in its body, and it stays
-// where its cushion would be.
+// would put it wholly to one side of that, the pivot is in its body, and it
+// stays where its cushion would be.
 float PlacingShift(const View& view, UnitKind kind) {
   constexpr double kRim = 0.05;
   if (kind == UnitKind::kFlyer) return 0;
@@ -102,9 +102,13 @@ float PlacingShift(const View& view, UnitKind kind) {
   std::vector<float> reaches;
   ForEachPixel(view.depth, [&](int x, int y) {
     if (!IsSolid(view.frame.color(x, y))) return;
-    reaches.push_back(Camera(Degrees(0), view.camera.tilt).UnitFromFrame({FromPivot(x, y, view.frame.pivot), view.depth(x, y) + standing}).y);
+    reaches.push_back(Camera(Degrees(0), view.camera.tilt)
+                          .UnitFromFrame({FromPivot(x, y, view.frame.pivot),
+                                          view.depth(x, y) + standing})
+                          .y);
   });
-  const bool covers_pivot = Quantile(reaches, kRim) < 0 && Quantile(reaches, 1 - kRim) > 0;
+  const bool covers_pivot =
+      Quantile(reaches, kRim) < 0 && Quantile(reaches, 1 - kRim) > 0;
   return covers_pivot ? standing : 0;
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <vector>
 
 #include "worker/bake/views/pixels.h"
 
@@ -31,7 +32,47 @@ int MedianColumn(const Image<Rgba>& color, int x, int y) {
   return window[kReach].second;
 }
 
+// The pixels of all the islands that cover only a few pixels' worth.
+std::vector<glm::ivec2> FindSpecks(const Image<Rgba>& color,
+                                   uint8_t least_alpha) {
+  constexpr int kMostCoverage = 8 * 255;
+  std::vector<glm::ivec2> specks;
+  Image<uint8_t> reached(color.width(), color.height());
+  std::vector<glm::ivec2> island;
+  const auto reach = [&](int x, int y) {
+    if (color(x, y).a < least_alpha || reached(x, y) != 0) return;
+    reached(x, y) = 1;
+    island.emplace_back(x, y);
+  };
+  ForEachPixel(color, [&](int x, int y) {
+    island.clear();
+    reach(x, y);
+    int64_t coverage = 0;
+    for (size_t next = 0; next < island.size(); ++next) {
+      const glm::ivec2 at = island[next];
+      coverage += color(at.x, at.y).a;
+      ForEachAround(color, at.x, at.y, 1, reach);
+    }
+    if (coverage <= kMostCoverage)
+      specks.insert(specks.end(), island.begin(), island.end());
+  });
+  return specks;
+}
+
 }  // namespace
+
+void DropSpecks(const Image<Rgba>& art, Frame& frame) {
+  constexpr uint8_t kVisible = 64;
+  const std::vector<glm::ivec2> specks = FindSpecks(frame.color, 1);
+  if (specks.empty() || !FindSpecks(art, kVisible).empty() ||
+      SolidArea(art) == 0)
+    return;
+  for (const glm::ivec2 at : specks) {
+    ForEachLayer(frame, [&](auto& layer) {
+      if (!layer.empty()) layer(at.x, at.y) = {};
+    });
+  }
+}
 
 Frame Tidied(const Frame& frame, const Image<uint8_t>& seen) {
   Frame tidy = frame;

@@ -12,6 +12,9 @@ namespace eyebake {
 // `seen` is the part of each pixel's alpha that the art drew; it always stays.
 Frame Tidied(const Frame& frame, const Image<uint8_t>& seen);
 
+// Clears the specks that stand apart, unless the `art` has such specks itself.
+void DropSpecks(const Image<Rgba>& art, Frame& frame);
+
 }  // namespace eyebake
 
 #endif  // EYEBAKE_WORKER_BAKE_RELIEF_TIDY_H_

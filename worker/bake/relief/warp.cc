@@ -102,7 +102,9 @@ class Warper {
       }
       for (int y = 0; y < out_.frame.color.height(); ++y) Resolve(x, y);
     }
-    out_.frame = Trimmed(Tidied(out_.frame, seen_));
+    Frame tidy = Tidied(out_.frame, seen_);
+    DropSpecks(art_.color, tidy);
+    out_.frame = Trimmed(tidy);
     return std::move(out_);
   }
 

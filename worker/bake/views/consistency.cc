@@ -125,7 +125,8 @@ DepthQuality JudgeDepth(std::span<const View> views) {
         if (!HasDepth(view, x, y)) continue;
         ++measured;
         if (x > 0 && x + 1 < view.depth.width()) {
-          const float bend = view.depth(x, y) - (view.depth(x - 1, y) + view.depth(x + 1, y)) / 2;
+          const float bend = view.depth(x, y) -
+                             (view.depth(x - 1, y) + view.depth(x + 1, y)) / 2;
           if (!std::isnan(bend)) bends.push_back(std::abs(bend));
         }
         if (AskAll(witnesses, view, x, y).contradicts > 0) ++contradicted;
@@ -133,7 +134,8 @@ DepthQuality JudgeDepth(std::span<const View> views) {
     }
   }
   return {.missing = (opaque - measured) / std::max(opaque, 1.0F),
-          .contradicted = contradicted / std::max(measured, 1.0F), .roughness = bends.empty() ? 0 : Quantile(bends, 0.5)};
+          .contradicted = contradicted / std::max(measured, 1.0F),
+          .roughness = bends.empty() ? 0 : Quantile(bends, 0.5)};
 }
 
 float KeepConfirmedDepth(std::span<View> views) {

@@ -172,7 +172,8 @@ void ApplyGamma(float gamma, Image<uint16_t>& depth) {
     const float bent =
         glm::mix(curve[level / kOneLevel], curve[level / kOneLevel + 1],
                  static_cast<float>(level % kOneLevel) / kOneLevel);
-    level = static_cast<uint16_t>(glm::clamp(bent + 0.5F, kClippedLow + 1.0F, kClippedHigh - 1.0F));
+    level = static_cast<uint16_t>(
+        glm::clamp(bent + 0.5F, kClippedLow + 1.0F, kClippedHigh - 1.0F));
   }
 }
 

@@ -66,7 +66,8 @@ class AnimRewriter {
     const int id = image.file.image_id;
     ASSIGN_OR_RETURN(AnimFile file, ParseAnim(result_.bytes));
     // The batches of a job table of format 1 state none.
-    if (image.file.scale == 0) image.file.scale = image.file.art_scale = file.scale;
+    if (image.file.scale == 0)
+      image.file.scale = image.file.art_scale = file.scale;
     const std::optional<int> entry = file.EntryOf(id);
     if (!entry) return InvalidArgument("it has no image {}", id);
     ASSIGN_OR_RETURN(AnimSprite sprite, AnimSprite::Open(file, *entry));

@@ -1,8 +1,8 @@
 #include "worker/export/vdb/vdb.h"
 
 #include <openvdb/io/Stream.h>
-#include <openvdb/openvdb.h>
 #include <openvdb/math/Stencils.h>
+#include <openvdb/openvdb.h>
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
@@ -81,19 +81,22 @@ class Neighbourhood {
   bool IsCrossing(int x, int y, int z) const {
     const auto around = Around(x, y, z);
     const bool inside = (*this)(x, y, z) < 0;
-    return std::ranges::any_of(around, [&](float other) { return (other < 0) != inside; });
+    return std::ranges::any_of(
+        around, [&](float other) { return (other < 0) != inside; });
   }
 
-  // The volume's band is a voxel narrower than the file's. The rest follows from
-  // the neighbours, as in fast marching.
+  // The volume's band is a voxel narrower than the file's. The rest follows
+  // from the neighbours, as in fast marching.
   float Widened(int x, int y, int z) const {
     const float own = (*this)(x, y, z);
-    if (std::abs(own) < Volume::kBand) return std::abs(own) < kLeastDistance ? kLeastDistance : own;
+    if (std::abs(own) < Volume::kBand)
+      return std::abs(own) < kLeastDistance ? kLeastDistance : own;
     const auto around = Around(x, y, z);
     const float side = std::copysign(1.0f, own);
     std::array<float, 3> nearest;
     for (size_t axis = 0; axis < 3; ++axis) {
-      nearest[axis] = std::min(side * around[2 * axis], side * around[2 * axis + 1]);
+      nearest[axis] =
+          std::min(side * around[2 * axis], side * around[2 * axis + 1]);
     }
     std::ranges::sort(nearest);
     float distance = kHalfWidth;
@@ -142,7 +145,8 @@ Block SurfaceBlock(const Model& model, openvdb::Coord origin) {
       block.surface->setValueOff(i, std::copysign(background, wide));
     } else {
       block.surface->setValueOn(i, wide * voxel);
-      if (distances.IsCrossing(at.x(), at.y(), at.z())) block.crossings.push_back(origin + at);
+      if (distances.IsCrossing(at.x(), at.y(), at.z()))
+        block.crossings.push_back(origin + at);
     }
     if (distance < 0.5f) {
       block.density->setValueOn(i, std::min(0.5f - distance, 1.0f));
@@ -201,7 +205,8 @@ std::vector<std::vector<Block>> AllBlocks(const Model& model) {
 // field is no true distance. This nudges the voxels at the surface until its
 // gradient is as near 1 as checkLevelSet asks, by the same stencil. No voxel
 // changes side.
-void Renormalize(const std::vector<openvdb::Coord>& crossings, openvdb::FloatGrid& grid) {
+void Renormalize(const std::vector<openvdb::Coord>& crossings,
+                 openvdb::FloatGrid& grid) {
   // Of the squared gradient. The check allows 0.5, and saving rounds.
   constexpr float kSlack = 0.45f;
   constexpr float kStep = 0.3f;
@@ -217,10 +222,14 @@ void Renormalize(const std::vector<openvdb::Coord>& crossings, openvdb::FloatGri
       const float squared = stencil.normSqGrad();
       if (!stencil.zeroCrossing() || std::abs(squared - 1) <= kSlack) continue;
       const float old = stencil.getCenterValue() / voxel;
-      const float distance = std::clamp(std::abs(old) + kStep * (1 - std::sqrt(squared)), kLeastDistance, Volume::kBand);
+      const float distance =
+          std::clamp(std::abs(old) + kStep * (1 - std::sqrt(squared)),
+                     kLeastDistance, Volume::kBand);
       values.setValue(at, std::copysign(distance, old) * voxel);
       for (int step = -kStencilReach; step <= kStencilReach; ++step) {
-        open.insert(open.end(), {at.offsetBy(step, 0, 0), at.offsetBy(0, step, 0), at.offsetBy(0, 0, step)});
+        open.insert(open.end(),
+                    {at.offsetBy(step, 0, 0), at.offsetBy(0, step, 0),
+                     at.offsetBy(0, 0, step)});
       }
     }
     std::ranges::sort(open, std::less());
@@ -258,7 +267,8 @@ openvdb::GridCPtrVec BuildGrids(const Model& model) {
         density->tree().addTile(1, block.origin, 1, /*active=*/true);
         continue;
       }
-      crossings.insert(crossings.end(), block.crossings.begin(), block.crossings.end());
+      crossings.insert(crossings.end(), block.crossings.begin(),
+                       block.crossings.end());
       surface->tree().addLeaf(block.surface.release());
       if (!block.density->isEmpty()) {
         density->tree().addLeaf(block.density.release());

@@ -96,7 +96,7 @@ TEST(CalibrateTest, TheAxisWinsOverAStatedPivot) {
   const CalibrationResult result = CalibrateOne(pose, {.pivot_stated = true});
   EXPECT_EQ(result.values.axis_offset, 4);
   EXPECT_THAT(result.report.notes, ElementsAre(AllOf(HasSubstr("4 px right"),
-                                                        HasSubstr("`pivot`"))));
+                                                     HasSubstr("`pivot`"))));
 }
 
 TEST(CalibrateTest, HintsAreKeptExactlyEvenIfWrong) {

@@ -10,12 +10,15 @@
 namespace eyebake {
 namespace {
 
-openvdb::FloatGrid::Ptr Surface(float voxel, const std::function<float(glm::vec3)>& distance) {
-  const Model model{Volume::FromDistance(voxel, glm::vec3(-12), glm::vec3(12), distance),
-                    [](glm::vec3, glm::vec3) { return Paint(); }};
+openvdb::FloatGrid::Ptr Surface(
+    float voxel, const std::function<float(glm::vec3)>& distance) {
+  const Model model{
+      Volume::FromDistance(voxel, glm::vec3(-12), glm::vec3(12), distance),
+      [](glm::vec3, glm::vec3) { return Paint(); }};
   std::istringstream bytes(EncodeVdb(model));
   const auto grids = openvdb::io::Stream(bytes, /*delayLoad=*/false).getGrids();
-  return openvdb::gridPtrCast<openvdb::FloatGrid>(openvdb::findGridByName(*grids, "surface"));
+  return openvdb::gridPtrCast<openvdb::FloatGrid>(
+      openvdb::findGridByName(*grids, "surface"));
 }
 
 TEST(Vdb, ABallIsALevelSetWithTrueDistancesAtAnyVoxel) {
@@ -27,7 +30,8 @@ TEST(Vdb, ABallIsALevelSetWithTrueDistancesAtAnyVoxel) {
     for (auto it = grid->cbeginValueOn(); it; ++it) {
       const openvdb::Vec3d at = grid->indexToWorld(it.getCoord());
       const float truth = ball({at.x(), at.y(), at.z()});
-      ASSERT_NEAR(*it, truth, (std::abs(truth) < 1.9 * voxel ? 0.02 : 0.5) * voxel);
+      ASSERT_NEAR(*it, truth,
+                  (std::abs(truth) < 1.9 * voxel ? 0.02 : 0.5) * voxel);
       widest = std::max(widest, *it);
     }
     EXPECT_GT(widest, 2.8 * voxel);
@@ -42,7 +46,8 @@ TEST(Vdb, SliversAndFieldsThatAreNoDistanceBecomeLevelSets) {
     const float steepness = 2 * between(random);
     const auto sponge = [&](glm::vec3 at) {
       const glm::vec3 wave = glm::sin(at * waves);
-      return std::max(steepness * (std::abs(wave.x + wave.y + wave.z) - 0.4F), glm::length(at) - 9);
+      return std::max(steepness * (std::abs(wave.x + wave.y + wave.z) - 0.4F),
+                      glm::length(at) - 9);
     };
     EXPECT_EQ(openvdb::tools::checkLevelSet(*Surface(1, sponge)), "") << round;
   }
