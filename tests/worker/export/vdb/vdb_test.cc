@@ -4,6 +4,7 @@
 #include <openvdb/io/Stream.h>
 #include <openvdb/tools/Diagnostics.h>
 
+#include <glm/trigonometric.hpp>
 #include <random>
 #include <sstream>
 
