@@ -1,12 +1,14 @@
 #include "client/fetch/fetch.h"
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "client/fetch/download.h"
 #include "client/fetch/game_folder.h"
 #include "client/fetch/report_index.h"
 #include "client/fetch/unit_folder.h"
+#include "common/names.h"
 #include "common/status.h"
 #include "common/wire/ports.h"
 #include "proto/batch.pb.h"
@@ -18,6 +20,7 @@ namespace fs = std::filesystem;
 
 // Whole folders with about as many are listed in memory, and asked for at once.
 constexpr int kFilesAtOnce = 250;
+constexpr char kKept[] = "a job failed, so its earlier bake is kept";
 
 class Fetcher {
  public:
@@ -30,6 +33,7 @@ class Fetcher {
 
   absl::StatusOr<Fetched> Run(const Manifest& manifest) && {
     RETURN_IF_ERROR(RetireMissingUnits());
+    for (const auto& [unit, source] : origin_.sources()) unlisted_.insert(unit);
     absl::Status status = manifest.ForEach(
         [this](const Manifest::File& file) { return Add(file); });
     if (status.ok()) status = DeliverAll();
@@ -38,6 +42,11 @@ class Fetcher {
     RETURN_IF_ERROR(status);
     RETURN_IF_ERROR(report.status());
     RETURN_IF_ERROR(losses_);
+    for (const std::string& unit : unlisted_) {
+      if (std::error_code ignored; IsContainedPath(unit) && fs::exists(out_.root() / unit / kUnitJson, ignored)) {
+        fetched_.warnings.push_back(fmt::format("{}: {}", unit, kKept));
+      }
+    }
     std::ranges::copy(report->objections,
                       std::back_inserter(fetched_.objections));
     if (has_report_ && report->applied)
@@ -73,9 +82,9 @@ class Fetcher {
       Update& update = waiting_.emplace_back().update;
       ASSIGN_OR_RETURN(update.before, out_.Read(file.folder));
       update.after = {file.folder, origin_.roster()};
+      unlisted_.erase(file.folder);
     }
     ++listed_;
-    has_report_ |= file.name.starts_with("report/");
     Delivery& delivery = waiting_.back();
     Update& update = delivery.update;
     update.after.files[file.name].digest = file.blob.digest.hex();
@@ -115,6 +124,7 @@ class Fetcher {
         delivery.update.after.files, [](const auto& entry) {
           return !entry.first.ends_with(port::kWarningsSuffix);
         });
+    const bool has_report = delivery.update.after.files.contains("report/art.png");
     const auto source = origin_.sources().find(part);
     ASSIGN_OR_RETURN(
         const bool is_better,
@@ -129,7 +139,7 @@ class Fetcher {
         list.push_back(fmt::format("{}: {}", part, text));
     };
     if (!is_better) {
-      tell({"a job failed, so its earlier bake is kept"}, fetched_.warnings);
+      tell({kKept}, fetched_.warnings);
       return absl::OkStatus();
     }
     ASSIGN_OR_RETURN(const UpdateResult result, Apply(delivery.update, out_));
@@ -143,6 +153,7 @@ class Fetcher {
     tell(delivery.warnings, fetched_.warnings);
     tell(delivery.notes, fetched_.notes);
     fetched_.files += static_cast<int>(files);
+    has_report_ |= has_report;
     if (is_assembled) fetched_.units.push_back(part);
     return absl::OkStatus();
   }
@@ -158,6 +169,8 @@ class Fetcher {
   std::vector<BlobRef> blobs_;
   std::vector<fs::path> paths_;
 
+  // The units of which no file has come.
+  std::set<std::string> unlisted_;
   bool has_report_ = false;
   absl::Status losses_;
   Fetched fetched_;

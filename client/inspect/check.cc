@@ -6,6 +6,7 @@
 #include <iostream>
 #include <set>
 
+#include "common/names.h"
 #include "client/import/import.h"
 #include "client/inspect/console.h"
 #include "client/inspect/contact_sheet.h"
@@ -171,10 +172,10 @@ ExitCode RunCheck(const CheckOptions& options) {
     summary.spec = *std::move(spec);
     if (!options.json) std::cout << Describe(summary) << std::endl;
     for (const std::string& warning : summary.spec.warnings) {
-      std::cerr << "warning: " << unit->name << ": " << warning << '\n';
+      std::cerr << "warning: " << unit->name << ": " << Printable(warning) << '\n';
     }
     for (const std::string& note : summary.spec.notes) {
-      std::cerr << "note: " << unit->name << ": " << note << '\n';
+      std::cerr << "note: " << unit->name << ": " << Printable(note) << '\n';
     }
     if (draws) drawn.Update(pictures.Add(unit->name, poses));
     units.push_back(std::move(summary));

@@ -4,6 +4,7 @@
 #include <iostream>
 #include <set>
 
+#include "common/names.h"
 #include "client/import/art/image_file.h"
 #include "client/import/import.h"
 #include "client/inspect/console.h"
@@ -181,7 +182,7 @@ ExitCode RunInit(const InitOptions& options) {
     draft.name = SafeName(draft.name, taken);
     std::cout << Entry(draft, roster_folder);
     for (const std::string& doubt : draft.doubts) {
-      std::cerr << "unsure: " << draft.name << ": " << doubt << '\n';
+      std::cerr << "unsure: " << Printable(draft.name + ": " + doubt) << '\n';
     }
   }
   return ReportProblems(std::move(problems));

@@ -6,6 +6,7 @@
 #include <iostream>
 #include <map>
 
+#include "common/names.h"
 #include "client/import/import.h"
 #include "client/inspect/console.h"
 #include "client/roster/paths.h"
@@ -170,7 +171,7 @@ ExitCode RunPin(const PinOptions& options) {
     const fs::path file = options.out / unit->name / "unit.json";
     if (!IsFile(file)) {
       std::cerr << "warning: " << unit->name
-                << ": not pinned, since there is no " << file.native() << '\n';
+                << ": not pinned, since there is no " << Printable(file.native()) << '\n';
       continue;
     }
     const absl::StatusOr<Lines> lines = LinesToPin(*unit, file);

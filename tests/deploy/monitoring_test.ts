@@ -171,7 +171,7 @@ test("monitoring", (t) =>
       async () => {
         assert.match(
           await run("promtool", ["check", "config", prometheus.config]),
-          /5 rules found/,
+          /6 rules found/,
         );
         await run(
           "promtool",

@@ -99,10 +99,10 @@ class ChaosTest(FarmTest):
         self.assertEqual(digests(farm.dir / "out"), expected)
         self.assertEqual(
             farm.sql("SELECT state, count(*), sum(tries) FROM jobs GROUP BY state"),
-            [("done", 28, 0)],
+            [("done", 30, 0)],
         )
         self.assertEqual(
-            farm.sql("SELECT state, n FROM node_counts WHERE n"), [("done", 28)]
+            farm.sql("SELECT state, n FROM node_counts WHERE n"), [("done", 30)]
         )
         self.assertEqual(farm.sql("SELECT * FROM leases"), [])
 

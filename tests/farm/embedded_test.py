@@ -40,7 +40,7 @@ class BakeTest(FarmTest):
         self.bake(roster)
         times = {path: path.stat().st_mtime_ns for path in self.out.rglob("*.*")}
         jobs = self.bake(roster)["jobs"]
-        self.assertEqual((jobs["done"], jobs["cached"]), (7, 7))
+        self.assertEqual((jobs["done"], jobs["cached"]), (9, 9))
         self.assertEqual(times, {path: path.stat().st_mtime_ns for path in times})
 
     def test_an_edit_reruns_its_pose_and_the_assembly(self):

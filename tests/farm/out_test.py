@@ -202,7 +202,7 @@ class StalenessTest(OutTest):
         Image.fromarray(np.tile(frame, (10, 40, 1))).save(self.art / "mast.png")
         roster = self.art / "roster.toml"
         roster.write_text(
-            '[[unit]]\nname = "mast"\ncolor = "mast.png"\nframe = [8, 690]\ndirections = 4\n'
+            '[[unit]]\nname = "mast"\ncolor = "mast.png"\nframe = [8, 690]\ndirections = 4\nlayout = "wrap"\n'
         )
         self.assertRegex(self.bake(roster, code=2).stderr, "mast: 100 poses .* atlas")
         self.assertFalse((self.farm.dir / "cache/eyebake/jobs.sqlite").exists())

@@ -160,7 +160,7 @@ std::string PoorFitWarning(const Attempt& attempt) {
           : "it has parts that are too thin or too faint to carve; try a "
             "smaller `voxel`";
   return fmt::format(
-      "the model leaves out part of the art, most likely because {}", cause);
+      "the model does not give all of the art back, most likely because {}", cause);
 }
 
 PoseResult FinishRelief(const CleanArt& art, bool forced, Plan& plan) {
@@ -193,7 +193,7 @@ absl::StatusOr<PoseResult> Finish(CleanArt art, bool forced, Attempt& attempt) {
         "`method`, or check `voxel`, `pivot` and `tilt`");
   }
   art = {};
-  if (solid.fit.missed > kMissedToWarn) {
+  if (solid.fit.missed + solid.fit.excess > kMissedToWarn) {
     plan.warnings.push_back(PoorFitWarning(attempt));
   }
   if (solid.depth == DepthUse::kNone)

@@ -165,6 +165,7 @@ class Calibrator {
     if (!hints_.tilt) {
       values_.tilt = tilt;
       report_.tilt_source = "outlines";
+      leeway_ = std::max(fit.camera.leeway, Degrees(1));
     } else if (std::abs((tilt - *hints_.tilt).value()) >
                std::max(kStatedTiltSlack, fit.camera.leeway.value())) {
       Warn(
@@ -283,7 +284,7 @@ class Calibrator {
     const bool turns = turntable_ && HasDepth(*turntable_);
     RoundCamera();
     ReadDepthCode({turns ? *turntable_ : *with_depth, turns}, hints_,
-                  {.tilt = report_.tilt_source == "outlines",
+                  {.tilt = report_.tilt_source == "outlines" ? leeway_ : Degrees(),
                    .axis = !hints_.axis_offset},
                   result_);
   }
@@ -320,6 +321,8 @@ class Calibrator {
   std::optional<Frames> turntable_;
   // The outlines that the camera was fitted to.
   std::vector<Ring> rings_;
+  // How far the tilt may be from theirs.
+  Degrees leeway_;
   CalibrationResult result_;
   Calibration& values_ = result_.values;
   CalibrationReport& report_ = result_.report;

@@ -25,6 +25,11 @@ struct Calibration {
   bool tilt_stated = false;
 };
 
+// The pixels between two 8-bit levels of depth.
+inline float LevelSize(const Calibration& calibration) {
+  return 1 / glm::abs(calibration.depth_code.value_or(DepthCode()).per_pixel);
+}
+
 // What a unit's own art or roster entry says of its tilt.
 struct TiltReading {
   std::optional<Degrees> tilt;

@@ -21,6 +21,8 @@ constexpr float kCoarsestVoxel = 16;
 // Sound depth stays well under these.
 constexpr float kMostMissing = 0.03F;
 constexpr float kMostContradicted = 0.08F;
+// Past this, in pixels, matching colours gives better depth than smoothing does.
+constexpr float kMostRoughness = 1.5F;
 // Less confirmed depth than this is what chance leaves of a meaningless layer.
 constexpr float kLeastConfirmed = 0.1F;
 
@@ -62,30 +64,6 @@ absl::StatusOr<Solid> BuildSeated(std::span<const View> views,
   return whole;
 }
 
-// Carving keeps the deepest of many readings, so noise would eat the shape
-// away.
-DepthQuality Denoise(float level_size, std::span<View> views) {
-  constexpr int kMostPasses = 3;
-  // More smoothing than this, in pixels, rounds off more than it saves.
-  constexpr float kSmooth = 0.4F;
-  // A bend of so many times the usual one is an edge.
-  constexpr float kEdge = 4;
-  // In pixels, and in levels: rounding alone gives half a level.
-  const float most_roughness = std::max(0.7F, 0.75F * level_size);
-  DepthQuality quality = JudgeDepth(views);
-  if (quality.roughness <= most_roughness) return quality;
-  const float reach = kEdge * quality.roughness;
-  for (int pass = 0; pass < kMostPasses && quality.roughness > kSmooth;
-       ++pass) {
-    for (View& view : views) {
-      if (!view.depth.empty())
-        view.depth = Smoothed(view.depth, view.depth, reach);
-    }
-    quality = JudgeDepth(views);
-  }
-  return quality;
-}
-
 // Gives the views the depth to carve with. False if there is too little of the
 // art's to use it so.
 bool SetDepth(DepthUse use, const Calibration& calibration,
@@ -96,9 +74,13 @@ bool SetDepth(DepthUse use, const Calibration& calibration,
   }
   if (use != DepthUse::kNone) {
     const StageTimer timer("check depth");
-    const DepthQuality quality = Denoise(
-        1 / std::abs(calibration.depth_code.value_or(DepthCode()).per_pixel),
-        views);
+    // Carving keeps the deepest of many readings, so noise eats the shape away.
+    const float level_size = LevelSize(calibration);
+    if (Roughness(views[0].depth) > std::max(kMostRoughness, level_size)) return false;
+    if (Denoise(level_size, views[0].depth)) {
+      for (View& view : views.subspan(1)) Denoise(level_size, view.depth);
+    }
+    const DepthQuality quality = JudgeDepth(views);
     if (use == DepthUse::kAll) {
       return quality.missing <= kMostMissing &&
              quality.contradicted <= kMostContradicted;

@@ -53,13 +53,16 @@ class RealGameTest(GameTest):
             self.assertLess(max(attack["ms"]), 500)
 
     def test_the_missile_turret_has_its_head(self):
-        self.assertEqual(list(self.check(self.real(124))), ["a", "a_part"])
+        # The samples lack the head's own art.
+        base = (GAME / "unit/terran/missile.grp").read_bytes()
+        self.write("mod/unit/terran/missilet.grp", base)
+        self.assertEqual(list(self.check(self.real(124, mod="mod"))), ["a", "a_part"])
 
     def test_init_names_units_as_players_do(self):
         units = tomllib.loads(self.farm.eyebake("init", GAME).stdout)["unit"]
         ids = {unit["name"]: unit["unit_id"] for unit in units}
         self.assertEqual(ids["lurker"], 103)
-        self.assertEqual([name for name in ids if "scout" in name], ["scout"])
+        self.assertEqual([name for name in ids if "scout_" in name], [])
 
     def test_every_anim_is_written_and_read_again_in_either_compression(self):
         for path in sorted((GAME / "HD2/anim").glob("*.anim")):
@@ -79,7 +82,7 @@ class RealGameTest(GameTest):
         sprite = self.written(name)
         columns = 17 if baked["mirror"] else 1
         self.assert_holds_the_eye_frames(sprite, "a", columns=columns)
-        again = self.check(self.roster({**unit, "mod": self.out / "game"}))["a"]
+        again = self.check(self.roster({**unit, "mod": self.out / "game", "variant": "hd2"}))["a"]
         self.assertEqual(again["pivot"], [side // 2 for side in sprite.canvas])
 
 

@@ -480,7 +480,7 @@ TEST_F(SheetsTest, ABakedShadowGoesAndBlackPaintAndRiggingStay) {
   // Half a pixel of orange, blended over the shadow.
   shaded(20, 26) = {129, 65, 0, 198};
   const Imported found = ImportPicture(shaded, "");
-  EXPECT_THAT(found.spec.warnings, ElementsAre(HasSubstr("a shadow is drawn")));
+  EXPECT_THAT(found.spec.notes, ElementsAre(HasSubstr("a shadow is drawn")));
   EXPECT_EQ(found.At(&Frame::color, 0, 10).a, 0);
   EXPECT_EQ(found.At(&Frame::color, 0, 0).a, 255);
   EXPECT_NEAR(found.At(&Frame::color, 0, 6).a, 128, 2);

@@ -305,7 +305,7 @@ class BakeTest(UserTest):
                 )
                 self.assertEqual("no camera fits" in warnings, game == "btanks")
                 shadowed = game in ("btanks", "flare", "widelands")
-                self.assertEqual("a shadow is drawn" in warnings, shadowed)
+                self.assertEqual("a shadow is drawn" in str(unit["notes"]), shadowed)
 
 
 if __name__ == "__main__":

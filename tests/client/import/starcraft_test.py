@@ -154,7 +154,7 @@ class ReadingTest(GameTest):
         self.assertIn("depth", self.check(self.unit(TANK))["a"]["layers"])
         for unit in self.check(self.unit(TANK, depth="")).values():
             self.assertNotIn("depth", unit["layers"])
-            self.assertIn("normal", unit["layers"])
+            self.assertIn("team", unit["layers"])
             self.assertEqual(unit["warnings"], [])
 
     def test_init_gives_the_players_names_and_leaves_out_unused_ids(self):

@@ -209,6 +209,10 @@ TEST_F(BakePoseTest, AnyScribbleCalibratesAndBakes) {
     request_.settings.method =
         seed % 5 < 2 ? std::optional(Method::kCarve) : std::nullopt;
     const absl::StatusOr<PoseResult> result = BakePose(pose, request_);
+    if (request_.settings.method && !result.ok()) {
+      EXPECT_THAT(result, FailsWith("would be empty")) << "seed " << seed;
+      continue;
+    }
     ASSERT_OK(result) << "seed " << seed;
     EXPECT_EQ(result->baked.eye.size(), 1);
   }

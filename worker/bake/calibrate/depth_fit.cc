@@ -276,7 +276,7 @@ std::optional<DepthFit> Descend(std::span<const Frame> frames,
     }
     const bool far = reach > kCloseReach;
     *guess +=
-        Solve(equations, {false, false, far || !free.tilt, far || !free.axis});
+        Solve(equations, {false, false, far || free.tilt == Degrees(), far || !free.axis});
   }
   const Guess& found = *guess;
   if (equations.tried == 0 ||
@@ -331,12 +331,11 @@ std::optional<DepthFit> FitGamma(std::span<const Frame> frames,
 std::optional<Calibration> FitDepth(std::span<const Frame> frames,
                                     const Calibration& start, FreeValues free) {
   // Outlines cannot be damaged as depth can, so it may only refine them.
-  constexpr double kMostTurn = 0.5;
   constexpr float kMostShift = 0.5F;
   // A curve must take away this share of the misfit.
   constexpr double kLeastGain = 0.15;
   std::optional<DepthFit> fit = Descend(frames, start, free);
-  if (!fit || std::abs((fit->camera.tilt - start.tilt).value()) > kMostTurn ||
+  if (!fit || std::abs((fit->camera.tilt - start.tilt).value()) > free.tilt.value() ||
       std::abs(fit->camera.axis_offset - start.axis_offset) > kMostShift) {
     fit = Descend(frames, start, {});
   }

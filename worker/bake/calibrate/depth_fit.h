@@ -13,7 +13,8 @@ namespace eyebake {
 
 // What depth may refine of the camera that the outlines gave.
 struct FreeValues {
-  bool tilt = false;
+  // By so much.
+  Degrees tilt;
   bool axis = false;
 };
 

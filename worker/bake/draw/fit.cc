@@ -19,30 +19,33 @@ constexpr size_t kMostViews = 9;
 struct Overlap {
   friend Overlap operator+(Overlap a, Overlap b) {
     return {a.art + b.art, a.model + b.model, a.both + b.both,
-            a.missed + b.missed};
+            a.missed + b.missed, a.excess + b.excess};
   }
 
   int64_t art = 0;
   int64_t model = 0;
   int64_t both = 0;
   int64_t missed = 0;
+  int64_t excess = 0;
 };
 
 template <typename Pixel, typename Predicate>
 Overlap Compare(const Image<Rgba>& art, const Image<Pixel>& model,
                 Predicate covers) {
-  Overlap overlap{.model = std::ranges::count_if(model.pixels(), covers)};
-  ForEachPixel(art, [&](int x, int y) {
-    if (!IsSolid(art(x, y))) return;
-    ++overlap.art;
-    if (covers(model(x, y))) {
-      ++overlap.both;
-      return;
-    }
+  const auto any_near = [](const auto& image, int x, int y, auto holds) {
     bool near = false;
-    ForEachAround(model, x, y, 1,
-                  [&](int u, int v) { near |= covers(model(u, v)); });
-    overlap.missed += !near;
+    ForEachAround(image, x, y, 1, [&](int u, int v) { near |= holds(image(u, v)); });
+    return near;
+  };
+  Overlap overlap;
+  ForEachPixel(art, [&](int x, int y) {
+    const bool in_art = IsSolid(art(x, y));
+    const bool in_model = covers(model(x, y));
+    overlap.art += in_art;
+    overlap.model += in_model;
+    overlap.both += in_art && in_model;
+    overlap.missed += in_art && !in_model && !any_near(model, x, y, covers);
+    overlap.excess += in_model && !in_art && !any_near(art, x, y, IsSolid);
   });
   return overlap;
 }
@@ -52,7 +55,7 @@ Fit FitOf(Overlap overlap) {
     return static_cast<float>(part) / static_cast<float>(whole);
   };
   return {share(overlap.both, overlap.art + overlap.model - overlap.both),
-          share(overlap.missed, overlap.art)};
+          share(overlap.missed, overlap.art), share(overlap.excess, overlap.art)};
 }
 
 }  // namespace

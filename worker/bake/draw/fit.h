@@ -16,6 +16,8 @@ struct Fit {
   // The share of the art that is more than a pixel from the model. Unlike the
   // IoU, it forgives a small sprite its rounding.
   float missed = 1;
+  // The same of the model, as a share of the art.
+  float excess = 0;
 };
 
 // Draws `skin` by the cameras of views from all round.

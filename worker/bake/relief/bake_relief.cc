@@ -52,8 +52,9 @@ std::vector<Choice> ChooseFrames(std::span<const Frame> frames,
 }
 
 Relief ReliefOf(const Frame& frame, const PoseRequest& request) {
-  return MakeRelief(PlaceView(frame, request.calibration),
-                    request.settings.kind);
+  View view = PlaceView(frame, request.calibration);
+  Denoise(LevelSize(request.calibration), view.depth);
+  return MakeRelief(std::move(view), request.settings.kind);
 }
 
 // `relief` is that of the frame numbered `made`.

@@ -37,6 +37,33 @@ Image<float> Smoothed(const Image<float>& values, const Image<float>& guide,
   return smooth;
 }
 
+float Roughness(const Image<float>& depth) {
+  constexpr int kRows = 24;
+  std::vector<float> bends;
+  for (int y = 0; y < depth.height(); y += 1 + depth.height() / kRows) {
+    for (int x = 1; x + 1 < depth.width(); ++x) {
+      const float bend = depth(x, y) - (depth(x - 1, y) + depth(x + 1, y)) / 2;
+      if (!std::isnan(bend)) bends.push_back(std::abs(bend));
+    }
+  }
+  return bends.empty() ? 0 : Quantile(bends, 0.5);
+}
+
+bool Denoise(float level_size, Image<float>& depth) {
+  constexpr int kMostPasses = 6;
+  // More smoothing than this, in pixels, rounds off more than it saves.
+  constexpr float kSmooth = 0.4F;
+  // A bend of so many times the usual one is an edge.
+  constexpr float kEdge = 4;
+  const float roughness = Roughness(depth);
+  // Rounding alone gives half a level.
+  if (roughness <= std::max(0.7F, 0.75F * level_size)) return false;
+  for (int pass = 0; pass < kMostPasses && Roughness(depth) > kSmooth; ++pass) {
+    depth = Smoothed(depth, depth, kEdge * roughness);
+  }
+  return true;
+}
+
 Image<float> RunLengths(const Image<float>& depth, glm::ivec2 step) {
   Image<float> runs(depth.width(), depth.height());
   ForEachPixelAlong(depth, step, [&](int x, int y) {

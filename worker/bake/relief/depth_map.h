@@ -23,6 +23,13 @@ float DepthOrNone(const Image<float>& depth, glm::ivec2 at);
 Image<float> Smoothed(const Image<float>& values, const Image<float>& guide,
                       float reach);
 
+// How far the usual pixel lies from between its neighbours, in pixels.
+float Roughness(const Image<float>& depth);
+
+// Smooths depth that is rougher than rounding to levels of `level_size` pixels
+// explains, short of its edges. False if it is not.
+bool Denoise(float level_size, Image<float>& depth);
+
 // How many pixels of one surface lead up to each pixel's centre along `step`.
 Image<float> RunLengths(const Image<float>& depth, glm::ivec2 step);
 

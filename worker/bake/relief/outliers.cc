@@ -4,6 +4,7 @@
 #include <cmath>
 #include <optional>
 #include <utility>
+#include <vector>
 
 #include "worker/bake/relief/depth_map.h"
 #include "worker/bake/views/pixels.h"
@@ -93,6 +94,20 @@ bool IsBlend(const Image<float>& depth, const Image<Rgba>& normals,
     return false;
   }
   return FollowAxis(depth, normals, at, axis, kLevelNoise) == Vote::kAgainst;
+}
+
+// How far the depth may stray from the normals and still be sound, by how far
+// the better half of it does.
+float UsualMisfit(const Image<float>& depth, const Image<Rgba>& normals) {
+  constexpr float kPerQuartile = 8;
+  std::vector<float> misfits;
+  ForEachPixel(depth, [&](int x, int y) {
+    const float rise = DepthOrNone(depth, {x, y + kReach}) - depth(x, y);
+    if (std::isnan(rise)) return;
+    if (const auto expected = RiseByNormals(normals, {x, y}, {0, 1})) misfits.push_back(std::abs(rise - *expected));
+  });
+  if (misfits.empty()) return kDetail;
+  return std::clamp(kPerQuartile * Quantile(misfits, 0.25), 1.0F, kDetail);
 }
 
 bool IsAtRim(const Image<Rgba>& color, int x, int y) {
@@ -211,12 +226,13 @@ bool SlopesAsNormals(const Image<float>& depth, const Image<Rgba>& normals) {
 Image<uint8_t> FindUnevenPatches(const Image<float>& depth,
                                  const Image<Rgba>& normals) {
   constexpr int kPatchRadius = 6;
+  const float noise = normals.empty() ? kDetail : UsualMisfit(depth, normals);
   Image<int> votes(depth.width(), depth.height());
   ForEachPixel(depth, [&](int x, int y) {
     if (std::isnan(depth(x, y))) return;
     const auto [worse, better] =
-        std::minmax({FollowAxis(depth, normals, {x, y}, kAxes[0], kDetail),
-                     FollowAxis(depth, normals, {x, y}, kAxes[1], kDetail)});
+        std::minmax({FollowAxis(depth, normals, {x, y}, kAxes[0], noise),
+                     FollowAxis(depth, normals, {x, y}, kAxes[1], noise)});
     votes(x, y) = worse == Vote::kAgainst
                       ? -1
                       : static_cast<int>(worse) + static_cast<int>(better);

@@ -80,8 +80,10 @@ void RaiseToOutline(View& view) {
   const Image<Rgba>& color = view.frame.color;
   std::vector<float> feet;
   ForEachPixel(color, [&](int x, int y) {
-    if (IsSolid(color(x, y)) &&
-        !(color.Contains(x, y + 1) && IsSolid(color(x, y + 1)))) {
+    const auto is_outside = [&](glm::ivec2 step) {
+      return !color.Contains(x + step.x, y + step.y) || !IsSolid(color(x + step.x, y + step.y));
+    };
+    if (IsSolid(color(x, y)) && std::ranges::any_of(kSideSteps, is_outside)) {
       feet.push_back(HeightAt(view, x, y, view.depth(x, y)));
     }
   });

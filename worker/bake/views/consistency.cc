@@ -115,7 +115,6 @@ DepthQuality JudgeDepth(std::span<const View> views) {
   float opaque = 0;
   float measured = 0;
   float contradicted = 0;
-  std::vector<float> bends;
   for (const View& view : views) {
     const std::vector<const View*> witnesses = Witnesses(views, view);
     for (int y = 0; y < view.frame.color.height(); y += stride) {
@@ -124,18 +123,12 @@ DepthQuality JudgeDepth(std::span<const View> views) {
         ++opaque;
         if (!HasDepth(view, x, y)) continue;
         ++measured;
-        if (x > 0 && x + 1 < view.depth.width()) {
-          const float bend = view.depth(x, y) -
-                             (view.depth(x - 1, y) + view.depth(x + 1, y)) / 2;
-          if (!std::isnan(bend)) bends.push_back(std::abs(bend));
-        }
         if (AskAll(witnesses, view, x, y).contradicts > 0) ++contradicted;
       }
     }
   }
   return {.missing = (opaque - measured) / std::max(opaque, 1.0F),
-          .contradicted = contradicted / std::max(measured, 1.0F),
-          .roughness = bends.empty() ? 0 : Quantile(bends, 0.5)};
+          .contradicted = contradicted / std::max(measured, 1.0F)};
 }
 
 float KeepConfirmedDepth(std::span<View> views) {

@@ -17,8 +17,6 @@ struct DepthQuality {
   float missing = 0;
   // Of the others, the share that some view contradicts.
   float contradicted = 0;
-  // How far a pixel usually lies from between its neighbours, in pixels.
-  float roughness = 0;
 };
 
 // Past this share of contradicted pixels, the rest agree by chance.

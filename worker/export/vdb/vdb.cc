@@ -203,8 +203,8 @@ std::vector<std::vector<Block>> AllBlocks(const Model& model) {
 
 // Where solids were cut by one another, or a part is thinner than a voxel, the
 // field is no true distance. This nudges the voxels at the surface until its
-// gradient is as near 1 as checkLevelSet asks, by the same stencil. No voxel
-// changes side.
+// gradient is as near 1 as checkLevelSet asks, by the same stencil. A voxel
+// changes side only as a last resort, as a lone one must.
 void Renormalize(const std::vector<openvdb::Coord>& crossings,
                  openvdb::FloatGrid& grid) {
   // Of the squared gradient. The check allows 0.5, and saving rounds.
@@ -222,10 +222,9 @@ void Renormalize(const std::vector<openvdb::Coord>& crossings,
       const float squared = stencil.normSqGrad();
       if (!stencil.zeroCrossing() || std::abs(squared - 1) <= kSlack) continue;
       const float old = stencil.getCenterValue() / voxel;
-      const float distance =
-          std::clamp(std::abs(old) + kStep * (1 - std::sqrt(squared)),
-                     kLeastDistance, Volume::kBand);
-      values.setValue(at, std::copysign(distance, old) * voxel);
+      float distance = std::min(std::abs(old) + kStep * (1 - std::sqrt(squared)), Volume::kBand);
+      if (distance < kLeastDistance) distance = std::abs(old) > 2 * kLeastDistance ? kLeastDistance : -kLeastDistance;
+      values.setValue(at, (old < 0 ? -distance : distance) * voxel);
       for (int step = -kStencilReach; step <= kStencilReach; ++step) {
         open.insert(open.end(),
                     {at.offsetBy(step, 0, 0), at.offsetBy(0, step, 0),

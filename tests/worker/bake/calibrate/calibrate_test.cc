@@ -237,7 +237,7 @@ TEST(CalibrateTest, ATurretFollowsItsHullUnlessItsOutlinesRuleThatOut) {
   EXPECT_THAT(result.report.warnings, IsEmpty());
 
   result = Calibrate({&turret, 1}, {}, {.hull = Firm(60)});
-  EXPECT_EQ(result.values.tilt, Degrees(38));
+  EXPECT_EQ(result.values.tilt, Calibrate({&turret, 1}, {}).values.tilt);
   EXPECT_THAT(result.report.warnings, ElementsAre(HasSubstr("hull's 60")));
 }
 

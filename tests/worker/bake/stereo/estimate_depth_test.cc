@@ -64,7 +64,7 @@ TEST(EstimateDepthTest, NormalsServeWherePaintIsPlain) {
 
 TEST(EstimateDepthTest, ViewsTooFarApartGetNone) {
   for (const View& view :
-       Estimated(art::DrawTurntable(Cart(), kCamera.tilt, 4))) {
+       Estimated(WithoutDepth(art::DrawTurntable(Cart(), kCamera.tilt, 4)))) {
     EXPECT_TRUE(view.depth.empty());
   }
 }
