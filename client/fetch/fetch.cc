@@ -43,7 +43,9 @@ class Fetcher {
     RETURN_IF_ERROR(report.status());
     RETURN_IF_ERROR(losses_);
     for (const std::string& unit : unlisted_) {
-      if (std::error_code ignored; IsContainedPath(unit) && fs::exists(out_.root() / unit / kUnitJson, ignored)) {
+      if (std::error_code ignored;
+          IsContainedPath(unit) &&
+          fs::exists(out_.root() / unit / kUnitJson, ignored)) {
         fetched_.warnings.push_back(fmt::format("{}: {}", unit, kKept));
       }
     }
@@ -124,7 +126,8 @@ class Fetcher {
         delivery.update.after.files, [](const auto& entry) {
           return !entry.first.ends_with(port::kWarningsSuffix);
         });
-    const bool has_report = delivery.update.after.files.contains("report/art.png");
+    const bool has_report =
+        delivery.update.after.files.contains("report/art.png");
     const auto source = origin_.sources().find(part);
     ASSIGN_OR_RETURN(
         const bool is_better,

@@ -6,7 +6,6 @@
 #include <iostream>
 #include <set>
 
-#include "common/names.h"
 #include "client/import/import.h"
 #include "client/inspect/console.h"
 #include "client/inspect/contact_sheet.h"
@@ -14,6 +13,7 @@
 #include "client/text/json.h"
 #include "client/text/text.h"
 #include "common/files.h"
+#include "common/names.h"
 #include "common/png.h"
 #include "common/status.h"
 
@@ -172,7 +172,8 @@ ExitCode RunCheck(const CheckOptions& options) {
     summary.spec = *std::move(spec);
     if (!options.json) std::cout << Describe(summary) << std::endl;
     for (const std::string& warning : summary.spec.warnings) {
-      std::cerr << "warning: " << unit->name << ": " << Printable(warning) << '\n';
+      std::cerr << "warning: " << unit->name << ": " << Printable(warning)
+                << '\n';
     }
     for (const std::string& note : summary.spec.notes) {
       std::cerr << "note: " << unit->name << ": " << Printable(note) << '\n';

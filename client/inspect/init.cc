@@ -4,7 +4,6 @@
 #include <iostream>
 #include <set>
 
-#include "common/names.h"
 #include "client/import/art/image_file.h"
 #include "client/import/import.h"
 #include "client/inspect/console.h"
@@ -14,6 +13,7 @@
 #include "client/roster/paths.h"
 #include "client/roster/toml.h"
 #include "client/text/text.h"
+#include "common/names.h"
 #include "common/status.h"
 
 namespace eyebake {

@@ -6,7 +6,6 @@
 #include <iostream>
 #include <map>
 
-#include "common/names.h"
 #include "client/import/import.h"
 #include "client/inspect/console.h"
 #include "client/roster/paths.h"
@@ -14,6 +13,7 @@
 #include "client/text/json.h"
 #include "client/text/text.h"
 #include "common/files.h"
+#include "common/names.h"
 #include "common/status.h"
 
 namespace eyebake {
@@ -171,7 +171,8 @@ ExitCode RunPin(const PinOptions& options) {
     const fs::path file = options.out / unit->name / "unit.json";
     if (!IsFile(file)) {
       std::cerr << "warning: " << unit->name
-                << ": not pinned, since there is no " << Printable(file.native()) << '\n';
+                << ": not pinned, since there is no "
+                << Printable(file.native()) << '\n';
       continue;
     }
     const absl::StatusOr<Lines> lines = LinesToPin(*unit, file);

@@ -160,7 +160,8 @@ std::string PoorFitWarning(const Attempt& attempt) {
           : "it has parts that are too thin or too faint to carve; try a "
             "smaller `voxel`";
   return fmt::format(
-      "the model does not give all of the art back, most likely because {}", cause);
+      "the model does not give all of the art back, most likely because {}",
+      cause);
 }
 
 PoseResult FinishRelief(const CleanArt& art, bool forced, Plan& plan) {

@@ -283,10 +283,11 @@ class Calibrator {
     if (with_depth == poses_.end()) return;
     const bool turns = turntable_ && HasDepth(*turntable_);
     RoundCamera();
-    ReadDepthCode({turns ? *turntable_ : *with_depth, turns}, hints_,
-                  {.tilt = report_.tilt_source == "outlines" ? leeway_ : Degrees(),
-                   .axis = !hints_.axis_offset},
-                  result_);
+    ReadDepthCode(
+        {turns ? *turntable_ : *with_depth, turns}, hints_,
+        {.tilt = report_.tilt_source == "outlines" ? leeway_ : Degrees(),
+         .axis = !hints_.axis_offset},
+        result_);
   }
 
   void CrossCheck() {

@@ -21,8 +21,6 @@ constexpr float kCoarsestVoxel = 16;
 // Sound depth stays well under these.
 constexpr float kMostMissing = 0.03F;
 constexpr float kMostContradicted = 0.08F;
-// Past this, in pixels, matching colours gives better depth than smoothing does.
-constexpr float kMostRoughness = 1.5F;
 // Less confirmed depth than this is what chance leaves of a meaningless layer.
 constexpr float kLeastConfirmed = 0.1F;
 
@@ -76,7 +74,8 @@ bool SetDepth(DepthUse use, const Calibration& calibration,
     const StageTimer timer("check depth");
     // Carving keeps the deepest of many readings, so noise eats the shape away.
     const float level_size = LevelSize(calibration);
-    if (Roughness(views[0].depth) > std::max(kMostRoughness, level_size)) return false;
+    if (Roughness(views[0].depth) > std::max(kMostRoughness, level_size))
+      return false;
     if (Denoise(level_size, views[0].depth)) {
       for (View& view : views.subspan(1)) Denoise(level_size, view.depth);
     }

@@ -82,7 +82,9 @@ class RealGameTest(GameTest):
         sprite = self.written(name)
         columns = 17 if baked["mirror"] else 1
         self.assert_holds_the_eye_frames(sprite, "a", columns=columns)
-        again = self.check(self.roster({**unit, "mod": self.out / "game", "variant": "hd2"}))["a"]
+        again = self.check(
+            self.roster({**unit, "mod": self.out / "game", "variant": "hd2"})
+        )["a"]
         self.assertEqual(again["pivot"], [side // 2 for side in sprite.canvas])
 
 

@@ -25,6 +25,8 @@ constexpr double kWantedSamples = 8000;
 constexpr int kSlopeReach = 2;
 // Of the lifted pixels, this share must land within a pixel or so.
 constexpr double kLeastLanded = 0.35;
+// Sound depth misfits less than this, mostly where one view hides it.
+constexpr double kSoundMisfit = 0.5;
 // Depth that misfits less than this is not bent.
 constexpr double kCleanMisfit = 0.25;
 // The fit closes in to this many pixels. Until then, one sample in so many will
@@ -275,8 +277,8 @@ std::optional<DepthFit> Descend(std::span<const Frame> frames,
       AddTransfer(transfer, *guess, reach, equations);
     }
     const bool far = reach > kCloseReach;
-    *guess +=
-        Solve(equations, {false, false, far || free.tilt == Degrees(), far || !free.axis});
+    *guess += Solve(equations, {false, false, far || free.tilt == Degrees(),
+                                far || !free.axis});
   }
   const Guess& found = *guess;
   if (equations.tried == 0 ||
@@ -335,7 +337,8 @@ std::optional<Calibration> FitDepth(std::span<const Frame> frames,
   // A curve must take away this share of the misfit.
   constexpr double kLeastGain = 0.15;
   std::optional<DepthFit> fit = Descend(frames, start, free);
-  if (!fit || std::abs((fit->camera.tilt - start.tilt).value()) > free.tilt.value() ||
+  if (!fit || fit->misfit > kSoundMisfit ||
+      std::abs((fit->camera.tilt - start.tilt).value()) > free.tilt.value() ||
       std::abs(fit->camera.axis_offset - start.axis_offset) > kMostShift) {
     fit = Descend(frames, start, {});
   }

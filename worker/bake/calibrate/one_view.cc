@@ -62,6 +62,8 @@ void AddScales(const Frame& frame, glm::ivec2 step,
     const float nearer =
         glm::dot(glm::vec2(normal), glm::vec2(step)) / normal.z;
     if (std::abs(nearer) < kLeastSlope * glm::length(glm::vec2(step))) return;
+    // Depth that is flat under sloping normals is a fault, and tells no scale.
+    if (frame.depth(end.x, end.y) == frame.depth(x, y)) return;
     scales.push_back((DepthLevel(frame.depth(end.x, end.y)) -
                       DepthLevel(frame.depth(x, y))) /
                      nearer);

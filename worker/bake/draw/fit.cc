@@ -34,7 +34,8 @@ Overlap Compare(const Image<Rgba>& art, const Image<Pixel>& model,
                 Predicate covers) {
   const auto any_near = [](const auto& image, int x, int y, auto holds) {
     bool near = false;
-    ForEachAround(image, x, y, 1, [&](int u, int v) { near |= holds(image(u, v)); });
+    ForEachAround(image, x, y, 1,
+                  [&](int u, int v) { near |= holds(image(u, v)); });
     return near;
   };
   Overlap overlap;
@@ -55,7 +56,8 @@ Fit FitOf(Overlap overlap) {
     return static_cast<float>(part) / static_cast<float>(whole);
   };
   return {share(overlap.both, overlap.art + overlap.model - overlap.both),
-          share(overlap.missed, overlap.art), share(overlap.excess, overlap.art)};
+          share(overlap.missed, overlap.art),
+          share(overlap.excess, overlap.art)};
 }
 
 }  // namespace

@@ -52,9 +52,8 @@ std::vector<Choice> ChooseFrames(std::span<const Frame> frames,
 }
 
 Relief ReliefOf(const Frame& frame, const PoseRequest& request) {
-  View view = PlaceView(frame, request.calibration);
-  Denoise(LevelSize(request.calibration), view.depth);
-  return MakeRelief(std::move(view), request.settings.kind);
+  return MakeRelief(PlaceView(frame, request.calibration),
+                    request.settings.kind);
 }
 
 // `relief` is that of the frame numbered `made`.

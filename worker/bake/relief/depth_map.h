@@ -26,6 +26,9 @@ Image<float> Smoothed(const Image<float>& values, const Image<float>& guide,
 // How far the usual pixel lies from between its neighbours, in pixels.
 float Roughness(const Image<float>& depth);
 
+// Past this, other evidence gives a better surface than smoothing does.
+inline constexpr float kMostRoughness = 1.5F;
+
 // Smooths depth that is rougher than rounding to levels of `level_size` pixels
 // explains, short of its edges. False if it is not.
 bool Denoise(float level_size, Image<float>& depth);

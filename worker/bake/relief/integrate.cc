@@ -17,8 +17,6 @@ constexpr int kRounds = 10;
 constexpr float kLeastFacing = 0.05F;
 // Misfits well past this many pixels a pixel are steps between surfaces.
 constexpr double kStep = 0.3;
-// Beside an equation's 1: a guess only fixes what nothing else does.
-constexpr double kGuessWeight = 1e-7;
 constexpr double kBoundWeight = 0.1;
 // A bound is no measurement, so it takes a larger misfit to make it a step.
 constexpr double kBoundSlack = 3;
@@ -38,6 +36,7 @@ class Integrator {
   Integrator(const DepthPrior& prior, Image<float>& depth, int stride)
       : guess_(prior.guess),
         side_(prior.side),
+        guess_weight_(prior.weight),
         depth_(depth),
         stride_(stride),
         numbers_(depth.width(), depth.height(), -1) {
@@ -113,7 +112,7 @@ class Integrator {
       const glm::ivec2 at = unknowns_[i];
       const double guess = guess_(at.x, at.y);
       const bool trespasses = (Depth(at) - guess) * int{side_(at.x, at.y)} < 0;
-      const double weight = trespasses ? kBoundWeight : kGuessWeight;
+      const double weight = trespasses ? kBoundWeight : guess_weight_;
       entries.emplace_back(i, i, weight);
       pull[i] = weight * guess;
     }
@@ -152,6 +151,7 @@ class Integrator {
 
   const Image<float>& guess_;
   const Image<DepthPrior::Side>& side_;
+  const double guess_weight_;
   Image<float>& depth_;
   const int stride_;
   // Each unknown pixel's place in `unknowns_`, and -1 for the others.

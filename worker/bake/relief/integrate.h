@@ -13,10 +13,13 @@ namespace eyebake {
 struct DepthPrior {
   enum Side : int8_t { kNearer = -1, kEither = 0, kFarther = 1 };
 
-  // NaN outside the unit. It only places the parts that touch no depth.
+  // NaN outside the unit. By default it only places the parts that touch no
+  // depth.
   Image<float> guess;
   // Where each pixel must lie from its guess.
   Image<Side> side;
+  // Of the guess, beside a normal's 1.
+  double weight = 1e-7;
 };
 
 // Fills in `depth` wherever it is NaN and the guess is not, so that it slopes

@@ -22,6 +22,8 @@ namespace {
 constexpr float kFewUneven = 0.1F;
 constexpr float kFewHoles = 0.02F;
 constexpr float kLeastKept = 0.15F;
+// With more, the faults that go unfound cost more than the rest gives.
+constexpr float kMostUneven = 0.3F;
 
 // Spreads depth to the covered pixels that have none, ring by ring. It crosses
 // clear pixels too, to reach parts that stand apart.
@@ -100,10 +102,27 @@ void LevelHairs(const Image<float>& known, Image<float>& depth) {
   });
 }
 
+// The normals give the detail, and the noisy depth the large shapes.
+void FuseWithNormals(const Image<Rgba>& normals, View& view) {
+  constexpr double kDepthWeight = 0.01;
+  const Image<Rgba>& color = view.frame.color;
+  DepthPrior prior{view.depth, {color.width(), color.height()}, kDepthWeight};
+  FillHoles(color, prior.guess);
+  std::ranges::fill(view.depth.pixels(), kNoDepth);
+  IntegrateNormals(normals, prior, view.depth);
+  FillHoles(color, view.depth);
+}
+
 // Nothing if too little of the depth is of use.
 std::optional<DepthBasis> MendLayer(const Image<Rgba>& normals, View& view) {
   if (!normals.empty() && !SlopesAsNormals(view.depth, normals))
     return std::nullopt;
+  const bool is_noisy = Roughness(view.depth) > kMostRoughness;
+  Denoise(/*level_size=*/1, view.depth);
+  if (is_noisy && !normals.empty()) {
+    FuseWithNormals(normals, view);
+    return DepthBasis::kMended;
+  }
   const Image<Rgba>& color = view.frame.color;
   const Image<uint8_t> uneven = FindUnevenPatches(view.depth, normals);
   const auto lacks = [](const Image<float>& depth) {
@@ -113,6 +132,7 @@ std::optional<DepthBasis> MendLayer(const Image<Rgba>& normals, View& view) {
   const float lost = ShareOf(color, [&](int x, int y) {
     return lacks(view.depth)(x, y) || uneven(x, y) != 0;
   });
+  if (!normals.empty() && lost - missing > kMostUneven) return std::nullopt;
   Image<float> known = WithoutFlyingPixels(view, normals);
   if (lost - missing > kFewUneven) {
     ForEachPixel(known, [&](int x, int y) {

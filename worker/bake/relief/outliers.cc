@@ -104,10 +104,20 @@ float UsualMisfit(const Image<float>& depth, const Image<Rgba>& normals) {
   ForEachPixel(depth, [&](int x, int y) {
     const float rise = DepthOrNone(depth, {x, y + kReach}) - depth(x, y);
     if (std::isnan(rise)) return;
-    if (const auto expected = RiseByNormals(normals, {x, y}, {0, 1})) misfits.push_back(std::abs(rise - *expected));
+    if (const auto expected = RiseByNormals(normals, {x, y}, {0, 1}))
+      misfits.push_back(std::abs(rise - *expected));
   });
   if (misfits.empty()) return kDetail;
-  return std::clamp(kPerQuartile * Quantile(misfits, 0.25), 1.0F, kDetail);
+  return std::clamp(kPerQuartile * Quantile(misfits, 0.25), kLevelNoise,
+                    kDetail);
+}
+
+bool IsFlatUnderASlope(const Image<float>& depth, const Image<Rgba>& normals,
+                       glm::ivec2 at, glm::ivec2 axis) {
+  for (int i = 1; i <= kReach; ++i) {
+    if (DepthOrNone(depth, at + axis * i) != depth(at.x, at.y)) return false;
+  }
+  return std::abs(RiseByNormals(normals, at, axis).value_or(0)) > kLevelNoise;
 }
 
 bool IsAtRim(const Image<Rgba>& color, int x, int y) {
@@ -205,18 +215,19 @@ bool SlopesAsNormals(const Image<float>& depth, const Image<Rgba>& normals) {
   constexpr float kSteepest = 3 * kReach;
   const auto correlation = [&](glm::ivec2 axis) {
     glm::dvec3 sums(0);
+    double count = 0;
     ForEachPixel(depth, [&](int x, int y) {
       const float rise =
           DepthOrNone(depth, glm::ivec2(x, y) + axis * kReach) - depth(x, y);
       if (!(std::abs(rise) < kSteepest)) return;
       const std::optional<float> expected =
           RiseByNormals(normals, {x, y}, axis);
-      if (expected)
-        sums +=
-            glm::dvec3(rise * *expected, rise * rise, *expected * *expected);
+      if (!expected) return;
+      ++count;
+      sums += glm::dvec3(rise * *expected, rise * rise, *expected * *expected);
     });
-    // Where the normals show no slope, there is nothing to go by.
-    return sums.z == 0 ? 1 : sums.x / std::sqrt((sums.y + 1) * sums.z);
+    // Where the normals show under a pixel of rise, there is nothing to go by.
+    return sums.z <= count ? 1 : sums.x / std::sqrt((sums.y + 1) * sums.z);
   };
   return std::min(correlation(kAxes[0]), correlation(kAxes[1])) >
          kLeastCorrelation;
@@ -239,7 +250,19 @@ Image<uint8_t> FindUnevenPatches(const Image<float>& depth,
   });
   const Image<int> sums = BoxSums(std::move(votes), kPatchRadius);
   Image<uint8_t> uneven(depth.width(), depth.height());
-  ForEachPixel(depth, [&](int x, int y) { uneven(x, y) = sums(x, y) < 0; });
+  ForEachPixel(depth, [&](int x, int y) {
+    if (std::isnan(depth(x, y))) return;
+    // A patch's edge is outvoted by what lies beside it.
+    if (sums(x, y) < 0)
+      ForEachAround(uneven, x, y, kReach / 2,
+                    [&](int u, int v) { uneven(u, v) = 1; });
+    for (const glm::ivec2 axis : kAxes) {
+      if (normals.empty() || !IsFlatUnderASlope(depth, normals, {x, y}, axis))
+        continue;
+      for (int i = 0; i <= kReach; ++i)
+        uneven(x + i * axis.x, y + i * axis.y) = 1;
+    }
+  });
   return uneven;
 }
 

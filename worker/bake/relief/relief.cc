@@ -81,7 +81,8 @@ void RaiseToOutline(View& view) {
   std::vector<float> feet;
   ForEachPixel(color, [&](int x, int y) {
     const auto is_outside = [&](glm::ivec2 step) {
-      return !color.Contains(x + step.x, y + step.y) || !IsSolid(color(x + step.x, y + step.y));
+      return !color.Contains(x + step.x, y + step.y) ||
+             !IsSolid(color(x + step.x, y + step.y));
     };
     if (IsSolid(color(x, y)) && std::ranges::any_of(kSideSteps, is_outside)) {
       feet.push_back(HeightAt(view, x, y, view.depth(x, y)));

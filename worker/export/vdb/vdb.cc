@@ -1,18 +1,18 @@
 #include "worker/export/vdb/vdb.h"
 
 #include <openvdb/io/Stream.h>
-#include <openvdb/math/Stencils.h>
 #include <openvdb/openvdb.h>
 #include <tbb/parallel_for.h>
 
-#include <algorithm>
 #include <array>
 #include <memory>
+#include <optional>
 #include <sstream>
 #include <vector>
 
 #include "common/digest.h"
 #include "common/stopwatch.h"
+#include "worker/export/vdb/level_set.h"
 
 namespace eyebake {
 namespace {
@@ -21,10 +21,6 @@ using FloatLeaf = openvdb::FloatTree::LeafNodeType;
 using ColorLeaf = openvdb::Vec3STree::LeafNodeType;
 
 constexpr int kSide = FloatLeaf::DIM;
-// OpenVDB's tools need a band this wide to each side, in voxels.
-constexpr float kHalfWidth = 3;
-// A distance of 0 would be inside to some of them and outside to others.
-constexpr float kLeastDistance = 1e-3f;
 // Every voxel that the surface passes through is this near it, in voxels.
 constexpr float kColorBand = 0.9f;
 
@@ -50,7 +46,6 @@ struct Block {
   std::unique_ptr<FloatLeaf> surface;
   std::unique_ptr<FloatLeaf> density;
   std::unique_ptr<ColorLeaf> color;
-  // The voxels that have a neighbour across the surface.
   std::vector<openvdb::Coord> crossings;
 };
 
@@ -78,61 +73,35 @@ class Neighbourhood {
     return slope == glm::vec3(0) ? glm::vec3(0, 0, 1) : glm::normalize(slope);
   }
 
-  bool IsCrossing(int x, int y, int z) const {
-    const auto around = Around(x, y, z);
-    const bool inside = (*this)(x, y, z) < 0;
-    return std::ranges::any_of(
-        around, [&](float other) { return (other < 0) != inside; });
-  }
-
-  // The volume's band is a voxel narrower than the file's. The rest follows
-  // from the neighbours, as in fast marching.
-  float Widened(int x, int y, int z) const {
+  // If a neighbour lies across the surface, the true distance to that (after
+  // Russo and Smereka, 2000). The volume's gradient need not be 1.
+  std::optional<float> ToSurface(int x, int y, int z) const {
     const float own = (*this)(x, y, z);
-    if (std::abs(own) < Volume::kBand)
-      return std::abs(own) < kLeastDistance ? kLeastDistance : own;
-    const auto around = Around(x, y, z);
-    const float side = std::copysign(1.0f, own);
-    std::array<float, 3> nearest;
-    for (size_t axis = 0; axis < 3; ++axis) {
-      nearest[axis] =
-          std::min(side * around[2 * axis], side * around[2 * axis + 1]);
+    const auto crosses = [own](float other) {
+      return (other < 0) != (own < 0);
+    };
+    bool any = false;
+    glm::vec3 slope;
+    for (int axis = 0; axis < 3; ++axis) {
+      const float back =
+          (*this)(x - (axis == 0), y - (axis == 1), z - (axis == 2));
+      const float ahead =
+          (*this)(x + (axis == 0), y + (axis == 1), z + (axis == 2));
+      any |= crosses(back) || crosses(ahead);
+      slope[axis] = std::max({std::abs(ahead - back) / 2,
+                              crosses(back) ? std::abs(back - own) : 0,
+                              crosses(ahead) ? std::abs(ahead - own) : 0});
     }
-    std::ranges::sort(nearest);
-    float distance = kHalfWidth;
-    float count = 0;
-    float sum = 0;
-    float squares = 0;
-    for (const float next : nearest) {
-      if (next >= std::min(distance, Volume::kBand)) break;
-      ++count;
-      sum += next;
-      squares += next * next;
-      distance = (sum + std::sqrt(sum * sum - count * (squares - 1))) / count;
-    }
-    return side * std::max(distance, Volume::kBand);
+    return any ? std::optional(own / glm::length(slope)) : std::nullopt;
   }
 
  private:
-  std::array<float, 6> Around(int x, int y, int z) const {
-    const Neighbourhood& at = *this;
-    return {at(x - 1, y, z), at(x + 1, y, z), at(x, y - 1, z),
-            at(x, y + 1, z), at(x, y, z - 1), at(x, y, z + 1)};
-  }
-
   float distances_[kSide + 2][kSide + 2][kSide + 2];
 };
 
-// Rounded up to what a half float holds, since it is saved as one.
-float Background(float voxel) {
-  openvdb::math::half width(kHalfWidth * voxel);
-  if (width < double{kHalfWidth} * voxel) width.setBits(width.bits() + 1);
-  return width;
-}
-
 Block SurfaceBlock(const Model& model, openvdb::Coord origin) {
   const float voxel = model.volume.voxel();
-  const float background = Background(voxel);
+  const float background = LevelSetBackground(voxel);
   const Neighbourhood distances(model.volume, origin);
   Block block{origin, std::make_unique<FloatLeaf>(origin),
               std::make_unique<FloatLeaf>(origin, 0.0f),
@@ -140,13 +109,11 @@ Block SurfaceBlock(const Model& model, openvdb::Coord origin) {
   for (openvdb::Index i = 0; i < FloatLeaf::SIZE; ++i) {
     const openvdb::Coord at = FloatLeaf::offsetToLocalCoord(i);
     const float distance = distances(at.x(), at.y(), at.z());
-    const float wide = distances.Widened(at.x(), at.y(), at.z());
-    if (std::abs(wide) >= kHalfWidth) {
-      block.surface->setValueOff(i, std::copysign(background, wide));
+    if (const auto near = distances.ToSurface(at.x(), at.y(), at.z())) {
+      block.surface->setValueOn(i, *near * voxel);
+      block.crossings.push_back(origin + at);
     } else {
-      block.surface->setValueOn(i, wide * voxel);
-      if (distances.IsCrossing(at.x(), at.y(), at.z()))
-        block.crossings.push_back(origin + at);
+      block.surface->setValueOff(i, distance < 0 ? -background : background);
     }
     if (distance < 0.5f) {
       block.density->setValueOn(i, std::min(0.5f - distance, 1.0f));
@@ -170,11 +137,11 @@ std::vector<Block> BlockStack(const Model& model, int x, int y,
   const Volume& volume = model.volume;
   std::vector<bool> in_band((volume.high().z - low.z) / kSide + 1);
   const auto mark = [&](int z, std::span<const float> run) {
-    const int last = (z + static_cast<int>(run.size()) - low.z) / kSide;
-    for (int i = (z - 1 - low.z) / kSide; i <= last; ++i) in_band[i] = true;
+    const int last = (z + static_cast<int>(run.size()) - 1 - low.z) / kSide;
+    for (int i = (z - low.z) / kSide; i <= last; ++i) in_band[i] = true;
   };
-  for (int i = -1; i <= kSide; ++i) {
-    for (int j = -1; j <= kSide; ++j) volume.ForEachRun(x + i, y + j, mark);
+  for (int i = 0; i < kSide * kSide; ++i) {
+    volume.ForEachRun(x + i / kSide, y + i % kSide, mark);
   }
   std::vector<Block> stack;
   for (int i = 0; i < std::ssize(in_band); ++i) {
@@ -190,8 +157,8 @@ std::vector<Block> BlockStack(const Model& model, int x, int y,
 
 std::vector<std::vector<Block>> AllBlocks(const Model& model) {
   if (model.volume.empty()) return {};
-  const glm::ivec3 low = (model.volume.low() - 1) & ~(kSide - 1);
-  const glm::ivec3 count = (model.volume.high() - low + kSide) / kSide;
+  const glm::ivec3 low = model.volume.low() & ~(kSide - 1);
+  const glm::ivec3 count = (model.volume.high() - low + kSide - 1) / kSide;
   std::vector<std::vector<Block>> stacks(static_cast<size_t>(count.x) *
                                          count.y);
   tbb::parallel_for(0, count.x * count.y, [&](int i) {
@@ -199,41 +166,6 @@ std::vector<std::vector<Block>> AllBlocks(const Model& model) {
                            low.y + i % count.y * kSide, low);
   });
   return stacks;
-}
-
-// Where solids were cut by one another, or a part is thinner than a voxel, the
-// field is no true distance. This nudges the voxels at the surface until its
-// gradient is as near 1 as checkLevelSet asks, by the same stencil. A voxel
-// changes side only as a last resort, as a lone one must.
-void Renormalize(const std::vector<openvdb::Coord>& crossings,
-                 openvdb::FloatGrid& grid) {
-  // Of the squared gradient. The check allows 0.5, and saving rounds.
-  constexpr float kSlack = 0.45f;
-  constexpr float kStep = 0.3f;
-  constexpr int kMostRounds = 200;
-  constexpr int kStencilReach = 3;
-  const auto voxel = static_cast<float>(grid.voxelSize()[0]);
-  openvdb::math::WenoStencil<openvdb::FloatGrid> stencil(grid);
-  auto values = grid.getAccessor();
-  std::vector<openvdb::Coord> open = crossings;
-  for (int round = 0; round < kMostRounds && !open.empty(); ++round) {
-    for (const openvdb::Coord at : std::exchange(open, {})) {
-      stencil.moveTo(at);
-      const float squared = stencil.normSqGrad();
-      if (!stencil.zeroCrossing() || std::abs(squared - 1) <= kSlack) continue;
-      const float old = stencil.getCenterValue() / voxel;
-      float distance = std::min(std::abs(old) + kStep * (1 - std::sqrt(squared)), Volume::kBand);
-      if (distance < kLeastDistance) distance = std::abs(old) > 2 * kLeastDistance ? kLeastDistance : -kLeastDistance;
-      values.setValue(at, (old < 0 ? -distance : distance) * voxel);
-      for (int step = -kStencilReach; step <= kStencilReach; ++step) {
-        open.insert(open.end(),
-                    {at.offsetBy(step, 0, 0), at.offsetBy(0, step, 0),
-                     at.offsetBy(0, 0, step)});
-      }
-    }
-    std::ranges::sort(open, std::less());
-    open.erase(std::unique(open.begin(), open.end()), open.end());
-  }
 }
 
 template <typename Grid>
@@ -251,7 +183,7 @@ typename Grid::Ptr NewGrid(const char* name,
 
 openvdb::GridCPtrVec BuildGrids(const Model& model) {
   const float voxel = model.volume.voxel();
-  const float outside = Background(voxel);
+  const float outside = LevelSetBackground(voxel);
   const auto surface = NewGrid<openvdb::FloatGrid>(
       "surface", outside, openvdb::GRID_LEVEL_SET, voxel);
   const auto density = NewGrid<openvdb::FloatGrid>(
@@ -275,7 +207,7 @@ openvdb::GridCPtrVec BuildGrids(const Model& model) {
       if (!block.color->isEmpty()) color->tree().addLeaf(block.color.release());
     }
   }
-  Renormalize(crossings, *surface);
+  CompleteLevelSet(std::move(crossings), *surface);
   return {density, surface, color};
 }
 

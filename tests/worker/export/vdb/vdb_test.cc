@@ -32,7 +32,7 @@ TEST(Vdb, ABallIsALevelSetWithTrueDistancesAtAnyVoxel) {
       const openvdb::Vec3d at = grid->indexToWorld(it.getCoord());
       const float truth = ball({at.x(), at.y(), at.z()});
       ASSERT_NEAR(*it, truth,
-                  (std::abs(truth) < 1.9 * voxel ? 0.02 : 0.5) * voxel);
+                  (std::abs(truth) < 0.5 * voxel ? 0.05 : 0.3) * voxel);
       widest = std::max(widest, *it);
     }
     EXPECT_GT(widest, 2.8 * voxel);

@@ -1,0 +1,214 @@
+#include "worker/export/vdb/level_set.h"
+
+#include <openvdb/math/FiniteDifference.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <utility>
+
+namespace eyebake {
+namespace {
+
+using openvdb::Coord;
+
+// In voxels.
+constexpr float kHalfWidth = 3;
+// A distance of 0 would be inside to some tools and outside to others.
+constexpr float kLeastDistance = 1e-3F;
+
+// What the check's fifth-order differences read: a voxel, and then those at -3
+// to 3 along each axis.
+constexpr int kStencilSize = 19;
+using Stencil = std::array<float, kStencilSize>;
+constexpr std::array kBeside = {3, 4, 9, 10, 15, 16};
+
+constexpr auto kOffsets = [] {
+  std::array<std::array<int, 3>, kStencilSize> offsets{};
+  for (int i = 0; i + 1 < kStencilSize; ++i)
+    offsets[i + 1][i / 6] = i % 6 < 3 ? i % 6 - 3 : i % 6 - 2;
+  return offsets;
+}();
+
+Coord OffsetOf(int index) { return Coord(kOffsets[index].data()); }
+
+// The grid, in voxels.
+class Field {
+ public:
+  explicit Field(openvdb::FloatGrid& grid)
+      : values_(grid.tree()), voxel_(static_cast<float>(grid.voxelSize()[0])) {}
+
+  float Get(Coord at) const { return values_.getValue(at) * per_voxel_; }
+  bool InBand(Coord at) const { return values_.isValueOn(at); }
+  // Rounded as it will be saved.
+  void Set(Coord at, float value) {
+    if (std::abs(value) < kLeastDistance)
+      value = value < 0 ? -kLeastDistance : kLeastDistance;
+    values_.setValue(at, openvdb::math::half(voxel_ * value));
+  }
+
+  // Solves |gradient| = 1 for a voxel from its neighbours, as fast marching
+  // does.
+  float Extend(Coord at) const {
+    std::array<float, 3> nearest;
+    for (size_t axis = 0; axis < 3; ++axis) {
+      nearest[axis] =
+          std::min(std::abs(Get(at + OffsetOf(kBeside[2 * axis]))),
+                   std::abs(Get(at + OffsetOf(kBeside[2 * axis + 1]))));
+    }
+    std::ranges::sort(nearest);
+    float distance = 2 * kHalfWidth;
+    float count = 0;
+    float sum = 0;
+    float squares = 0;
+    for (const float next : nearest) {
+      if (next >= distance) break;
+      ++count;
+      sum += next;
+      squares += next * next;
+      distance = (sum + std::sqrt(sum * sum - count * (squares - 1))) / count;
+    }
+    return distance;
+  }
+
+  Stencil Around(Coord at) const {
+    Stencil stencil;
+#pragma GCC unroll 19
+    for (int i = 0; i < kStencilSize; ++i) stencil[i] = Get(at + OffsetOf(i));
+    return stencil;
+  }
+
+  // As WenoStencil::normSqGrad has it, but for values that are only tried.
+  float Gradient(const Stencil& stencil) const {
+    openvdb::Vec3s back;
+    openvdb::Vec3s ahead;
+    for (int axis = 0; axis < 3; ++axis) {
+      const float* v = &stencil[1 + 6 * axis];
+      const float steps[] = {v[1] - v[0],       v[2] - v[1], stencil[0] - v[2],
+                             v[3] - stencil[0], v[4] - v[3], v[5] - v[4]};
+      back[axis] = openvdb::math::WENO5(steps[0], steps[1], steps[2], steps[3],
+                                        steps[4], 1);
+      ahead[axis] = openvdb::math::WENO5(steps[5], steps[4], steps[3], steps[2],
+                                         steps[1], 1);
+    }
+    return std::sqrt(
+        openvdb::math::GodunovsNormSqrd(stencil[0] > 0, back, ahead));
+  }
+
+ private:
+  openvdb::tree::ValueAccessor<openvdb::FloatTree, /*IsSafe=*/false> values_;
+  const float voxel_;
+  const float per_voxel_ = 1 / voxel_;
+};
+
+void Widen(std::vector<Coord> layer, Field& field) {
+  while (!layer.empty()) {
+    for (const Coord inner : std::exchange(layer, {})) {
+      for (const int side : kBeside) {
+        const Coord at = inner + OffsetOf(side);
+        if (field.InBand(at)) continue;
+        const float distance = field.Extend(at);
+        if (distance >= kHalfWidth) continue;
+        field.Set(at, std::copysign(distance, field.Get(at)));
+        layer.push_back(at);
+      }
+    }
+    // Now that the voxels beside them are known too.
+    for (const Coord at : layer)
+      field.Set(at, std::copysign(field.Extend(at), field.Get(at)));
+  }
+}
+
+// The check wants the squared gradient within 0.5 of 1 at every crossing.
+bool Passes(const Stencil& stencil, float gradient) {
+  constexpr float kSlack = 0.495F;
+  return std::abs(gradient * gradient - 1) <= kSlack ||
+         std::ranges::none_of(kBeside, [&](int side) {
+           return (stencil[side] < 0) != (stencil[0] < 0);
+         });
+}
+
+// The least change to a voxel and its six neighbours that brings its gradient
+// into range (a step of Kaczmarz's method).
+void Project(Coord at, const Stencil& stencil, float gradient, int round,
+             Field& field) {
+  constexpr int kRoundsOnOneSide = 8;
+  const bool may_cross = round >= kRoundsOnOneSide;
+  constexpr float kNudge = 0.02F;
+  constexpr float kMostStep = 0.5F;
+  // An aim that varies breaks the cycles that two voxels can fall into.
+  const float aim = 0.15F - 0.05F * static_cast<float>(round % 4);
+  const float error = 1 + std::copysign(aim, gradient - 1) - gradient;
+  // By how much the gradient grows as each moves away from the surface.
+  Stencil rates{};
+  float norm = 1e-3F;
+  for (const int i : {0, 3, 4, 9, 10, 15, 16}) {
+    Stencil nudged = stencil;
+    nudged[i] += std::copysign(kNudge, stencil[i]);
+    rates[i] = (field.Gradient(nudged) - gradient) / kNudge;
+    if (!may_cross && rates[i] * error < 0 &&
+        std::abs(stencil[i]) < 2 * kLeastDistance)
+      rates[i] = 0;
+    norm += rates[i] * rates[i];
+  }
+  for (int i = 0; i < kStencilSize; ++i) {
+    if (rates[i] == 0) continue;
+    const float distance =
+        std::abs(stencil[i]) +
+        std::clamp(error * rates[i] / norm, -kMostStep, kMostStep);
+    field.Set(at + OffsetOf(i),
+              std::copysign(1.0F, stencil[i]) *
+                  std::clamp(distance, may_cross ? -kMostStep : kLeastDistance,
+                             kHalfWidth - kNudge));
+  }
+}
+
+// At creases, and where a part is about a voxel thin, even a true distance
+// fails the check. Voxels change side only where nothing else has helped.
+void Renormalize(std::vector<Coord> open, Field& field) {
+  constexpr int kMostRounds = 1000;
+  for (int round = 0; round < kMostRounds && !open.empty(); ++round) {
+    std::vector<Coord> touched;
+    for (const Coord at : open) {
+      const Stencil stencil = field.Around(at);
+      const float gradient = field.Gradient(stencil);
+      if (Passes(stencil, gradient)) continue;
+      Project(at, stencil, gradient, round, field);
+      touched.push_back(at);
+      for (const int side : kBeside) touched.push_back(at + OffsetOf(side));
+    }
+    open.clear();
+    openvdb::MaskTree seen;
+    openvdb::tree::ValueAccessor<openvdb::MaskTree, false> is_seen(seen);
+    for (const Coord at : touched) {
+      for (int i = 0; i < kStencilSize; ++i)
+        is_seen.setValueOn(at + OffsetOf(i));
+    }
+    for (auto it = seen.cbeginValueOn(); it; ++it) {
+      const Coord at = it.getCoord();
+      const bool inside = field.Get(at) < 0;
+      if (std::ranges::any_of(kBeside, [&](int side) {
+            return (field.Get(at + OffsetOf(side)) < 0) != inside;
+          })) {
+        open.push_back(at);
+      }
+    }
+  }
+}
+
+}  // namespace
+
+float LevelSetBackground(float voxel) {
+  openvdb::math::half width(kHalfWidth * voxel);
+  if (width < double{kHalfWidth} * voxel) width.setBits(width.bits() + 1);
+  return width;
+}
+
+void CompleteLevelSet(std::vector<Coord> crossings, openvdb::FloatGrid& grid) {
+  Field field(grid);
+  for (const Coord at : crossings) field.Set(at, field.Get(at));
+  Widen(crossings, field);
+  Renormalize(std::move(crossings), field);
+}
+
+}  // namespace eyebake
