@@ -333,19 +333,26 @@ std::optional<DepthFit> FitGamma(std::span<const Frame> frames,
 std::optional<Calibration> FitDepth(std::span<const Frame> frames,
                                     const Calibration& start, FreeValues free) {
   // Outlines cannot be damaged as depth can, so it may only refine them.
+  constexpr Degrees kSameTilt(0.25);
   constexpr float kMostShift = 0.5F;
   // A curve must take away this share of the misfit.
   constexpr double kLeastGain = 0.15;
   std::optional<DepthFit> fit = Descend(frames, start, free);
-  if (!fit || fit->misfit > kSoundMisfit ||
-      std::abs((fit->camera.tilt - start.tilt).value()) > free.tilt.value() ||
-      std::abs(fit->camera.axis_offset - start.axis_offset) > kMostShift) {
-    fit = Descend(frames, start, {});
-  }
-  if (!fit || fit->misfit > kCleanMisfit) {
-    const std::optional<DepthFit> curved = FitGamma(frames, start, fit);
-    if (curved && (!fit || curved->misfit < (1 - kLeastGain) * fit->misfit))
-      fit = curved;
+  const auto is_within = [&](Degrees leeway) {
+    return fit &&
+           std::abs((fit->camera.tilt - start.tilt).value()) <=
+               leeway.value() &&
+           std::abs(fit->camera.axis_offset - start.axis_offset) <= kMostShift;
+  };
+  if (is_within(kSameTilt) && fit->misfit <= kCleanMisfit) return fit->camera;
+  // A camera that is free can hide a curve.
+  const std::optional<DepthFit> straight = Descend(frames, start, {});
+  const std::optional<DepthFit> curved = FitGamma(frames, start, straight);
+  if (curved &&
+      (!straight || curved->misfit < (1 - kLeastGain) * straight->misfit)) {
+    fit = curved;
+  } else if (!is_within(free.tilt) || fit->misfit > kSoundMisfit) {
+    fit = straight;
   }
   if (!fit || fit->landed <= kLeastLanded) return std::nullopt;
   return fit->camera;

@@ -23,7 +23,7 @@ constexpr float kFewUneven = 0.1F;
 constexpr float kFewHoles = 0.02F;
 constexpr float kLeastKept = 0.15F;
 // With more, the faults that go unfound cost more than the rest gives.
-constexpr float kMostUneven = 0.3F;
+constexpr float kMostUneven = 0.25F;
 
 // Spreads depth to the covered pixels that have none, ring by ring. It crosses
 // clear pixels too, to reach parts that stand apart.
@@ -118,7 +118,7 @@ std::optional<DepthBasis> MendLayer(const Image<Rgba>& normals, View& view) {
   if (!normals.empty() && !SlopesAsNormals(view.depth, normals))
     return std::nullopt;
   const bool is_noisy = Roughness(view.depth) > kMostRoughness;
-  Denoise(/*level_size=*/1, view.depth);
+  if (is_noisy) Denoise(/*level_size=*/1, view.depth);
   if (is_noisy && !normals.empty()) {
     FuseWithNormals(normals, view);
     return DepthBasis::kMended;

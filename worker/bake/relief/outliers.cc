@@ -4,7 +4,6 @@
 #include <cmath>
 #include <optional>
 #include <utility>
-#include <vector>
 
 #include "worker/bake/relief/depth_map.h"
 #include "worker/bake/views/pixels.h"
@@ -96,28 +95,18 @@ bool IsBlend(const Image<float>& depth, const Image<Rgba>& normals,
   return FollowAxis(depth, normals, at, axis, kLevelNoise) == Vote::kAgainst;
 }
 
-// How far the depth may stray from the normals and still be sound, by how far
-// the better half of it does.
-float UsualMisfit(const Image<float>& depth, const Image<Rgba>& normals) {
-  constexpr float kPerQuartile = 8;
-  std::vector<float> misfits;
-  ForEachPixel(depth, [&](int x, int y) {
-    const float rise = DepthOrNone(depth, {x, y + kReach}) - depth(x, y);
-    if (std::isnan(rise)) return;
-    if (const auto expected = RiseByNormals(normals, {x, y}, {0, 1}))
-      misfits.push_back(std::abs(rise - *expected));
-  });
-  if (misfits.empty()) return kDetail;
-  return std::clamp(kPerQuartile * Quantile(misfits, 0.25), kLevelNoise,
-                    kDetail);
-}
-
-bool IsFlatUnderASlope(const Image<float>& depth, const Image<Rgba>& normals,
-                       glm::ivec2 at, glm::ivec2 axis) {
-  for (int i = 1; i <= kReach; ++i) {
-    if (DepthOrNone(depth, at + axis * i) != depth(at.x, at.y)) return false;
+// A square of one level, where the normals show a slope.
+bool IsFalselyFlat(const Image<float>& depth, const Image<Rgba>& normals,
+                   glm::ivec2 at) {
+  bool slopes = false;
+  for (const glm::ivec2 axis : kAxes) {
+    for (int i = 1; i <= kReach; ++i) {
+      if (DepthOrNone(depth, at + axis * i) != depth(at.x, at.y)) return false;
+    }
+    slopes |=
+        std::abs(RiseByNormals(normals, at, axis).value_or(0)) > kLevelNoise;
   }
-  return std::abs(RiseByNormals(normals, at, axis).value_or(0)) > kLevelNoise;
+  return slopes;
 }
 
 bool IsAtRim(const Image<Rgba>& color, int x, int y) {
@@ -237,13 +226,12 @@ bool SlopesAsNormals(const Image<float>& depth, const Image<Rgba>& normals) {
 Image<uint8_t> FindUnevenPatches(const Image<float>& depth,
                                  const Image<Rgba>& normals) {
   constexpr int kPatchRadius = 6;
-  const float noise = normals.empty() ? kDetail : UsualMisfit(depth, normals);
   Image<int> votes(depth.width(), depth.height());
   ForEachPixel(depth, [&](int x, int y) {
     if (std::isnan(depth(x, y))) return;
     const auto [worse, better] =
-        std::minmax({FollowAxis(depth, normals, {x, y}, kAxes[0], noise),
-                     FollowAxis(depth, normals, {x, y}, kAxes[1], noise)});
+        std::minmax({FollowAxis(depth, normals, {x, y}, kAxes[0], kDetail),
+                     FollowAxis(depth, normals, {x, y}, kAxes[1], kDetail)});
     votes(x, y) = worse == Vote::kAgainst
                       ? -1
                       : static_cast<int>(worse) + static_cast<int>(better);
@@ -252,16 +240,10 @@ Image<uint8_t> FindUnevenPatches(const Image<float>& depth,
   Image<uint8_t> uneven(depth.width(), depth.height());
   ForEachPixel(depth, [&](int x, int y) {
     if (std::isnan(depth(x, y))) return;
-    // A patch's edge is outvoted by what lies beside it.
-    if (sums(x, y) < 0)
-      ForEachAround(uneven, x, y, kReach / 2,
-                    [&](int u, int v) { uneven(u, v) = 1; });
-    for (const glm::ivec2 axis : kAxes) {
-      if (normals.empty() || !IsFlatUnderASlope(depth, normals, {x, y}, axis))
-        continue;
-      for (int i = 0; i <= kReach; ++i)
-        uneven(x + i * axis.x, y + i * axis.y) = 1;
-    }
+    if (sums(x, y) < 0) uneven(x, y) = 1;
+    if (normals.empty() || !IsFalselyFlat(depth, normals, {x, y})) return;
+    ForEachAround(uneven, x + kReach / 2, y + kReach / 2, kReach,
+                  [&](int u, int v) { uneven(u, v) = 1; });
   });
   return uneven;
 }

@@ -166,6 +166,8 @@ void Project(Coord at, const Stencil& stencil, float gradient, int round,
 // At creases, and where a part is about a voxel thin, even a true distance
 // fails the check. Voxels change side only where nothing else has helped.
 void Renormalize(std::vector<Coord> open, Field& field) {
+  // What is still stuck by then is blurred away.
+  constexpr int kRoundsPerBlur = 40;
   constexpr int kMostRounds = 1000;
   for (int round = 0; round < kMostRounds && !open.empty(); ++round) {
     std::vector<Coord> touched;
@@ -173,7 +175,13 @@ void Renormalize(std::vector<Coord> open, Field& field) {
       const Stencil stencil = field.Around(at);
       const float gradient = field.Gradient(stencil);
       if (Passes(stencil, gradient)) continue;
-      Project(at, stencil, gradient, round, field);
+      if (round % kRoundsPerBlur == kRoundsPerBlur - 1) {
+        float sum = 0;
+        for (const int side : kBeside) sum += stencil[side];
+        field.Set(at, sum / kBeside.size());
+      } else {
+        Project(at, stencil, gradient, round, field);
+      }
       touched.push_back(at);
       for (const int side : kBeside) touched.push_back(at + OffsetOf(side));
     }
