@@ -18,9 +18,8 @@ namespace {
 constexpr float kFinestVoxel = 0.25F;
 constexpr float kCoarsestVoxel = 16;
 
-// Sound depth stays well under these.
+// Sound depth stays well under this.
 constexpr float kMostMissing = 0.03F;
-constexpr float kMostContradicted = 0.08F;
 // Less confirmed depth than this is what chance leaves of a meaningless layer.
 constexpr float kLeastConfirmed = 0.1F;
 

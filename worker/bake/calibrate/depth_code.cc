@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "worker/bake/calibrate/one_view.h"
+#include "worker/bake/relief/outliers.h"
 #include "worker/bake/views/consistency.h"
 #include "worker/bake/views/pixels.h"
 #include "worker/bake/views/prepare.h"
@@ -65,7 +66,14 @@ std::optional<Measured> Measure(const DepthSample& sample, UnitKind kind,
   std::vector<View> views;
   for (const Frame& frame : sample.frames)
     views.push_back(PlaceView(frame, *fit));
-  if (JudgeDepth(views).contradicted > kMeaningless) return std::nullopt;
+  const float contradicted = JudgeDepth(views).contradicted;
+  const auto defies_normals = [](const View& view) {
+    return !view.depth.empty() && HasSoundNormals(view.frame) &&
+           !SlopesAsNormals(view.depth, view.frame.normal);
+  };
+  if (contradicted > kMeaningless ||
+      (contradicted > kMostContradicted && defies_normals(views.front())))
+    return std::nullopt;
   return Measured{.camera = *fit, .scale_slack = 1.15F, .knows_zero = true};
 }
 

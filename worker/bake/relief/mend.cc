@@ -19,7 +19,7 @@ namespace {
 // As shares of the opaque pixels. A sound layer may seem this uneven, in its
 // finest detail, and lack that much. Less depth than the last is what chance
 // leaves of a meaningless one.
-constexpr float kFewUneven = 0.1F;
+constexpr float kFewUneven = 0.15F;
 constexpr float kFewHoles = 0.02F;
 constexpr float kLeastKept = 0.15F;
 // With more, the faults that go unfound cost more than the rest gives.

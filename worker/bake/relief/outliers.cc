@@ -95,18 +95,23 @@ bool IsBlend(const Image<float>& depth, const Image<Rgba>& normals,
   return FollowAxis(depth, normals, at, axis, kLevelNoise) == Vote::kAgainst;
 }
 
-// A square of one level, where the normals show a slope.
+// A square of one level, where the normals show a slope. They must along both
+// its edges, which a bump in a normal map does not.
 bool IsFalselyFlat(const Image<float>& depth, const Image<Rgba>& normals,
                    glm::ivec2 at) {
-  bool slopes = false;
-  for (const glm::ivec2 axis : kAxes) {
-    for (int i = 1; i <= kReach; ++i) {
-      if (DepthOrNone(depth, at + axis * i) != depth(at.x, at.y)) return false;
+  for (int y = 0; y <= kReach; ++y) {
+    for (int x = 0; x <= kReach; ++x) {
+      if (DepthOrNone(depth, at + glm::ivec2(x, y)) != depth(at.x, at.y))
+        return false;
     }
-    slopes |=
-        std::abs(RiseByNormals(normals, at, axis).value_or(0)) > kLevelNoise;
   }
-  return slopes;
+  return std::ranges::any_of(kAxes, [&](glm::ivec2 axis) {
+    const float here = RiseByNormals(normals, at, axis).value_or(0);
+    const float across =
+        RiseByNormals(normals, at + (1 - axis) * kReach, axis).value_or(0);
+    return std::min(here, across) > kLevelNoise ||
+           std::max(here, across) < -kLevelNoise;
+  });
 }
 
 bool IsAtRim(const Image<Rgba>& color, int x, int y) {

@@ -19,8 +19,10 @@ struct DepthQuality {
   float contradicted = 0;
 };
 
-// Past this share of contradicted pixels, the rest agree by chance.
-inline constexpr float kMeaningless = 0.4F;
+// Sound depth has fewer contradicted pixels than this. Past that share, the
+// rest agree by chance.
+inline constexpr float kMostContradicted = 0.08F;
+inline constexpr float kMeaningless = 0.15F;
 
 // From a sample of the pixels.
 DepthQuality JudgeDepth(std::span<const View> views);
