@@ -43,6 +43,11 @@ class RealGameTest(GameTest):
             self.assertGreater(min(pose["fit"] for pose in ghost["poses"]), 0.9)
             self.assertGreater(min(map(largest_piece, self.eye("a"))), 0.99)
 
+    def test_no_scrap_floats_beside_the_carrier_or_the_temple(self):
+        for unit_id in 72, 174:
+            self.bake(self.real(unit_id, poses=[0]))
+            self.assertGreater(min(map(largest_piece, self.eye("a"))), 0.999)
+
     def test_deaths_that_are_stored_in_sets(self):
         for unit_id, poses in (41, 23), (46, 17), (103, 35):
             self.assertEqual(self.check(self.real(unit_id))["a"]["poses"], poses)

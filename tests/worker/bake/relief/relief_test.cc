@@ -69,6 +69,26 @@ TEST(ReliefTest, StrayAndMissingDepthsChangeLittle) {
   EXPECT_GT(art::Compare(Redrawn(spoilt), Redrawn(frame)).iou, 0.99);
 }
 
+// A sharp filter leaves the two pixels inside the outline too far and too near.
+TEST(ReliefTest, RingingAtTheOutlineLeavesNoFringe) {
+  const Frame frame = art::Draw(House(), kNorth, kTilt);
+  Frame resized = frame;
+  ForEachPixel(frame.depth, [&](int x, int y) {
+    for (const auto& [reach, levels] : {std::pair(1, -14), {2, 7}}) {
+      const bool at_rim =
+          std::ranges::any_of(kSideSteps, [&, reach = reach](glm::ivec2 step) {
+            const glm::ivec2 at = glm::ivec2(x, y) + step * reach;
+            return !frame.color.Contains(at.x, at.y) ||
+                   !IsSolid(frame.color(at.x, at.y));
+          });
+      if (!at_rim || frame.depth(x, y) == 0) continue;
+      resized.depth(x, y) += 257 * levels;
+      return;
+    }
+  });
+  EXPECT_GT(art::Compare(Redrawn(resized), Redrawn(frame)).iou, 0.96);
+}
+
 TEST(ReliefTest, RedrawsEveryLayer) {
   const art::Figure figure = {
       art::Solid::Box({20, 20, 20}).Painted({.team = true})};

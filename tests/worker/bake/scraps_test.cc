@@ -1,0 +1,45 @@
+#include "worker/bake/shape/scraps.h"
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <vector>
+
+#include "tests/worker/bake/small_units.h"
+#include "worker/bake/views/prepare.h"
+
+namespace eyebake {
+namespace {
+
+TEST(ScrapsTest, ABlobThatTheBodyHidesGoesAndAPartThatTheArtShowsStays) {
+  constexpr Degrees kTilt(45);
+  const glm::vec3 part(32, 0, 0);
+  const glm::vec3 blob(0, 0, -25);
+  const art::Figure figure = {art::Solid::Ball(20),
+                              art::Solid::Ball(3).At(part)};
+  std::vector<View> views;
+  for (const Frame& frame :
+       ColorOnly(art::DrawTurntable(figure, kTilt, 16)).frames) {
+    views.push_back(PlaceView(frame, {.tilt = kTilt}));
+  }
+  const Pillars pillars(
+      Volume::FromDistance(1, glm::vec3(-36), glm::vec3(36), [&](glm::vec3 at) {
+        return std::min({glm::length(at) - 20, glm::distance(at, part) - 3,
+                         glm::distance(at, blob) - 3});
+      }));
+  std::vector<float> floors;
+  pillars.ForEach([&](glm::ivec2, int pillar) {
+    floors.push_back(pillars[pillar].bottom);
+  });
+  DropScraps(pillars, ReadSights(views, 1), 1, floors);
+  const auto stays = [&](glm::vec3 point) {
+    const int pillar = pillars.Holding(point, 0);
+    return floors.at(pillar) < pillars[pillar].top;
+  };
+  EXPECT_TRUE(stays({0, 0, 0}));
+  EXPECT_TRUE(stays(part));
+  EXPECT_FALSE(stays(blob));
+}
+
+}  // namespace
+}  // namespace eyebake
