@@ -29,8 +29,9 @@ class FileReceiver : public Receiver {
   absl::Status Begin(size_t index) override {
     file_.reset();
     auto file = PendingFile::Create(paths_[index]);
-    if (file.ok()) file_.emplace(*std::move(file));
-    return BlameOut(file.status());
+    if (!file.ok()) return BlameOut(file.status());
+    file_.emplace(*std::move(file));
+    return absl::OkStatus();
   }
 
   absl::Status Append(std::string_view piece) override {
