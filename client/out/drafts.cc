@@ -15,8 +15,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view kPrefix = "drafts-";
-
 // Unlike a process id, a lock tells of an owner on another machine too.
 absl::StatusOr<UniqueFd> Claim(const fs::path& folder) {
   ASSIGN_OR_RETURN(UniqueFd lock, OpenFile(folder / "lock", O_RDWR | O_CREAT));
@@ -30,8 +28,7 @@ void RemoveAbandoned(const fs::path& parent) {
   for (fs::directory_iterator it(parent, error), end; !error && it != end;
        it.increment(error)) {
     std::error_code ignored;
-    if (it->path().filename().native().starts_with(kPrefix) &&
-        Claim(*it).ok()) {
+    if (Claim(*it).ok()) {
       fs::remove_all(*it, ignored);
     }
   }
@@ -40,9 +37,9 @@ void RemoveAbandoned(const fs::path& parent) {
 }  // namespace
 
 absl::StatusOr<Drafts> Drafts::Create(const fs::path& out) {
-  const fs::path parent = out / kRecordsFolder;
+  const fs::path parent = out / kRecordsFolder / "drafts";
   RemoveAbandoned(parent);
-  fs::path folder = parent / (std::string(kPrefix) + RandomToken());
+  fs::path folder = parent / RandomToken();
   RETURN_IF_ERROR(BlameOut(MakeFolders(folder)));
   absl::StatusOr<UniqueFd> lock = Claim(folder);
   RETURN_IF_ERROR(BlameOut(lock.status()));

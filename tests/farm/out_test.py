@@ -268,7 +268,7 @@ class SharedOutTest(OutTest):
                 self.fetch(index)
                 self.assertEqual(digests(self.out), self.bakes[index])
         self.assertGreater(call, 20)
-        self.assertEqual(list(self.out.glob(".eyebake/drafts*")), [])
+        self.assertEqual(list(self.out.glob(".eyebake/drafts/*")), [])
 
     def test_a_full_disk_on_the_farm_never_replaces_a_good_result(self):
         self.fetch(1)
