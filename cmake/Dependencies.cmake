@@ -17,13 +17,13 @@ find_package(Protobuf REQUIRED)
 find_package(gRPC CONFIG REQUIRED)
 find_package(spdlog CONFIG REQUIRED)
 find_package(SQLite3 REQUIRED)
-find_package(TinyGLTF CONFIG REQUIRED)
 find_package(tomlplusplus CONFIG REQUIRED)
 find_package(zstd CONFIG REQUIRED)
 pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
 pkg_check_modules(libdeflate REQUIRED IMPORTED_TARGET libdeflate)
 pkg_check_modules(spng REQUIRED IMPORTED_TARGET spng)
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
+find_library(CSV_LIBRARY csv REQUIRED)
 find_library(SQUISH_LIBRARY squish REQUIRED)
 find_library(UNISTRING_LIBRARY unistring REQUIRED)
 
@@ -32,3 +32,15 @@ find_package(TBB CONFIG REQUIRED)
 list(APPEND CMAKE_MODULE_PATH
      /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/cmake/OpenVDB)
 find_package(OpenVDB REQUIRED)
+
+# The libraries that can change what a stage yields. Their versions are part of
+# its own; list a new one here.
+foreach(name absl Eigen3 fmt glm hwy libdeflate meshoptimizer nlohmann_json
+             OpenVDB Protobuf spng stb TBB tomlplusplus zstd)
+  list(APPEND EYEBAKE_LIBRARY_VERSIONS "${name}=${${name}_VERSION}")
+endforeach()
+foreach(library ${CSV_LIBRARY} ${SQUISH_LIBRARY} ${UNISTRING_LIBRARY})
+  file(REAL_PATH ${library} library)
+  cmake_path(GET library FILENAME library)
+  list(APPEND EYEBAKE_LIBRARY_VERSIONS ${library})
+endforeach()

@@ -7,7 +7,19 @@ function(eyebake_library name)
   add_library(${name} STATIC ${sources})
   target_include_directories(${name} PUBLIC ${PROJECT_SOURCE_DIR})
   target_link_libraries(${name} PUBLIC ${ARGN})
+  file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR})
+  set_target_properties(${name} PROPERTIES EYEBAKE_FILES ${folder}/*)
   set_property(GLOBAL APPEND PROPERTY EYEBAKE_TARGETS ${name})
+endfunction()
+
+# The same, for a library that loops over pixels. Neither flag changes a result:
+# they let those loops be vectorised.
+function(eyebake_engine_library name)
+  eyebake_library(${name} ${ARGN})
+  if(NOT EYEBAKE_SANITIZE)
+    target_compile_options(${name} PRIVATE $<$<CONFIG:Release>:-O3>
+                                           -fno-trapping-math)
+  endif()
 endfunction()
 
 # eyebake_program(NAME [dependency...]): this folder's main.cc, installed.
@@ -67,8 +79,7 @@ function(eyebake_top_folder target out)
   set(${out} ${folder} PARENT_SCOPE)
 endfunction()
 
-# The programs share common/ and proto/ and nothing else, and only the worker
-# links OpenVDB.
+# No program links another's libraries, and only the worker links OpenVDB.
 function(eyebake_check_layering)
   get_property(targets GLOBAL PROPERTY EYEBAKE_TARGETS)
   foreach(target IN LISTS targets)
@@ -82,7 +93,7 @@ function(eyebake_check_layering)
       else()
         continue()
       endif()
-      if(NOT owner MATCHES "^(${home}|common|proto)$"
+      if(NOT owner MATCHES "^(${home}|common|formats|proto|viewer)$"
          AND NOT home STREQUAL "tests")
         message(FATAL_ERROR
                 "${target} in ${home}/ may not link ${link} of ${owner}/")

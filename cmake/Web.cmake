@@ -12,8 +12,8 @@ find_path(THREE_JS_DIR build/three.module.js PATHS /usr/share/javascript/three
 function(eyebake_bundle output entry)
   # esbuild writes no depfile. Imports stay within these folders.
   file(GLOB sources CONFIGURE_DEPENDS *.ts *.css
-       ${PROJECT_SOURCE_DIR}/common/viewer/*.ts
-       ${PROJECT_SOURCE_DIR}/common/viewer/*.css)
+       ${PROJECT_SOURCE_DIR}/viewer/*.ts
+       ${PROJECT_SOURCE_DIR}/viewer/*.css)
   set(output ${CMAKE_CURRENT_BINARY_DIR}/${output})
   add_custom_command(
     OUTPUT ${output}

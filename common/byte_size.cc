@@ -1,10 +1,9 @@
 #include "common/byte_size.h"
 
-#include <array>
-#include <charconv>
+#include <fmt/format.h>
 
-#include "absl/strings/ascii.h"
-#include "common/status.h"
+#include <array>
+#include <string_view>
 
 namespace eyebake {
 namespace {
@@ -13,25 +12,6 @@ constexpr std::array<std::string_view, 5> kUnits = {"B", "KiB", "MiB", "GiB",
                                                     "TiB"};
 
 }  // namespace
-
-absl::StatusOr<int64_t> ParseByteSize(std::string_view text) {
-  double number = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-  std::string unit = absl::AsciiStrToUpper(std::string(end, text.end()));
-  absl::StripAsciiWhitespace(&unit);
-  for (const std::string_view name : kUnits) {
-    const std::string letter(1, name[0]);
-    const bool matches = unit.empty() || unit == letter ||
-                         unit == letter + "I" || unit == letter + "B" ||
-                         unit == letter + "IB";
-    if (matches && error == std::errc() && number >= 1 && number < 0x1p60) {
-      return static_cast<int64_t>(number);
-    }
-    if (matches) break;
-    number *= 1024;
-  }
-  return InvalidArgument("'{}' is not a size; write one like 512M or 4G", text);
-}
 
 std::string FormatByteSize(int64_t bytes) {
   double number = static_cast<double>(bytes);

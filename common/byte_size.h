@@ -5,17 +5,11 @@
 
 #include <cstdint>
 #include <string>
-#include <string_view>
-
-#include "absl/status/statusor.h"
 
 namespace eyebake {
 
 inline constexpr int64_t kMebibyte = int64_t{1} << 20;
 inline constexpr int64_t kGibibyte = int64_t{1} << 30;
-
-// "4G", "1.5 GiB", "512mb" or plain bytes. Units are powers of 1024.
-absl::StatusOr<int64_t> ParseByteSize(std::string_view text);
 
 // "1.5 GiB".
 std::string FormatByteSize(int64_t bytes);

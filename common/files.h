@@ -47,6 +47,12 @@ absl::StatusOr<std::string> ReadAt(int fd, int64_t offset, int64_t size);
 // Takes a long stream of bytes a piece at a time.
 using ByteSink = std::function<absl::Status(std::string_view piece)>;
 
+inline ByteSink AppendTo(std::string& bytes) {
+  return [&bytes](std::string_view piece) {
+    bytes += piece;
+    return absl::OkStatus();
+  };
+}
 // As ReadAt, in pieces small enough to hold or to send.
 absl::Status ForEachPiece(int fd, int64_t offset, int64_t size,
                           const ByteSink& sink);

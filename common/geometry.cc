@@ -59,14 +59,15 @@ Degrees Turn(Degrees from, Degrees to) {
   return Wrapped(to - from + Degrees(180)) - Degrees(180);
 }
 
-Camera::Camera(Degrees heading, Degrees tilt) : heading(heading), tilt(tilt) {
+Camera::Camera(Degrees heading, Degrees tilt, float scale, float convergence)
+    : heading(heading), tilt(tilt), scale(scale), convergence(convergence) {
   const double sin_h = Sin(heading);
   const double cos_h = Cos(heading);
   const double sin_t = Sin(tilt);
   const double cos_t = Cos(tilt);
-  right = {cos_h, sin_h, 0};
-  down = {sin_h * sin_t, -cos_h * sin_t, -cos_t};
-  ray = {-sin_h * cos_t, cos_h * cos_t, -sin_t};
+  right_ = {cos_h, sin_h, 0};
+  down_ = {sin_h * sin_t, -cos_h * sin_t, -cos_t};
+  forward_ = {-sin_h * cos_t, cos_h * cos_t, -sin_t};
 }
 
 }  // namespace eyebake

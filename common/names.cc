@@ -1,7 +1,9 @@
 #include "common/names.h"
 
+#include <unictype.h>
+#include <unistr.h>
+
 #include <algorithm>
-#include <bit>
 #include <cstdint>
 
 #include "absl/strings/str_split.h"
@@ -12,20 +14,10 @@ namespace {
 
 // The length of the printable character that starts `text`, or 0.
 size_t PrintableLength(std::string_view text) {
-  const auto lead = static_cast<uint8_t>(text[0]);
-  if (lead < 0x80) return lead >= 0x20 && lead != 0x7F ? 1 : 0;
-  const size_t length = std::countl_one(lead);
-  if (length < 2 || length > std::min<size_t>(4, text.size())) return 0;
-  uint32_t point = lead & (0x7F >> length);
-  for (const char next : text.substr(1, length - 1)) {
-    if ((next & 0xC0) != 0x80) return 0;
-    point = point << 6 | (next & 0x3F);
-  }
-  // Below these it is an overlong form or, for two bytes, a C1 control.
-  constexpr uint32_t kLeast[] = {0, 0, 0xA0, 0x800, 0x10000};
-  const bool surrogate = point >= 0xD800 && point < 0xE000;
-  return point >= kLeast[length] && point <= 0x10FFFF && !surrogate ? length
-                                                                    : 0;
+  ucs4_t point = 0;
+  const int length = u8_mbtoucr(
+      &point, reinterpret_cast<const uint8_t*>(text.data()), text.size());
+  return length < 0 || uc_is_cntrl(point) ? 0 : length;
 }
 
 bool IsPlain(std::string_view text) {

@@ -1,49 +1,54 @@
 #include "common/packing.h"
 
+#include <stb_rect_pack.h>
+
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 namespace eyebake {
 namespace {
 
 constexpr int kBlock = 4;
 
-int ShelfWidth(std::span<const glm::ivec2> sizes, int max_side) {
-  // Shelves waste about this much beside and above their rectangles.
-  constexpr double kSlack = 1.1;
-  double area = 0;
-  int widest = 0;
-  for (const glm::ivec2 size : sizes) {
-    area += 1.0 * size.x * size.y;
-    widest = std::max(widest, size.x);
-  }
-  return static_cast<int>(
-      std::clamp<double>(std::sqrt(area * kSlack), widest, max_side));
+// Places those of `open` that fit on a new page, and leaves the others.
+void FillPage(std::span<const glm::ivec2> sizes, glm::ivec2 room,
+              std::vector<int>& open, Packing& packing) {
+  std::vector<stbrp_node> skyline(room.x);
+  stbrp_context context;
+  stbrp_init_target(&context, room.x, room.y, skyline.data(), room.x);
+  const int page = static_cast<int>(packing.pages.size());
+  glm::ivec2 used(0);
+  // One at a time, since stb's own sort leaves the order of ties to the C
+  // library.
+  std::ranges::stable_sort(open, {}, [&](int i) { return -sizes[i].y; });
+  std::erase_if(open, [&](int i) {
+    stbrp_rect rect{.w = sizes[i].x, .h = sizes[i].y};
+    if (stbrp_pack_rects(&context, &rect, 1) == 0) return false;
+    packing.places[i] = {page, {rect.x, rect.y}};
+    used = glm::max(used, packing.places[i].corner + sizes[i]);
+    return true;
+  });
+  packing.pages.push_back((used + kBlock - 1) / kBlock * kBlock);
 }
 
 }  // namespace
 
 Packing PackRectangles(std::span<const glm::ivec2> sizes, int max_side) {
-  std::vector<int> order(sizes.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, [&](int i) { return -sizes[i].y; });
-
-  const int width = ShelfWidth(sizes, max_side);
   Packing packing{.places = std::vector<Packing::Place>(sizes.size())};
-  glm::ivec2 corner(0);
-  for (const int i : order) {
-    if (corner.x + sizes[i].x > width) corner = {0, packing.pages.back().y};
-    if (packing.pages.empty() || corner.y + sizes[i].y > max_side) {
-      corner = {0, 0};
-      packing.pages.emplace_back(0);
+  std::vector<int> open;
+  for (int next = 0; next < std::ssize(sizes) || !open.empty();) {
+    double area = 0;
+    int widest = 1;
+    for (size_t i = 0; area <= 1.0 * max_side * max_side; ++i) {
+      if (i == open.size() && next == std::ssize(sizes)) break;
+      if (i == open.size()) open.push_back(next++);
+      area += 1.0 * sizes[open[i]].x * sizes[open[i]].y;
+      widest = std::max(widest, sizes[open[i]].x);
     }
-    packing.places[i] = {static_cast<int>(packing.pages.size()) - 1, corner};
-    packing.pages.back() = glm::max(packing.pages.back(), corner + sizes[i]);
-    corner.x += sizes[i].x;
-  }
-  for (glm::ivec2& page : packing.pages) {
-    page = (page + kBlock - 1) / kBlock * kBlock;
+    // The skyline wastes about a tenth.
+    const double width =
+        std::clamp<double>(std::sqrt(1.1 * area), widest, max_side);
+    FillPage(sizes, {width, max_side}, open, packing);
   }
   return packing;
 }

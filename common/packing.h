@@ -22,8 +22,9 @@ struct Packing {
   std::vector<glm::ivec2> pages;
 };
 
-// Lays them on shelves, tallest first, in pages as near square as they allow.
-// None may be larger than `max_side`, which is a multiple of 4.
+// Pages are as near square as they allow, and are filled in the order of
+// `sizes`, so that neighbours mostly share one. None may be larger than
+// `max_side`, which is a multiple of 4.
 Packing PackRectangles(std::span<const glm::ivec2> sizes, int max_side);
 
 }  // namespace eyebake

@@ -9,6 +9,7 @@
 #include <string_view>
 
 #include "absl/status/statusor.h"
+#include "common/files.h"
 #include "common/image.h"
 
 namespace eyebake {
@@ -28,10 +29,12 @@ std::string EncodePng(const Image<uint8_t>& grey);
 std::string EncodePng(const Image<uint16_t>& grey);
 
 // The same for an image that is never held whole: `count` strips of one size,
-// from the top, of any of those pixel types.
+// from the top, of any of those pixel types. An error of either callback ends
+// it.
 template <typename Pixel>
-std::string EncodePngStrips(int count,
-                            const std::function<Image<Pixel>(int)>& strip);
+absl::Status WritePngStrips(
+    int count, const std::function<absl::StatusOr<Image<Pixel>>(int)>& strip,
+    const ByteSink& sink);
 
 }  // namespace eyebake
 

@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "common/png.h"
-#include "common/png_plain.h"
 #include "common/status.h"
 
 namespace eyebake {
@@ -23,7 +22,7 @@ class Decoder {
  public:
   static absl::StatusOr<Decoder> Open(std::string_view bytes) {
     if (!bytes.starts_with("\x89PNG")) return InvalidArgument("not a PNG file");
-    Decoder decoder(bytes);
+    Decoder decoder;
     spng_ctx* context = decoder.context_.get();
     constexpr size_t kMaxMetadataBytes = size_t{64} << 20;
     spng_set_chunk_limits(context, kMaxMetadataBytes, kMaxMetadataBytes);
@@ -64,18 +63,11 @@ class Decoder {
     return image;
   }
 
-  absl::StatusOr<Image<Rgba>> DecodeColors() {
-    if (auto plain = DecodePlainPng(bytes_, header_)) return *std::move(plain);
-    return Decode<Rgba>(SPNG_FMT_RGBA8, width());
-  }
-
   int width() const { return static_cast<int>(header_.width); }
 
  private:
-  explicit Decoder(std::string_view bytes)
-      : bytes_(bytes), context_(spng_ctx_new(0), spng_ctx_free) {}
+  Decoder() : context_(spng_ctx_new(0), spng_ctx_free) {}
 
-  std::string_view bytes_;
   std::unique_ptr<spng_ctx, void (*)(spng_ctx*)> context_;
   spng_ihdr header_{};
 };
@@ -94,7 +86,7 @@ Image<uint16_t> Levels(const Image<Pixel>& image, int scale) {
 
 absl::StatusOr<Image<Rgba>> DecodePng(std::string_view bytes) {
   ASSIGN_OR_RETURN(Decoder decoder, Decoder::Open(bytes));
-  return decoder.DecodeColors();
+  return decoder.Decode<Rgba>(SPNG_FMT_RGBA8, decoder.width());
 }
 
 absl::StatusOr<Image<uint16_t>> DecodePngLevels(std::string_view bytes) {
@@ -107,7 +99,8 @@ absl::StatusOr<Image<uint16_t>> DecodePngLevels(std::string_view bytes) {
                      decoder.Decode<Rgba16>(SPNG_FMT_RGBA16, decoder.width()));
     return Levels(wide, 1);
   }
-  ASSIGN_OR_RETURN(const Image<Rgba> narrow, decoder.DecodeColors());
+  ASSIGN_OR_RETURN(const Image<Rgba> narrow,
+                   decoder.Decode<Rgba>(SPNG_FMT_RGBA8, decoder.width()));
   return Levels(narrow, 257);
 }
 

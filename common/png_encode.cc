@@ -4,6 +4,7 @@
 #include <libdeflate.h>
 
 #include <algorithm>
+#include <optional>
 #include <span>
 #include <type_traits>
 #include <utility>
@@ -63,10 +64,10 @@ class Encoder {
     }
   }
 
-  std::string Finish() {
-    CHECK(rows_left_ == 0);
-    AppendChunk("IEND", "", png_);
-    return std::move(png_);
+  // What has been encoded since the last call.
+  std::string Take() {
+    if (rows_left_ == 0) AppendChunk("IEND", "", png_);
+    return std::exchange(png_, {});
   }
 
  private:
@@ -98,7 +99,7 @@ template <typename Pixel>
 std::string Encode(const Image<Pixel>& image) {
   Encoder<Pixel> encoder(image.width(), image.height());
   encoder.Append(image);
-  return encoder.Finish();
+  return encoder.Take();
 }
 
 }  // namespace
@@ -108,20 +109,27 @@ std::string EncodePng(const Image<uint8_t>& grey) { return Encode(grey); }
 std::string EncodePng(const Image<uint16_t>& grey) { return Encode(grey); }
 
 template <typename Pixel>
-std::string EncodePngStrips(int count,
-                            const std::function<Image<Pixel>(int)>& strip) {
-  const Image<Pixel> first = strip(0);
-  Encoder<Pixel> encoder(first.width(), first.height() * count);
-  encoder.Append(first);
-  for (int i = 1; i < count; ++i) encoder.Append(strip(i));
-  return encoder.Finish();
+absl::Status WritePngStrips(
+    int count, const std::function<absl::StatusOr<Image<Pixel>>(int)>& strip,
+    const ByteSink& sink) {
+  std::optional<Encoder<Pixel>> encoder;
+  for (int i = 0; i < count; ++i) {
+    ASSIGN_OR_RETURN(const Image<Pixel> pixels, strip(i));
+    if (!encoder) encoder.emplace(pixels.width(), pixels.height() * count);
+    encoder->Append(pixels);
+    RETURN_IF_ERROR(sink(encoder->Take()));
+  }
+  return absl::OkStatus();
 }
 
-template std::string EncodePngStrips(int,
-                                     const std::function<Image<Rgba>(int)>&);
-template std::string EncodePngStrips(int,
-                                     const std::function<Image<uint8_t>(int)>&);
-template std::string EncodePngStrips(
-    int, const std::function<Image<uint16_t>(int)>&);
+template absl::Status WritePngStrips(
+    int, const std::function<absl::StatusOr<Image<Rgba>>(int)>&,
+    const ByteSink&);
+template absl::Status WritePngStrips(
+    int, const std::function<absl::StatusOr<Image<uint8_t>>(int)>&,
+    const ByteSink&);
+template absl::Status WritePngStrips(
+    int, const std::function<absl::StatusOr<Image<uint16_t>>(int)>&,
+    const ByteSink&);
 
 }  // namespace eyebake

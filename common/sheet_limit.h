@@ -13,7 +13,8 @@ namespace eyebake {
 
 // What to do about an eye-level sheet that is too large.
 inline constexpr char kSheetAdvice[] =
-    "split the unit with `poses`, lower `eye_directions`, or use --outputs "
+    "split the unit with `poses`, lower `eye_directions` or `eye_scale`, or "
+    "use --outputs "
     "atlas";
 
 // InvalidArgument if a grid of such cells would pass an image's limits.

@@ -9,11 +9,13 @@
 
 #include "common/geometry.h"
 #include "common/image.h"
+#include "common/settings.h"
 
 namespace eyebake {
 
 inline constexpr int kMaxFrameSide = 2048;
-inline constexpr int kMaxDirections = 360;
+// Seen from eye level, a unit can be much taller than its art.
+inline constexpr int kMaxEyeFrameSide = 4 * kMaxFrameSide;
 
 // A further layer that is redrawn as colour is, such as "emissive".
 struct NamedLayer {

@@ -8,12 +8,13 @@
 #include <vector>
 
 #include "common/geometry.h"
+#include "common/settings.h"
 
 namespace eyebake {
 
-enum class UnitKind { kGround, kHover, kFlyer, kTurret };
-enum class Method { kCarve, kHull, kRelief };
-enum class Underside { kCut, kRound, kKeep };
+inline constexpr int kMaxPoses = 4096;
+// How long a pose is shown when nothing says.
+inline constexpr int kDefaultPoseMs = 100;
 
 // Reads a depth layer, in 8-bit levels: w = (zero - level) / per_pixel.
 struct DepthCode {
@@ -33,21 +34,6 @@ struct CameraHints {
   bool pivot_stated = false;
   UnitKind kind = UnitKind::kGround;
   bool mirror = false;
-};
-
-// All that one pose's bake depends on, besides its art and the calibration.
-struct PoseSettings {
-  UnitKind kind = UnitKind::kGround;
-  // The game draws the western headings by mirroring the eastern ones.
-  bool mirror = false;
-  std::optional<Method> method;
-  std::optional<Underside> underside;
-  Degrees eye_tilt{5};
-  // One eye frame is drawn for each, in this order.
-  std::vector<Degrees> eye_headings;
-  // Art pixels per voxel.
-  float voxel = 1;
-  int max_triangles = 20000;
 };
 
 // Where the art draws the turret's pivot, from the hull's; y is down.

@@ -5,21 +5,14 @@
 
 namespace eyebake::v1 {
 
-class Animation;
-class AssembleJob;
+enum JobKind : int;
+
 class Batch;
 class Blob;
-class CalibrateJob;
-class CameraHints;
 class ClaimRequest;
 class ClaimResponse;
-class DepthCode;
-class GameFile;
-class GameFileJob;
 class HeartbeatRequest;
 class HeartbeatResponse;
-class Image;
-class ImportRecord;
 class Job;
 class JobCounts;
 class JobResult;
@@ -32,15 +25,9 @@ class ListWorkersResponse;
 class Manifest;
 class Node;
 class Origin;
-class Outputs;
-class PoseJob;
-class PoseSettings;
 class Report;
-class ShotJob;
 class SubmitRequest;
 class SubmitResponse;
-class TurretOffset;
-class UnitSpec;
 class WorkerState;
 
 }  // namespace eyebake::v1

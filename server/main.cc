@@ -29,8 +29,11 @@ void AddServeFlags(CLI::App& app, ServeOptions& options) {
       ->type_name("HOST:PORT");
   app.add_option("--http", options.http, "The page and /metrics, or `off`")
       ->type_name("HOST:PORT");
-  app.add_option("--store-size", options.store_size, "The blob store's cap")
-      ->type_name("SIZE");
+  app.add_option("--store-size", options.store_bytes, "The blob store's cap")
+      ->transform(CLI::AsSizeValue(/*kb_is_1000=*/false).description(""))
+      ->check(CLI::Validator(CLI::PositiveNumber).description(""))
+      ->type_name("SIZE")
+      ->default_str("50G");
   app.add_option("--lease-seconds", options.lease_seconds,
                  "How long a silent worker keeps its jobs")
       ->check(CLI::Range(2, 3600));

@@ -29,8 +29,9 @@ int Main(int argc, char** argv) {
   AddFarmFlags(app, options.farm);
   app.get_option("--server")->required();
   app.add_option(
-         "--memory", options.memory,
+         "--memory", options.memory_bytes,
          "The most that its jobs may use together (default: what is free)")
+      ->transform(CLI::AsSizeValue(/*kb_is_1000=*/false).description(""))
       ->type_name("SIZE");
   app.add_option("--jobs", options.jobs,
                  "The most that it runs at once (default: one per core)")

@@ -1,6 +1,7 @@
 #include "client/cli/command_line.h"
 
 #include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
 #include <memory>
@@ -12,6 +13,7 @@
 #include "client/inspect/init.h"
 #include "client/inspect/pin.h"
 #include "client/reel/rank.h"
+#include "common/outputs.h"
 #include "common/rpc/farm_flags.h"
 
 namespace eyebake {
@@ -77,7 +79,7 @@ void AddSubmitFlags(CLI::App& app, SubmitOptions& options) {
   app.add_option("ROSTER", options.roster, "The roster, in TOML")->required();
   AddOnly(app, options.only);
   app.add_option("--outputs", options.outputs,
-                 "Any of eye, vdb, glb, vox, atlas, anim and report")
+                 fmt::format("Any of {}", fmt::join(OutputNames(), ", ")))
       ->type_name("LIST")
       ->capture_default_str();
   AddBatchFlags(app, options);

@@ -4,7 +4,7 @@
 #ifndef EYEBAKE_CLIENT_CLI_COMMAND_LINE_H_
 #define EYEBAKE_CLIENT_CLI_COMMAND_LINE_H_
 
-#include "client/commands/exit_code.h"
+#include "client/console/exit_code.h"
 
 namespace CLI {
 class App;

@@ -1,20 +1,19 @@
 #include "client/commands/bake.h"
 
 #include <iostream>
-#include <nlohmann/json.hpp>
 
 #include "absl/time/clock.h"
 #include "client/commands/origin.h"
 #include "client/commands/report.h"
 #include "client/commands/submission.h"
+#include "client/console/console.h"
 #include "client/farm/progress.h"
 #include "client/farm/session.h"
 #include "client/fetch/fetch.h"
 #include "client/import/import.h"
-#include "client/inspect/console.h"
 #include "client/out/out_folder.h"
 #include "client/plan/planner.h"
-#include "client/reel/command.h"
+#include "common/json/json.h"
 #include "common/names.h"
 #include "common/rpc/endpoint.h"
 #include "common/status.h"
@@ -41,11 +40,17 @@ absl::StatusOr<Prepared> Prepare(const SubmitOptions& options) {
   Prepared prepared;
   ASSIGN_OR_RETURN(prepared.roster,
                    PackOrRefuse(roster, options, std::move(problems)));
-  Planner planner(prepared.roster, outputs, prepared.plan);
-  RETURN_IF_ERROR(planner.AddBake());
-  ASSIGN_OR_RETURN(prepared.origin, DescribeOrigin(roster, prepared.roster,
-                                                   options.only.empty()));
-  PrintWarnings(planner.warnings(), std::cerr);
+  ASSIGN_OR_RETURN(prepared.plan, PlanBake(prepared.roster, outputs));
+  prepared.origin =
+      DescribeOrigin(roster, prepared.roster, options.only.empty());
+  for (const PackedRoster::Unit& unit : prepared.roster.units) {
+    if (unit.wanted && unit.spec.game_files.empty() &&
+        HasOutput(outputs, "anim")) {
+      PrintWarnings(
+          {{unit.spec.name + ": its art is no .anim, so none is written"}},
+          std::cerr);
+    }
+  }
   return prepared;
 }
 
@@ -66,7 +71,7 @@ absl::StatusOr<ExitCode> Deliver(Session& session, const std::string& batch,
   for (const std::string& objection : fetched.objections) {
     fmt::print(stderr, "left alone: {}\n", Printable(objection));
   }
-  nlohmann::json json = BatchJson(ended);
+  Json json = BatchJson(ended);
   ASSIGN_OR_RETURN(ExitCode code, ReportFailures(session.farm(), ended, json));
   if (!fetched.objections.empty()) code = ExitCode::kJobsFailed;
   if (as_json) {
@@ -146,7 +151,7 @@ absl::StatusOr<ExitCode> Submit(const SubmitOptions& options) {
   // The id stands alone on stdout, for `$(eyebake submit ...)`.
   fmt::print("{}\n", submitted.batch());
   fmt::print(stderr, "submitted {}{}\n",
-             Counted(prepared.plan.node_count(), "job"),
+             Counted(prepared.plan.nodes.size(), "job"),
              page.empty() ? "" : "; follow them at " + page);
   return ExitCode::kDone;
 }

@@ -12,8 +12,8 @@
 #include "client/reel/studio.h"
 #include "client/text/text.h"
 #include "common/status.h"
+#include "common/wire/jobs.h"
 #include "common/wire/ports.h"
-#include "proto/bake.pb.h"
 #include "proto/batch.pb.h"
 
 namespace eyebake {
@@ -30,22 +30,6 @@ struct Reel {
   size_t pictures = 0;
 };
 
-absl::StatusOr<CastMember> ReadFigure(const UnitSpec& spec,
-                                      const std::string& bytes) {
-  v1::Figure figure;
-  if (!figure.ParseFromString(bytes) || figure.low_size() != 3 ||
-      figure.high_size() != 3) {
-    return Internal("the farm's description of {} is damaged", spec.name);
-  }
-  const auto point = [](const auto& xyz) {
-    return glm::vec3(xyz[0], xyz[1], xyz[2]);
-  };
-  CastMember member{spec, figure.ground(), point(figure.low()),
-                    point(figure.high())};
-  if (figure.mount_size() == 3) member.turret_mount = point(figure.mount());
-  return member;
-}
-
 class FarmStudio : public Studio {
  public:
   explicit FarmStudio(SubmitOptions options) : options_(std::move(options)) {}
@@ -55,11 +39,7 @@ class FarmStudio : public Studio {
     RETURN_IF_ERROR(Pack(types));
     ASSIGN_OR_RETURN(const std::filesystem::path data, DataFolderOf(options_));
     ASSIGN_OR_RETURN(session_, Session::ConnectOrStart(options_.farm, data));
-    Plan plan;
-    Planner planner(roster_, {}, plan, /*for_film=*/true);
-    for (const auto& [name, unit] : unit_of_) {
-      RETURN_IF_ERROR(planner.AddPoses(unit));
-    }
+    const Plan plan = PlanFigures(roster_);
     ASSIGN_OR_RETURN(const std::string batch, Submit(plan));
 
     std::vector<CastMember> cast;
@@ -69,7 +49,7 @@ class FarmStudio : public Studio {
           return FetchFigures(files, cast);
         }));
     // A failed pose has a stand-in. A unit with none to stand in is an error.
-    if (cast.size() < unit_of_.size()) return FirstFailure(batch);
+    if (cast.size() < specs_.size()) return FirstFailure(batch);
     return cast;
   }
 
@@ -116,9 +96,8 @@ class FarmStudio : public Studio {
     if (options_.only.empty()) roster.units.clear();
     ASSIGN_OR_RETURN(roster_,
                      PackOrRefuse(roster, options_, std::move(problems)));
-    const std::span<const PackedRoster::Unit> units = roster_.units();
-    for (int i = 0; i < std::ssize(units); ++i) {
-      if (units[i].wanted) unit_of_[units[i].name] = i;
+    for (const PackedRoster::Unit& unit : roster_.units) {
+      if (unit.wanted) specs_[unit.spec.name] = &unit.spec;
     }
     return absl::OkStatus();
   }
@@ -132,22 +111,24 @@ class FarmStudio : public Studio {
   // Each unit's first figure. A manifest lists a unit's poses in order.
   absl::Status FetchFigures(const Manifest& files,
                             std::vector<CastMember>& cast) {
-    std::vector<int> units;
+    std::vector<const UnitSpec*> units;
     std::vector<BlobRef> blobs;
-    RETURN_IF_ERROR(files.ForEach([&](const Manifest::File& file) {
-      const auto unit = unit_of_.find(file.folder);
-      if (unit != unit_of_.end() &&
-          (units.empty() || units.back() != unit->second)) {
-        units.push_back(unit->second);
-        blobs.push_back(file.blob);
-      }
-      return absl::OkStatus();
-    }));
+    for (const Manifest::File& file : files.files) {
+      const auto unit = specs_.find(file.folder);
+      if (unit == specs_.end() ||
+          (!units.empty() && units.back() == unit->second))
+        continue;
+      units.push_back(unit->second);
+      blobs.push_back(file.blob);
+    }
     cast.clear();
     const auto read = [&](size_t i, const std::string& bytes) -> absl::Status {
-      ASSIGN_OR_RETURN(const PackedUnit unit, roster_.Load(units[i]));
-      ASSIGN_OR_RETURN(CastMember member, ReadFigure(unit.spec, bytes));
-      cast.push_back(std::move(member));
+      const absl::StatusOr<Figure> figure = Decode<Figure>(bytes);
+      if (!figure.ok())
+        return Internal("the farm's description of {} is damaged",
+                        units[i]->name);
+      cast.push_back({*units[i], figure->ground, figure->low, figure->high,
+                      figure->mount});
       return absl::OkStatus();
     };
     return DownloadEach(blobs, session_->farm(), read);
@@ -155,17 +136,11 @@ class FarmStudio : public Studio {
 
   absl::StatusOr<Reel> SubmitReel(std::span<const FilmScript> scripts,
                                   size_t first) {
-    Reel reel;
-    Planner planner(roster_, {}, reel.plan, /*for_film=*/true);
-    for (size_t i = first;
-         i < std::min(scripts.size(), first + kScriptsPerReel); ++i) {
-      std::vector<int> cast;
-      for (const std::string& name : scripts[i].cast)
-        cast.push_back(unit_of_.at(name));
-      RETURN_IF_ERROR(
-          planner.AddShot(scripts[i], cast, fmt::format("shot {}", i)));
-      reel.pictures += scripts[i].pictures.size();
-    }
+    scripts = scripts.subspan(
+        first, std::min(scripts.size() - first, kScriptsPerReel));
+    Reel reel{PlanShots(roster_, scripts, first)};
+    for (const FilmScript& script : scripts)
+      reel.pictures += script.pictures.size();
     ASSIGN_OR_RETURN(reel.batch, Submit(reel.plan));
     return reel;
   }
@@ -174,10 +149,9 @@ class FarmStudio : public Studio {
     size_t shown = 0;
     const auto take = [&](const Manifest& files) -> absl::Status {
       std::vector<BlobRef> blobs;
-      RETURN_IF_ERROR(files.ForEach([&](const Manifest::File& file) {
+      for (const Manifest::File& file : files.files) {
         if (!file.name.ends_with(port::kFigure)) blobs.push_back(file.blob);
-        return absl::OkStatus();
-      }));
+      }
       if (blobs.size() != reel.pictures) return FirstFailure(reel.batch);
       return DownloadEach(std::span(blobs).subspan(shown), session_->farm(),
                           [&](size_t, const std::string& png) {
@@ -202,7 +176,7 @@ class FarmStudio : public Studio {
 
   SubmitOptions options_;
   PackedRoster roster_;
-  std::map<std::string, int> unit_of_;
+  std::map<std::string, const UnitSpec*> specs_;
   std::unique_ptr<Session> session_;
 };
 

@@ -1,12 +1,11 @@
 #include "client/commands/manage.h"
 
-#include <nlohmann/json.hpp>
-
 #include "absl/strings/str_split.h"
 #include "client/commands/report.h"
 #include "client/farm/progress.h"
 #include "client/farm/session.h"
 #include "common/byte_size.h"
+#include "common/json/json.h"
 #include "common/names.h"
 #include "common/rpc/status_json.h"
 #include "common/status.h"
@@ -92,7 +91,7 @@ Result Jobs(Session& session, const ManageOptions& options) {
 
 Result Watch(Session& session, const ManageOptions& options) {
   ASSIGN_OR_RETURN(const v1::Batch ended, session.Wait(options.subject));
-  nlohmann::json json = BatchJson(ended);
+  Json json = BatchJson(ended);
   ASSIGN_OR_RETURN(const ExitCode code,
                    ReportFailures(session.farm(), ended, json));
   options.json ? PrintJson(json) : PrintBatchLine(ended);

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <string>
 
-#include "client/commands/exit_code.h"
+#include "client/console/exit_code.h"
 #include "common/rpc/farm_channel.h"
 
 namespace eyebake {

@@ -4,15 +4,14 @@
 
 #include "client/import/import.h"
 #include "client/out/inputs.h"
-#include "common/status.h"
-#include "proto/bake.pb.h"
+#include "common/wire/codec.h"
 #include "proto/batch.pb.h"
 
 namespace eyebake {
 namespace {
 
 void AddToDigest(const PackedUnit& unit, Hasher& hasher) {
-  hasher.Add(SharedSpec(unit.spec).SerializeAsString());
+  hasher.Add(Encode(SharedSpec(unit.spec)));
   for (const PackedPose& pose : unit.poses)
     hasher.Add(pose.bundle.digest.hex());
 }
@@ -30,26 +29,21 @@ std::vector<std::filesystem::path> InputFiles(const Roster& roster) {
   return files;
 }
 
-absl::StatusOr<v1::Origin> DescribeOrigin(const Roster& roster,
-                                          const PackedRoster& packed,
-                                          bool whole) {
+v1::Origin DescribeOrigin(const Roster& roster, const PackedRoster& packed,
+                          bool whole) {
   v1::Origin origin;
   origin.set_roster(PathKey(roster.path));
   origin.set_whole(whole);
   for (const auto& file : InputFiles(roster)) origin.add_inputs(PathKey(file));
-  for (int index = 0; index < std::ssize(packed.units()); ++index) {
-    const PackedRoster::Unit& entry = packed.units()[index];
-    if (!entry.wanted) continue;
-    ASSIGN_OR_RETURN(const PackedUnit unit, packed.Load(index));
+  for (const PackedRoster::Unit& unit : packed.units) {
+    if (!unit.wanted) continue;
     Hasher source;
     AddToDigest(unit, source);
     // A hull's model holds its turret, and a turret is cut to fit its hull.
-    for (const int other : {entry.turret, entry.hull}) {
-      if (other < 0) continue;
-      ASSIGN_OR_RETURN(const PackedUnit kin, packed.Load(other));
-      AddToDigest(kin, source);
+    for (const int other : {unit.turret, unit.hull}) {
+      if (other >= 0) AddToDigest(packed.units[other], source);
     }
-    (*origin.mutable_sources())[entry.name] = source.Finish().hex();
+    (*origin.mutable_sources())[unit.spec.name] = source.Finish().hex();
     for (const GameFile& file : unit.spec.game_files) {
       origin.add_inputs(PathKey(file.source));
       const bool holds_many =
@@ -59,7 +53,7 @@ absl::StatusOr<v1::Origin> DescribeOrigin(const Roster& roster,
       v1::Origin::Image& image = *origin.add_images();
       image.set_file(file.path);
       image.set_id(file.image_id);
-      image.set_unit(entry.name);
+      image.set_unit(unit.spec.name);
     }
   }
   return origin;

@@ -15,9 +15,8 @@ namespace eyebake {
 std::vector<std::filesystem::path> InputFiles(const Roster& roster);
 
 // `whole` says that every unit of `roster` is wanted.
-absl::StatusOr<v1::Origin> DescribeOrigin(const Roster& roster,
-                                          const PackedRoster& packed,
-                                          bool whole);
+v1::Origin DescribeOrigin(const Roster& roster, const PackedRoster& packed,
+                          bool whole);
 
 }  // namespace eyebake
 

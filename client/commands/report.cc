@@ -1,7 +1,6 @@
 #include "client/commands/report.h"
 
-#include <nlohmann/json.hpp>
-
+#include "common/json/json.h"
 #include "common/names.h"
 #include "common/rpc/status_json.h"
 #include "common/status.h"
@@ -20,21 +19,20 @@ ExitCode Conclude(const absl::StatusOr<ExitCode>& result) {
   return ExitCodeFor(result.status());
 }
 
-nlohmann::json BatchJson(const v1::Batch& batch) {
-  nlohmann::json json = ToJson(batch);
+Json BatchJson(const v1::Batch& batch) {
+  Json json = ToJson(batch);
   json["batch"] = std::to_string(batch.id());
   return json;
 }
 
-void PrintJson(const nlohmann::json& value) {
+void PrintJson(const Json& value) {
   fmt::print("{}\n", JsonText(value));
   std::fflush(stdout);
 }
 
 absl::StatusOr<ExitCode> ReportFailures(FarmClient& farm,
-                                        const v1::Batch& batch,
-                                        nlohmann::json& json) {
-  json["failures"] = nlohmann::json::array();
+                                        const v1::Batch& batch, Json& json) {
+  json["failures"] = Json::array();
   if (batch.state() == v1::BATCH_STATE_DONE) return ExitCode::kDone;
   v1::ListJobsRequest request;
   request.set_batch(std::to_string(batch.id()));

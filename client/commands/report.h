@@ -3,10 +3,9 @@
 #ifndef EYEBAKE_CLIENT_COMMANDS_REPORT_H_
 #define EYEBAKE_CLIENT_COMMANDS_REPORT_H_
 
-#include <nlohmann/json_fwd.hpp>
-
-#include "client/commands/exit_code.h"
+#include "client/console/exit_code.h"
 #include "client/farm/farm_client.h"
+#include "common/json/json.h"
 
 namespace eyebake {
 
@@ -14,13 +13,12 @@ namespace eyebake {
 ExitCode Conclude(const absl::StatusOr<ExitCode>& result);
 
 // As the page's API has it, with "batch" for scripts.
-nlohmann::json BatchJson(const v1::Batch& batch);
-void PrintJson(const nlohmann::json& value);
+Json BatchJson(const v1::Batch& batch);
+void PrintJson(const Json& value);
 
 // Lists an ended batch's failures on stderr, and adds them to `json`.
 absl::StatusOr<ExitCode> ReportFailures(FarmClient& farm,
-                                        const v1::Batch& batch,
-                                        nlohmann::json& json);
+                                        const v1::Batch& batch, Json& json);
 
 }  // namespace eyebake
 

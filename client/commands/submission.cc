@@ -1,16 +1,17 @@
 #include "client/commands/submission.h"
 
+#include <fmt/format.h>
+
 #include <pwd.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <iostream>
-#include <map>
 
 #include "absl/strings/str_split.h"
+#include "client/console/console.h"
 #include "client/farm/embedded_farm.h"
-#include "client/inspect/console.h"
-#include "client/reel/command.h"
 #include "client/text/suggest.h"
 #include "client/text/text.h"
 #include "common/names.h"
@@ -32,26 +33,20 @@ std::string LoginName() {
 }  // namespace
 
 absl::StatusOr<Outputs> ParseOutputs(std::string_view list) {
-  const std::map<std::string, bool Outputs::*> flags = {
-      {"eye", &Outputs::eye},      {"vdb", &Outputs::vdb},
-      {"glb", &Outputs::glb},      {"vox", &Outputs::vox},
-      {"atlas", &Outputs::atlas},  {"anim", &Outputs::anim},
-      {"report", &Outputs::report}};
-  constexpr const char* kChoices = "eye, vdb, glb, vox, atlas, anim and report";
+  const std::vector<std::string> names = OutputNames();
   const std::vector<std::string> words = absl::StrSplit(
       Lowercase(list), absl::ByAnyChar(",; "), absl::SkipEmpty());
   if (words.empty())
-    return InvalidArgument("--outputs is empty; choose from {}", kChoices);
-  Outputs outputs;
+    return InvalidArgument("--outputs is empty; choose from {}",
+                           fmt::join(names, ", "));
   for (const std::string& word : words) {
-    if (!flags.contains(word)) {
-      std::vector<std::string> names;
-      names.reserve(flags.size());
-      for (const auto& [name, flag] : flags) names.push_back(name);
-      return InvalidArgument("--outputs: {} is none of {}{}", Quoted(word),
-                             kChoices, DidYouMean(word, names));
-    }
-    outputs.*flags.at(word) = true;
+    if (std::ranges::count(names, word) > 0) continue;
+    return InvalidArgument("--outputs: {} is none of {}{}", Quoted(word),
+                           fmt::join(names, ", "), DidYouMean(word, names));
+  }
+  Outputs outputs;
+  for (const Output& output : kOutputs) {
+    if (std::ranges::count(words, output.name) > 0) outputs.push_back(output);
   }
   return outputs;
 }
@@ -67,7 +62,7 @@ absl::StatusOr<PackedRoster> PackOrRefuse(const Roster& roster,
                                           Problems problems) {
   ASSIGN_OR_RETURN(const std::filesystem::path data, DataFolderOf(options));
   PackedRoster packed =
-      PackedRoster::Pack(roster, options.only, data / "art", problems);
+      PackRoster(roster, options.only, data / "art", problems);
   if (ReportProblems(std::move(problems)) == ExitCode::kDone) return packed;
   return InvalidArgument("nothing was baked");
 }
@@ -91,7 +86,9 @@ absl::StatusOr<v1::SubmitResponse> SubmitPlan(FarmClient& farm,
   request.set_keep(options.keep);
   absl::StatusOr<v1::SubmitResponse> response = farm.Submit(request, plan);
   if (absl::IsDataLoss(response.status())) {
-    roster.DiscardArt();
+    std::error_code ignored;
+    for (const PackedUnit& unit : roster.units)
+      std::filesystem::remove(unit.file, ignored);
     return InvalidArgument(
         "the art changed, or its decoded copy was damaged, while it was sent; "
         "run this again");

@@ -6,6 +6,7 @@
 
 #include "absl/time/clock.h"
 #include "common/byte_size.h"
+#include "common/names.h"
 #include "common/status.h"
 #include "common/version/version.h"
 #include "proto/farm.grpc.pb.h"
@@ -30,22 +31,38 @@ absl::Status SubmitInParts(const FarmChannel& farm,
   const auto context = farm.NewContext();
   Stub stub(farm.channel());
   const auto stream = stub.SubmitInParts(context.get(), &response);
-  // When a write fails, Finish() knows why.
-  bool open = true;
+  constexpr int kNodesPerPart = 200;
   v1::SubmitPart part;
-  const absl::Status ours = plan.ForEachNodePart([&](v1::SubmitRequest nodes) {
-    *part.mutable_request() = std::move(nodes);
-    open = stream->Write(part);
-    return open ? absl::OkStatus() : absl::CancelledError();
-  });
-  if (ours.ok()) {
-    *part.mutable_request() = head;
-    part.set_last(true);
-    stream->Write(part);
+  for (const std::string& node : plan.nodes) {
+    part.mutable_request()->add_nodes()->ParseFromString(node);
+    if (part.request().nodes_size() < kNodesPerPart) continue;
+    // When a write fails, Finish() knows why.
+    stream->Write(std::exchange(part, {}));
   }
+  part.mutable_request()->MergeFrom(head);
+  part.set_last(true);
+  stream->Write(part);
   stream->WritesDone();
-  const absl::Status theirs = FromGrpc(stream->Finish());
-  return open && !ours.ok() ? ours : theirs;
+  return FromGrpc(stream->Finish());
+}
+
+absl::Status Append(const v1::Manifest& part, Manifest& manifest) {
+  manifest.origin += part.origin().SerializeAsString();
+  for (const v1::NamedBlob& file : part.files()) {
+    const std::string& path = file.name();
+    const size_t slash = path.find('/');
+    if (!IsContainedPath(path) || slash == std::string::npos ||
+        path.starts_with('.')) {
+      return PermissionDenied(
+          "the farm sent the path '{}', which is not in a unit's folder; "
+          "nothing was written",
+          Printable(path));
+    }
+    ASSIGN_OR_RETURN(BlobRef blob, ParseBlob(file.blob()));
+    manifest.files.push_back({path.substr(0, slash), path.substr(slash + 1),
+                              std::move(blob), file.partial()});
+  }
+  return absl::OkStatus();
 }
 
 }  // namespace
@@ -100,26 +117,27 @@ absl::StatusOr<std::vector<std::string>> FarmClient::Greet() {
 
 absl::StatusOr<bool> FarmClient::Upload(const Plan& plan) {
   bool any = false;
-  RETURN_IF_ERROR(plan.ForEachBlobPart([&](std::span<const BlobRef> blobs,
-                                           const Plan::Reader& read) {
-    const auto send = [&](size_t index, const ByteSink& sink) {
-      any = true;
-      patience_.Heard();
-      return read(index, sink);
-    };
-    return Persist([&] { return UploadMissingBlobs(channel_, blobs, send); });
-  }));
+  const auto send = [&](size_t index, const ByteSink& sink) {
+    any = true;
+    patience_.Heard();
+    return plan.readers[index](sink);
+  };
+  RETURN_IF_ERROR(
+      Persist([&] { return UploadMissingBlobs(channel_, plan.blobs, send); }));
   return any;
 }
 
 absl::StatusOr<v1::SubmitResponse> FarmClient::Submit(
     const v1::SubmitRequest& head, const Plan& plan) {
-  if (const size_t bytes = head.ByteSizeLong() + plan.node_bytes();
-      bytes > kMaxMessageBytes) {
+  constexpr size_t kFramingBytes = 4;
+  size_t bytes = head.ByteSizeLong();
+  for (const std::string& node : plan.nodes)
+    bytes += node.size() + kFramingBytes;
+  if (bytes > kMaxMessageBytes) {
     return InvalidArgument(
         "the batch's {} jobs take {} to describe, and the limit is {}; bake it "
         "in parts with --only",
-        plan.node_count(), FormatByteSize(bytes),
+        plan.nodes.size(), FormatByteSize(bytes),
         FormatByteSize(kMaxMessageBytes));
   }
   // A blob can be evicted, or found damaged, between the two calls.
@@ -202,8 +220,11 @@ absl::StatusOr<Manifest> FarmClient::GetManifest(const std::string& batch) {
     whole = Manifest();
     const auto context = channel_.NewContext();
     const auto stream = stub.GetManifest(context.get(), Naming(batch));
-    for (v1::Manifest part; stream->Read(&part);) whole.Append(part);
-    return FromGrpc(stream->Finish());
+    absl::Status ours;
+    for (v1::Manifest part; stream->Read(&part);)
+      ours.Update(Append(part, whole));
+    RETURN_IF_ERROR(FromGrpc(stream->Finish()));
+    return ours;
   }));
   return whole;
 }

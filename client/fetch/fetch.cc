@@ -34,8 +34,10 @@ class Fetcher {
   absl::StatusOr<Fetched> Run(const Manifest& manifest) && {
     RETURN_IF_ERROR(RetireMissingUnits());
     for (const auto& [unit, source] : origin_.sources()) unlisted_.insert(unit);
-    absl::Status status = manifest.ForEach(
-        [this](const Manifest::File& file) { return Add(file); });
+    absl::Status status;
+    for (const Manifest::File& file : manifest.files) {
+      if (status.ok()) status = Add(file);
+    }
     if (status.ok()) status = DeliverAll();
     // Whatever has failed, the report must show what has been delivered.
     const absl::StatusOr<UpdateResult> report = UpdateReport(has_report_, out_);
@@ -183,8 +185,8 @@ class Fetcher {
 
 absl::StatusOr<Fetched> FetchInto(const fs::path& root, bool force,
                                   const Manifest& manifest, FarmClient& farm) {
-  RETURN_IF_ERROR(manifest.Check());
-  v1::Origin origin = manifest.origin();
+  v1::Origin origin;
+  origin.ParseFromString(manifest.origin);
   ASSIGN_OR_RETURN(
       const OutFolder out,
       OutFolder::Open(

@@ -4,10 +4,10 @@
 #include <map>
 
 #include "absl/strings/str_split.h"
-#include "common/formats/anim.h"
-#include "common/formats/lit.h"
 #include "common/status.h"
 #include "common/wire/ports.h"
+#include "formats/anim.h"
+#include "formats/lit.h"
 #include "proto/batch.pb.h"
 
 namespace eyebake {

@@ -2,7 +2,7 @@
 
 #include "client/fetch/unit_folder.h"
 #include "common/status.h"
-#include "common/viewer/report_page.h"
+#include "viewer/report_page.h"
 
 namespace eyebake {
 namespace {

@@ -3,30 +3,16 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
 #include "common/digest.h"
+#include "common/json/json.h"
+#include "common/outputs.h"
 #include "common/status.h"
 
 namespace eyebake {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
-// Not an object if the text is not one.
-Json Parse(const std::string& text) {
-  // Copying or printing a value recurses as deep as it nests.
-  constexpr int kMaxDepth = 32;
-  return Json::parse(
-      text,
-      [](int depth, Json::parse_event_t, Json&) { return depth < kMaxDepth; },
-      /*allow_exceptions=*/false);
-}
-
-const Json& Member(const Json& object, const char* key) {
-  static const Json* const null = new Json;
-  return object.contains(key) ? object[key] : *null;
-}
+Json Parse(const std::string& text) { return ParseJson(text).value_or(Json()); }
 
 // The name in --outputs that brings a file. The colour sheet comes with either
 // of two, and so counts by itself.
@@ -105,8 +91,9 @@ std::set<std::string> KeepEarlierFiles(Delivery& delivery,
 // Has `unit` go on describing the outputs that are `kept`.
 Json WithEarlierOutputs(Json unit, const Json& earlier,
                         const std::set<std::string>& kept) {
-  const auto carry = [&](const char* key) {
-    if (earlier.contains(key)) unit[key] = earlier[key];
+  const auto carry = [&](std::string_view key) {
+    if (const Json& value = Member(earlier, key); !value.is_null())
+      unit[std::string(key)] = value;
   };
   const bool keeps_frames = kept.contains("color") || kept.contains("atlas");
   // A bake without frames knows nothing of `unseen`.
@@ -126,9 +113,9 @@ Json WithEarlierOutputs(Json unit, const Json& earlier,
       eye["layers"] = {"color"};
     }
   }
-  if (kept.contains("report")) carry("art");
-  if (kept.contains("atlas")) carry("atlas");
-  if (kept.contains("glb")) carry("model");
+  for (const Output& output : kOutputs) {
+    if (kept.contains(std::string(output.name))) carry(output.json_key);
+  }
   return unit;
 }
 
@@ -171,7 +158,7 @@ absl::StatusOr<bool> MergeUnit(Delivery& delivery, std::string_view source,
   // Unlike an ordered_json, this takes no heed of the keys' order.
   const bool unchanged = nlohmann::json(merged) == nlohmann::json(earlier);
   RETURN_IF_ERROR(delivery.Replace(
-      kUnitJson, unchanged ? earlier_text : merged.dump(1) + "\n", out,
+      kUnitJson, unchanged ? earlier_text : JsonText(merged, 2) + "\n", out,
       drafts));
   return true;
 }

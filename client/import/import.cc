@@ -7,11 +7,25 @@
 #include "client/import/pose_plan.h"
 #include "client/import/sheets/sheet_art.h"
 #include "client/import/starcraft/starcraft_art.h"
-#include "client/import/unused_keys.h"
 #include "common/status.h"
 
 namespace eyebake {
 namespace {
+
+// A form that art comes in.
+struct Importer {
+  bool (*takes)(const RosterUnit& unit);
+  // Finds every frame without decoding any. The result refers to `log`.
+  std::optional<Art> (*open)(ImportLog& log);
+};
+
+// The first that takes a unit reads it.
+constexpr Importer kImporters[] = {
+    {[](const RosterUnit& unit) { return unit.starcraft.used(); },
+     OpenStarCraftArt},
+    {[](const RosterUnit& unit) { return !unit.sheets.atlas.empty(); },
+     OpenAtlasArt},
+    {[](const RosterUnit&) { return true; }, OpenGridArt}};
 
 // The art, with what the roster says in place of what its files say.
 std::optional<Art> OpenArt(ImportLog& log) {
@@ -21,8 +35,10 @@ std::optional<Art> OpenArt(ImportLog& log) {
   if (!unit.turret_offsets.empty()) {
     offsets = log.Use(unit.Find(unit.turret_offsets));
   }
-  std::optional<Art> art =
-      unit.starcraft.used() ? OpenStarCraftArt(log) : OpenSheetArt(log);
+  const auto takes = [&](const Importer& importer) {
+    return importer.takes(unit);
+  };
+  std::optional<Art> art = std::ranges::find_if(kImporters, takes)->open(log);
   if (!art) return std::nullopt;
   art->mirror =
       unit.directions.mirror.value_or(art->mirror) && art->directions > 1;
@@ -82,12 +98,9 @@ class PoseReader {
   }
 
   void WarnOfMisfits() const {
-    const RosterUnit& unit = log_.unit();
-    const bool is_grid = unit.sheets.frame && unit.sheets.atlas.empty() &&
-                         !unit.starcraft.used();
     if (drawn_frames_ == 0) {
       log_.Warn("every frame is empty; check the art's transparency");
-    } else if (is_grid && 2 * cut_frames_ > drawn_frames_) {
+    } else if (art_.cut_by_frame_key && 2 * cut_frames_ > drawn_frames_) {
       log_.Warn(fmt::format(
           "the cell's edge cuts through {} of {} frames, so `frame` is "
           "probably wrong; `eyebake check --picture` shows them",
@@ -96,10 +109,9 @@ class PoseReader {
   }
 
  private:
-  // StarCraft draws shadows as images of their own.
   void RemoveShadow(PoseArt& pose) {
     const RosterUnit& unit = log_.unit();
-    if (unit.starcraft.used() || unit.pixels.keep_baked_shadow ||
+    if (art_.shadows_apart || unit.pixels.keep_baked_shadow ||
         unit.pixels.alpha_cut || !RemoveBakedShadow(pose.frames)) {
       return;
     }
@@ -122,7 +134,11 @@ std::optional<UnitSpec> Import(const std::function<void(PoseArt)>& on_pose,
   if (!art) return std::nullopt;
   std::optional<UnitPlan> plan = PlanUnit(*art, log);
   if (!plan) return std::nullopt;
-  WarnOfUnusedKeys(log);
+  const RosterUnit& unit = log.unit();
+  if (!unit.directions.headings.empty())
+    log.WarnIfGiven({"first", "turn"}, "`headings` lists them all");
+  if (unit.turret.empty() && !unit.turret_offsets.empty())
+    log.WarnIfGiven({"turret_offsets"}, "no `turret` is named");
   PoseReader reader(*art, log);
   for (const PosePlan& pose_plan : plan->poses) {
     std::optional<PoseArt> pose = reader.Read(pose_plan);
@@ -144,10 +160,11 @@ std::vector<std::filesystem::path> ArtFiles(const RosterUnit& unit) {
   return {log.files().begin(), log.files().end()};
 }
 
-int CountDirections(const RosterUnit& unit) {
+TiltClue TiltClueOf(const RosterUnit& unit) {
   ImportLog log(unit);
   const std::optional<Art> art = OpenArt(log);
-  return art ? art->directions : 0;
+  if (unit.tilt || (art && art->directions > 1)) return TiltClue::kFirm;
+  return art && art->may_have_normals ? TiltClue::kNormals : TiltClue::kNone;
 }
 
 std::optional<UnitSpec> ImportUnit(const RosterUnit& unit,

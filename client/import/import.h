@@ -23,12 +23,19 @@ Roster LoadRoster(const std::filesystem::path& path, Problems& problems);
 // The same for a roster that has been read.
 void CompleteRoster(Roster& roster, Problems& problems);
 
+// The units that `only` names, and their turrets and parts; all if it is empty.
+std::vector<const RosterUnit*> ChooseUnits(const Roster& roster,
+                                           const std::vector<std::string>& only,
+                                           Problems& problems);
+
 // Every file whose change could change the import, missing ones included, in
 // order. No image is decoded.
 std::vector<std::filesystem::path> ArtFiles(const RosterUnit& unit);
 
-// The stored directions; 0 if the art cannot be read. No image is decoded.
-int CountDirections(const RosterUnit& unit);
+// Whether a unit states its tilt or turns, or else may have normals. No image
+// is decoded.
+enum class TiltClue { kNone, kNormals, kFirm };
+TiltClue TiltClueOf(const RosterUnit& unit);
 
 // Calls `on_pose` once per UnitSpec::poses, in order, with trimmed frames, and
 // holds one pose at a time. Gives nullopt, perhaps after some calls, if it adds

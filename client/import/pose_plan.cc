@@ -165,11 +165,12 @@ class Planner {
 
     PoseSpec spec{.source_frame = pose.source_frame,
                   .settings = unit_.settings};
-    spec.settings.kind = art_.kind;
-    spec.settings.mirror = mirror;
-    spec.settings.method = keys.method;
-    spec.settings.underside = keys.underside;
-    spec.settings.eye_headings = EyeHeadings(unit_, headings_, art_.mirror);
+    spec.settings.shape.kind = art_.kind;
+    spec.settings.shape.mirror = mirror;
+    spec.settings.shape.method = keys.method;
+    spec.settings.shape.underside = keys.underside;
+    spec.settings.draw.eye_headings =
+        EyeHeadings(unit_, headings_, art_.mirror);
     for (size_t i = 0; offsets_ && i < headings.size(); ++i) {
       const glm::vec2 offset = (*offsets_)[index][i];
       spec.turret_offsets.push_back(

@@ -9,8 +9,8 @@
 #include "client/text/csv.h"
 #include "client/text/text.h"
 #include "common/files.h"
-#include "common/formats/lo.h"
 #include "common/status.h"
+#include "formats/lo.h"
 
 namespace eyebake {
 namespace {

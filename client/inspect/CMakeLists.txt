@@ -1,2 +1,2 @@
 eyebake_subdirectories()
-eyebake_library(inspect guess import)
+eyebake_library(inspect console guess import)

@@ -6,13 +6,12 @@
 #include <iostream>
 #include <set>
 
+#include "client/console/console.h"
 #include "client/import/import.h"
-#include "client/inspect/console.h"
 #include "client/inspect/contact_sheet.h"
-#include "client/roster/keys.h"
-#include "client/text/json.h"
 #include "client/text/text.h"
 #include "common/files.h"
+#include "common/json/animations.h"
 #include "common/names.h"
 #include "common/png.h"
 #include "common/status.h"
@@ -43,7 +42,7 @@ struct UnitSummary {
   }
 
   size_t eye_directions() const {
-    return spec.poses.front().settings.eye_headings.size();
+    return spec.poses.front().settings.draw.eye_headings.size();
   }
 
   UnitSpec spec;
@@ -77,47 +76,24 @@ std::string Describe(const UnitSummary& unit) {
   return fmt::format("{}: {}", spec.name, fmt::join(parts, "; "));
 }
 
-// The JSON of each item, with commas between.
-template <typename Items, typename ToJson>
-std::string Joined(const Items& items, ToJson to_json) {
-  std::vector<std::string> texts;
-  texts.reserve(items.size());
-  for (const auto& item : items) texts.push_back(to_json(item));
-  return fmt::format("{}", fmt::join(texts, ", "));
-}
-
-std::string AnimationJson(const Animation& animation) {
-  return fmt::format(
-      R"({}: {{"poses": [{}], "ms": [{}], "loop": {}{}}})",
-      JsonString(animation.name), fmt::join(animation.poses, ", "),
-      fmt::join(animation.ms, ", "), animation.loop,
-      animation.next.empty() ? ""
-                             : R"(, "next": )" + JsonString(animation.next));
-}
-
-std::string UnitJson(const UnitSummary& unit) {
+Json UnitJson(const UnitSummary& unit) {
   const UnitSpec& spec = unit.spec;
-  return fmt::format(
-      R"({{"name": {}, "kind": "{}", "poses": {}, "frames": {}, )"
-      R"("empty_frames": {}, "directions": {}, "mirror": {}, "headings": [{}], )"
-      R"("eye_directions": {}, "pivot": [{}, {}], "tilt": {}, "layers": [{}], )"
-      R"("turret": {}, "animations": {{{}}}, "warnings": [{}], )"
-      R"("notes": [{}]}})",
-      JsonString(spec.name), KindName(spec.camera.kind), spec.poses.size(),
-      unit.frames, unit.empty_frames, unit.headings.size(), spec.camera.mirror,
-      fmt::join(unit.headings, ", "), unit.eye_directions(),
-      spec.source_pivot.x, spec.source_pivot.y,
-      spec.camera.tilt ? fmt::to_string(spec.camera.tilt->value()) : "null",
-      Joined(unit.layers, JsonString),
-      spec.turret.empty() ? "null" : JsonString(spec.turret),
-      Joined(spec.animations, AnimationJson), Joined(spec.warnings, JsonString),
-      Joined(spec.notes, JsonString));
-}
-
-std::string ProblemJson(const Problem& problem) {
-  return fmt::format(R"({{"file": {}, "line": {}, "message": {}}})",
-                     JsonString(problem.file), problem.line,
-                     JsonString(problem.message));
+  return {{"name", spec.name},
+          {"kind", KindName(spec.camera.kind)},
+          {"poses", spec.poses.size()},
+          {"frames", unit.frames},
+          {"empty_frames", unit.empty_frames},
+          {"directions", unit.headings.size()},
+          {"mirror", spec.camera.mirror},
+          {"headings", unit.headings},
+          {"eye_directions", unit.eye_directions()},
+          {"pivot", {spec.source_pivot.x, spec.source_pivot.y}},
+          {"tilt", spec.camera.tilt ? Json(spec.camera.tilt->value()) : Json()},
+          {"layers", unit.layers},
+          {"turret", spec.turret.empty() ? Json() : Json(spec.turret)},
+          {"animations", AnimationsJson(spec.animations)},
+          {"warnings", spec.warnings},
+          {"notes", spec.notes}};
 }
 
 // Writes the units' contact sheets to one file, or to a folder as they come.
@@ -159,7 +135,7 @@ ExitCode RunCheck(const CheckOptions& options) {
   const bool draws = !options.picture.empty();
   PictureWriter pictures(options.picture);
   absl::Status drawn;
-  std::vector<UnitSummary> units;
+  Json units = Json::array();
   for (const RosterUnit* unit : ChooseUnits(roster, options.only, problems)) {
     UnitSummary summary;
     std::vector<PoseArt> poses;
@@ -179,15 +155,18 @@ ExitCode RunCheck(const CheckOptions& options) {
       std::cerr << "note: " << unit->name << ": " << Printable(note) << '\n';
     }
     if (draws) drawn.Update(pictures.Add(unit->name, poses));
-    units.push_back(std::move(summary));
+    units.push_back(UnitJson(summary));
   }
   drawn.Update(pictures.Finish());
   if (!drawn.ok()) problems.push_back({.message = Message(drawn)});
   SortProblems(problems);
   if (options.json) {
-    std::cout << fmt::format(R"({{"ok": {}, "units": [{}], "problems": [{}]}})",
-                             problems.empty(), Joined(units, UnitJson),
-                             Joined(problems, ProblemJson))
+    Json faults = Json::array();
+    for (const auto& [file, line, message] : problems)
+      faults.push_back({{"file", file}, {"line", line}, {"message", message}});
+    std::cout << JsonText({{"ok", problems.empty()},
+                           {"units", units},
+                           {"problems", faults}})
               << '\n';
   }
   return ReportProblems(std::move(problems));

@@ -4,9 +4,9 @@
 #include <iostream>
 #include <set>
 
+#include "client/console/console.h"
 #include "client/import/art/image_file.h"
 #include "client/import/import.h"
-#include "client/inspect/console.h"
 #include "client/inspect/guess/index_files.h"
 #include "client/inspect/guess/sheet_drafts.h"
 #include "client/inspect/guess/starcraft_drafts.h"

@@ -6,7 +6,7 @@
 #include <filesystem>
 #include <vector>
 
-#include "client/commands/exit_code.h"
+#include "client/console/exit_code.h"
 
 namespace eyebake {
 

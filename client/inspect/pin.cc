@@ -6,11 +6,11 @@
 #include <iostream>
 #include <map>
 
+#include "client/console/console.h"
 #include "client/import/import.h"
-#include "client/inspect/console.h"
 #include "client/roster/paths.h"
 #include "client/roster/toml.h"
-#include "client/text/json.h"
+#include "client/text/json_number.h"
 #include "client/text/text.h"
 #include "common/files.h"
 #include "common/names.h"
@@ -26,24 +26,25 @@ using Lines = std::vector<std::string>;
 // The calibrated values of unit.json that the roster does not state.
 absl::StatusOr<Lines> LinesToPin(const RosterUnit& unit, const fs::path& file) {
   ASSIGN_OR_RETURN(const std::string text, ReadText(file));
-  ASSIGN_OR_RETURN(const JsonValue baked, ParseJson(text));
-  if (!baked["tilt"].Number()) {
+  ASSIGN_OR_RETURN(const Json baked, ParseJson(text));
+  if (!NumberOf(baked, "tilt")) {
     return InvalidArgument("there is no \"tilt\"; bake the unit again");
   }
-  const JsonValue& calibration = baked["calibration"];
+  const Json& calibration = Member(baked, "calibration");
   Lines lines;
   const auto add = [&](std::string_view key, bool stated,
-                       const JsonValue& value) {
-    if (stated || !value.Number()) return;
-    lines.push_back(fmt::format("{} = {}", key, *value.Number()));
+                       std::optional<double> value) {
+    if (!stated && value) lines.push_back(fmt::format("{} = {}", key, *value));
   };
   // Pinning a mere default would silence the warning about it.
-  add("tilt", unit.tilt || calibration["source"].text == "default",
-      baked["tilt"]);
-  add("axis_offset", unit.axis_offset.has_value(), calibration["axis_offset"]);
-  const JsonValue& code = calibration["depth_code"];
-  add("depth_zero", unit.depth_zero.has_value(), code["zero"]);
-  add("depth_per_pixel", unit.depth_zero.has_value(), code["per_pixel"]);
+  add("tilt", unit.tilt || TextOf(calibration, "source") == "default",
+      NumberOf(baked, "tilt"));
+  add("axis_offset", unit.axis_offset.has_value(),
+      NumberOf(calibration, "axis_offset"));
+  const Json& code = Member(calibration, "depth_code");
+  add("depth_zero", unit.depth_zero.has_value(), NumberOf(code, "zero"));
+  add("depth_per_pixel", unit.depth_zero.has_value(),
+      NumberOf(code, "per_pixel"));
   return lines;
 }
 
@@ -67,10 +68,9 @@ class RosterEditor {
     ASSIGN_OR_RETURN(editor.bytes_, ReadFile(path));
     ASSIGN_OR_RETURN(const std::string text, DecodeText(editor.bytes_));
     ASSIGN_OR_RETURN(editor.root_, ParseToml(text));
-    // UTF-16, and the lone returns of old Macs, are written back as plain text.
-    if (editor.bytes_.find('\0') != std::string::npos ||
-        std::ranges::count(editor.bytes_, '\n') !=
-            std::ranges::count(text, '\n')) {
+    // The lone returns of old Macs are written back as plain line ends.
+    if (std::ranges::count(editor.bytes_, '\n') !=
+        std::ranges::count(text, '\n')) {
       editor.bytes_ = text;
     }
     return editor;

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "client/commands/exit_code.h"
+#include "client/console/exit_code.h"
 
 namespace eyebake {
 

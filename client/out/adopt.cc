@@ -1,12 +1,12 @@
 #include "client/out/adopt.h"
 
 #include <chrono>
-#include <nlohmann/json.hpp>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "common/files.h"
+#include "common/json/json.h"
 #include "common/names.h"
 #include "common/status.h"
 
@@ -14,16 +14,13 @@ namespace eyebake {
 namespace {
 
 namespace fs = std::filesystem;
-using Json = nlohmann::json;
-
 // A file that is so much newer than the one that came last was edited since.
 constexpr auto kLongestFetch = std::chrono::minutes(10);
 
 // Null unless it is an object.
 Json ReadObject(const fs::path& file) {
   if (std::error_code ignored; !fs::is_regular_file(file, ignored)) return {};
-  Json json = Json::parse(ReadFile(file).value_or(""), nullptr,
-                          /*allow_exceptions=*/false);
+  Json json = ParseJson(ReadFile(file).value_or("")).value_or(Json());
   return json.is_object() ? std::move(json) : Json();
 }
 

@@ -1,1 +1,2 @@
-eyebake_library(plan absl::synchronization farm_proto inspect version wire)
+eyebake_library(plan farm_proto film_script import version)
+eyebake_stage(import plan)

@@ -7,7 +7,6 @@
 #include <thread>
 
 #include "client/import/import.h"
-#include "client/inspect/console.h"
 #include "client/text/text.h"
 #include "common/cgroup.h"
 #include "common/status.h"
@@ -63,11 +62,9 @@ UnitSet ChooseTiltLenders(const Roster& roster) {
   for (const RosterUnit& unit : roster.units) {
     if (lenders.size() == port::kMaxOtherTilts) break;
     if (unit.kind == UnitKind::kTurret || !unit.parent.empty()) continue;
-    if (unit.tilt || CountDirections(unit) > 1) {
-      lenders.insert(&unit);
-    } else if (unit.starcraft.used() || !unit.sheets.normal.empty()) {
-      stills.push_back(&unit);
-    }
+    const TiltClue clue = TiltClueOf(unit);
+    if (clue == TiltClue::kFirm) lenders.insert(&unit);
+    if (clue == TiltClue::kNormals) stills.push_back(&unit);
   }
   for (const RosterUnit* unit : stills) {
     if (lenders.size() < port::kMaxOtherTilts) lenders.insert(unit);
@@ -80,7 +77,7 @@ void LinkKin(std::span<const RosterUnit* const> needed,
              std::vector<PackedRoster::Unit>& units) {
   std::map<std::string, int> index_of;
   for (int i = 0; i < std::ssize(units); ++i) {
-    index_of[CaselessName(units[i].name)] = i;
+    index_of[CaselessName(needed[i]->name)] = i;
   }
   for (int i = 0; i < std::ssize(units); ++i) {
     const auto turret = index_of.find(CaselessName(needed[i]->turret));
@@ -99,10 +96,10 @@ void LinkKin(std::span<const RosterUnit* const> needed,
 
 }  // namespace
 
-PackedRoster PackedRoster::Pack(const Roster& roster,
-                                const std::vector<std::string>& only,
-                                const std::filesystem::path& cache,
-                                Problems& problems) {
+PackedRoster PackRoster(const Roster& roster,
+                        const std::vector<std::string>& only,
+                        const std::filesystem::path& cache,
+                        Problems& problems) {
   const std::vector<const RosterUnit*> chosen =
       ChooseUnits(roster, only, problems);
   const UnitSet wanted(chosen.begin(), chosen.end());
@@ -113,21 +110,14 @@ PackedRoster PackedRoster::Pack(const Roster& roster,
   std::vector<const RosterUnit*> needed;
   std::ranges::set_union(required, lenders, std::back_inserter(needed));
 
-  PackedRoster packed;
-  for (const RosterUnit* unit : needed) {
-    packed.units_.push_back({unit->name, wanted.contains(unit)});
-  }
-  LinkKin(needed, packed.units_);
-
-  packed.stashed_.resize(needed.size());
+  PackedRoster packed{std::vector<PackedRoster::Unit>(needed.size())};
   std::vector<Problems> found(needed.size());
   std::atomic<size_t> next = 0;
   const auto work = [&] {
     for (size_t i = next++; i < needed.size(); i = next++) {
-      if (auto record = PackUnit(*needed[i], cache, found[i])) {
-        packed.stashed_[i] = {record->file,
-                              packed.stash_->Put(std::move(record->bytes))};
-      }
+      packed.units[i] = {
+          PackUnit(*needed[i], cache, found[i]).value_or(PackedUnit()),
+          wanted.contains(needed[i])};
     }
   };
   {
@@ -136,28 +126,17 @@ PackedRoster PackedRoster::Pack(const Roster& roster,
     for (std::jthread& thread : threads) thread = std::jthread(work);
   }
   PrunePackedUnits(cache);
+  LinkKin(needed, packed.units);
   for (int i = 0; i < std::ssize(needed); ++i) {
     // A lender's faults do not stop the bake of another unit.
     if (required.contains(needed[i])) {
       problems.insert(problems.end(), found[i].begin(), found[i].end());
     }
-    if (lenders.contains(needed[i]) && !packed.stashed_[i].file.empty()) {
-      packed.tilt_lenders_.push_back(i);
+    if (lenders.contains(needed[i]) && !packed.units[i].file.empty()) {
+      packed.tilt_lenders.push_back(i);
     }
   }
   return packed;
-}
-
-absl::StatusOr<PackedUnit> PackedRoster::Load(int unit) const {
-  ASSIGN_OR_RETURN(std::string bytes, stash_->Get(stashed_[unit].record));
-  return PackedRecord{stashed_[unit].file, std::move(bytes)}.Unpack();
-}
-
-void PackedRoster::DiscardArt() const {
-  std::error_code ignored;
-  for (const Stashed& unit : stashed_) {
-    std::filesystem::remove(unit.file, ignored);
-  }
 }
 
 }  // namespace eyebake

@@ -1,5 +1,5 @@
-// A unit's file is its bundles, an ImportRecord, the record's digest and the
-// record's size.
+// A unit's file is its bundles, an ImportRecord, the digest of that and of
+// what it was imported from, and the record's size.
 
 #include "client/plan/packed_unit.h"
 
@@ -16,10 +16,28 @@
 #include "common/status.h"
 #include "common/version/version.h"
 #include "common/wire/bundle.h"
-#include "common/wire/spec.h"
+#include "common/wire/spec_fields.h"
 #include "proto/bake.pb.h"
 
 namespace eyebake {
+
+struct ImportRecord {
+  struct Pose {
+    std::string digest;
+    int64_t bytes = 0;
+    PoseSize size;
+  };
+  UnitSpec unit;
+  std::vector<Pose> poses;
+};
+
+auto Fields(Is<ImportRecord::Pose> auto& v) {
+  return std::tie(v.digest, v.bytes, v.size.views, v.size.pixels,
+                  v.size.covered_pixels, v.size.layer_bytes, v.size.has_depth,
+                  v.size.reach.x, v.size.reach.y);
+}
+auto Fields(Is<ImportRecord> auto& v) { return std::tie(v.unit, v.poses); }
+
 namespace {
 
 namespace fs = std::filesystem;
@@ -37,33 +55,39 @@ bool AnySavedJustNow(const std::vector<fs::path>& files) {
       });
 }
 
-void Measure(const PoseArt& art, v1::ImportRecord::Pose& pose) {
+PoseSize Measure(const PoseArt& art) {
+  PoseSize size;
   for (const Frame& frame : art.frames) {
     if (frame.color.empty()) continue;
-    pose.set_views(pose.views() + 1);
-    pose.set_width(std::max(pose.width(), frame.color.width()));
-    pose.set_height(std::max(pose.height(), frame.color.height()));
-    const glm::vec2 reach = glm::max(
-        frame.pivot,
-        glm::vec2(frame.color.width(), frame.color.height()) - frame.pivot);
-    pose.set_reach_x(std::max(pose.reach_x(), reach.x));
-    pose.set_reach_y(std::max(pose.reach_y(), reach.y));
-    pose.set_pixels(pose.pixels() + std::ssize(frame.color.pixels()));
-    pose.set_covered_pixels(
-        pose.covered_pixels() +
-        std::ranges::count_if(frame.color.pixels(),
-                              [](Rgba pixel) { return pixel.a != 0; }));
+    ++size.views;
+    const glm::vec2 extent(frame.color.width(), frame.color.height());
+    size.reach =
+        glm::max(size.reach, glm::max(frame.pivot, extent - frame.pivot));
+    size.pixels += std::ssize(frame.color.pixels());
+    size.covered_pixels +=
+        std::ranges::count_if(frame.color.pixels(), &Rgba::a);
     ForEachLayer(frame, [&](const auto& layer) {
-      pose.set_layer_bytes(pose.layer_bytes() + layer.pixels().size_bytes());
+      size.layer_bytes += layer.pixels().size_bytes();
     });
-    if (std::ranges::any_of(frame.depth.pixels(), std::identity())) {
-      pose.set_has_depth(true);
-    }
+    size.has_depth |=
+        std::ranges::any_of(frame.depth.pixels(), std::identity());
   }
+  return size;
 }
 
-absl::StatusOr<PackedRecord> Recall(const fs::path& path,
-                                    const std::string& fingerprint) {
+absl::StatusOr<PackedUnit> Unpack(ImportRecord record, const fs::path& path) {
+  PackedUnit unit{.spec = std::move(record.unit), .file = path};
+  int64_t offset = 0;
+  for (const ImportRecord::Pose& pose : record.poses) {
+    ASSIGN_OR_RETURN(Digest digest, Digest::Parse(pose.digest));
+    unit.poses.push_back({{std::move(digest), pose.bytes}, offset, pose.size});
+    offset += pose.bytes;
+  }
+  return unit;
+}
+
+absl::StatusOr<PackedUnit> Recall(const fs::path& path,
+                                  const std::string& fingerprint) {
   ASSIGN_OR_RETURN(const UniqueFd file, OpenFile(path, O_RDONLY));
   ASSIGN_OR_RETURN(int64_t end, FileSize(file.get()));
   end -= kTrailerBytes;
@@ -73,75 +97,45 @@ absl::StatusOr<PackedRecord> Recall(const fs::path& path,
   if (size < 0 || size > end) return DataLoss("damaged");
   ASSIGN_OR_RETURN(const std::string bytes,
                    ReadAt(file.get(), end - size, size));
-  v1::ImportRecord record;
-  if (!trailer.starts_with(Digest::Of(bytes).hex()) ||
-      !record.ParseFromString(bytes) || record.fingerprint() != fingerprint) {
+  if (!trailer.starts_with(Digest::Of(bytes + fingerprint).hex()))
     return NotFound("damaged or out of date");
-  }
   futimens(file.get(), nullptr);
-  return PackedRecord{path, bytes};
+  ASSIGN_OR_RETURN(ImportRecord record,
+                   DecodeAs<v1::ImportRecord, ImportRecord>(bytes));
+  return Unpack(std::move(record), path);
 }
 
 // Cancelled if the art has problems; any other error is the cache's.
-absl::StatusOr<PackedRecord> Import(const RosterUnit& unit,
-                                    const fs::path& path,
-                                    const std::string& fingerprint,
-                                    Problems& problems) {
+absl::StatusOr<PackedUnit> Import(const RosterUnit& unit, const fs::path& path,
+                                  const std::string& fingerprint,
+                                  Problems& problems) {
   ASSIGN_OR_RETURN(PendingFile file, PendingFile::Create(path));
-  v1::ImportRecord record;
+  ImportRecord record;
   absl::Status written;
   const auto pack = [&](const PoseArt& art) {
     const std::string bundle = EncodeBundle(art.frames);
-    v1::ImportRecord::Pose& pose = *record.add_poses();
-    pose.set_digest(Digest::Of(bundle).hex());
-    pose.set_size(std::ssize(bundle));
-    Measure(art, pose);
+    record.poses.push_back(
+        {Digest::Of(bundle).hex(), std::ssize(bundle), Measure(art)});
     written.Update(file.Append(bundle));
   };
-  const std::optional<UnitSpec> spec = ImportUnit(unit, pack, problems);
+  std::optional<UnitSpec> spec = ImportUnit(unit, pack, problems);
   if (!spec) return absl::CancelledError();
   RETURN_IF_ERROR(written);
+  record.unit = *std::move(spec);
 
-  *record.mutable_unit() = ToProto(*spec);
-  record.set_fingerprint(fingerprint);
-  const std::string bytes = record.SerializeAsString();
-  std::string trailer = Digest::Of(bytes).hex();
+  const std::string bytes = EncodeAs<v1::ImportRecord>(record);
+  std::string trailer = Digest::Of(bytes + fingerprint).hex();
   AppendBytes<int64_t>(std::ssize(bytes), trailer);
   RETURN_IF_ERROR(file.Append(bytes + trailer));
   RETURN_IF_ERROR(file.Commit());
-  return PackedRecord{path, bytes};
+  return Unpack(std::move(record), path);
 }
 
 }  // namespace
 
-v1::UnitSpec SharedSpec(const UnitSpec& spec) {
-  v1::UnitSpec message = ToProto(spec);
-  for (v1::GameFile& file : *message.mutable_game_files()) file.clear_source();
-  return message;
-}
-
-absl::StatusOr<PackedUnit> PackedRecord::Unpack() const {
-  v1::ImportRecord record;
-  if (!record.ParseFromString(bytes)) {
-    return Internal("the record of {} is damaged", file.native());
-  }
-  PackedUnit unit{.spec = FromProto(record.unit()), .file = file};
-  int64_t offset = 0;
-  for (const v1::ImportRecord::Pose& pose : record.poses()) {
-    ASSIGN_OR_RETURN(Digest digest, Digest::Parse(pose.digest()));
-    unit.poses.push_back({{std::move(digest), pose.size()},
-                          offset,
-                          {pose.views(),
-                           pose.width(),
-                           pose.height(),
-                           pose.pixels(),
-                           pose.covered_pixels(),
-                           pose.layer_bytes(),
-                           pose.has_depth(),
-                           {pose.reach_x(), pose.reach_y()}}});
-    offset += pose.size();
-  }
-  return unit;
+UnitSpec SharedSpec(UnitSpec spec) {
+  for (GameFile& file : spec.game_files) file.source.clear();
+  return spec;
 }
 
 std::string FileStamps(const std::vector<fs::path>& files) {
@@ -157,9 +151,8 @@ std::string FileStamps(const std::vector<fs::path>& files) {
   return stamps.Finish().hex();
 }
 
-std::optional<PackedRecord> PackUnit(const RosterUnit& unit,
-                                     const fs::path& cache,
-                                     Problems& problems) {
+std::optional<PackedUnit> PackUnit(const RosterUnit& unit,
+                                   const fs::path& cache, Problems& problems) {
   std::error_code ignored;
   const fs::path roster = fs::absolute(unit.roster_path, ignored);
   const fs::path path =
@@ -169,11 +162,11 @@ std::optional<PackedRecord> PackUnit(const RosterUnit& unit,
   const std::string fingerprint =
       AnySavedJustNow(files)
           ? RandomToken()
-          : Digest::Of(fmt::format("{}\n{}\n{}", ImporterVersion(),
+          : Digest::Of(fmt::format("{}\n{}\n{}", StageVersion("import"),
                                    FileStamps(files), unit.recipe))
                 .hex();
 
-  absl::StatusOr<PackedRecord> packed = Recall(path, fingerprint);
+  absl::StatusOr<PackedUnit> packed = Recall(path, fingerprint);
   if (!packed.ok() || unit.unreadable) {
     packed = Import(unit, path, fingerprint, problems);
   }

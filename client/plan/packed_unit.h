@@ -12,7 +12,6 @@
 
 #include "client/roster/roster.h"
 #include "common/digest.h"
-#include "proto/forward.h"
 
 namespace eyebake {
 
@@ -20,9 +19,6 @@ namespace eyebake {
 struct PoseSize {
   // Frames that are not empty.
   int views = 0;
-  // Of the largest frame.
-  int width = 0;
-  int height = 0;
   // Over all frames.
   int64_t pixels = 0;
   int64_t covered_pixels = 0;
@@ -47,16 +43,7 @@ struct PackedUnit {
 };
 
 // Without what only the client needs, which would keep two people's jobs apart.
-v1::UnitSpec SharedSpec(const UnitSpec& spec);
-
-// A PackedUnit as its file describes it, which is small and flat.
-struct PackedRecord {
-  absl::StatusOr<PackedUnit> Unpack() const;
-
-  std::filesystem::path file;
-  // An ImportRecord.
-  std::string bytes;
-};
+UnitSpec SharedSpec(UnitSpec spec);
 
 // Changes whenever one of the files is saved, replaced or removed. It reads
 // only their metadata, and needs no file events.
@@ -64,9 +51,9 @@ std::string FileStamps(const std::vector<std::filesystem::path>& files);
 
 // Imports the unit into `cache`, unless it is there from the same keys and
 // files. Gives nullopt if it adds problems. Thread-safe for different units.
-std::optional<PackedRecord> PackUnit(const RosterUnit& unit,
-                                     const std::filesystem::path& cache,
-                                     Problems& problems);
+std::optional<PackedUnit> PackUnit(const RosterUnit& unit,
+                                   const std::filesystem::path& cache,
+                                   Problems& problems);
 
 // Removes the units that have not been baked for a month.
 void PrunePackedUnits(const std::filesystem::path& cache);

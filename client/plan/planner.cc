@@ -1,356 +1,254 @@
 #include "client/plan/planner.h"
 
+#include <fmt/format.h>
+
 #include <fcntl.h>
 
 #include <algorithm>
-#include <bit>
-#include <numeric>
+#include <cstdint>
+#include <map>
+#include <optional>
 #include <set>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
 
-#include "client/plan/sheet_estimate.h"
+#include "client/plan/graph.h"
+#include "client/plan/memory_hints.h"
 #include "common/sheet_limit.h"
 #include "common/status.h"
-#include "common/wire/film.h"
+#include "common/wire/jobs.h"
 #include "common/wire/ports.h"
-#include "common/wire/spec.h"
-#include "proto/bake.pb.h"
-#include "proto/film.pb.h"
 #include "proto/job.pb.h"
 
 namespace eyebake {
 namespace {
 
-constexpr size_t kPosesToCalibrate = 4;
-
-enum class Need { kRequired, kOptional };
-
-void Wire(v1::Node& node, std::string_view input_name, int source,
-          std::string_view output_name, Need need) {
-  v1::Node::Input& input = *node.add_inputs();
-  input.set_name(std::string(input_name));
-  input.mutable_output()->set_node(source);
-  input.mutable_output()->set_name(std::string(output_name));
-  input.set_optional(need == Need::kOptional);
+// How far a pose reaches up or down at eye level. From above, its length adds
+// to its picture's height, so this is the least that the picture allows.
+float EyeReach(const PoseSize& pose, std::optional<Degrees> tilt) {
+  // No flat thing looks as round as this from a game's camera.
+  constexpr float kUpright = 0.9F;
+  // Where no tilt is stated.
+  constexpr Degrees kSteepest(60);
+  const float across = pose.reach.x;
+  const float up = pose.reach.y;
+  if (pose.views <= 1) return up;
+  const Degrees angle = std::min(tilt.value_or(kSteepest), kSteepest);
+  const auto standing =
+      static_cast<float>((up - across * Sin(angle)) / Cos(angle));
+  if (!tilt) return up >= kUpright * across ? up : std::min(standing, up);
+  return up >= kUpright * across ? std::max(standing, up) : standing;
 }
 
-void WireBlob(v1::Node& node, std::string_view name, const BlobRef& blob) {
-  v1::Node::Input& input = *node.add_inputs();
-  input.set_name(std::string(name));
-  input.set_digest(blob.digest.hex());
+absl::Status CheckSheetWillFit(const PackedUnit& unit) {
+  const DrawSettings& settings = unit.spec.poses.at(0).settings.draw;
+  glm::vec2 reach(0);
+  for (const PackedPose& pose : unit.poses) {
+    reach = glm::max(
+        reach, {pose.size.reach.x, EyeReach(pose.size, unit.spec.camera.tilt)});
+  }
+  reach = glm::min(reach * settings.CameraAt(Degrees()).scale,
+                   float{kMaxImageSide});
+  const absl::Status fits =
+      CheckSheetSize(2 * (glm::ivec2(reach) + 1), settings.eye_headings.size(),
+                     unit.poses.size());
+  if (fits.ok()) return fits;
+  return InvalidArgument("{}: {}; {}", unit.spec.name, Message(fits),
+                         kSheetAdvice);
 }
 
-// Jobs of one `sort` and about one size are a family; those of one unit among
-// them are a profile.
-v1::Node NewNode(v1::JobKind kind, const google::protobuf::Message& settings,
-                 const std::string& unit, std::string_view task,
-                 std::string_view sort, int64_t estimate_bytes) {
-  v1::Node node;
-  node.set_kind(kind);
-  node.set_settings(settings.SerializeAsString());
-  node.set_label(fmt::format("{} {}", unit, task));
-  node.set_folder(unit);
-  node.set_path_prefix(unit + "/");
-  v1::MemoryHint& memory = *node.mutable_memory();
-  memory.set_estimate_bytes(estimate_bytes);
-  memory.set_family(fmt::format(
-      "{} 2^{}", sort, std::bit_width(static_cast<uint64_t>(estimate_bytes))));
-  memory.set_profile(fmt::format("{} {}", memory.family(), unit));
-  return node;
-}
-
-// The first few of those with the most views.
-std::vector<int> PosesToCalibrate(const PackedUnit& unit) {
-  std::vector<int> poses(unit.poses.size());
-  std::iota(poses.begin(), poses.end(), 0);
-  std::ranges::stable_sort(poses, std::greater(), [&](int pose) {
-    return unit.poses[pose].size.views;
-  });
-  poses.resize(std::min(poses.size(), kPosesToCalibrate));
-  return poses;
+// The game's files hold frames of the art's own size.
+DrawSettings ForGame(DrawSettings settings) {
+  settings.eye_scale = 1;
+  return settings;
 }
 
 bool IsResized(const GameFile& file) { return file.scale != file.art_scale; }
 
-Plan::Source FileSource(std::string path) {
-  return [path = std::move(path)](int64_t offset, int64_t size,
-                                  const ByteSink& sink) -> absl::Status {
-    ASSIGN_OR_RETURN(const UniqueFd file, OpenFile(path, O_RDONLY));
-    return ForEachPiece(file.get(), offset, size, sink);
+class BakePlanner {
+ public:
+  BakePlanner(const PackedRoster& roster, const Outputs& outputs)
+      : roster_(roster), outputs_(outputs), graph_(roster) {}
+
+  absl::StatusOr<Plan> Run() && {
+    for (int unit = 0; unit < std::ssize(roster_.units); ++unit) {
+      if (!roster_.units[unit].wanted) continue;
+      if (HasOutput(outputs_, "eye") || HasOutput(outputs_, "report"))
+        RETURN_IF_ERROR(CheckSheetWillFit(roster_.units[unit]));
+      AddUnit(unit);
+      if (HasOutput(outputs_, "anim")) ShareGameFiles(unit);
+    }
+    std::map<std::string, int> redrawn;
+    for (const auto& [path, shares] : game_files_) {
+      if (IsLights(shares)) continue;
+      ASSIGN_OR_RETURN(redrawn[path], AddRedrawnFile(shares));
+    }
+    for (const auto& [path, shares] : game_files_) {
+      if (IsLights(shares)) RETURN_IF_ERROR(AddLights(shares, redrawn));
+    }
+    return std::move(graph_).TakePlan();
+  }
+
+ private:
+  // A unit's part in a file of the game.
+  struct Share {
+    int unit;
+    GameFile file;
   };
-}
+  using Shares = std::vector<Share>;
 
-}  // namespace
-
-Planner::Planner(const PackedRoster& roster, const Outputs& outputs, Plan& plan,
-                 bool for_film)
-    : roster_(roster),
-      outputs_(outputs),
-      for_film_(for_film),
-      plan_(plan),
-      placed_(roster.units().size()) {}
-
-absl::Status Planner::AddBake() {
-  std::map<std::string, SharedFile> game_files;
-  for (int unit = 0; unit < std::ssize(placed_); ++unit) {
-    if (!roster_.units()[unit].wanted) continue;
-    RETURN_IF_ERROR(Open({&unit, 1}));
-    if (const absl::Status fits = CheckSheetWillFit(open_.at(unit));
-        !fits.ok() && (outputs_.eye || outputs_.report)) {
-      return InvalidArgument("{}; {}", Message(fits), kSheetAdvice);
-    }
-    AddAssembly(unit);
-    if (!outputs_.anim) continue;
-    const UnitSpec& spec = open_.at(unit).spec;
-    if (spec.game_files.empty()) {
-      warnings_.push_back(spec.name +
-                          ": its art is no .anim, so none is written");
-    }
-    for (const GameFile& file : spec.game_files) {
-      auto& [units, shares] = game_files[file.path];
-      // A unit that was baked from the file itself comes before any resized
-      // one.
-      const auto place =
-          std::ranges::count_if(shares, [&](const GameFile& other) {
-            return IsResized(other) <= IsResized(file);
-          });
-      units.insert(units.begin() + place, unit);
-      shares.insert(shares.begin() + place, file);
-    }
+  static bool IsLights(const Shares& shares) {
+    return shares[0].file.format == GameFile::Format::kLights;
   }
-  return AddGameFiles(game_files);
-}
 
-absl::Status Planner::AddPoses(int unit) {
-  RETURN_IF_ERROR(Open({&unit, 1}));
-  for (int pose = 0; pose < std::ssize(open_.at(unit).poses); ++pose) {
-    PoseNode(unit, pose);
-  }
-  return absl::OkStatus();
-}
-
-absl::Status Planner::Open(std::span<const int> units) {
-  open_.clear();
-  for (std::vector<int> pending(units.begin(), units.end());
-       !pending.empty();) {
-    const int unit = pending.back();
-    pending.pop_back();
-    if (unit < 0 || open_.contains(unit)) continue;
-    ASSIGN_OR_RETURN(open_[unit], roster_.Load(unit));
-    placed_[unit].poses.resize(open_[unit].poses.size());
-    const PackedRoster::Unit& entry = roster_.units()[unit];
-    pending.insert(pending.end(),
-                   {entry.turret, entry.hull, entry.top, entry.body});
-  }
-  for (const int lender : roster_.tilt_lenders()) {
-    if (placed_[lender].own_calibration || open_.contains(lender)) continue;
-    ASSIGN_OR_RETURN(open_[lender], roster_.Load(lender));
-    placed_[lender].poses.resize(open_[lender].poses.size());
-  }
-  return absl::OkStatus();
-}
-
-v1::Node Planner::NewCalibrateNode(int index) {
-  const PackedUnit& unit = open_.at(index);
-  const std::vector<int> poses = PosesToCalibrate(unit);
-  std::vector<PoseSize> sizes;
-  sizes.reserve(poses.size());
-  for (const int pose : poses) sizes.push_back(unit.poses[pose].size);
-
-  v1::CalibrateJob job;
-  *job.mutable_hints() = ToProto(unit.spec.camera);
-  v1::Node node = NewNode(v1::JOB_KIND_CALIBRATE, job, unit.spec.name,
-                          "calibration", "calibrate", CalibrateBytes(sizes));
-  for (size_t i = 0; i < poses.size(); ++i) {
-    WireArt(node, port::OfPose(port::kArt, i), index, poses[i]);
-  }
-  return node;
-}
-
-int Planner::OwnCalibrateNode(int index) {
-  std::optional<int>& placed = placed_[index].own_calibration;
-  return placed ? *placed
-                : placed.emplace(plan_.AddNode(NewCalibrateNode(index)));
-}
-
-// Other units pass on their rounded tilts alone, so an edit to one of them
-// rarely reaches this job, and only then this unit's poses.
-int Planner::CalibrateNode(int index) {
-  std::optional<int>& placed = placed_[index].calibration;
-  if (placed) return *placed;
-  const PackedRoster::Unit& entry = roster_.units()[index];
-  std::vector<std::pair<std::string, int>> lenders;
-  for (const int lender : roster_.tilt_lenders()) {
-    if (lender == index) continue;
-    lenders.emplace_back(port::OfPose(port::kOtherTilt, lenders.size()),
-                         lender);
-  }
-  if (entry.body >= 0) lenders.emplace_back(port::kHullTilt, entry.body);
-  if (entry.top >= 0) lenders.emplace_back(port::kTurretTilt, entry.top);
-  if (lenders.empty() || open_.at(index).spec.camera.tilt) {
-    return placed.emplace(OwnCalibrateNode(index));
-  }
-  v1::Node node = NewCalibrateNode(index);
-  for (const auto& [input, lender] : lenders) {
-    Wire(node, input, OwnCalibrateNode(lender), port::kTilt, Need::kOptional);
-  }
-  if (entry.top >= 0 || std::ranges::count(roster_.tilt_lenders(), index) > 0) {
+  void WireCalibration(v1::Node& node, const std::string& prefix, int unit) {
     for (const std::string_view output :
-         {port::kTilt, port::kCalibration, port::kCalibrationReport}) {
-      Wire(node, std::string(port::kOwn).append(output),
-           OwnCalibrateNode(index), output, Need::kRequired);
+         {port::kCalibration, port::kCalibrationReport}) {
+      Wire(node, prefix + std::string(output), graph_.Calibrate(unit), output);
     }
   }
-  return placed.emplace(plan_.AddNode(node));
-}
 
-int Planner::PoseNode(int index, int pose) {
-  std::optional<int>& placed = placed_[index].poses[pose];
-  if (placed) return *placed;
-  const PackedRoster::Unit& entry = roster_.units()[index];
-  const PackedUnit& unit = open_.at(index);
-  const PoseSpec& spec = unit.spec.poses[pose];
-  const PoseSize& size = unit.poses[pose].size;
-
-  v1::PoseJob job;
-  *job.mutable_settings() = ToProto(spec.settings);
-  if (pose == 0) AddProtos(spec.turret_offsets, job.mutable_turret_offsets());
-  if (entry.wanted) {
-    job.set_want_frames(outputs_.eye || outputs_.atlas || outputs_.anim ||
-                        outputs_.report);
-    job.set_want_figure(for_film_);
-    job.set_want_vdb(outputs_.vdb);
-    job.set_want_glb(outputs_.glb);
-    job.set_want_vox(outputs_.vox);
-  }
-  const PoseWants wants{job.want_frames(), job.want_glb() || job.want_figure(),
-                        job.want_vdb(), job.want_vox()};
-  v1::Node node = NewNode(
-      v1::JOB_KIND_POSE, job, unit.spec.name, fmt::format("pose {}", pose),
-      fmt::format("pose {:d}{:d}{:d}{:d} {:d}{:d}", wants.frames, wants.mesh,
-                  wants.vdb, wants.vox, size.has_depth, size.views > 1),
-      PoseBytes(size, spec.settings, wants));
-  node.set_path_prefix(fmt::format("{}/pose_{:03}", unit.spec.name, pose));
-  WireArt(node, port::kArt, index, pose);
-  Wire(node, port::kCalibration, CalibrateNode(index), port::kCalibration,
-       Need::kRequired);
-  if (entry.hull >= 0 && !open_.at(entry.hull).poses.empty()) {
-    Wire(node, port::kSeat, PoseNode(entry.hull, 0), port::kSeat,
+  static void WirePose(v1::Node& node, const std::string& prefix, int pose,
+                       int source, std::string_view output) {
+    Wire(node, prefix + port::OfPose(output, pose), source, output,
          Need::kOptional);
   }
-  return placed.emplace(plan_.AddNode(node));
-}
 
-void Planner::AddAssembly(int index) {
-  const PackedUnit& unit = open_.at(index);
-  const int turret_index = roster_.units()[index].turret;
-  const PackedUnit* turret =
-      outputs_.glb && turret_index >= 0 ? &open_.at(turret_index) : nullptr;
-  v1::AssembleJob job;
-  *job.mutable_unit() = SharedSpec(unit.spec);
-  *job.mutable_outputs() = ToProto(outputs_);
-  if (turret != nullptr) {
-    job.set_turret_poses(static_cast<int>(turret->poses.size()));
-    AddProtos(turret->spec.animations, job.mutable_turret_animations());
+  void AddUnit(int unit) {
+    const PackedRoster::Unit& entry = roster_.units[unit];
+    AssembleJob job{SharedSpec(entry.spec)};
+    for (const Output& output : outputs_) {
+      if (output.assembled) job.outputs.emplace_back(output.name);
+    }
+    const auto meshed = std::ranges::find_if(outputs_, &Output::meshed);
+    if (meshed != outputs_.end() && entry.turret >= 0) {
+      const UnitSpec& turret = roster_.units[entry.turret].spec;
+      job.turret_poses = static_cast<int>(turret.poses.size());
+      job.turret_animations = turret.animations;
+    }
+    v1::Node node =
+        NewNode(v1::JOB_KIND_ASSEMBLE, Encode(job), entry.spec.name, "assembly",
+                fmt::format("assemble {}", fmt::join(job.outputs, ",")),
+                entry.poses.at(0).size.pixels);
+    HintAssemble(entry, outputs_, node);
+    WireCalibration(node, "", unit);
+    for (int pose = 0; pose < std::ssize(entry.poses); ++pose)
+      AddPose(unit, pose, node);
+    for (int pose = 0; pose < job.turret_poses; ++pose) {
+      WirePose(node, "turret/", pose,
+               graph_.Export(entry.turret, pose, *meshed), port::kMesh);
+    }
+    graph_.Add(node);
   }
-  v1::Node node =
-      NewNode(v1::JOB_KIND_ASSEMBLE, job, unit.spec.name, "assembly",
-              fmt::format("assemble {:d}{:d}{:d}{:d}", outputs_.eye,
-                          outputs_.glb, outputs_.atlas, outputs_.report),
-              AssembleBytes(unit, turret, outputs_));
-  WireUnit(node, "", index);
-  for (int pose = 0; pose < std::ssize(unit.poses); ++pose) {
-    if (outputs_.report)
-      WireArt(node, port::OfPose(port::kArt, pose), index, pose);
-    if (!outputs_.glb) continue;
-    Wire(node, port::OfPose(port::kMesh, pose), PoseNode(index, pose),
-         port::kMesh, Need::kOptional);
-  }
-  for (int pose = 0; pose < job.turret_poses(); ++pose) {
-    Wire(node, port::OfPose(port::kTurretMesh, pose),
-         PoseNode(turret_index, pose), port::kMesh, Need::kOptional);
-  }
-  plan_.AddNode(node);
-}
 
-absl::Status Planner::AddGameFiles(
-    const std::map<std::string, SharedFile>& files) {
-  const auto is_lights = [](const SharedFile& file) {
-    return file.shares[0].format == GameFile::Format::kLights;
-  };
-  std::map<std::string, int> nodes;
-  for (const auto& [path, file] : files) {
-    if (is_lights(file)) continue;
-    ASSIGN_OR_RETURN(nodes[path], AddRedrawnFile(file));
+  void AddPose(int unit, int pose, v1::Node& assembly) {
+    WirePose(assembly, "", pose, graph_.Reconstruct(unit, pose), port::kFacts);
+    const DrawSettings& settings =
+        roster_.units[unit].spec.poses[pose].settings.draw;
+    if (std::ranges::any_of(outputs_, &Output::drawn)) {
+      const int drawn = graph_.Draw(unit, pose, settings);
+      WirePose(assembly, "", pose, drawn, port::kFrames);
+      WirePose(assembly, "", pose, drawn, port::kUnseen);
+    } else if (HasOutput(outputs_, "anim")) {
+      WirePose(assembly, "", pose, graph_.Draw(unit, pose, ForGame(settings)),
+               port::kUnseen);
+    }
+    for (const Output& output : outputs_) {
+      if (!output.exported) continue;
+      const int exported = graph_.Export(unit, pose, output);
+      if (output.meshed) WirePose(assembly, "", pose, exported, port::kMesh);
+    }
+    if (HasOutput(outputs_, "report"))
+      graph_.WireArt(assembly, port::OfPose(port::kArt, pose), unit, pose);
   }
-  for (const auto& [path, file] : files) {
-    if (is_lights(file)) RETURN_IF_ERROR(AddLights(file, nodes));
-  }
-  return absl::OkStatus();
-}
 
-absl::StatusOr<int> Planner::AddRedrawnFile(const SharedFile& file) {
-  RETURN_IF_ERROR(Open(file.units));
-  v1::GameFileJob job;
-  int64_t frame_bytes = 0;
-  for (size_t i = 0; i < file.units.size(); ++i) {
-    const PackedUnit& unit = open_.at(file.units[i]);
-    *job.add_units() = SharedSpec(unit.spec);
-    const int enlargement =
-        std::max(file.shares[i].scale / file.shares[i].art_scale, 1);
-    frame_bytes += EyeFrameBytes(unit) * enlargement * enlargement;
+  void ShareGameFiles(int unit) {
+    for (const GameFile& file : roster_.units[unit].spec.game_files) {
+      Shares& shares = game_files_[file.path];
+      shares.push_back({unit, file});
+      // A unit that was baked from the file itself comes before any resized
+      // one.
+      std::ranges::stable_partition(shares, std::not_fn(IsResized),
+                                    &Share::file);
+    }
   }
-  ASSIGN_OR_RETURN(v1::Node node,
-                   NewGameFileNode(file.shares[0], job, frame_bytes));
-  for (size_t i = 0; i < file.units.size(); ++i) {
-    WireUnit(node, port::OfUnit(i), file.units[i]);
-  }
-  return plan_.AddNode(node);
-}
 
-absl::Status Planner::AddLights(const SharedFile& file,
-                                const std::map<std::string, int>& anims) {
-  std::map<int, int> node_of_image;
-  for (const GameFile& share : file.shares) {
-    node_of_image.emplace(share.image_id, anims.at(share.anim));
+  absl::StatusOr<int> AddRedrawnFile(const Shares& shares) {
+    GameFileJob job{shares[0].file};
+    int enlargement = 1;
+    for (const auto& [unit, file] : shares) {
+      for (PoseSpec& pose :
+           job.units.emplace_back(SharedSpec(roster_.units[unit].spec)).poses) {
+        pose.settings.draw = ForGame(pose.settings.draw);
+      }
+      enlargement = std::max(enlargement, file.scale / file.art_scale);
+    }
+    ASSIGN_OR_RETURN(v1::Node node,
+                     NewGameFileNode(job, enlargement * enlargement));
+    for (size_t i = 0; i < shares.size(); ++i) {
+      const int unit = shares[i].unit;
+      WireCalibration(node, port::OfUnit(i), unit);
+      for (int pose = 0; pose < std::ssize(job.units[i].poses); ++pose) {
+        WirePose(node, port::OfUnit(i), pose, graph_.Reconstruct(unit, pose),
+                 port::kFacts);
+        WirePose(
+            node, port::OfUnit(i), pose,
+            graph_.Draw(unit, pose, job.units[i].poses[pose].settings.draw),
+            port::kFrames);
+      }
+    }
+    return graph_.Add(node);
   }
-  v1::GameFileJob job;
-  for (const auto& [image, anim] : node_of_image) job.add_images(image);
-  ASSIGN_OR_RETURN(v1::Node node, NewGameFileNode(file.shares[0], job, 0));
-  for (int i = 0; i < job.images_size(); ++i) {
-    Wire(node, port::OfPose(port::kShifts, i), node_of_image[job.images(i)],
-         port::kShifts, Need::kOptional);
+
+  // `redrawn` has the node of each .anim, by its path.
+  absl::Status AddLights(const Shares& shares,
+                         const std::map<std::string, int>& redrawn) {
+    std::map<int, int> node_of_image;
+    for (const auto& [unit, file] : shares)
+      node_of_image.emplace(file.image_id, redrawn.at(file.anim));
+    GameFileJob job{shares[0].file};
+    for (const auto& [image, anim] : node_of_image) job.images.push_back(image);
+    ASSIGN_OR_RETURN(v1::Node node, NewGameFileNode(job, 0));
+    for (int i = 0; i < std::ssize(job.images); ++i)
+      WirePose(node, "", i, node_of_image[job.images[i]], port::kShifts);
+    graph_.Add(node);
+    return absl::OkStatus();
   }
-  plan_.AddNode(node);
-  return absl::OkStatus();
-}
 
-absl::StatusOr<v1::Node> Planner::NewGameFileNode(const GameFile& file,
-                                                  v1::GameFileJob& job,
-                                                  int64_t frame_bytes) {
-  ASSIGN_OR_RETURN(const UniqueFd original, OpenFile(file.source, O_RDONLY));
-  ASSIGN_OR_RETURN(const int64_t size, FileSize(original.get()));
-  ASSIGN_OR_RETURN(const Digest digest, Digest::OfFile(original.get()));
-  const BlobRef blob{digest, size};
-  plan_.AddBlob(blob, plan_.AddSource(FileSource(file.source)), 0);
-  *job.mutable_file() = ToProto(file);
-  job.mutable_file()->clear_source();
-  v1::Node node =
-      NewNode(v1::JOB_KIND_GAME_FILE, job, std::string(port::kGameFolder),
-              file.path, "game file", GameFileBytes(size, frame_bytes));
-  WireBlob(node, port::kOriginal, blob);
-  return node;
-}
+  absl::StatusOr<v1::Node> NewGameFileNode(GameFileJob job, int enlargement) {
+    const std::string source = std::exchange(job.file.source, "");
+    ASSIGN_OR_RETURN(const UniqueFd original, OpenFile(source, O_RDONLY));
+    ASSIGN_OR_RETURN(const int64_t size, FileSize(original.get()));
+    ASSIGN_OR_RETURN(const Digest digest, Digest::OfFile(original.get()));
+    v1::Node node = NewNode(v1::JOB_KIND_GAME_FILE, Encode(job),
+                            std::string(port::kGameFolder), job.file.path,
+                            "game file", size);
+    HintGameFile(size, enlargement, node);
+    graph_.WireFile(node, port::kOriginal, {digest, size}, source, 0);
+    return node;
+  }
 
-absl::Status Planner::AddShot(const FilmScript& script,
-                              std::span<const int> cast,
-                              const std::string& folder) {
-  RETURN_IF_ERROR(Open(cast));
-  v1::ShotJob job;
+  const PackedRoster& roster_;
+  const Outputs& outputs_;
+  Graph graph_;
+  std::map<std::string, Shares> game_files_;
+};
+
+void AddShot(const PackedRoster& roster, const FilmScript& script,
+             const std::string& name, Graph& graph) {
+  ShotJob job;
+  std::vector<int> cast;
   // Each member's first pose stands in for any that failed.
   std::set<std::pair<int, int>> shown;
-  for (int member = 0; member < std::ssize(cast); ++member) {
-    job.add_poses(static_cast<int>(open_.at(cast[member]).poses.size()));
-    shown.emplace(member, 0);
+  for (const std::string& member : script.cast) {
+    const auto unit = std::ranges::find(
+        roster.units, member,
+        [](const PackedUnit& packed) -> auto& { return packed.spec.name; });
+    shown.emplace(cast.size(), 0);
+    cast.push_back(static_cast<int>(unit - roster.units.begin()));
+    job.poses.push_back(static_cast<int>(unit->poses.size()));
   }
   for (const FilmPicture& picture : script.pictures) {
     for (const FilmActor& actor : picture.actors) {
@@ -358,54 +256,48 @@ absl::Status Planner::AddShot(const FilmScript& script,
         shown.emplace(actor.unit, actor.pose);
     }
   }
-  int64_t mesh_bytes = 0;
+  v1::Node node = NewNode(v1::JOB_KIND_SHOT, Encode(job), "film", name, "shot",
+                          int64_t{script.width} * script.height);
+  node.set_path_prefix(fmt::format("film/{}/", name));
+  HintShot(script, node);
+  const std::string bytes = Encode(script);
+  graph.WireBlob(
+      node, port::kScript, {Digest::Of(bytes), std::ssize(bytes)},
+      [&script](const ByteSink& sink) { return sink(Encode(script)); });
   for (const auto& [member, pose] : shown) {
-    mesh_bytes += MeshBytes(open_.at(cast[member]).poses.at(pose).size);
+    const std::string prefix = port::OfUnit(member);
+    Wire(node, prefix + port::OfPose(port::kFacts, pose),
+         graph.Reconstruct(cast[member], pose), port::kFacts, Need::kOptional);
+    Wire(node, prefix + port::OfPose(port::kMesh, pose),
+         graph.Export(cast[member], pose, kFigureOutput), port::kMesh,
+         Need::kOptional);
   }
-  v1::Node node = NewNode(v1::JOB_KIND_SHOT, job, "film", folder, "shot",
-                          ShotBytes(script, mesh_bytes));
-  node.set_path_prefix(fmt::format("film/{}/", folder));
-  const std::string bytes = EncodeScript(script);
-  const BlobRef blob{Digest::Of(bytes), std::ssize(bytes)};
-  const auto encode = [&script](int64_t, int64_t, const ByteSink& sink) {
-    return sink(EncodeScript(script));
-  };
-  plan_.AddBlob(blob, plan_.AddSource(encode), 0);
-  WireBlob(node, port::kScript, blob);
-  for (const auto& [member, pose] : shown) {
-    for (const std::string_view output : {port::kFacts, port::kMesh}) {
-      Wire(node, port::OfUnit(member) + port::OfPose(output, pose),
-           PoseNode(cast[member], pose), output, Need::kOptional);
-    }
-  }
-  plan_.AddNode(node);
-  return absl::OkStatus();
+  graph.Add(node);
 }
 
-void Planner::WireUnit(v1::Node& node, const std::string& prefix, int unit) {
-  for (const std::string_view output :
-       {port::kCalibration, port::kCalibrationReport}) {
-    Wire(node, prefix + std::string(output), CalibrateNode(unit), output,
-         Need::kRequired);
-  }
-  for (int pose = 0; pose < std::ssize(open_.at(unit).poses); ++pose) {
-    for (const std::string_view output : {port::kFacts, port::kFrames}) {
-      Wire(node, prefix + port::OfPose(output, pose), PoseNode(unit, pose),
-           output, Need::kOptional);
-    }
-  }
+}  // namespace
+
+absl::StatusOr<Plan> PlanBake(const PackedRoster& roster,
+                              const Outputs& outputs) {
+  return BakePlanner(roster, outputs).Run();
 }
 
-void Planner::WireArt(v1::Node& node, std::string_view input, int unit,
-                      int pose) {
-  const PackedUnit& packed = open_.at(unit);
-  const PackedPose& art = packed.poses[pose];
-  WireBlob(node, input, art.bundle);
-  Placed& placed = placed_[unit];
-  // A pose's own node has brought its art.
-  if (placed.poses[pose]) return;
-  if (!placed.art) placed.art = plan_.AddSource(FileSource(packed.file));
-  plan_.AddBlob(art.bundle, *placed.art, art.offset);
+Plan PlanFigures(const PackedRoster& roster) {
+  Graph graph(roster);
+  for (int unit = 0; unit < std::ssize(roster.units); ++unit) {
+    if (!roster.units[unit].wanted) continue;
+    for (int pose = 0; pose < std::ssize(roster.units[unit].poses); ++pose)
+      graph.Export(unit, pose, kFigureOutput);
+  }
+  return std::move(graph).TakePlan();
+}
+
+Plan PlanShots(const PackedRoster& roster, std::span<const FilmScript> scripts,
+               size_t first) {
+  Graph graph(roster);
+  for (const FilmScript& script : scripts)
+    AddShot(roster, script, fmt::format("shot {}", first++), graph);
+  return std::move(graph).TakePlan();
 }
 
 }  // namespace eyebake

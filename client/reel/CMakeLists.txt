@@ -1,2 +1,2 @@
-eyebake_library(reel battle_log out roster nlohmann_json::nlohmann_json)
+eyebake_library(reel battle_log console gltf out)
 eyebake_subdirectories()

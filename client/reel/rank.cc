@@ -3,11 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
 #include "absl/strings/str_replace.h"
-#include "client/reel/command.h"
+#include "client/console/console.h"
 #include "client/reel/log/battle_log.h"
+#include "client/reel/weights.h"
+#include "common/json/json.h"
 #include "common/names.h"
 #include "common/status.h"
 
@@ -21,9 +22,9 @@ struct Entry {
 };
 
 std::string AsJson(std::span<const Entry> entries) {
-  auto list = nlohmann::ordered_json::array();
+  auto list = Json::array();
   for (const auto& [id, type, rank] : entries) {
-    nlohmann::ordered_json parts;
+    Json parts;
     for (size_t i = 0; i < kFeatureNames.size(); ++i) {
       parts[std::string(kFeatureNames[i])] = rank.parts[i];
     }
@@ -32,8 +33,7 @@ std::string AsJson(std::span<const Entry> entries) {
                     {"importance", rank.importance},
                     {"parts", parts}});
   }
-  return list.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) +
-         '\n';
+  return JsonText(list, 2) + '\n';
 }
 
 // A tab or a line's end would break the table.

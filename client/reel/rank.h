@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
-#include "client/commands/exit_code.h"
-#include "client/reel/log_options.h"
+#include "client/console/exit_code.h"
+#include "client/reel/log/options.h"
 
 namespace eyebake {
 

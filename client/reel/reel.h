@@ -10,8 +10,8 @@
 #include <string>
 #include <vector>
 
-#include "client/commands/exit_code.h"
-#include "client/reel/log_options.h"
+#include "client/console/exit_code.h"
+#include "client/reel/log/options.h"
 #include "client/reel/studio.h"
 
 namespace eyebake {

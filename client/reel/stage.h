@@ -8,7 +8,7 @@
 
 #include "client/director/plan/film.h"
 #include "client/reel/roles.h"
-#include "common/film_script.h"
+#include "common/film/script.h"
 
 namespace eyebake {
 

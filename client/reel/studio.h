@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "common/film_script.h"
+#include "common/film/script.h"
 #include "common/unit_spec.h"
 
 namespace eyebake {

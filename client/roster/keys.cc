@@ -15,10 +15,6 @@ constexpr int kMaxId = 65535;
 constexpr int kMaxLevel = 65535;
 constexpr size_t kMaxExtras = 8;
 
-std::vector<std::string> KindNames() {
-  return {"ground", "hover", "flyer", "turret"};
-}
-
 template <typename Field, typename Value>
 absl::Status Set(Field& field, absl::StatusOr<Value> value) {
   if (!value.ok()) return value.status();
@@ -35,12 +31,13 @@ absl::Status Within(const TomlValue& member, const absl::Status& status) {
 absl::Status ReadPoseKey(const std::string& key, const TomlValue& value,
                          PoseKeys& keys) {
   if (key == "method") {
-    return Set(keys.method,
-               AsChoice<Method>(value, {"carve", "hull", "relief"}));
+    return Set(keys.method, AsChoice<Method>(value, {kMethodNames.begin(),
+                                                     kMethodNames.end()}));
   }
   if (key == "underside") {
     return Set(keys.underside,
-               AsChoice<Underside>(value, {"cut", "round", "keep"}));
+               AsChoice<Underside>(
+                   value, {kUndersideNames.begin(), kUndersideNames.end()}));
   }
   if (key == "pivot") return Set(keys.pivot, AsPoint(value));
   return Set(keys.skip_directions, AsIndices(value));
@@ -212,88 +209,110 @@ absl::Status ReadPoses(const TomlValue& value, RosterUnit& unit) {
     }                                                    \
   }
 
-constexpr RosterKey kArtKeys[] = {
-    FIELD("color", sheets.color, AsText(value)),
-    FIELD("frame", sheets.frame, AsIntegerPair(value, 1, kMaxFrameSide)),
-    FIELD("margin", sheets.margin, AsIntegerPair(value, 0, kMaxImageSide)),
-    FIELD("spacing", sheets.spacing, AsIntegerPair(value, 0, kMaxFrameSide)),
-    FIELD("layout", sheets.layout,
-          AsChoice<Layout>(value, {"columns", "rows", "wrap", "wrap_poses"})),
-    FIELD("directions", directions.count, AsInteger(value, 1, kMaxDirections)),
-    FIELD("headings", directions.headings,
-          AsList(value, AsHeading, kMaxDirections)),
-    FIELD("direction_names", sheets.direction_names,
-          AsList(value, AsLabel, kMaxDirections)),
-    FIELD("pose_count", sheets.pose_count, AsInteger(value, 1, kMaxPoses)),
-    FIELD("pose_names", sheets.pose_names, AsList(value, AsLabel, kMaxPoses)),
-    FIELD("animation_names", sheets.animation_names,
-          AsList(value, AsLabel, kMaxPoses)),
-    FIELD("atlas", sheets.atlas, AsText(value)),
-    FIELD("frame_names", sheets.frame_names, AsText(value)),
-    FIELD("starcraft", starcraft.folder, AsText(value)),
-    FIELD("unit_id", starcraft.unit_id, AsInteger(value, 0, kMaxId)),
-    FIELD("image_id", starcraft.image_id, AsInteger(value, 0, kMaxId)),
-    FIELD("sprite", starcraft.sprite, AsText(value)),
-    FIELD("part_of", parent, AsLabel(value)),
-    FIELD("variant", starcraft.variant,
-          AsChoice<ArtVariant>(value, {"hd", "hd2", "sd", "grp"})),
-    FIELD("mod", starcraft.mod, AsText(value)),
-    FIELD("skin", starcraft.skin, AsText(value)),
-    FIELD("palette", starcraft.palette, AsText(value)),
-};
+std::vector<RosterKey> MakeArtKeys() {
+  return {
+      FIELD("color", sheets.color, AsText(value)),
+      FIELD("frame", sheets.frame, AsIntegerPair(value, 1, kMaxFrameSide)),
+      FIELD("margin", sheets.margin, AsIntegerPair(value, 0, kMaxImageSide)),
+      FIELD("spacing", sheets.spacing, AsIntegerPair(value, 0, kMaxFrameSide)),
+      FIELD("layout", sheets.layout,
+            AsChoice<Layout>(value, {"columns", "rows", "wrap", "wrap_poses"})),
+      FIELD("directions", directions.count,
+            AsInteger(value, 1, kMaxDirections)),
+      FIELD("headings", directions.headings,
+            AsList(value, AsHeading, kMaxDirections)),
+      FIELD("direction_names", sheets.direction_names,
+            AsList(value, AsLabel, kMaxDirections)),
+      FIELD("pose_count", sheets.pose_count, AsInteger(value, 1, kMaxPoses)),
+      FIELD("pose_names", sheets.pose_names, AsList(value, AsLabel, kMaxPoses)),
+      FIELD("animation_names", sheets.animation_names,
+            AsList(value, AsLabel, kMaxPoses)),
+      FIELD("atlas", sheets.atlas, AsText(value)),
+      FIELD("frame_names", sheets.frame_names, AsText(value)),
+      FIELD("starcraft", starcraft.folder, AsText(value)),
+      FIELD("unit_id", starcraft.unit_id, AsInteger(value, 0, kMaxId)),
+      FIELD("image_id", starcraft.image_id, AsInteger(value, 0, kMaxId)),
+      FIELD("sprite", starcraft.sprite, AsText(value)),
+      FIELD("part_of", parent, AsLabel(value)),
+      FIELD("variant", starcraft.variant,
+            AsChoice<ArtVariant>(value, {"hd", "hd2", "sd", "grp"})),
+      FIELD("mod", starcraft.mod, AsText(value)),
+      FIELD("skin", starcraft.skin, AsText(value)),
+      FIELD("palette", starcraft.palette, AsText(value)),
+  };
+}
 
-constexpr RosterKey kBakeKeys[] = {
-    FIELD("name", name, AsLabel(value)),
-    FIELD("depth", sheets.depth, AsText(value)),
-    FIELD("normal", sheets.normal, AsText(value)),
-    FIELD("team", sheets.team, AsText(value)),
-    FIELD("shadow", sheets.shadow, AsText(value)),
-    {"extras", ReadExtras},
-    FIELD("mirror", directions.mirror, AsBool(value)),
-    FIELD("first", directions.first, AsHeading(value)),
-    {"turn", ReadTurn},
-    FIELD("color_key", pixels.color_key, AsColor(value)),
-    FIELD("key_tolerance", pixels.key_tolerance, AsInteger(value, 0, 254)),
-    FIELD("key_from_edges", pixels.key_from_edges, AsBool(value)),
-    FIELD("alpha_cut", pixels.alpha_cut, AsInteger(value, 1, 255)),
-    FIELD("keep_baked_shadow", pixels.keep_baked_shadow, AsBool(value)),
-    {"team_indices", ReadTeamIndices},
-    FIELD("team_colors", pixels.team_colors, AsList(value, AsColor, 256)),
-    FIELD("invert_depth", pixels.invert_depth, AsBool(value)),
-    FIELD("invert_normal_y", pixels.invert_normal_y, AsBool(value)),
-    {"poses", ReadPoses},
-    {"animations", ReadAnimations},
-    POSE_KEY("method"),
-    POSE_KEY("underside"),
-    POSE_KEY("pivot"),
-    POSE_KEY("skip_directions"),
-    FIELD("override", overrides, AsList(value, AsOverride, kMaxPoses)),
-    FIELD("kind", kind, AsChoice<UnitKind>(value, KindNames())),
-    FIELD("turret", turret, AsLabel(value)),
-    FIELD("turret_offsets", turret_offsets, AsText(value)),
-    FIELD("tilt", tilt, AsNumber(value, 1, 89)),
-    FIELD("axis_offset", axis_offset,
-          AsNumber(value, -kMaxFrameSide, kMaxFrameSide)),
-    FIELD("depth_zero", depth_zero, AsNumber(value, -100'000, 100'000)),
-    FIELD("depth_per_pixel", depth_per_pixel, AsDepthScale(value)),
-    FIELD("art_scale", art_scale, AsNumber(value, 0.01, 100)),
-    FIELD("eye_tilt", settings.eye_tilt, AsNumber(value, 0, 89)),
-    {"eye_directions", ReadEyeDirections},
-    FIELD("voxel", settings.voxel, AsNumber(value, 0.25, 16)),
-    FIELD("max_triangles", settings.max_triangles,
-          AsInteger(value, 100, 10'000'000)),
-};
+std::vector<RosterKey> MakeBakeKeys() {
+  std::vector<RosterKey> keys = {
+      FIELD("name", name, AsLabel(value)),
+      FIELD("depth", sheets.depth, AsText(value)),
+      FIELD("normal", sheets.normal, AsText(value)),
+      FIELD("team", sheets.team, AsText(value)),
+      FIELD("shadow", sheets.shadow, AsText(value)),
+      {"extras", ReadExtras},
+      FIELD("mirror", directions.mirror, AsBool(value)),
+      FIELD("first", directions.first, AsHeading(value)),
+      {"turn", ReadTurn},
+      FIELD("color_key", pixels.color_key, AsColor(value)),
+      FIELD("key_tolerance", pixels.key_tolerance, AsInteger(value, 0, 254)),
+      FIELD("key_from_edges", pixels.key_from_edges, AsBool(value)),
+      FIELD("alpha_cut", pixels.alpha_cut, AsInteger(value, 1, 255)),
+      FIELD("keep_baked_shadow", pixels.keep_baked_shadow, AsBool(value)),
+      {"team_indices", ReadTeamIndices},
+      FIELD("team_colors", pixels.team_colors, AsList(value, AsColor, 256)),
+      FIELD("invert_depth", pixels.invert_depth, AsBool(value)),
+      FIELD("invert_normal_y", pixels.invert_normal_y, AsBool(value)),
+      {"poses", ReadPoses},
+      {"animations", ReadAnimations},
+      POSE_KEY("method"),
+      POSE_KEY("underside"),
+      POSE_KEY("pivot"),
+      POSE_KEY("skip_directions"),
+      FIELD("override", overrides, AsList(value, AsOverride, kMaxPoses)),
+      FIELD("kind", kind,
+            AsChoice<UnitKind>(value, {kKindNames.begin(), kKindNames.end()})),
+      FIELD("turret", turret, AsLabel(value)),
+      FIELD("turret_offsets", turret_offsets, AsText(value)),
+      FIELD("tilt", tilt, AsNumber(value, 1, 89)),
+      FIELD("axis_offset", axis_offset,
+            AsNumber(value, -kMaxFrameSide, kMaxFrameSide)),
+      FIELD("depth_zero", depth_zero, AsNumber(value, -100'000, 100'000)),
+      FIELD("depth_per_pixel", depth_per_pixel, AsDepthScale(value)),
+      FIELD("art_scale", art_scale, AsNumber(value, 0.01, 100)),
+      {"eye_directions", ReadEyeDirections},
+  };
+  PoseSettings::ForEach([&](auto group, auto member, const Setting& setting) {
+    if (setting.help.empty()) return;
+    keys.push_back(
+        {setting.name,
+         [=](const TomlValue& value, RosterUnit& unit) -> absl::Status {
+           auto& field = unit.settings.*group.*member;
+           if constexpr (std::is_same_v<decltype(field), int&>) {
+             return Set(field, AsInteger(value, setting.min, setting.max));
+           } else {
+             ASSIGN_OR_RETURN(const double number,
+                              AsNumber(value, setting.min, setting.max));
+             return Assign({std::string(setting.name), {number}},
+                           unit.settings);
+           }
+         }});
+  });
+  return keys;
+}
 
 #undef FIELD
 #undef POSE_KEY
 
 }  // namespace
 
-std::span<const RosterKey> ArtKeys() { return kArtKeys; }
-std::span<const RosterKey> BakeKeys() { return kBakeKeys; }
+std::span<const RosterKey> ArtKeys() {
+  static const auto& keys = *new auto(MakeArtKeys());
+  return keys;
+}
 
-std::string KindName(UnitKind kind) {
-  return KindNames()[static_cast<size_t>(kind)];
+std::span<const RosterKey> BakeKeys() {
+  static const auto& keys = *new auto(MakeBakeKeys());
+  return keys;
 }
 
 }  // namespace eyebake

@@ -3,6 +3,7 @@
 #ifndef EYEBAKE_CLIENT_ROSTER_KEYS_H_
 #define EYEBAKE_CLIENT_ROSTER_KEYS_H_
 
+#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -16,16 +17,13 @@ namespace eyebake {
 struct RosterKey {
   std::string_view name;
   // An error's message follows "KEY is VALUE, but ".
-  absl::Status (*read)(const TomlValue& value, RosterUnit& unit);
+  std::function<absl::Status(const TomlValue& value, RosterUnit& unit)> read;
 };
 
 // Those that say where the frames are. The art cannot be read if one is wrong.
 std::span<const RosterKey> ArtKeys();
 // The rest.
 std::span<const RosterKey> BakeKeys();
-
-// The roster's words, which unit.json uses too.
-std::string KindName(UnitKind kind);
 
 }  // namespace eyebake
 

@@ -1,5 +1,7 @@
 #include "client/roster/roster.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "absl/strings/ascii.h"
@@ -19,14 +21,14 @@ constexpr size_t kMaxNameBytes = 100;
 
 using Type = TomlValue::Type;
 
-struct Setting {
+struct GivenKey {
   const RosterKey* key;
   const TomlValue* value;
   bool describes_art;
 };
 
 // By the key's proper name.
-using Settings = std::map<std::string_view, Setting>;
+using GivenKeys = std::map<std::string_view, GivenKey>;
 
 std::vector<std::string> KeyNames() {
   std::vector<std::string> names;
@@ -35,11 +37,11 @@ std::vector<std::string> KeyNames() {
   return names;
 }
 
-std::optional<Setting> FindKey(std::string_view name, const TomlValue& value) {
+std::optional<GivenKey> FindKey(std::string_view name, const TomlValue& value) {
   const std::string folded = FoldedName(name);
   for (const bool art : {true, false}) {
     for (const RosterKey& key : art ? ArtKeys() : BakeKeys()) {
-      if (FoldedName(key.name) == folded) return Setting{&key, &value, art};
+      if (FoldedName(key.name) == folded) return GivenKey{&key, &value, art};
     }
   }
   return std::nullopt;
@@ -90,7 +92,7 @@ class RosterParser {
     for (const TomlValue& section : root.items) {
       const std::string name = FoldedName(section.key);
       if (name == "defaults" && section.type == Type::kTable) {
-        defaults_.merge(ReadSettings(section));
+        defaults_.merge(ReadKeys(section));
       } else if (name == "unit" && section.type == Type::kList) {
         for (const TomlValue& table : section.items) tables.push_back(&table);
       } else {
@@ -111,11 +113,11 @@ class RosterParser {
                               Quoted(section.key)));
   }
 
-  Settings ReadSettings(const TomlValue& table) {
-    Settings settings;
-    Settings misspelt;
+  GivenKeys ReadKeys(const TomlValue& table) {
+    GivenKeys settings;
+    GivenKeys misspelt;
     for (const TomlValue& value : table.items) {
-      if (const std::optional<Setting> known = FindKey(value.key, value)) {
+      if (const std::optional<GivenKey> known = FindKey(value.key, value)) {
         if (!settings.emplace(known->key->name, *known).second) {
           Report(value.begin.line,
                  fmt::format("`{}` is given twice", known->key->name));
@@ -128,7 +130,7 @@ class RosterParser {
                          near ? DidYouMean(value.key, key_names_)
                               : "; docs/roster.md lists the keys"));
       if (!near) continue;
-      const Setting meant = *FindKey(*near, value);
+      const GivenKey meant = *FindKey(*near, value);
       if (meant.describes_art) misspelt.emplace(meant.key->name, meant);
     }
     // Reading a slip as what was meant spares the faults that would follow.
@@ -136,7 +138,7 @@ class RosterParser {
     return settings;
   }
 
-  RosterUnit WithDefaults(Settings settings) {
+  RosterUnit WithDefaults(GivenKeys settings) {
     RosterUnit unit{.roster_path = path_};
     for (const auto& [name, setting] : settings) unit.own_keys.emplace(name);
     settings.insert(defaults_.begin(), defaults_.end());
@@ -148,7 +150,7 @@ class RosterParser {
   }
 
   RosterUnit ReadUnit(const TomlValue& table) {
-    const Settings settings = ReadSettings(table);
+    const GivenKeys settings = ReadKeys(table);
     CheckOneSource(settings);
     RosterUnit unit = WithDefaults(settings);
     unit.line = table.begin.line;
@@ -159,7 +161,7 @@ class RosterParser {
     return unit;
   }
 
-  void Apply(const Setting& setting, RosterUnit& unit) {
+  void Apply(const GivenKey& setting, RosterUnit& unit) {
     const std::string_view name = setting.key->name;
     const TomlValue& value = *setting.value;
     unit.key_lines.emplace(name, value.begin.line);
@@ -172,7 +174,7 @@ class RosterParser {
   }
 
   // Of the unit's own keys: defaults may serve units of both sorts.
-  void CheckOneSource(const Settings& own) {
+  void CheckOneSource(const GivenKeys& own) {
     constexpr std::pair<std::string_view, std::string_view> kRivals[] = {
         {"unit_id", "image_id"}, {"unit_id", "color"},  {"unit_id", "atlas"},
         {"image_id", "color"},   {"image_id", "atlas"}, {"sprite", "color"},
@@ -245,7 +247,7 @@ class RosterParser {
   const std::filesystem::path& path_;
   Problems& problems_;
   const std::vector<std::string> key_names_ = KeyNames();
-  Settings defaults_;
+  GivenKeys defaults_;
 };
 
 bool IsWindowsDevice(std::string_view lower) {
@@ -272,14 +274,19 @@ Problem RosterUnit::ProblemAt(std::string_view key,
 }
 
 void RosterUnit::FollowEyeCameraOf(const RosterUnit& hull) {
-  if (!own_keys.contains("eye_tilt"))
-    settings.eye_tilt = hull.settings.eye_tilt;
+  DrawSettings::ForEach([&](auto member, const Setting& setting) {
+    if (!own_keys.contains(setting.name))
+      settings.draw.*member = hull.settings.draw.*member;
+  });
   if (!own_keys.contains("eye_directions")) {
     eye_directions = hull.eye_directions;
     eye_at_art_headings = hull.eye_at_art_headings;
   }
-  recipe += fmt::format("is seen from {} in {} {}\n", settings.eye_tilt.value(),
-                        eye_directions.value_or(0), eye_at_art_headings);
+  for (const auto& [key, numbers] : ValuesOf(settings.draw)) {
+    recipe += fmt::format("is seen with {} {}\n", key, fmt::join(numbers, " "));
+  }
+  recipe += fmt::format("is seen in {} {}\n", eye_directions.value_or(0),
+                        eye_at_art_headings);
 }
 
 Roster ReadRoster(const std::filesystem::path& path, Problems& problems) {

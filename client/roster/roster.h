@@ -18,8 +18,6 @@
 
 namespace eyebake {
 
-inline constexpr int kMaxPoses = 4096;
-
 // How directions and poses share the cells of one sheet.
 enum class Layout { kColumns, kRows, kWrap, kWrapPoses };
 
@@ -92,7 +90,7 @@ struct RosterUnit {
   std::filesystem::path Find(std::string_view path) const;
   // Placed on the line of `key`, or else on the unit's.
   Problem ProblemAt(std::string_view key, std::string_view message) const;
-  // Takes its hull's `eye_tilt` and `eye_directions`, unless it has its own.
+  // Takes its hull's `eye_` keys, but for those that it has itself.
   void FollowEyeCameraOf(const RosterUnit& hull);
   // The roster gives an empty `path` under this layer's key.
   bool DropsLayer(std::string_view key, std::string_view path) const {
@@ -127,7 +125,7 @@ struct RosterUnit {
   std::string turret_offsets;
   std::optional<Degrees> tilt;
   std::optional<float> axis_offset, depth_zero, depth_per_pixel, art_scale;
-  // Only the eye tilt, voxel and triangle budget are set.
+  // Only those that have a key of their own are set.
   PoseSettings settings;
   std::optional<int> eye_directions;
   bool eye_at_art_headings = false;

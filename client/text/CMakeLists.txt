@@ -1,1 +1,1 @@
-eyebake_library(text common nlohmann_json::nlohmann_json ${UNISTRING_LIBRARY})
+eyebake_library(text json ${CSV_LIBRARY})

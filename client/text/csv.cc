@@ -1,5 +1,6 @@
 #include "client/text/csv.h"
 
+#include <csv.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -22,6 +23,14 @@ std::optional<int> IndexOf(const Names& names, std::string_view name) {
   return static_cast<int>(found - names.begin());
 }
 
+// As in 1,920, and not in 0,920 or 1,92.
+bool MayHaveThousands(std::string_view number) {
+  number.remove_prefix(number.find_first_of("0123456789.,"));
+  const size_t mark = number.find_first_of(".,");
+  return mark >= 1 && mark <= 3 && number[0] != '0' &&
+         number.size() == mark + 4;
+}
+
 // The row that came nearest to being the header.
 struct NearMiss {
   int line = 1;
@@ -38,7 +47,7 @@ absl::StatusOr<CsvReader> CsvReader::Open(
   absl::Status cut_short;
   for (const char separator : {',', ';', '\t'}) {
     CsvReader csv(text, separator);
-    if (CsvReader probe = csv;
+    if (CsvReader probe(text, separator);
         probe.Next() && probe.RowHoldsNumbersAlone(required.size())) {
       csv.header_ = required;
       return csv;
@@ -60,7 +69,7 @@ absl::StatusOr<CsvReader> CsvReader::Open(
         return csv;
       }
       if (missing.size() < nearest.missing.size()) {
-        nearest = {csv.line_, {csv.cells_.begin(), csv.cells_.end()}, missing};
+        nearest = {csv.line_, csv.cells_, missing};
       }
     }
     if (!csv.status_.ok()) cut_short = csv.status_;
@@ -88,7 +97,9 @@ std::optional<int> CsvReader::Column(std::string_view name) const {
 
 bool CsvReader::Next() {
   do {
-    if (!ReadRow()) return false;
+    if (ReadRow()) continue;
+    if (!marks_are_decimal_) status_.Update(ambiguous_);
+    return false;
   } while (SkipsRow());
   if (header_.empty() || cells_.size() <= header_.size()) return true;
   status_ = InvalidArgument(
@@ -123,60 +134,45 @@ absl::StatusOr<int> CsvReader::Integer(int column) {
 // Leaves `cells_` without its trailing empty cells.
 bool CsvReader::ReadRow() {
   cells_.clear();
-  unquoted_.clear();
   if (rest_.empty() || !status_.ok()) return false;
-  line_ = next_line_++;
-  for (bool more = true; more && status_.ok();) {
-    const std::string_view cell = ReadCell();
-    if (cells_.size() < kMaxColumns) {
-      cells_.push_back(cell);
-    } else if (!cell.empty()) {
-      status_ = InvalidArgument(
-          "line {}: the row is past the limit of {} columns; leave out those "
-          "that are not needed",
-          line_, kMaxColumns);
-    }
-    more = rest_.starts_with(separator_);
-    if (!rest_.empty()) rest_.remove_prefix(1);
+  line_ = next_line_;
+  csv_parser parser{};
+  csv_init(&parser, CSV_REPALL_NL);
+  csv_set_delim(&parser, separator_);
+  const auto on_cell = [](void* text, size_t size, void* self) {
+    static_cast<CsvReader*>(self)->AddCell({static_cast<char*>(text), size});
+  };
+  const auto on_row = [](int, void* self) {
+    static_cast<CsvReader*>(self)->row_ended_ = true;
+  };
+  // A line at a time, since only a quoted cell runs on into the next.
+  bool sound = true;
+  for (row_ended_ = false; sound && !row_ended_ && !rest_.empty();
+       ++next_line_) {
+    const std::string_view line = rest_.substr(0, rest_.find('\n'));
+    rest_.remove_prefix(std::min(line.size() + 1, rest_.size()));
+    sound = csv_parse(&parser, line.data(), line.size(), on_cell, on_row,
+                      this) == line.size() &&
+            csv_parse(&parser, "\n", 1, on_cell, on_row, this) == 1;
+    // Or a stray quote would swallow the rows up to the next.
+    csv_set_opts(&parser, CSV_REPALL_NL | CSV_STRICT);
   }
+  csv_free(&parser);
+  if (!row_ended_)
+    status_ = InvalidArgument("line {}: a quote is never closed", line_);
   while (!cells_.empty() && cells_.back().empty()) cells_.pop_back();
   return status_.ok();
 }
 
-std::string_view CsvReader::ReadCell() {
-  while (rest_.starts_with(' ')) rest_.remove_prefix(1);
-  const bool quoted = rest_.starts_with('"');
-  const std::string_view inside = quoted ? ReadQuotedCell() : "";
-  size_t end = 0;
-  while (end < rest_.size() && rest_[end] != separator_ && rest_[end] != '\n') {
-    ++end;
+void CsvReader::AddCell(std::string_view cell) {
+  if (cells_.size() < kMaxColumns) {
+    cells_.emplace_back(Stripped(cell));
+  } else if (!cell.empty() && status_.ok()) {
+    status_ = InvalidArgument(
+        "line {}: the row is past the limit of {} columns; leave out those "
+        "that are not needed",
+        line_, kMaxColumns);
   }
-  const std::string_view bare = Stripped(rest_.substr(0, end));
-  rest_.remove_prefix(end);
-  if (!quoted) return bare;
-  if (bare.empty()) return Stripped(inside);
-  return unquoted_.emplace_back(inside).append(bare);
-}
-
-std::string_view CsvReader::ReadQuotedCell() {
-  size_t close = rest_.find('"', 1);
-  while (close != std::string_view::npos &&
-         rest_.substr(close).starts_with("\"\"")) {
-    close = rest_.find('"', close + 2);
-  }
-  if (close == std::string_view::npos) {
-    status_ = InvalidArgument("line {}: a quote is never closed", line_);
-    return {};
-  }
-  const std::string_view inside = rest_.substr(1, close - 1);
-  rest_.remove_prefix(close + 1);
-  next_line_ += static_cast<int>(std::ranges::count(inside, '\n'));
-  if (inside.find('"') == std::string_view::npos) return inside;
-  std::string& cell = unquoted_.emplace_back();
-  for (size_t i = 0; i < inside.size(); i += inside[i] == '"' ? 2 : 1) {
-    cell += inside[i];
-  }
-  return cell;
 }
 
 bool CsvReader::SkipsRow() const {
@@ -206,6 +202,17 @@ absl::Status CsvReader::NoteDecimalMark(std::string_view number) {
   const auto holds = [&](char mark) {
     return number.find(mark) != number.npos;
   };
+  // A point is a decimal mark wherever tabs part the cells.
+  if (holds(',') || (holds('.') && separator_ == ';')) {
+    if (!MayHaveThousands(number)) {
+      marks_are_decimal_ = true;
+    } else if (ambiguous_.ok()) {
+      ambiguous_ = InvalidArgument(
+          "line {}: {} may be a fraction, or have a mark between its "
+          "thousands; leave that mark out, or give the fraction a fourth digit",
+          line_, Quoted(number));
+    }
+  }
   if (with_point_.empty() && holds('.')) with_point_ = number;
   if (with_comma_.empty() && holds(',')) with_comma_ = number;
   if (with_point_.empty() || with_comma_.empty()) return absl::OkStatus();

@@ -10,7 +10,6 @@
 #ifndef EYEBAKE_CLIENT_TEXT_CSV_H_
 #define EYEBAKE_CLIENT_TEXT_CSV_H_
 
-#include <deque>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -44,11 +43,11 @@ class CsvReader {
   int line() const { return line_; }
   // Stripped; empty if the row ends sooner. Valid until Next().
   std::string_view Cell(int column) const {
-    return column < std::ssize(cells_) ? cells_[column] : std::string_view();
+    return column < std::ssize(cells_) ? std::string_view(cells_[column]) : "";
   }
   // Takes a decimal comma too, unless commas part the cells. A table may use
-  // only one mark: beside decimal commas, 1.920 may well be a thousand and
-  // more.
+  // only one mark. If all that have it are like 1,920, the table ends in a
+  // fault.
   absl::StatusOr<double> Number(int column);
   absl::StatusOr<int> Integer(int column);
 
@@ -57,8 +56,7 @@ class CsvReader {
       : rest_(text), separator_(separator) {}
 
   bool ReadRow();
-  std::string_view ReadCell();
-  std::string_view ReadQuotedCell();
+  void AddCell(std::string_view cell);
   bool SkipsRow() const;
   bool RowHoldsNumbersAlone(size_t count) const;
   std::optional<double> ToNumber(std::string_view cell) const;
@@ -71,12 +69,15 @@ class CsvReader {
   int next_line_ = 1;
   absl::Status status_;
   std::vector<std::string> header_;
-  std::vector<std::string_view> cells_;
-  // Holds the cells that had doubled quotes.
-  std::deque<std::string> unquoted_;
+  std::vector<std::string> cells_;
+  bool row_ended_ = false;
   // The first number that had each decimal mark.
   std::string with_point_;
   std::string with_comma_;
+  // About the first number like 1,920, unless another shows what its mark
+  // means.
+  absl::Status ambiguous_;
+  bool marks_are_decimal_ = false;
 };
 
 }  // namespace eyebake

@@ -1,7 +1,7 @@
 #include "client/text/text.h"
 
-#include <iconv.h>
 #include <unicase.h>
+#include <unistr.h>
 
 #include <algorithm>
 #include <charconv>
@@ -20,35 +20,6 @@ constexpr std::string_view kUtf8Mark = "\xEF\xBB\xBF";
 constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
 constexpr std::string_view kMinusSign = "\xE2\x88\x92";
 
-std::optional<std::string> ToUtf8(std::string& bytes, const char* encoding) {
-  iconv_t converter = iconv_open("UTF-8", encoding);
-  if (reinterpret_cast<intptr_t>(converter) == -1) return std::nullopt;
-  std::string text;
-  char* in = bytes.data();
-  size_t in_left = bytes.size();
-  bool ok = true;
-  while (ok && in_left > 0) {
-    char chunk[1 << 14];
-    char* out = chunk;
-    size_t out_left = sizeof chunk;
-    ok = iconv(converter, &in, &in_left, &out, &out_left) != SIZE_MAX ||
-         errno == E2BIG;
-    text.append(chunk, out);
-  }
-  iconv_close(converter);
-  if (!ok) return std::nullopt;
-  return text;
-}
-
-std::optional<std::string> ToUtf8(std::string bytes) {
-  if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) {
-    return ToUtf8(bytes, "UTF-16");
-  }
-  if (std::ranges::all_of(bytes, absl::ascii_isascii)) return bytes;
-  if (auto text = ToUtf8(bytes, "UTF-8")) return text;
-  return ToUtf8(bytes, "WINDOWS-1252");
-}
-
 void UnifyLineEnds(std::string& text) {
   size_t kept = text.find('\r');
   if (kept == std::string::npos) return;
@@ -65,14 +36,18 @@ void UnifyLineEnds(std::string& text) {
 }  // namespace
 
 absl::StatusOr<std::string> DecodeText(std::string bytes) {
-  std::optional<std::string> text = ToUtf8(std::move(bytes));
-  if (!text || text->find('\0') != std::string::npos) {
+  const auto* start = reinterpret_cast<const uint8_t*>(bytes.data());
+  const uint8_t* fault = u8_check(start, bytes.size());
+  const size_t end = std::min<size_t>(
+      fault != nullptr ? fault - start : bytes.npos, bytes.find('\0'));
+  if (end != bytes.npos) {
     return InvalidArgument(
-        "this is not text that can be read; save it as UTF-8");
+        "line {}: this is not UTF-8 text; save the file as UTF-8",
+        1 + std::count(start, start + end, '\n'));
   }
-  while (text->starts_with(kUtf8Mark)) text->erase(0, kUtf8Mark.size());
-  UnifyLineEnds(*text);
-  return *std::move(text);
+  while (bytes.starts_with(kUtf8Mark)) bytes.erase(0, kUtf8Mark.size());
+  UnifyLineEnds(bytes);
+  return bytes;
 }
 
 absl::StatusOr<std::string> ReadText(const std::filesystem::path& path,
@@ -107,6 +82,8 @@ std::string Lowercase(std::string_view text) {
 }
 
 std::string CaselessName(std::string_view name) {
+  // Whole folders are searched by it, and this is fifty times as fast.
+  if (std::ranges::all_of(name, absl::ascii_isascii)) return Lowercase(name);
   size_t size = 0;
   const std::unique_ptr<uint8_t, decltype(&std::free)> folded(
       u8_casefold(reinterpret_cast<const uint8_t*>(name.data()), name.size(),

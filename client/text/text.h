@@ -13,8 +13,8 @@
 
 namespace eyebake {
 
-// UTF-8 with "\n" line ends and no byte-order mark, from UTF-8, from UTF-16
-// with a mark, or from Windows-1252. InvalidArgument for binary data.
+// UTF-8, given "\n" line ends and no byte-order mark. Anything else is
+// InvalidArgument, "line N: ".
 absl::StatusOr<std::string> DecodeText(std::string bytes);
 
 // ReadFile and DecodeText. Errors name the path.

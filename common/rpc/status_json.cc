@@ -7,8 +7,6 @@
 
 namespace eyebake {
 
-using nlohmann::json;
-
 std::string StateName(const v1::Batch& batch) {
   constexpr size_t kPrefixLength = std::string_view("BATCH_STATE_").size();
   if (!v1::BatchState_IsValid(batch.state())) return "unknown";
@@ -16,13 +14,13 @@ std::string StateName(const v1::Batch& batch) {
       v1::BatchState_Name(batch.state()).substr(kPrefixLength));
 }
 
-json ToJson(const v1::JobCounts& jobs) {
+Json ToJson(const v1::JobCounts& jobs) {
   return {{"queued", jobs.queued()}, {"running", jobs.running()},
           {"done", jobs.done()},     {"failed", jobs.failed()},
           {"cached", jobs.cached()}, {"cancelled", jobs.cancelled()}};
 }
 
-json ToJson(const v1::Batch& batch) {
+Json ToJson(const v1::Batch& batch) {
   const v1::JobCounts& jobs = batch.jobs();
   return {{"id", batch.id()},
           {"name", batch.name()},
@@ -33,14 +31,14 @@ json ToJson(const v1::Batch& batch) {
           {"created_ms", batch.created_ms()},
           {"finished_ms", batch.finished_ms()},
           {"seconds_left",
-           batch.has_seconds_left() ? json(batch.seconds_left()) : json()},
+           batch.has_seconds_left() ? Json(batch.seconds_left()) : Json()},
           {"total", TotalJobs(jobs)},
           {"jobs", ToJson(jobs)},
           {"notices", batch.notices()}};
 }
 
-json ToJson(const v1::ListBatchesResponse& page) {
-  json batches = json::array();
+Json ToJson(const v1::ListBatchesResponse& page) {
+  Json batches = Json::array();
   for (const v1::Batch& batch : page.batches())
     batches.push_back(ToJson(batch));
   return {{"batches", std::move(batches)},
@@ -48,8 +46,8 @@ json ToJson(const v1::ListBatchesResponse& page) {
           {"jobs", ToJson(page.jobs())}};
 }
 
-json ToJson(const v1::ListJobsResponse& page) {
-  json jobs = json::array();
+Json ToJson(const v1::ListJobsResponse& page) {
+  Json jobs = Json::array();
   for (const v1::ListJobsResponse::Entry& job : page.jobs()) {
     jobs.push_back({{"node", job.node()},
                     {"label", job.label()},
@@ -64,8 +62,8 @@ json ToJson(const v1::ListJobsResponse& page) {
   return jobs;
 }
 
-json ToJson(const v1::ListWorkersResponse& list) {
-  json workers = json::array();
+Json ToJson(const v1::ListWorkersResponse& list) {
+  Json workers = Json::array();
   for (const v1::Worker& worker : list.workers()) {
     workers.push_back({{"name", worker.name()},
                        {"state", worker.draining() ? "draining" : "active"},
@@ -83,10 +81,6 @@ json ToJson(const v1::ListWorkersResponse& list) {
 int64_t TotalJobs(const v1::JobCounts& jobs) {
   return jobs.queued() + jobs.running() + jobs.done() + jobs.failed() +
          jobs.cancelled();
-}
-
-std::string JsonText(const json& value) {
-  return value.dump(-1, ' ', false, json::error_handler_t::replace);
 }
 
 }  // namespace eyebake

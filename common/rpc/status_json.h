@@ -4,9 +4,9 @@
 #define EYEBAKE_COMMON_RPC_STATUS_JSON_H_
 
 #include <cstdint>
-#include <nlohmann/json_fwd.hpp>
 #include <string>
 
+#include "common/json/json.h"
 #include "proto/forward.h"
 
 namespace eyebake {
@@ -16,15 +16,12 @@ std::string StateName(const v1::Batch& batch);
 
 int64_t TotalJobs(const v1::JobCounts& jobs);
 
-nlohmann::json ToJson(const v1::Batch& batch);
-nlohmann::json ToJson(const v1::JobCounts& jobs);
-nlohmann::json ToJson(const v1::ListBatchesResponse& page);
+Json ToJson(const v1::Batch& batch);
+Json ToJson(const v1::JobCounts& jobs);
+Json ToJson(const v1::ListBatchesResponse& page);
 // Arrays, with an entry for each job or worker.
-nlohmann::json ToJson(const v1::ListJobsResponse& page);
-nlohmann::json ToJson(const v1::ListWorkersResponse& list);
-
-// On one line. Bytes that are not UTF-8 are replaced.
-std::string JsonText(const nlohmann::json& value);
+Json ToJson(const v1::ListJobsResponse& page);
+Json ToJson(const v1::ListWorkersResponse& list);
 
 }  // namespace eyebake
 

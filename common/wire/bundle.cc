@@ -31,66 +31,6 @@ ZSTD_DCtx* Decompressor() {
   return context.get();
 }
 
-v1::Frame PackFrame(const Frame& frame) {
-  v1::Frame packed;
-  packed.set_heading(frame.heading.value());
-  packed.set_pivot_x(frame.pivot.x);
-  packed.set_pivot_y(frame.pivot.y);
-  packed.set_source_frame(frame.source_frame);
-  *packed.mutable_color() = PackImage(frame.color);
-  *packed.mutable_depth() = PackImage(frame.depth);
-  *packed.mutable_normal() = PackImage(frame.normal);
-  *packed.mutable_team() = PackImage(frame.team);
-  *packed.mutable_shadow() = PackImage(frame.shadow);
-  for (const NamedLayer& extra : frame.extras) {
-    v1::Frame::Extra& layer = *packed.add_extras();
-    layer.set_name(extra.name);
-    *layer.mutable_pixels() = PackImage(extra.pixels);
-  }
-  return packed;
-}
-
-// A layer's name becomes a file name.
-bool IsLayerName(std::string_view name) {
-  return !name.empty() && name.size() <= 32 &&
-         name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") ==
-             std::string_view::npos;
-}
-
-absl::StatusOr<Frame> UnpackFrame(const v1::Frame& packed, int max_side) {
-  Frame frame{.heading = Degrees(packed.heading()),
-              .pivot = {packed.pivot_x(), packed.pivot_y()},
-              .source_frame = packed.source_frame()};
-  const bool placed = std::abs(packed.heading()) <= 720 &&
-                      std::abs(frame.pivot.x) <= kMaxPivotDistance &&
-                      std::abs(frame.pivot.y) <= kMaxPivotDistance;
-  if (!placed) return InvalidArgument("its heading or pivot is out of range");
-  if (packed.extras_size() > kMaxExtras) {
-    return InvalidArgument("it has over {} extra layers", kMaxExtras);
-  }
-  RETURN_IF_ERROR(UnpackImage(packed.color(), max_side, frame.color));
-  RETURN_IF_ERROR(UnpackImage(packed.depth(), max_side, frame.depth));
-  RETURN_IF_ERROR(UnpackImage(packed.normal(), max_side, frame.normal));
-  RETURN_IF_ERROR(UnpackImage(packed.team(), max_side, frame.team));
-  RETURN_IF_ERROR(UnpackImage(packed.shadow(), max_side, frame.shadow));
-  for (const v1::Frame::Extra& extra : packed.extras()) {
-    if (!IsLayerName(extra.name())) {
-      return InvalidArgument("a layer's name is not a plain word");
-    }
-    NamedLayer& layer = frame.extras.emplace_back(extra.name());
-    RETURN_IF_ERROR(UnpackImage(extra.pixels(), max_side, layer.pixels));
-  }
-  bool alike = true;
-  ForEachLayer(frame, [&](const auto& layer) {
-    alike &= layer.empty() || (layer.width() == frame.color.width() &&
-                               layer.height() == frame.color.height());
-  });
-  if (!alike) return InvalidArgument("its layers differ in size");
-  return frame;
-}
-
-}  // namespace
-
 template <typename Pixel>
 v1::Image PackImage(const Image<Pixel>& image) {
   v1::Image packed;
@@ -130,10 +70,70 @@ absl::Status UnpackImage(const v1::Image& packed, int max_side,
   return InvalidArgument("an image's pixels are damaged");
 }
 
-template v1::Image PackImage(const Image<uint8_t>&);
-template v1::Image PackImage(const Image<Rgba>&);
-template absl::Status UnpackImage(const v1::Image&, int, Image<uint8_t>&);
-template absl::Status UnpackImage(const v1::Image&, int, Image<Rgba>&);
+v1::Frame PackFrame(const Frame& frame) {
+  v1::Frame packed;
+  packed.set_heading(frame.heading.value());
+  packed.set_pivot_x(frame.pivot.x);
+  packed.set_pivot_y(frame.pivot.y);
+  packed.set_source_frame(frame.source_frame);
+  *packed.mutable_color() = PackImage(frame.color);
+  *packed.mutable_depth() = PackImage(frame.depth);
+  *packed.mutable_normal() = PackImage(frame.normal);
+  *packed.mutable_team() = PackImage(frame.team);
+  *packed.mutable_shadow() = PackImage(frame.shadow);
+  for (const NamedLayer& extra : frame.extras) {
+    v1::Frame::Extra& layer = *packed.add_extras();
+    layer.set_name(extra.name);
+    *layer.mutable_pixels() = PackImage(extra.pixels);
+  }
+  return packed;
+}
+
+// A layer's name becomes a file name.
+bool IsLayerName(std::string_view name) {
+  return !name.empty() && name.size() <= 32 &&
+         name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") ==
+             std::string_view::npos;
+}
+
+absl::StatusOr<Frame> UnpackFrame(const v1::Frame& packed, int max_side,
+                                  const LayerFilter& wanted) {
+  Frame frame{.heading = Degrees(packed.heading()),
+              .pivot = {packed.pivot_x(), packed.pivot_y()},
+              .source_frame = packed.source_frame()};
+  const bool placed = std::abs(packed.heading()) <= 720 &&
+                      std::abs(frame.pivot.x) <= kMaxPivotDistance &&
+                      std::abs(frame.pivot.y) <= kMaxPivotDistance;
+  if (!placed) return InvalidArgument("its heading or pivot is out of range");
+  if (packed.extras_size() > kMaxExtras) {
+    return InvalidArgument("it has over {} extra layers", kMaxExtras);
+  }
+  const auto unpack = [&](std::string_view name, const v1::Image& image,
+                          auto& layer) {
+    if (wanted && !wanted(name)) return absl::OkStatus();
+    RETURN_IF_ERROR(UnpackImage(image, max_side, layer));
+    const bool alike =
+        layer.empty() || (image.width() == packed.color().width() &&
+                          image.height() == packed.color().height());
+    return alike ? absl::OkStatus()
+                 : InvalidArgument("its layers differ in size");
+  };
+  RETURN_IF_ERROR(unpack("color", packed.color(), frame.color));
+  RETURN_IF_ERROR(unpack("depth", packed.depth(), frame.depth));
+  RETURN_IF_ERROR(unpack("normal", packed.normal(), frame.normal));
+  RETURN_IF_ERROR(unpack("team", packed.team(), frame.team));
+  RETURN_IF_ERROR(unpack("shadow", packed.shadow(), frame.shadow));
+  for (const v1::Frame::Extra& extra : packed.extras()) {
+    if (!IsLayerName(extra.name())) {
+      return InvalidArgument("a layer's name is not a plain word");
+    }
+    NamedLayer& layer = frame.extras.emplace_back(extra.name());
+    RETURN_IF_ERROR(unpack(extra.name(), extra.pixels(), layer.pixels));
+  }
+  return frame;
+}
+
+}  // namespace
 
 std::string EncodeBundle(std::span<const Frame> frames) {
   v1::Bundle bundle;
@@ -142,7 +142,8 @@ std::string EncodeBundle(std::span<const Frame> frames) {
 }
 
 absl::StatusOr<std::vector<Frame>> DecodeBundle(std::string_view bytes,
-                                                int max_side) {
+                                                int max_side,
+                                                const LayerFilter& wanted) {
   v1::Bundle bundle;
   if (!bundle.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()))) {
     return InvalidArgument("the bundle is damaged");
@@ -153,7 +154,7 @@ absl::StatusOr<std::vector<Frame>> DecodeBundle(std::string_view bytes,
   }
   std::vector<Frame> frames;
   for (const v1::Frame& packed : bundle.frames()) {
-    absl::StatusOr<Frame> frame = UnpackFrame(packed, max_side);
+    absl::StatusOr<Frame> frame = UnpackFrame(packed, max_side, wanted);
     RETURN_IF_ERROR(Annotate(
         frame.status(), fmt::format("frame {} of the bundle", frames.size())));
     frames.push_back(*std::move(frame));

@@ -3,6 +3,7 @@
 #ifndef EYEBAKE_COMMON_WIRE_BUNDLE_H_
 #define EYEBAKE_COMMON_WIRE_BUNDLE_H_
 
+#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -10,24 +11,21 @@
 
 #include "absl/status/statusor.h"
 #include "common/sprite.h"
-#include "proto/forward.h"
 
 namespace eyebake {
 
 // Equal frames give equal bytes.
 std::string EncodeBundle(std::span<const Frame> frames);
 
-// InvalidArgument unless every frame keeps Frame's promises and is at most
-// `max_side` pixels wide and high.
-absl::StatusOr<std::vector<Frame>> DecodeBundle(std::string_view bytes,
-                                                int max_side = kMaxFrameSide);
+// Which layers to decode, by the names of their sheets.
+using LayerFilter = std::function<bool(std::string_view layer)>;
 
-// For uint8_t and Rgba pixels.
-template <typename Pixel>
-v1::Image PackImage(const Image<Pixel>& image);
-template <typename Pixel>
-absl::Status UnpackImage(const v1::Image& packed, int max_side,
-                         Image<Pixel>& image);
+// InvalidArgument unless every frame keeps Frame's promises and is at most
+// `max_side` pixels wide and high. Layers that are not `wanted` come back
+// empty.
+absl::StatusOr<std::vector<Frame>> DecodeBundle(
+    std::string_view bytes, int max_side = kMaxFrameSide,
+    const LayerFilter& wanted = nullptr);
 
 }  // namespace eyebake
 

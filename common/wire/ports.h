@@ -1,21 +1,25 @@
 // The names under which jobs take and give blobs. The client wires them
 // together, and the worker reads and writes them.
 //
-//   calibrate  in   art/I for a few poses; hull/tilt, turret/tilt and
-//                   other/tilt/I (all optional); under "own/", the outputs
-//                   of a calibration without those (optional)
-//              out  calibration, calibration-report, tilt
-//   pose       in   art, calibration; seat (optional)
-//              out  facts; as asked: frames, mesh, seat, .figure, .vdb, .glb,
-//              .vox
-//   assemble   in   calibration, calibration-report; per pose I: facts/I,
-//                   frames/I, mesh/I, art/I, turret/mesh/I (all optional)
-//              out  the unit's files
-//   game file  in   original; per unit U, under "U/": as assemble; or for
-//                   lights, shifts/I (optional)
-//              out  the file, and NAME.warnings.txt if there are any; shifts
-//   shot       in   script; per cast member U and pose I: U/facts/I, U/mesh/I
-//              out  00000.png and so on
+//   calibrate    in   art/I for a few poses; hull/tilt, turret/tilt and
+//                     other/tilt/I (all optional); under "own/", the outputs
+//                     of a calibration without those (optional)
+//                out  calibration, calibration-report, tilt
+//   reconstruct  in   art, calibration; seat (optional)
+//                out  model, facts; seat, if it carries a turret
+//   draw         in   model
+//                out  frames, unseen
+//   export       in   model, facts
+//                out  .OUTPUT; mesh, if the output is made of one
+//   assemble     in   calibration, calibration-report; per pose I: facts/I,
+//                     frames/I, unseen/I, mesh/I, art/I, turret/mesh/I (all
+//                     optional)
+//                out  the unit's files
+//   game file    in   original; per unit U, under "U/": as assemble; or for
+//                     lights, shifts/I (optional)
+//                out  the file, and NAME.warnings.txt if there are any; shifts
+//   shot         in   script; per cast member U and pose I: U/facts/I, U/mesh/I
+//                out  00000.png and so on
 
 #ifndef EYEBAKE_COMMON_WIRE_PORTS_H_
 #define EYEBAKE_COMMON_WIRE_PORTS_H_
@@ -34,6 +38,7 @@ inline constexpr std::string_view kFigure = ".figure";
 inline constexpr std::string_view kFrames = "frames";
 inline constexpr std::string_view kHullTilt = "hull/tilt";
 inline constexpr std::string_view kMesh = "mesh";
+inline constexpr std::string_view kModel = "model";
 inline constexpr std::string_view kOriginal = "original";
 inline constexpr std::string_view kOtherTilt = "other/tilt";
 inline constexpr std::string_view kOwn = "own/";
@@ -43,6 +48,22 @@ inline constexpr std::string_view kShifts = "shifts";
 inline constexpr std::string_view kTilt = "tilt";
 inline constexpr std::string_view kTurretMesh = "turret/mesh";
 inline constexpr std::string_view kTurretTilt = "turret/tilt";
+inline constexpr std::string_view kUnseen = "unseen";
+
+// The sizes that jobs report, from which later jobs' memory is foreseen.
+namespace size {
+// Of a pose's largest model: the points of its surface, its inside voxels, the
+// pixels of its textures, and those of one frame around it.
+inline constexpr std::string_view kSurface = "surface";
+inline constexpr std::string_view kInside = "inside";
+inline constexpr std::string_view kTexels = "texels";
+inline constexpr std::string_view kCanvas = "canvas";
+// The pixels of all a pose's eye frames, and of their cells in a sheet.
+inline constexpr std::string_view kFrames = "frames";
+inline constexpr std::string_view kRow = "row";
+// The bytes of a mesh with its texture.
+inline constexpr std::string_view kMesh = "mesh";
+}  // namespace size
 
 // A calibration takes the tilts of this many other units at most.
 inline constexpr size_t kMaxOtherTilts = 7;

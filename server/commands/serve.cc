@@ -2,12 +2,12 @@
 
 #include <spdlog/spdlog.h>
 
-#include <nlohmann/json.hpp>
 #include <utility>
 
 #include "absl/time/clock.h"
 #include "common/byte_size.h"
 #include "common/daemon/daemon.h"
+#include "common/json/json.h"
 #include "common/rpc/status_json.h"
 #include "server/access/certificate.h"
 #include "server/rpc/rpc_server.h"
@@ -48,7 +48,6 @@ absl::StatusOr<Listeners> PlanListeners(const ServeOptions& options) {
 
 absl::StatusOr<std::unique_ptr<Farm>> OpenFarm(
     const ServeOptions& options, const std::optional<DataFolder>& tls) {
-  ASSIGN_OR_RETURN(const int64_t capacity, ParseByteSize(options.store_size));
   std::optional<absl::Time> certificate_end;
   if (tls) {
     ASSIGN_OR_RETURN(const CertificateFacts certificate, ReadCertificate(*tls));
@@ -61,7 +60,7 @@ absl::StatusOr<std::unique_ptr<Farm>> OpenFarm(
   }
   return Farm::Open(
       {.data = {options.data},
-       .store = {.capacity_bytes = capacity},
+       .store = {.capacity_bytes = options.store_bytes},
        .leases = {.term = absl::Seconds(options.lease_seconds),
                   .first_time_limit = absl::Seconds(options.job_seconds)},
        .tokens_required = tls.has_value(),

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "absl/status/status.h"
+#include "common/byte_size.h"
 
 namespace eyebake {
 
@@ -14,7 +15,7 @@ struct ServeOptions {
   std::string listen = "127.0.0.1:7420";
   // "off" for no page and no metrics.
   std::string http = "127.0.0.1:7421";
-  std::string store_size = "50G";
+  int64_t store_bytes = 50 * kGibibyte;
   int lease_seconds = 15;
   int job_seconds = 600;
   bool insecure = false;

@@ -52,7 +52,8 @@ std::optional<Assignment> Scheduler::Place(Transaction& txn,
       return false;
     };
     db.Scan<int, JobId, int64_t, int64_t, int64_t>(
-        R"(SELECT n.idx, n.job, s.estimate * coalesce(p.ratio, f.ratio, 1),
+        R"(SELECT n.idx, n.job,
+                  (s.estimate + n.input_bytes) * coalesce(p.ratio, f.ratio, 1),
                   j.floor_bytes, j.oversize_bytes
            FROM nodes n INDEXED BY queue
            CROSS JOIN node_specs s USING (batch, idx)

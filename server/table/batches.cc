@@ -1,7 +1,5 @@
 #include "server/table/batches.h"
 
-#include <set>
-
 #include "absl/strings/ascii.h"
 #include "common/digest.h"
 #include "common/names.h"
@@ -13,7 +11,6 @@ namespace eyebake {
 namespace {
 
 constexpr size_t kMaxLabelBytes = 1024;
-constexpr int64_t kMaxEstimateBytes = int64_t{1} << 42;
 
 absl::Status CheckNode(const v1::Node& node, int index) {
   if (!v1::JobKind_IsValid(node.kind()) ||
@@ -40,31 +37,16 @@ absl::Status CheckNode(const v1::Node& node, int index) {
   return absl::OkStatus();
 }
 
-absl::Status AddNode(Transaction& txn, NodeRef ref, const v1::Node& node) {
-  Connection& db = txn.db;
-  std::set<int> sources;
+absl::Status HoldUploads(Connection& db, BatchId batch, const v1::Node& node) {
   for (const v1::Node::Input& input : node.inputs()) {
-    if (input.has_output()) {
-      sources.insert(input.output().node());
-      continue;
-    }
+    if (input.has_output()) continue;
     if (!IsStored(db, input.digest())) {
       return FailedPrecondition("{} needs blob {}, which is not in the store",
                                 node.label(), input.digest());
     }
     db.Run("INSERT OR IGNORE INTO batch_inputs VALUES (?, ?)", input.digest(),
-           ref.batch);
+           batch);
   }
-  for (const int source : sources) {
-    db.Run("INSERT INTO edges VALUES (?, ?, ?)", ref.batch, source, ref.index);
-  }
-  db.Run("INSERT INTO nodes (batch, idx, pending) VALUES (?, ?, ?)", ref.batch,
-         ref.index, sources.size());
-  const std::string bytes = node.SerializeAsString();
-  db.Run("INSERT INTO node_specs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-         ref.batch, ref.index, KindName(node.kind()), node.label(),
-         node.folder(), node.path_prefix(), node.memory().estimate_bytes(),
-         node.memory().family(), node.memory().profile(), Bytes{bytes});
   return absl::OkStatus();
 }
 
@@ -113,7 +95,8 @@ absl::StatusOr<BatchId> AddBatch(Transaction& txn,
   const std::string origin = request.origin().SerializeAsString();
   txn.db.Run("INSERT INTO origins VALUES (?, ?)", batch, Bytes{origin});
   for (int i = 0; i < request.nodes_size(); ++i) {
-    RETURN_IF_ERROR(AddNode(txn, {batch, i}, request.nodes(i)));
+    RETURN_IF_ERROR(HoldUploads(txn.db, batch, request.nodes(i)));
+    AddNode(txn.db, {batch, i}, request.nodes(i));
   }
   StartReadyNodes(txn, batch);
   return batch;

@@ -9,6 +9,7 @@
 #include "common/version/version.h"
 #include "proto/job.pb.h"
 #include "server/table/blob_index.h"
+#include "server/table/upgrade.h"
 
 namespace eyebake {
 namespace {
@@ -40,11 +41,11 @@ Source LoadSource(Connection& db, NodeRef node) {
 
 // The job that the node stands for, or why it cannot run.
 absl::StatusOr<v1::Job> BindInputs(Connection& db, BatchId batch,
-                                   const v1::Node& node) {
+                                   const v1::Node& node,
+                                   std::map<int, Source>& sources) {
   v1::Job job;
   job.set_kind(node.kind());
   job.set_settings(node.settings());
-  std::map<int, Source> sources;
   for (const v1::Node::Input& input : node.inputs()) {
     v1::NamedBlob bound;
     bound.set_name(input.name());
@@ -69,8 +70,59 @@ absl::StatusOr<v1::Job> BindInputs(Connection& db, BatchId batch,
   return job;
 }
 
-Digest KeyOf(std::string_view job) {
-  return Digest::Of(std::string(EngineVersion()).append(job));
+int64_t InputBytes(const v1::MemoryHint& hint,
+                   const std::map<int, Source>& sources) {
+  double bytes = 0;
+  for (const v1::MemoryHint::Term& term : hint.terms()) {
+    double size = 0;
+    for (const auto& [index, source] : sources) {
+      const auto reported = source.result.sizes().find(term.size());
+      if (reported == source.result.sizes().end()) continue;
+      size = term.summed() ? size + reported->second
+                           : std::max(size, reported->second);
+    }
+    bytes +=
+        std::min(size * term.bytes_each(),
+                 term.max_bytes() > 0 ? term.max_bytes() : kMaxEstimateBytes);
+  }
+  // Not a number is not above zero.
+  return bytes > 0 ? std::min<double>(bytes, kMaxEstimateBytes) : 0;
+}
+
+Digest KeyOf(std::string_view kind, std::string_view job) {
+  return Digest::Of(std::string(StageVersion(kind)).append(job));
+}
+
+// Whether one of its stages has changed since it ran.
+bool IsOfAnotherVersion(Connection& db, BatchId batch) {
+  const auto first_of_each_kind = db.All<std::string, std::string, std::string>(
+      R"(SELECT kind, key, job FROM jobs WHERE id IN (
+           SELECT min(j.id) FROM nodes n JOIN jobs j ON j.id = n.job
+           WHERE n.batch = ? GROUP BY j.kind))",
+      batch);
+  return std::ranges::any_of(first_of_each_kind, [](const auto& row) {
+    const auto& [kind, key, job] = row;
+    return key != KeyOf(kind, job).hex();
+  });
+}
+
+// Puts the batch's nodes in anew, in today's form, and none of them resolved.
+void Restart(Transaction& txn, BatchId batch) {
+  Connection& db = txn.db;
+  std::vector<v1::Node> nodes;
+  for (const std::string& bytes : db.All<std::string>(
+           "SELECT node FROM node_specs WHERE batch = ? ORDER BY idx", batch)) {
+    nodes.emplace_back().ParseFromString(bytes);
+  }
+  const std::vector<JobId> jobs =
+      db.All<JobId>("DELETE FROM nodes WHERE batch = ? RETURNING job", batch);
+  db.Run("DELETE FROM node_specs WHERE batch = ?", batch);
+  db.Run("DELETE FROM node_counts WHERE batch = ?", batch);
+  db.Run("DELETE FROM edges WHERE batch = ?", batch);
+  nodes = UpgradeNodes(std::move(nodes));
+  for (int i = 0; i < std::ssize(nodes); ++i) AddNode(db, {batch, i}, nodes[i]);
+  StartReadyNodes(txn, batch);
+  DropUnwantedJobs(txn, jobs);
 }
 
 bool UploadsAreStored(Connection& db, const v1::Node& node) {
@@ -118,11 +170,13 @@ class Propagation {
                "SELECT node FROM node_specs WHERE batch = ? AND idx = ?",
                ref.batch, ref.index)
             .value_or(""));
-    const absl::StatusOr<v1::Job> job = BindInputs(db_, ref.batch, node);
+    std::map<int, Source> sources;
+    const absl::StatusOr<v1::Job> job =
+        BindInputs(db_, ref.batch, node, sources);
     if (!job.ok()) return End(ref, "failed", Message(job.status()));
 
     const std::string bytes = job->SerializeAsString();
-    const Digest key = KeyOf(bytes);
+    const Digest key = KeyOf(KindName(node.kind()), bytes);
     auto [id, state] =
         db_.One<JobId, std::string>("SELECT id, state FROM jobs WHERE key = ?",
                                     key.hex())
@@ -136,8 +190,10 @@ class Propagation {
       state = "queued";
     }
     if (state != "done") {
-      db_.Run("UPDATE nodes SET job = ?, state = ? WHERE batch = ? AND idx = ?",
-              id, state, ref.batch, ref.index);
+      db_.Run(
+          "UPDATE nodes SET job = ?, state = ?, input_bytes = ? "
+          "WHERE batch = ? AND idx = ?",
+          id, state, InputBytes(node.memory(), sources), ref.batch, ref.index);
       return;
     }
     db_.Run("UPDATE nodes SET job = ? WHERE batch = ? AND idx = ?", id,
@@ -212,6 +268,22 @@ std::string KindName(int kind) {
   return absl::AsciiStrToLower(v1::JobKind_Name(kind).substr(kPrefixLength));
 }
 
+void AddNode(Connection& db, NodeRef ref, const v1::Node& node) {
+  std::set<int> sources;
+  for (const v1::Node::Input& input : node.inputs()) {
+    if (input.has_output()) sources.insert(input.output().node());
+  }
+  for (const int source : sources)
+    db.Run("INSERT INTO edges VALUES (?, ?, ?)", ref.batch, source, ref.index);
+  db.Run("INSERT INTO nodes (batch, idx, pending) VALUES (?, ?, ?)", ref.batch,
+         ref.index, sources.size());
+  const std::string bytes = node.SerializeAsString();
+  db.Run("INSERT INTO node_specs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+         ref.batch, ref.index, KindName(node.kind()), node.label(),
+         node.folder(), node.path_prefix(), node.memory().estimate_bytes(),
+         node.memory().family(), node.memory().profile(), Bytes{bytes});
+}
+
 void StartReadyNodes(Transaction& txn, BatchId batch) {
   Propagation propagation(txn);
   for (const int index :
@@ -259,6 +331,7 @@ void FailJob(Transaction& txn, JobId job, std::string_view error) {
 void ReopenNodes(Transaction& txn, BatchId batch,
                  const std::vector<int>& indices) {
   if (indices.empty()) return;
+  if (IsOfAnotherVersion(txn.db, batch)) return Restart(txn, batch);
   Connection& db = txn.db;
   const std::set<int> reopened = NodesToReopen(db, batch, indices);
   std::vector<JobId> jobs;
@@ -286,16 +359,7 @@ void ReopenNodes(Transaction& txn, BatchId batch,
 void RestartBatchesOfOtherEngines(Transaction& txn) {
   for (const BatchId batch : txn.db.All<BatchId>(
            "SELECT id FROM batches WHERE finished_ms IS NULL")) {
-    const auto first = txn.db.One<std::string, std::string>(
-        "SELECT j.key, j.job FROM nodes n JOIN jobs j ON j.id = n.job "
-        "WHERE n.batch = ? ORDER BY n.idx LIMIT 1",
-        batch);
-    if (!first) continue;
-    const auto& [key, job] = *first;
-    if (key == KeyOf(job).hex()) continue;
-    ReopenNodes(
-        txn, batch,
-        txn.db.All<int>("SELECT idx FROM nodes WHERE batch = ?", batch));
+    if (IsOfAnotherVersion(txn.db, batch)) Restart(txn, batch);
   }
 }
 

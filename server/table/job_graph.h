@@ -20,8 +20,13 @@ struct NodeRef {
   int index = 0;
 };
 
-// "pose" for v1::JOB_KIND_POSE: the kind as the table and the metrics name it.
+inline constexpr int64_t kMaxEstimateBytes = int64_t{1} << 42;
+
+// "draw" for v1::JOB_KIND_DRAW: the kind as the table and the metrics name it.
 std::string KindName(int kind);
+
+// It waits until StartReadyNodes.
+void AddNode(Connection& db, NodeRef ref, const v1::Node& node);
 
 // Resolves the batch's waiting nodes whose sources have all ended.
 void StartReadyNodes(Transaction& txn, BatchId batch);
@@ -33,7 +38,8 @@ void CompleteJob(Transaction& txn, JobId job, NodeRef picked,
 void FailJob(Transaction& txn, JobId job, std::string_view error);
 
 // Sends these nodes, and all that depend on them, back to waiting. Those whose
-// inputs come out as before are cache hits.
+// inputs come out as before are cache hits. A batch that another version began
+// starts again as a whole.
 void ReopenNodes(Transaction& txn, BatchId batch,
                  const std::vector<int>& indices);
 

@@ -100,7 +100,12 @@ std::set<int> PartialNodes(Connection& db, BatchId batch) {
            CROSS JOIN edges e ON e.batch = ?1 AND e.source = lacking.idx
            CROSS JOIN node_specs s ON s.batch = ?1 AND s.idx = e.target
            WHERE s.kind != 'calibrate')
-         SELECT idx FROM lacking)",
+         SELECT idx FROM lacking
+         -- A unit also lacks the files of an export that failed.
+         UNION SELECT a.idx FROM lacking
+         CROSS JOIN node_specs e ON e.batch = ?1 AND e.idx = lacking.idx
+         CROSS JOIN node_specs a ON a.folder = e.folder AND a.batch = ?1
+         WHERE e.kind = 'export' AND a.kind = 'assemble')",
       batch);
   return {nodes.begin(), nodes.end()};
 }

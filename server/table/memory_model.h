@@ -34,8 +34,10 @@ inline int64_t FloorAfterOverrun(int64_t reserved_bytes) {
 inline void LearnPeak(Connection& db, NodeRef node, int64_t peak_bytes) {
   db.Run(R"(WITH seen AS (
               SELECT profile, family,
-                     max(0.01, min(100, ?3 * 1.0 / estimate)) AS ratio
-              FROM node_specs WHERE batch = ?1 AND idx = ?2 AND estimate > 0)
+                     max(0.01, min(100, ?3 * 1.0 / (estimate + input_bytes)))
+                       AS ratio
+              FROM node_specs JOIN nodes USING (batch, idx)
+              WHERE batch = ?1 AND idx = ?2 AND estimate > 0)
             REPLACE INTO memory_ratios
             SELECT profile, (coalesce(old.ratio, seen.ratio) + seen.ratio) / 2
             FROM seen LEFT JOIN memory_ratios old ON old.key = profile

@@ -215,6 +215,11 @@ CREATE TABLE origins (
   batch  INTEGER PRIMARY KEY,
   origin BLOB NOT NULL  -- eyebake.v1.Origin
 ) STRICT;
+)sql",
+                                    R"sql(
+-- What its sources' reported sizes add to its estimate of memory. The nodes of
+-- earlier formats are rewritten when their batch next runs; see upgrade.h.
+ALTER TABLE nodes ADD COLUMN input_bytes INTEGER NOT NULL DEFAULT 0;
 )sql"};
 
 constexpr int64_t kVersion = kMigrations.size();

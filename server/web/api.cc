@@ -1,15 +1,12 @@
 #include "server/web/api.h"
 
-#include <nlohmann/json.hpp>
-
+#include "common/json/json.h"
 #include "common/rpc/status_json.h"
 #include "common/version/version.h"
 #include "proto/batch.pb.h"
 
 namespace eyebake {
 namespace {
-
-using nlohmann::json;
 
 constexpr int kFailuresShown = 50;
 
@@ -18,11 +15,11 @@ constexpr int kFailuresShown = 50;
 absl::StatusOr<std::string> OverviewJson(Farm& farm) {
   ASSIGN_OR_RETURN(const FarmLevels levels, farm.Levels());
   ASSIGN_OR_RETURN(const auto workers, farm.dispatcher().ListWorkers());
-  json jobs = {{"unplaceable", levels.unplaceable_jobs}};
+  Json jobs = {{"unplaceable", levels.unplaceable_jobs}};
   for (const char* state : {"queued", "running", "done", "failed"}) {
     jobs[state] = levels.Count(state);
   }
-  json history = json::array();
+  Json history = Json::array();
   for (const FarmSample& sample : farm.History()) {
     history.push_back({{"time_ms", sample.time_ms},
                        {"queued", sample.queued},
@@ -65,9 +62,9 @@ absl::StatusOr<std::string> BatchJson(Farm& farm, std::string_view batch) {
     failures = ListJobs(db, id, request);
     return absl::OkStatus();
   }));
-  json whole = ToJson(summary);
+  Json whole = ToJson(summary);
   whole["failures"] = ToJson(failures);
-  json& entries = whole["units"] = json::array();
+  Json& entries = whole["units"] = Json::array();
   for (const UnitListing& unit : units) {
     entries.push_back({{"name", unit.name}, {"ready", unit.ready}});
   }
@@ -84,7 +81,7 @@ absl::StatusOr<std::string> UnitJson(Farm& farm, std::string_view batch,
     previous = PreviousBake(db, id, unit);
     return absl::OkStatus();
   }));
-  json files = json::array();
+  Json files = Json::array();
   for (const v1::NamedBlob& file : manifest.files()) {
     files.push_back({{"path", file.name()}, {"bytes", file.blob().size()}});
   }

@@ -16,13 +16,13 @@
 #include "client/reel/log/battle_log.h"
 #include "client/reel/shot_file.h"
 #include "client/text/text.h"
-#include "common/formats/anim_sprite.h"
-#include "common/formats/dds.h"
-#include "common/formats/frame_sets.h"
-#include "common/formats/lit.h"
-#include "common/formats/lo.h"
 #include "common/png.h"
 #include "common/status.h"
+#include "formats/anim_sprite.h"
+#include "formats/dds.h"
+#include "formats/frame_sets.h"
+#include "formats/lit.h"
+#include "formats/lo.h"
 #include "tests/support/scratch.h"
 
 namespace eyebake {

@@ -5,7 +5,7 @@ import { appendFileSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import type { Page } from "playwright-core";
-import { type Unit, unseenShare } from "../../common/viewer/unit";
+import { type Unit, unseenShare } from "../../viewer/unit";
 import {
   launch,
   overflowsSideways,

@@ -237,13 +237,10 @@ absl::Status RunWorker(const WorkerOptions& options) {
   BecomeDaemon(options.quiet);
   RETURN_IF_ERROR(CheckPlainText("--name", options.name));
   MemorySources memory{.environment = std::getenv};
-  if (!options.memory.empty()) {
-    ASSIGN_OR_RETURN(memory.cap_bytes, ParseByteSize(options.memory));
-    if (*memory.cap_bytes < kMebibyte) {
-      return InvalidArgument("--memory {} is {} bytes; add a unit, as in {}M",
-                             options.memory, *memory.cap_bytes,
-                             *memory.cap_bytes);
-    }
+  memory.cap_bytes = options.memory_bytes;
+  if (memory.cap_bytes.value_or(kMebibyte) < kMebibyte) {
+    return InvalidArgument("--memory is {0} bytes; add a unit, as in {0}M",
+                           *memory.cap_bytes);
   }
   RETURN_IF_ERROR(Annotate(NewScratchFile().status(), "TMPDIR"));
   ASSIGN_OR_RETURN(FarmChannel farm, FarmChannel::Open(options.farm));

@@ -3,6 +3,8 @@
 #ifndef EYEBAKE_WORKER_AGENT_WORKER_H_
 #define EYEBAKE_WORKER_AGENT_WORKER_H_
 
+#include <cstdint>
+#include <optional>
 #include <string>
 
 #include "common/rpc/farm_channel.h"
@@ -14,7 +16,7 @@ struct WorkerOptions {
   // Empty for the host's name.
   std::string name;
   // A cap such as "4G"; empty for whatever is free.
-  std::string memory;
+  std::optional<int64_t> memory_bytes;
   // 0 for one per core.
   int jobs = 0;
   // 0 to stay for ever.

@@ -40,15 +40,28 @@ class SpoolIo : public JobIo {
     return ReadAt(spool_, found->second.offset, found->second.size);
   }
 
-  absl::Status Write(std::string_view output, std::string_view bytes) override {
-    return Append(output, bytes, /*published=*/false);
+  absl::Status Stream(std::string_view name, bool published,
+                      const Writer& writer) override {
+    if (published && !IsContainedPath(name))
+      return InvalidArgument("'{}' is not a plain relative path", name);
+    Hasher hasher;
+    int64_t size = 0;
+    RETURN_IF_ERROR(writer([&](std::string_view piece) {
+      hasher.Add(piece);
+      size += std::ssize(piece);
+      write_error_.Update(WriteAll(spool_, piece));
+      return write_error_;
+    }));
+    v1::NamedBlob& output = *result_.add_outputs();
+    output.set_name(std::string(name));
+    output.set_published(published);
+    output.mutable_blob()->set_digest(hasher.Finish().hex());
+    output.mutable_blob()->set_size(size);
+    return absl::OkStatus();
   }
 
-  absl::Status Publish(std::string_view path, std::string_view bytes) override {
-    if (!IsContainedPath(path)) {
-      return InvalidArgument("'{}' is not a plain relative path", path);
-    }
-    return Append(path, bytes, /*published=*/true);
+  void ReportSize(std::string_view size, double value) override {
+    (*result_.mutable_sizes())[std::string(size)] = value;
   }
 
   // The first failure to write, which is the disk's fault and not the job's.
@@ -59,17 +72,6 @@ class SpoolIo : public JobIo {
     int64_t offset;
     int64_t size;
   };
-
-  absl::Status Append(std::string_view name, std::string_view bytes,
-                      bool published) {
-    v1::NamedBlob& output = *result_.add_outputs();
-    output.set_name(std::string(name));
-    output.set_published(published);
-    output.mutable_blob()->set_digest(Digest::Of(bytes).hex());
-    output.mutable_blob()->set_size(std::ssize(bytes));
-    write_error_.Update(WriteAll(spool_, bytes));
-    return write_error_;
-  }
 
   const int spool_;
   v1::JobResult& result_;

@@ -1,4 +1,3 @@
-eyebake_library(export
-  bake common absl::flat_hash_map meshoptimizer::meshoptimizer
-  nlohmann_json::nlohmann_json TinyGLTF::TinyGLTF)
+eyebake_library(export vdb_export gltf job_io absl::flat_hash_map
+                meshoptimizer::meshoptimizer)
 eyebake_subdirectories()

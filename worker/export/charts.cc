@@ -25,7 +25,7 @@ constexpr float kSheetGap = 3;
 constexpr uint32_t kNone = std::numeric_limits<uint32_t>::max();
 
 // For the edge that leaves each corner, the triangle across it, or kNone.
-std::vector<uint32_t> FindNeighbours(const Surface& surface) {
+std::vector<uint32_t> FindNeighbours(const Triangles& surface) {
   const auto edge = [&](size_t corner) {
     return std::pair(
         surface.indices[corner],
@@ -63,7 +63,7 @@ struct Claim {
 // A triangle as a chart sees it.
 class FlatTriangle {
  public:
-  FlatTriangle(const Surface& surface, uint32_t triangle, const Chart& chart)
+  FlatTriangle(const Triangles& surface, uint32_t triangle, const Chart& chart)
       : triangle_(triangle), points_(surface.Corners(triangle)) {
     for (int i = 0; i < 3; ++i) flat_[i] = chart.Project(points_[i]);
   }
@@ -141,7 +141,7 @@ class FlatTriangle {
 // A chart that takes in triangles one by one.
 class GrowingChart {
  public:
-  GrowingChart(const Surface& surface, glm::vec3 axis, float density)
+  GrowingChart(const Triangles& surface, glm::vec3 axis, float density)
       : surface_(surface), axis_(axis), density_(density) {
     const glm::vec3 up = axis.z == 0 ? glm::vec3(0, 0, 1) : glm::vec3(0, 1, 0);
     chart_.right = glm::cross(up, axis) * density;
@@ -212,7 +212,7 @@ class GrowingChart {
     }
   }
 
-  const Surface& surface_;
+  const Triangles& surface_;
   glm::vec3 axis_;
   float density_;
   Chart chart_;
@@ -220,8 +220,8 @@ class GrowingChart {
   std::vector<Claim> claims_;
 };
 
-std::vector<uint32_t> LargestFirst(const Surface& surface) {
-  std::vector<float> areas(surface.triangles());
+std::vector<uint32_t> LargestFirst(const Triangles& surface) {
+  std::vector<float> areas(surface.count());
   for (size_t i = 0; i < areas.size(); ++i) {
     areas[i] = glm::length(surface.AreaNormal(i));
   }
@@ -233,9 +233,9 @@ std::vector<uint32_t> LargestFirst(const Surface& surface) {
 
 }  // namespace
 
-std::vector<Chart> CutCharts(const Surface& surface, float density) {
+std::vector<Chart> CutCharts(const Triangles& surface, float density) {
   const std::vector<uint32_t> neighbours = FindNeighbours(surface);
-  std::vector<bool> taken(surface.triangles());
+  std::vector<bool> taken(surface.count());
   std::vector<Chart> charts;
   for (const uint32_t seed : LargestFirst(surface)) {
     if (taken[seed]) continue;

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "worker/export/surface.h"
+#include "worker/export/simplify.h"
 
 namespace eyebake {
 
@@ -34,7 +34,7 @@ struct Chart {
 };
 
 // Every triangle is in one chart. `density` is in texels per pixel.
-std::vector<Chart> CutCharts(const Surface& surface, float density);
+std::vector<Chart> CutCharts(const Triangles& surface, float density);
 
 }  // namespace eyebake
 

@@ -1,40 +1,24 @@
 // Writes meshes as binary glTF.
 //
-// glTF has y up, so unit space's (x, y, z) is written as (x, z, -y). A glTF
-// unit is an art pixel. The material is unlit, since the light is baked in.
+// A glTF unit is an art pixel. The material is unlit, since the light is baked
+// in.
 
 #ifndef EYEBAKE_WORKER_EXPORT_GLB_H_
 #define EYEBAKE_WORKER_EXPORT_GLB_H_
 
-#include <span>
 #include <string>
 
-#include "absl/status/statusor.h"
-#include "common/unit_spec.h"
-#include "worker/export/mesh.h"
+#include "formats/gltf/gltf.h"
+#include "worker/model/mesh.h"
 
 namespace eyebake {
 
+// The node of that name, with the mesh unless that is empty. It is not yet
+// added to the document.
+Json MeshNode(const std::string& name, const Mesh& mesh, Gltf& gltf);
+
 // An empty mesh gives a scene with one empty node.
-absl::StatusOr<std::string> EncodeGlb(const Mesh& mesh);
-
-// A hull or a turret: a mesh per pose, which may be empty.
-struct PosedPart {
-  std::span<const Mesh> meshes;
-  std::span<const Animation> animations;
-};
-
-struct UnitScene {
-  std::string name;
-  PosedPart body;
-  PosedPart turret;
-  // Per pose of the body, in unit space. Empty without a turret.
-  std::span<const glm::vec3> mounts;
-};
-
-// Each pose is a node, and an animation shows one at a time by scaling the rest
-// to nothing. InvalidArgument if the file would pass glTF's 4 GiB.
-absl::StatusOr<std::string> EncodeUnitGlb(const UnitScene& unit);
+absl::Status WriteGlb(const Mesh& mesh, const ByteSink& sink);
 
 }  // namespace eyebake
 

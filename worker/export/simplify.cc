@@ -3,6 +3,7 @@
 #include <meshoptimizer.h>
 
 #include <algorithm>
+#include <limits>
 #include <utility>
 
 #include "common/stopwatch.h"
@@ -14,11 +15,10 @@ namespace {
 // one-voxel rod must not fold flat.
 constexpr float kTolerance = 0.2F;
 constexpr float kAnyDistance = 1e6;
-// Simplifying slab by slab stays in the cache, and the full surface is never
-// held.
-constexpr size_t kSlabTriangles = 70'000;
+// Simplifying slab by slab stays in the cache.
+constexpr size_t kSlabQuads = 40'000;
 
-void DropUnusedPoints(Surface& surface) {
+void DropUnusedPoints(Triangles& surface) {
   surface.points.resize(meshopt_optimizeVertexFetch(
       surface.points.data(), surface.indices.data(), surface.indices.size(),
       surface.points.data(), surface.points.size(), sizeof(glm::vec3)));
@@ -26,8 +26,8 @@ void DropUnusedPoints(Surface& surface) {
 
 // Collapses edges until `triangles` are left, or one would stray by
 // `tolerance`.
-void Collapse(size_t triangles, float tolerance, Surface& surface) {
-  if (surface.triangles() <= triangles) return;
+void Collapse(size_t triangles, float tolerance, Triangles& surface) {
+  if (surface.count() <= triangles) return;
   const float* points = &surface.points[0].x;
   const float scale =
       meshopt_simplifyScale(points, surface.points.size(), sizeof(glm::vec3));
@@ -39,8 +39,8 @@ void Collapse(size_t triangles, float tolerance, Surface& surface) {
 }
 
 // Merges nearby points whatever the topology, and so meets any limit.
-void Cluster(size_t triangles, Surface& surface) {
-  if (surface.triangles() <= triangles) return;
+void Cluster(size_t triangles, Triangles& surface) {
+  if (surface.count() <= triangles) return;
   std::vector<uint32_t> indices(surface.indices.size());
   indices.resize(meshopt_simplifySloppy(
       indices.data(), surface.indices.data(), surface.indices.size(),
@@ -50,7 +50,7 @@ void Cluster(size_t triangles, Surface& surface) {
   DropUnusedPoints(surface);
 }
 
-void Append(const Surface& slab, Surface& whole) {
+void Append(const Triangles& slab, Triangles& whole) {
   for (const uint32_t index : slab.indices) {
     whole.indices.push_back(index + whole.points.size());
   }
@@ -58,7 +58,7 @@ void Append(const Surface& slab, Surface& whole) {
                       slab.points.end());
 }
 
-void WeldEqualPoints(Surface& surface) {
+void WeldEqualPoints(Triangles& surface) {
   meshopt_generateShadowIndexBuffer(
       surface.indices.data(), surface.indices.data(), surface.indices.size(),
       surface.points.data(), surface.points.size(), sizeof(glm::vec3),
@@ -68,17 +68,38 @@ void WeldEqualPoints(Surface& surface) {
 
 }  // namespace
 
-Surface SimpleSurface(const Volume& volume, int max_triangles) {
+Triangles TrianglesOf(const Surface& surface,
+                      std::span<const Surface::Quad> quads) {
+  int first = std::numeric_limits<int>::max();
+  int last = 0;
+  for (const Surface::Quad& quad : quads) {
+    first = std::min(first, std::ranges::min(quad));
+    last = std::max(last, std::ranges::max(quad));
+  }
+  Triangles triangles{{&surface.points[first], &surface.points[last] + 1}};
+  for (const auto [a, b, c, d] : quads) {
+    for (const int point : {a, b, c})
+      triangles.indices.push_back(point - first);
+    if (d == c) continue;
+    for (const int point : {a, c, d})
+      triangles.indices.push_back(point - first);
+  }
+  return triangles;
+}
+
+Triangles Simplify(const Volume& volume, int max_triangles) {
   const StageTimer timer("mesh");
   const float tolerance = kTolerance * std::min(volume.voxel(), 1.0F);
-  Surface surface;
-  int slabs = 0;
-  ExtractSurface(volume, kSlabTriangles, [&](Surface slab) {
+  Triangles surface;
+  const Surface fine = ExtractSurface(volume);
+  for (std::span rest = fine.quads; !rest.empty();) {
+    const std::span quads = rest.first(std::min(rest.size(), kSlabQuads));
+    rest = rest.subspan(quads.size());
+    Triangles slab = TrianglesOf(fine, quads);
     Collapse(0, tolerance, slab);
     Append(slab, surface);
-    ++slabs;
-  });
-  if (slabs > 1) {
+  }
+  if (fine.quads.size() > kSlabQuads) {
     WeldEqualPoints(surface);
     // This is for the seams; all else has strayed far enough.
     Collapse(0, tolerance / 2, surface);

@@ -12,8 +12,8 @@
 #include "common/bytes.h"
 #include "common/status.h"
 #include "common/stopwatch.h"
-#include "worker/export/palette.h"
-#include "worker/export/surface.h"
+#include "worker/export/quantize.h"
+#include "worker/model/surface.h"
 
 namespace eyebake {
 namespace {
@@ -40,7 +40,7 @@ struct PaintedStacks {
 };
 
 // Adds one column, given with its four neighbours.
-void AddColumn(const Model& model, glm::ivec2 place,
+void AddColumn(const PaintedVolume& model, glm::ivec2 place,
                std::vector<float> (&columns)[5], PaintedStacks& painted) {
   const Volume& volume = model.volume;
   const Volume::Extent extent = volume.ColumnExtent(place.x, place.y);
@@ -69,7 +69,7 @@ void AddColumn(const Model& model, glm::ivec2 place,
   }
 }
 
-PaintedStacks PaintStacks(const Model& model) {
+PaintedStacks PaintStacks(const PaintedVolume& model) {
   PaintedStacks painted;
   std::vector<float> columns[5];
   for (int y = model.volume.low().y; y < model.volume.high().y; ++y) {
@@ -155,7 +155,7 @@ void AppendScene(std::span<const Tile> tiles, std::string& out) {
 
 }  // namespace
 
-absl::StatusOr<std::string> EncodeVox(const Model& model) {
+absl::Status WriteVox(const PaintedVolume& model, const ByteSink& sink) {
   const StageTimer timer("vox");
   const PaintedStacks painted = PaintStacks(model);
   int64_t voxels = 0;
@@ -167,7 +167,7 @@ absl::StatusOr<std::string> EncodeVox(const Model& model) {
         voxels, kMaxVoxels);
   }
   Paletted colors = ReduceColors(painted.colors, kColors);
-  std::vector<Tile> tiles = CutTiles(painted.stacks, colors.indices);
+  const std::vector<Tile> tiles = CutTiles(painted.stacks, colors.indices);
 
   std::string scene;
   AppendScene(tiles, scene);
@@ -178,18 +178,17 @@ absl::StatusOr<std::string> EncodeVox(const Model& model) {
 
   const int64_t children =
       kTileHeaderBytes * std::ssize(tiles) + 4 * voxels + std::ssize(scene);
-  std::string file =
-      "VOX " + Numbers({kVersion}) + "MAIN" + Numbers({0, children});
-  file.reserve(file.size() + children);
-  for (Tile& tile : tiles) {
-    AppendChunk("SIZE", Numbers({tile.size.x, tile.size.y, tile.size.z}), file);
-    // Each tile's memory is given back once it is written.
-    std::string cells = std::move(tile.voxels);
-    AppendChunk("XYZI", cells.insert(0, Numbers({std::ssize(cells) / 4})),
-                file);
+  RETURN_IF_ERROR(
+      sink("VOX " + Numbers({kVersion}) + "MAIN" + Numbers({0, children})));
+  for (const auto& [corner, size, cells] : tiles) {
+    std::string head;
+    AppendChunk("SIZE", Numbers({size.x, size.y, size.z}), head);
+    RETURN_IF_ERROR(
+        sink(head + "XYZI" +
+             Numbers({4 + std::ssize(cells), 0, std::ssize(cells) / 4})));
+    RETURN_IF_ERROR(sink(cells));
   }
-  file += scene;
-  return file;
+  return sink(scene);
 }
 
 }  // namespace eyebake

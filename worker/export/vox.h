@@ -5,15 +5,15 @@
 
 #include <string>
 
-#include "absl/status/statusor.h"
-#include "worker/bake/model.h"
+#include "common/files.h"
+#include "worker/shading/painted_volume.h"
 
 namespace eyebake {
 
 // The solid's voxels keep their coordinates, so the scene's origin is the
 // unit's. It is cut into tiles of at most 256 voxels a side, which share a
 // palette. InvalidArgument if there are too many voxels for the format.
-absl::StatusOr<std::string> EncodeVox(const Model& model);
+absl::Status WriteVox(const PaintedVolume& model, const ByteSink& sink);
 
 }  // namespace eyebake
 

@@ -21,19 +21,6 @@ bool Within(glm::vec3 v, float limit) {
          Within(v.z, -limit, limit);
 }
 
-bool IsSound(const Mesh& mesh) {
-  if (mesh.indices.empty()) return true;
-  const bool team_fits =
-      mesh.team.empty() || (mesh.team.width() == mesh.texture.width() &&
-                            mesh.team.height() == mesh.texture.height());
-  return mesh.indices.size() % 3 == 0 && !mesh.texture.empty() && team_fits &&
-         std::ranges::max(mesh.indices) < mesh.vertices.size() &&
-         std::ranges::all_of(mesh.vertices, [](const Mesh::Vertex& vertex) {
-           return Within(vertex.position, kMaxLength) &&
-                  Within(vertex.normal, 2) && Within({vertex.uv, 0}, 2);
-         });
-}
-
 bool IsSound(const FilmActor& actor, std::span<const CastModels> cast) {
   return actor.unit >= FilmActor::kMarker && actor.unit < std::ssize(cast) &&
          actor.pose >= 0 && Within(actor.position, kMaxLength) &&

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <optional>
 
-#include "common/film_script.h"
+#include "common/film/script.h"
 #include "worker/film/lanes.h"
 
 namespace eyebake {

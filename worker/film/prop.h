@@ -6,8 +6,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "worker/export/mesh.h"
 #include "worker/film/texture.h"
+#include "worker/model/mesh.h"
 
 namespace eyebake {
 

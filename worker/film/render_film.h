@@ -8,9 +8,9 @@
 #include <vector>
 
 #include "absl/status/status.h"
-#include "common/film_script.h"
+#include "common/film/script.h"
 #include "common/image.h"
-#include "worker/export/mesh.h"
+#include "worker/model/mesh.h"
 
 namespace eyebake {
 

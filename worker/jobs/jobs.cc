@@ -1,20 +1,18 @@
 #include "worker/jobs/jobs.h"
 
-#include "proto/bake.pb.h"
-#include "proto/film.pb.h"
+#include <utility>
+
 #include "proto/job.pb.h"
+#include "worker/io/stages.h"
 
 namespace eyebake {
 namespace {
 
-template <typename Settings>
-absl::Status Run(absl::Status (*run)(const Settings&, JobIo&),
-                 const v1::Job& job, JobIo& io) {
-  Settings settings;
-  if (!settings.ParseFromString(job.settings())) {
-    return InvalidArgument("the job's settings are damaged");
-  }
-  return run(settings, io);
+template <typename Job>
+absl::Status RunAs(const v1::Job& job, JobIo& io) {
+  absl::StatusOr<Job> settings = Decode<Job>(job.settings());
+  RETURN_IF_ERROR(Annotate(settings.status(), "the job's settings"));
+  return Run(*std::move(settings), io);
 }
 
 }  // namespace
@@ -22,15 +20,19 @@ absl::Status Run(absl::Status (*run)(const Settings&, JobIo&),
 absl::Status RunJob(const v1::Job& job, JobIo& io) {
   switch (job.kind()) {
     case v1::JOB_KIND_CALIBRATE:
-      return Run(RunCalibrateJob, job, io);
-    case v1::JOB_KIND_POSE:
-      return Run(RunPoseJob, job, io);
+      return RunAs<CalibrateJob>(job, io);
+    case v1::JOB_KIND_RECONSTRUCT:
+      return RunAs<ReconstructJob>(job, io);
+    case v1::JOB_KIND_DRAW:
+      return RunAs<DrawJob>(job, io);
+    case v1::JOB_KIND_EXPORT:
+      return RunAs<ExportJob>(job, io);
     case v1::JOB_KIND_ASSEMBLE:
-      return Run(RunAssembleJob, job, io);
+      return RunAs<AssembleJob>(job, io);
     case v1::JOB_KIND_GAME_FILE:
-      return Run(RunGameFileJob, job, io);
+      return RunAs<GameFileJob>(job, io);
     case v1::JOB_KIND_SHOT:
-      return Run(RunShotJob, job, io);
+      return RunAs<ShotJob>(job, io);
     default:
       return InvalidArgument("the job's kind is unknown");
   }

@@ -4,19 +4,13 @@
 #define EYEBAKE_WORKER_JOBS_JOBS_H_
 
 #include "proto/forward.h"
-#include "worker/jobs/job_io.h"
+#include "worker/io/job_io.h"
 
 namespace eyebake {
 
 // Neither the job nor its inputs are trusted. ResourceExhausted if `io` ran out
 // of room; any other error would happen again.
 absl::Status RunJob(const v1::Job& job, JobIo& io);
-
-absl::Status RunCalibrateJob(const v1::CalibrateJob& job, JobIo& io);
-absl::Status RunPoseJob(const v1::PoseJob& job, JobIo& io);
-absl::Status RunAssembleJob(const v1::AssembleJob& job, JobIo& io);
-absl::Status RunGameFileJob(const v1::GameFileJob& job, JobIo& io);
-absl::Status RunShotJob(const v1::ShotJob& job, JobIo& io);
 
 }  // namespace eyebake
 

@@ -42,4 +42,12 @@ bool ImportLog::full() const {
   return problems_.size() >= kMaxProblemsPerUnit;
 }
 
+void ImportLog::WarnIfGiven(std::initializer_list<std::string_view> keys,
+                            std::string_view reason) {
+  for (const std::string_view key : keys) {
+    if (unit_.own_keys.contains(key))
+      Warn(fmt::format("`{}` is not used, since {}", key, reason));
+  }
+}
+
 }  // namespace eyebake

@@ -33,6 +33,10 @@ class ImportLog {
   // What needs a person, and what was dealt with. Repeats are dropped.
   void Warn(std::string warning);
   void Note(std::string note);
+  // Of each of `keys` that the unit itself has, and that is not used for this
+  // `reason`.
+  void WarnIfGiven(std::initializer_list<std::string_view> keys,
+                   std::string_view reason);
   // The import depends on this file, which need not exist.
   const std::filesystem::path& Use(const std::filesystem::path& path);
 
@@ -87,6 +91,12 @@ struct Art {
   // has told the log why.
   std::function<std::optional<Cell>(int pose, int direction)> read;
 
+  // The roster's `frame` says where its cells end.
+  bool cut_by_frame_key = false;
+  // The game draws shadows as images of their own.
+  bool shadows_apart = false;
+  bool may_have_normals = false;
+
   // What the files say of the unit. The roster overrules them.
   std::vector<Animation> animations;
   bool mirror = false;
@@ -96,9 +106,6 @@ struct Art {
   std::filesystem::path turret_offsets;
   std::vector<GameFile> game_files;
 };
-
-// How long a pose is shown when nothing says.
-inline constexpr int kDefaultPoseMs = 100;
 
 }  // namespace eyebake
 

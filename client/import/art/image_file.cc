@@ -12,10 +12,10 @@
 #include "client/text/text.h"
 #include "common/bytes.h"
 #include "common/files.h"
-#include "common/formats/dds.h"
-#include "common/formats/map_pixels.h"
 #include "common/png.h"
 #include "common/status.h"
+#include "formats/dds.h"
+#include "formats/map_pixels.h"
 
 namespace eyebake {
 namespace {

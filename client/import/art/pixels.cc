@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "common/formats/map_pixels.h"
+#include "formats/map_pixels.h"
 
 namespace eyebake {
 namespace {

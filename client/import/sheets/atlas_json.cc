@@ -2,7 +2,7 @@
 #include <map>
 
 #include "client/import/sheets/atlas_formats.h"
-#include "client/text/json.h"
+#include "client/text/json_number.h"
 #include "client/text/text.h"
 #include "common/status.h"
 
@@ -11,35 +11,35 @@ namespace {
 
 constexpr size_t kMaxTaggedFrames = 1 << 20;
 
-absl::StatusOr<glm::ivec2> ReadPair(const JsonValue& frame,
-                                    std::string_view member, std::string_view a,
-                                    std::string_view b, int max) {
-  const std::optional<int> first = frame[member][a].Integer(0, max);
-  const std::optional<int> second = frame[member][b].Integer(0, max);
+absl::StatusOr<glm::ivec2> ReadPair(const Json& frame, std::string_view member,
+                                    std::string_view a, std::string_view b,
+                                    int max) {
+  const std::optional<int> first = IntegerOf(Member(frame, member), a, 0, max);
+  const std::optional<int> second = IntegerOf(Member(frame, member), b, 0, max);
   if (first && second) return glm::ivec2(*first, *second);
   return InvalidArgument("\"{}\" needs {} and {}, whole numbers from 0 to {}",
                          member, a, b, max);
 }
 
-absl::StatusOr<SheetCell> ReadCell(const JsonValue& frame) {
+absl::StatusOr<SheetCell> ReadCell(const Json& frame) {
   ASSIGN_OR_RETURN(const glm::ivec2 corner,
                    ReadPair(frame, "frame", "x", "y", kMaxImageSide));
   ASSIGN_OR_RETURN(const glm::ivec2 size,
                    ReadPair(frame, "frame", "w", "h", kMaxFrameSide));
   glm::ivec2 canvas = size;
   glm::ivec2 offset{0};
-  if (!frame["sourceSize"].is_null()) {
+  if (!Member(frame, "sourceSize").is_null()) {
     ASSIGN_OR_RETURN(canvas,
                      ReadPair(frame, "sourceSize", "w", "h", kMaxFrameSide));
   }
-  if (!frame["spriteSourceSize"].is_null()) {
+  if (!Member(frame, "spriteSourceSize").is_null()) {
     ASSIGN_OR_RETURN(
         offset, ReadPair(frame, "spriteSourceSize", "x", "y", kMaxFrameSide));
   }
-  const JsonValue& anchor =
-      frame[frame["pivot"].is_null() ? "anchor" : "pivot"];
-  const glm::dvec2 share(anchor["x"].Number().value_or(0.5),
-                         anchor["y"].Number().value_or(0.5));
+  const Json& anchor =
+      Member(frame, Member(frame, "pivot").is_null() ? "anchor" : "pivot");
+  const glm::dvec2 share(NumberOf(anchor, "x").value_or(0.5),
+                         NumberOf(anchor, "y").value_or(0.5));
   constexpr double kFarthestShare = 8;
   if (std::max(std::abs(share.x), std::abs(share.y)) > kFarthestShare) {
     return InvalidArgument("its pivot must be in fractions of the canvas");
@@ -48,19 +48,19 @@ absl::StatusOr<SheetCell> ReadCell(const JsonValue& frame) {
   constexpr double kPivotSteps = 16;
   const glm::dvec2 pivot =
       glm::round(share * glm::dvec2(canvas) * kPivotSteps) / kPivotSteps;
-  const JsonValue& rotated = frame["rotated"];
   return SheetCell{.rect = {corner.x, corner.y, size.x, size.y},
-                   .rotated = rotated.flag || Lowercase(rotated.text) == "true",
+                   .rotated = Member(frame, "rotated") == true ||
+                              Lowercase(TextOf(frame, "rotated")) == "true",
                    .canvas = {offset.x, offset.y, canvas.x, canvas.y},
                    .pivot = pivot};
 }
 
-absl::Status ReadFrames(const JsonValue& frames, const std::string& image,
+absl::Status ReadFrames(const Json& frames, const std::string& image,
                         AtlasIndex& atlas) {
   constexpr int kMaxMs = 3'600'000;
-  for (const JsonValue& item : frames.items) {
-    const std::string& name =
-        item.key.empty() ? item["filename"].text : item.key;
+  for (const auto& [key, item] : frames.items()) {
+    const std::string name =
+        frames.is_object() ? key : TextOf(item, "filename");
     const absl::StatusOr<SheetCell> cell = ReadCell(item);
     if (!cell.ok()) {
       return Annotate(
@@ -72,23 +72,23 @@ absl::Status ReadFrames(const JsonValue& frames, const std::string& image,
     atlas.frames.push_back({.name = name,
                             .image = image,
                             .cell = *cell,
-                            .ms = item["duration"].Integer(1, kMaxMs)});
+                            .ms = IntegerOf(item, "duration", 1, kMaxMs)});
   }
   return absl::OkStatus();
 }
 
-absl::Status ReadTags(const JsonValue& tags, AtlasIndex& atlas) {
+absl::Status ReadTags(const Json& tags, AtlasIndex& atlas) {
   const int last = static_cast<int>(atlas.frames.size()) - 1;
   size_t tagged = 0;
-  for (const JsonValue& item : tags.items) {
-    const std::string direction = Lowercase(item["direction"].text);
-    AtlasTag tag{.name = item["name"].text,
+  for (const Json& item : tags) {
+    const std::string direction = Lowercase(TextOf(item, "direction"));
+    AtlasTag tag{.name = TextOf(item, "name"),
                  .reverse = direction.ends_with("reverse"),
                  .pingpong = direction.starts_with("pingpong"),
-                 .loop = item["repeat"].Number().value_or(0) == 0};
+                 .loop = NumberOf(item, "repeat").value_or(0) == 0};
     if (tag.name.empty()) tag.name = fmt::format("tag_{}", atlas.tags.size());
-    const std::optional<int> from = item["from"].Integer(0, last);
-    const std::optional<int> to = item["to"].Integer(from.value_or(0), last);
+    const std::optional<int> from = IntegerOf(item, "from", 0, last);
+    const std::optional<int> to = IntegerOf(item, "to", from.value_or(0), last);
     if (!from || !to) {
       return InvalidArgument("the tag {} must run within frames 0 to {}",
                              Quoted(tag.name), last);
@@ -102,19 +102,21 @@ absl::Status ReadTags(const JsonValue& tags, AtlasIndex& atlas) {
   return absl::OkStatus();
 }
 
-absl::Status ReadAnimations(const JsonValue& animations, AtlasIndex& atlas) {
+absl::Status ReadAnimations(const Json& animations, AtlasIndex& atlas) {
   std::map<std::string_view, int> by_name;
   for (int i = 0; i < std::ssize(atlas.frames); ++i) {
     by_name.emplace(atlas.frames[i].name, i);
   }
-  for (const JsonValue& animation : animations.items) {
-    AtlasTag tag{.name = animation.key};
-    for (const JsonValue& frame : animation.items) {
-      if (!by_name.contains(frame.text)) {
+  for (const auto& [name, frames] : animations.items()) {
+    AtlasTag tag{.name = name};
+    for (const Json& item : frames) {
+      const std::string frame =
+          item.is_string() ? item.get<std::string>() : JsonText(item);
+      if (!by_name.contains(frame)) {
         return InvalidArgument("the animation {} names {}, which is no frame",
-                               Quoted(tag.name), Quoted(frame.text));
+                               Quoted(tag.name), Quoted(frame));
       }
-      tag.frames.push_back(by_name[frame.text]);
+      tag.frames.push_back(by_name[frame]);
     }
     if (!tag.frames.empty()) atlas.tags.push_back(std::move(tag));
   }
@@ -124,24 +126,26 @@ absl::Status ReadAnimations(const JsonValue& animations, AtlasIndex& atlas) {
 }  // namespace
 
 absl::StatusOr<AtlasIndex> ParseAtlasJson(std::string_view text) {
-  ASSIGN_OR_RETURN(const JsonValue root, ParseJson(text));
-  const JsonValue& meta = root["meta"];
+  ASSIGN_OR_RETURN(const Json root, ParseJson(text));
+  const Json& meta = Member(root, "meta");
   AtlasIndex atlas;
-  RETURN_IF_ERROR(ReadFrames(root["frames"], meta["image"].text, atlas));
-  for (const JsonValue& sheet : root["textures"].items) {
-    RETURN_IF_ERROR(ReadFrames(sheet["frames"], sheet["image"].text, atlas));
+  RETURN_IF_ERROR(
+      ReadFrames(Member(root, "frames"), TextOf(meta, "image"), atlas));
+  for (const Json& sheet : Member(root, "textures")) {
+    RETURN_IF_ERROR(
+        ReadFrames(Member(sheet, "frames"), TextOf(sheet, "image"), atlas));
   }
   if (atlas.frames.empty()) {
     return InvalidArgument(
         "there are no \"frames\"; {}",
-        root["frame_count"].is_null()
+        Member(root, "frame_count").is_null()
             ? "an atlas is TexturePacker or Aseprite JSON, or CSV"
             : "name an Animosity export with `sprite`, not `atlas`");
   }
-  RETURN_IF_ERROR(ReadTags(meta["frameTags"], atlas));
-  RETURN_IF_ERROR(ReadAnimations(root["animations"], atlas));
+  RETURN_IF_ERROR(ReadTags(Member(meta, "frameTags"), atlas));
+  RETURN_IF_ERROR(ReadAnimations(Member(root, "animations"), atlas));
   atlas.scale = static_cast<float>(
-      std::clamp(meta["scale"].Number().value_or(1), 0.01, 100.0));
+      std::clamp(NumberOf(meta, "scale").value_or(1), 0.01, 100.0));
   return atlas;
 }
 

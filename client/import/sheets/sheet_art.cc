@@ -150,17 +150,14 @@ class SheetReader {
   std::map<int, Decoded> earlier_;
 };
 
-}  // namespace
-
-std::optional<Art> OpenSheetArt(ImportLog& log) {
+std::optional<Art> OpenSheets(decltype(ReadGrids) read_cells, ImportLog& log) {
   std::optional<SheetList> sheets = SheetList::Create(log);
   if (!sheets) return std::nullopt;
-  std::optional<CellTable> table = log.unit().sheets.atlas.empty()
-                                       ? ReadGrids(*sheets, log)
-                                       : ReadAtlas(*sheets, log);
+  std::optional<CellTable> table = read_cells(*sheets, log);
   if (!table) return std::nullopt;
   Art art{.pose_numbers = std::move(table->pose_numbers),
           .directions = static_cast<int>(table->poses.front().size()),
+          .may_have_normals = !log.unit().sheets.normal.empty(),
           .animations = std::move(table->animations),
           .pivot_stated = table->pivot_stated,
           .scale = table->scale};
@@ -171,6 +168,21 @@ std::optional<Art> OpenSheetArt(ImportLog& log) {
       &SheetReader::Read, std::make_shared<SheetReader>(
                               sheets->sheets(), std::move(table->poses), log));
   return art;
+}
+
+}  // namespace
+
+std::optional<Art> OpenGridArt(ImportLog& log) {
+  log.WarnIfGiven({"frame_names"}, "no `atlas` is named");
+  std::optional<Art> art = OpenSheets(ReadGrids, log);
+  if (art) art->cut_by_frame_key = log.unit().sheets.frame.has_value();
+  return art;
+}
+
+std::optional<Art> OpenAtlasArt(ImportLog& log) {
+  log.WarnIfGiven({"frame", "margin", "spacing", "pose_count"},
+                  "the `atlas` says where the frames are");
+  return OpenSheets(ReadAtlas, log);
 }
 
 }  // namespace eyebake

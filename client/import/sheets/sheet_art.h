@@ -9,8 +9,8 @@
 
 namespace eyebake {
 
-// Finds every frame without decoding any. The result refers to `log`.
-std::optional<Art> OpenSheetArt(ImportLog& log);
+std::optional<Art> OpenGridArt(ImportLog& log);
+std::optional<Art> OpenAtlasArt(ImportLog& log);
 
 }  // namespace eyebake
 

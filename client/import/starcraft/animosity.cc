@@ -4,7 +4,7 @@
 
 #include "client/import/art/image_file.h"
 #include "client/roster/paths.h"
-#include "client/text/json.h"
+#include "client/text/json_number.h"
 #include "client/text/text.h"
 #include "common/status.h"
 
@@ -23,21 +23,20 @@ std::string LastPart(const std::string& path) {
   return path.substr(path.find_last_of("/\\") + 1);
 }
 
-Layer ReadLayer(const JsonValue& json) {
-  const bool is_pair =
-      json.type == JsonValue::Type::kList && json.items.size() == 2;
-  const JsonValue& id = is_pair ? json.items[0] : json["id"];
-  const JsonValue& prefix = is_pair ? json.items[1] : json["filename_prefix"];
-  Layer layer{.name = json["name"].text,
-              .id = id.Integer(0, kMaxLayers).value_or(0),
-              .sub_id = json["sub_id"].Integer(0, 1).value_or(0),
-              .prefix = LastPart(prefix.text)};
+Layer ReadLayer(const Json& entry) {
+  const bool is_pair = entry.is_array() && entry.size() == 2;
+  const Json json =
+      is_pair ? Json{{"id", entry[0]}, {"filename_prefix", entry[1]}} : entry;
+  Layer layer{.name = TextOf(json, "name"),
+              .id = IntegerOf(json, "id", 0, kMaxLayers).value_or(0),
+              .sub_id = IntegerOf(json, "sub_id", 0, 1).value_or(0),
+              .prefix = LastPart(TextOf(json, "filename_prefix"))};
   if (layer.name.empty()) {
     layer.name = layer.prefix.ends_with("ao_depth")
                      ? "ao_depth"
                      : layer.prefix.substr(layer.prefix.rfind('_') + 1);
   }
-  const std::string encoding = FoldedName(json["encoding"].text);
+  const std::string encoding = FoldedName(TextOf(json, "encoding"));
   if (encoding == "normal") layer.encoding = Layer::Encoding::kNormal;
   if (encoding == "singlechannel") {
     layer.encoding = Layer::Encoding::kSingleChannel;
@@ -47,11 +46,11 @@ Layer ReadLayer(const JsonValue& json) {
   return layer;
 }
 
-absl::Status AddGrid(const JsonValue& json, std::vector<Layer>& layers) {
-  const auto first = json["first_frame"].Integer(0, kMaxFrames);
-  const auto count = json["frame_count"].Integer(0, kMaxFrames);
-  const auto width = json["frame_width"].Integer(1, kMaxSide);
-  const auto height = json["frame_height"].Integer(1, kMaxSide);
+absl::Status AddGrid(const Json& json, std::vector<Layer>& layers) {
+  const auto first = IntegerOf(json, "first_frame", 0, kMaxFrames);
+  const auto count = IntegerOf(json, "frame_count", 0, kMaxFrames);
+  const auto width = IntegerOf(json, "frame_width", 1, kMaxSide);
+  const auto height = IntegerOf(json, "frame_height", 1, kMaxSide);
   if (!first || !count || !width || !height) {
     return InvalidArgument(
         "each of \"multi_frame_images\" needs first_frame, frame_count, and a "
@@ -59,10 +58,10 @@ absl::Status AddGrid(const JsonValue& json, std::vector<Layer>& layers) {
         kMaxSide);
   }
   for (Layer& layer : layers) {
-    if (json["layer"].Number() == layer.id &&
-        json["sublayer"].Number().value_or(0) == layer.sub_id) {
+    if (NumberOf(json, "layer") == layer.id &&
+        NumberOf(json, "sublayer").value_or(0) == layer.sub_id) {
       layer.grids.push_back(
-          {LastPart(json["path"].text), *first, *count, {*width, *height}});
+          {LastPart(TextOf(json, "path")), *first, *count, {*width, *height}});
     }
   }
   return absl::OkStatus();
@@ -90,21 +89,21 @@ void PutBack(const Layer& layer, Rgba exported, Rgba& stored) {
 }  // namespace
 
 absl::StatusOr<AnimosityIndex> ParseAnimosityIndex(std::string_view text) {
-  ASSIGN_OR_RETURN(const JsonValue root, ParseJson(text));
-  const auto count = root["frame_count"].Integer(1, kMaxFrames);
-  const auto x = root["offset_x"].Integer(-kMaxSide, kMaxSide);
-  const auto y = root["offset_y"].Integer(-kMaxSide, kMaxSide);
-  if (!count || !x || !y || root["layers"].items.size() > kMaxLayers) {
+  ASSIGN_OR_RETURN(const Json root, ParseJson(text));
+  const auto count = IntegerOf(root, "frame_count", 1, kMaxFrames);
+  const auto x = IntegerOf(root, "offset_x", -kMaxSide, kMaxSide);
+  const auto y = IntegerOf(root, "offset_y", -kMaxSide, kMaxSide);
+  if (!count || !x || !y || Member(root, "layers").size() > kMaxLayers) {
     return InvalidArgument(
         "not an Animosity export, which has frame_count, offset_x, offset_y "
         "and up to {} layers; name other JSON with `atlas`",
         kMaxLayers);
   }
   AnimosityIndex index{.frame_count = *count, .offset = {*x, *y}};
-  for (const JsonValue& layer : root["layers"].items) {
+  for (const Json& layer : Member(root, "layers")) {
     index.layers.push_back(ReadLayer(layer));
   }
-  for (const JsonValue& grid : root["multi_frame_images"].items) {
+  for (const Json& grid : Member(root, "multi_frame_images")) {
     RETURN_IF_ERROR(AddGrid(grid, index.layers));
   }
   if (std::ranges::count(index.layers, "diffuse", &Layer::name) == 0) {

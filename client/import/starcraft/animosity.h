@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "client/import/art/art.h"
-#include "common/formats/anim_layers.h"
+#include "formats/anim_layers.h"
 
 namespace eyebake {
 

@@ -63,9 +63,10 @@ void Inherit(const RosterUnit& parent, const Companion& companion,
   inherit("turret", child.turret, "");
   inherit("tilt", child.tilt, parent.tilt);
   inherit("art_scale", child.art_scale, parent.art_scale);
-  inherit("voxel", child.settings.voxel, parent.settings.voxel);
-  inherit("max_triangles", child.settings.max_triangles,
-          parent.settings.max_triangles);
+  PoseSettings::ForEach([&](auto group, auto member, const Setting& setting) {
+    inherit(setting.name, child.settings.*group.*member,
+            parent.settings.*group.*member);
+  });
   child.FollowEyeCameraOf(parent);
   // A layer that is of no use in the body is of none in its parts.
   for (const auto& [key, path] : {std::pair("depth", &SheetKeys::depth),

@@ -13,7 +13,7 @@
 #include "client/import/starcraft/grp.h"
 #include "client/import/starcraft/iscript.h"
 #include "client/import/starcraft/tables.h"
-#include "common/formats/anim.h"
+#include "formats/anim.h"
 
 namespace eyebake {
 

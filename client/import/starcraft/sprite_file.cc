@@ -5,9 +5,9 @@
 #include "client/import/art/image_file.h"
 #include "client/import/starcraft/animosity.h"
 #include "client/text/text.h"
-#include "common/formats/anim_assumptions.h"
-#include "common/formats/anim_sprite.h"
 #include "common/status.h"
+#include "formats/anim_assumptions.h"
+#include "formats/anim_sprite.h"
 
 namespace eyebake {
 namespace {

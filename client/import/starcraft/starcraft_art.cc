@@ -3,8 +3,8 @@
 #include "client/import/starcraft/poses.h"
 #include "client/import/starcraft/sprite_file.h"
 #include "client/import/starcraft/written_files.h"
-#include "common/formats/frame_sets.h"
 #include "common/status.h"
+#include "formats/frame_sets.h"
 
 namespace eyebake {
 namespace {
@@ -158,6 +158,17 @@ std::optional<Art> OpenStarCraftArt(ImportLog& log) {
   StarCraftReader reader(log);
   absl::StatusOr<Art> art = reader.Open();
   if (!art.ok()) return log.Refuse(reader.SourceKey(), art.status());
+  art->shadows_apart = art->may_have_normals = true;
+  constexpr std::string_view kOwnLayers =
+      "StarCraft's files hold their own frames and layers";
+  // An empty path drops a layer.
+  const SheetKeys& sheets = log.unit().sheets;
+  if (!sheets.depth.empty()) log.WarnIfGiven({"depth"}, kOwnLayers);
+  if (!sheets.normal.empty()) log.WarnIfGiven({"normal"}, kOwnLayers);
+  if (!sheets.team.empty()) log.WarnIfGiven({"team"}, kOwnLayers);
+  log.WarnIfGiven({"extras", "team_indices", "frame", "layout", "margin",
+                   "spacing", "pose_count"},
+                  kOwnLayers);
   return *std::move(art);
 }
 

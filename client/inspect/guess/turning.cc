@@ -40,7 +40,7 @@ std::vector<View> SomeViews(Frames frames) {
 }
 
 float Extent(const View& view, const Camera& camera, glm::vec3 axis) {
-  const glm::vec2 along = camera.FrameFromUnit(axis);
+  const glm::vec2 along = camera.FrameDirection(axis);
   float low = std::numeric_limits<float>::max();
   float high = -low;
   for (const glm::vec2 point : view.outline) {
@@ -59,7 +59,7 @@ double Disagreement(const std::vector<View>& views, Degrees step,
     const Camera a(step * views[i].index, tilt);
     for (size_t j = 0; j < i; ++j, ++pairs) {
       const Camera b(step * views[j].index, tilt);
-      const glm::vec3 axis = glm::normalize(glm::cross(a.ray, b.ray));
+      const glm::vec3 axis = glm::normalize(glm::cross(a.Ray(), b.Ray()));
       sum += std::abs(Extent(views[i], a, axis) - Extent(views[j], b, axis));
     }
   }

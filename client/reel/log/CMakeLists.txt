@@ -1,1 +1,1 @@
-eyebake_library(battle_log director_plan text nlohmann_json::nlohmann_json)
+eyebake_library(battle_log director_plan text)

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "client/reel/log_options.h"
+#include "client/reel/log/options.h"
 #include "common/geometry.h"
 
 namespace eyebake {

@@ -1,6 +1,6 @@
 // The server's read-only JSON API. Times are Unix milliseconds.
 
-import { Setting } from "../../../common/viewer/setting";
+import { Setting } from "../../../viewer/setting";
 
 export interface Memory {
   budget_bytes: number;

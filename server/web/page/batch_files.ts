@@ -5,7 +5,7 @@ import {
   type Unit,
   fileUrl,
   loadPicture,
-} from "../../../common/viewer/unit";
+} from "../../../viewer/unit";
 import { type BatchDetail, type UnitDetail, get, getJson } from "./api";
 
 export function getBatch(

@@ -1,13 +1,13 @@
 // One batch: its progress, its failures, and its units as they arrive.
 
-import { type Child, html, patch } from "../../../common/viewer/dom";
+import { type Child, html, patch } from "../../../viewer/dom";
 import {
   formatCount,
   formatNumber,
   formatPercent,
-} from "../../../common/viewer/format";
-import { Gallery } from "../../../common/viewer/gallery";
-import { routeHref } from "../../../common/viewer/shell";
+} from "../../../viewer/format";
+import { Gallery } from "../../../viewer/gallery";
+import { routeHref } from "../../../viewer/shell";
 import {
   heading,
   hint,
@@ -15,7 +15,7 @@ import {
   notice,
   panel,
   tile,
-} from "../../../common/viewer/widgets";
+} from "../../../viewer/widgets";
 import type { Batch, BatchDetail, Failure } from "./api";
 import { BatchFiles, getBatch } from "./batch_files";
 import { batchTitle, byline, progressBar, stateChip, timing } from "./batches";

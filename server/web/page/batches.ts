@@ -1,9 +1,9 @@
 // How a batch reads, in the list and on its own page.
 
-import { html } from "../../../common/viewer/dom";
-import { formatDuration, formatNumber } from "../../../common/viewer/format";
-import { routeHref } from "../../../common/viewer/shell";
-import { type Tone, bar, chip, hint } from "../../../common/viewer/widgets";
+import { html } from "../../../viewer/dom";
+import { formatDuration, formatNumber } from "../../../viewer/format";
+import { routeHref } from "../../../viewer/shell";
+import { type Tone, bar, chip, hint } from "../../../viewer/widgets";
 import type { Batch } from "./api";
 
 const STATE_TONES: Record<Batch["state"], Tone> = {

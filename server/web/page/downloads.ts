@@ -1,8 +1,8 @@
 // A unit's files, each a click away.
 
-import { html, patch } from "../../../common/viewer/dom";
-import { formatBytes, messageOf } from "../../../common/viewer/format";
-import { button, hint, notice, panel } from "../../../common/viewer/widgets";
+import { html, patch } from "../../../viewer/dom";
+import { formatBytes, messageOf } from "../../../viewer/format";
+import { button, hint, notice, panel } from "../../../viewer/widgets";
 import type { UnitDetail } from "./api";
 import type { BatchFiles } from "./batch_files";
 

@@ -1,12 +1,12 @@
 // The farm at a glance: its health, its history, its batches and its workers.
 
-import { type Child, html, patch } from "../../../common/viewer/dom";
+import { type Child, html, patch } from "../../../viewer/dom";
 import {
   formatBytes,
   formatCount,
   formatNumber,
-} from "../../../common/viewer/format";
-import { routeHref } from "../../../common/viewer/shell";
+} from "../../../viewer/format";
+import { routeHref } from "../../../viewer/shell";
 import {
   bar,
   chip,
@@ -15,7 +15,7 @@ import {
   link,
   panel,
   tile,
-} from "../../../common/viewer/widgets";
+} from "../../../viewer/widgets";
 import { type BatchList, type Overview, type Worker, getJson } from "./api";
 import { batchRow } from "./batches";
 import { health, storeNearlyFull } from "./health";

@@ -1,7 +1,7 @@
 // The farm's state in one line, for someone across the room.
 
-import { formatCount, formatDuration } from "../../../common/viewer/format";
-import type { Tone } from "../../../common/viewer/widgets";
+import { formatCount, formatDuration } from "../../../viewer/format";
+import type { Tone } from "../../../viewer/widgets";
 import type { Batch, Overview } from "./api";
 
 export interface Health {

@@ -5,15 +5,15 @@ import {
   Chart,
   type ChartSpec,
   type Series,
-} from "../../../common/viewer/chart";
-import { html } from "../../../common/viewer/dom";
+} from "../../../viewer/chart";
+import { html } from "../../../viewer/dom";
 import {
   formatBytes,
   formatDuration,
   formatNumber,
-} from "../../../common/viewer/format";
-import type { Point } from "../../../common/viewer/unit";
-import { panel } from "../../../common/viewer/widgets";
+} from "../../../viewer/format";
+import type { Point } from "../../../viewer/unit";
+import { panel } from "../../../viewer/widgets";
 import type { Overview, Sample } from "./api";
 
 /** In seconds from now. A farm that has just started gets the shorter one. */

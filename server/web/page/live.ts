@@ -1,6 +1,6 @@
 // Keeps a page up to date, and says in the top bar whether it is.
 
-import { html } from "../../../common/viewer/dom";
+import { html } from "../../../viewer/dom";
 import { Refusal } from "./api";
 
 const POLL_MS = 1000;

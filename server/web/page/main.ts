@@ -5,9 +5,9 @@
 //   #/batch/ID              a batch and its gallery
 //   #/batch/ID/unit/NAME    one unit of it
 
-import type { Child } from "../../../common/viewer/dom";
-import { Shell, routeHref } from "../../../common/viewer/shell";
-import { button, heading, link } from "../../../common/viewer/widgets";
+import type { Child } from "../../../viewer/dom";
+import { Shell, routeHref } from "../../../viewer/shell";
+import { button, heading, link } from "../../../viewer/widgets";
 import { Refusal, token } from "./api";
 import { batchPage } from "./batch_page";
 import { farmPage } from "./farm_page";

@@ -6,11 +6,11 @@ import {
   onKeys,
   onResize,
   patch,
-} from "../../../common/viewer/dom";
-import { messageOf } from "../../../common/viewer/format";
-import type { Player } from "../../../common/viewer/player";
-import type { Unit } from "../../../common/viewer/unit";
-import { button, hint } from "../../../common/viewer/widgets";
+} from "../../../viewer/dom";
+import { messageOf } from "../../../viewer/format";
+import type { Player } from "../../../viewer/player";
+import type { Unit } from "../../../viewer/unit";
+import { button, hint } from "../../../viewer/widgets";
 import type { ModelStage } from "./model_stage";
 
 /** In radians. */

@@ -21,10 +21,10 @@ import {
   type GLTF,
   GLTFLoader,
 } from "three/examples/jsm/loaders/GLTFLoader.js";
-import { atEnd } from "../../../common/viewer/dom";
-import type { Stance } from "../../../common/viewer/figure";
-import { radians } from "../../../common/viewer/headings";
-import type { Unit } from "../../../common/viewer/unit";
+import { atEnd } from "../../../viewer/dom";
+import type { Stance } from "../../../viewer/figure";
+import { radians } from "../../../viewer/headings";
+import type { Unit } from "../../../viewer/unit";
 
 const FIELD_OF_VIEW = 35;
 /** The unit faces -z, so this shows its front and its right side. */

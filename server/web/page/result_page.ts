@@ -1,10 +1,10 @@
 // One unit of a batch: the report's page, with its last bake, model and files.
 
-import type { Child } from "../../../common/viewer/dom";
-import { routeHref } from "../../../common/viewer/shell";
-import type { Exhibit } from "../../../common/viewer/turntable";
-import { unitPage } from "../../../common/viewer/unit_page";
-import { heading, link } from "../../../common/viewer/widgets";
+import type { Child } from "../../../viewer/dom";
+import { routeHref } from "../../../viewer/shell";
+import type { Exhibit } from "../../../viewer/turntable";
+import { unitPage } from "../../../viewer/unit_page";
+import { heading, link } from "../../../viewer/widgets";
 import { Refusal } from "./api";
 import { BatchFiles, getBatch } from "./batch_files";
 import { unitHref } from "./batch_page";

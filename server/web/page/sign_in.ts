@@ -1,7 +1,7 @@
 // Asks for a token, on a farm that has them.
 
-import { html } from "../../../common/viewer/dom";
-import { hint, notice } from "../../../common/viewer/widgets";
+import { html } from "../../../viewer/dom";
+import { hint, notice } from "../../../viewer/widgets";
 import { type Refusal, token } from "./api";
 
 export function signInPage(refusal: Refusal, retry: () => void): HTMLElement {

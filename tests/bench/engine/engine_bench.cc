@@ -16,11 +16,11 @@
 #include "common/status.h"
 #include "common/stopwatch.h"
 #include "tests/support/scratch.h"
-#include "worker/bake/bake_pose.h"
-#include "worker/bake/calibrate.h"
-#include "worker/bake/shape/carve.h"
-#include "worker/bake/shape/shape.h"
-#include "worker/bake/views/prepare.h"
+#include "worker/cameras/calibrate.h"
+#include "worker/reconstruct/reconstruct.h"
+#include "worker/reconstruct/shape/carve.h"
+#include "worker/reconstruct/shape/shape.h"
+#include "worker/views/prepare.h"
 
 namespace eyebake {
 namespace {
@@ -85,7 +85,7 @@ void Measure(benchmark::State& state, const Subject& subject, Work work) {
 void CarveTank(benchmark::State& state) {
   const Subject tank = ReadTank();
   const std::vector<View> views = ViewsOf(tank);
-  Measure(state, tank, [&] { return Carve(ReadSights(views, 1), {}); });
+  Measure(state, tank, [&] { return Carve(BuildViewFields(views, 1), {}); });
 }
 
 // The same, with symmetry, underside and thin parts.

@@ -10,9 +10,9 @@
 #include "client/import/starcraft/grp.h"
 #include "client/import/starcraft/tables.h"
 #include "common/files.h"
-#include "common/formats/dds.h"
-#include "common/formats/lo.h"
 #include "common/png.h"
+#include "formats/dds.h"
+#include "formats/lo.h"
 #include "tests/support/scratch.h"
 #include "tests/support/status_matchers.h"
 

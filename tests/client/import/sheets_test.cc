@@ -7,10 +7,10 @@
 #include "client/import/art/image_file.h"
 #include "client/import/import.h"
 #include "common/bytes.h"
-#include "common/formats/anim.h"
-#include "common/formats/dds.h"
-#include "common/formats/lo.h"
 #include "common/png.h"
+#include "formats/anim.h"
+#include "formats/dds.h"
+#include "formats/lo.h"
 #include "tests/support/scratch.h"
 #include "tests/support/status_matchers.h"
 

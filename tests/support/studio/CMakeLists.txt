@@ -1,1 +1,1 @@
-eyebake_library(local_studio reel import export film)
+eyebake_library(local_studio reel import export film reconstruct)

@@ -5,10 +5,10 @@
 #include "client/import/import.h"
 #include "common/png.h"
 #include "common/status.h"
-#include "worker/bake/bake_pose.h"
-#include "worker/bake/calibrate.h"
-#include "worker/bake/turret.h"
-#include "worker/export/mesher.h"
+#include "worker/cameras/calibrate.h"
+#include "worker/export/textured_mesh.h"
+#include "worker/model/mount.h"
+#include "worker/reconstruct/reconstruct.h"
 
 namespace eyebake {
 

@@ -4,7 +4,7 @@
 
 #include "tests/support/status_matchers.h"
 #include "tests/worker/export/models.h"
-#include "worker/export/mesher.h"
+#include "worker/export/textured_mesh.h"
 
 namespace eyebake {
 namespace {

@@ -6,13 +6,13 @@
 #include <algorithm>
 #include <utility>
 
-#include "worker/bake/model.h"
+#include "worker/shading/painted_volume.h"
 
 namespace eyebake {
 
 inline constexpr Rgba kGrey{128, 128, 128, 255};
 
-inline Model GreyModel(Volume volume) {
+inline PaintedVolume GreyModel(Volume volume) {
   return {std::move(volume), [](glm::vec3, glm::vec3) { return Paint{kGrey}; }};
 }
 

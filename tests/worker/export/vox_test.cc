@@ -9,7 +9,7 @@
 #include "common/bytes.h"
 #include "tests/support/status_matchers.h"
 #include "tests/worker/export/models.h"
-#include "worker/export/palette.h"
+#include "worker/export/quantize.h"
 
 namespace eyebake {
 namespace {
@@ -133,9 +133,9 @@ TEST(EncodeVox, RodsReadBackWholeAndInPlace) {
 
 TEST(EncodeVox, PaintsEachSideFromItsOwnNormal) {
   constexpr Rgba kRed{200, 0, 0, 255};
-  const Model model{BallVolume(6), [=](glm::vec3, glm::vec3 normal) {
-                      return Paint{normal.y > 0 ? kRed : kGrey};
-                    }};
+  const PaintedVolume model{BallVolume(6), [=](glm::vec3, glm::vec3 normal) {
+                              return Paint{normal.y > 0 ? kRed : kGrey};
+                            }};
   ASSERT_OK_AND_ASSIGN(const std::string bytes, EncodeVox(model));
   const Voxels voxels = VoxReader(bytes).Scene();
   EXPECT_EQ(voxels.at({0, 5, 0}), kRed);
@@ -144,7 +144,7 @@ TEST(EncodeVox, PaintsEachSideFromItsOwnNormal) {
 }
 
 TEST(EncodeVox, WritesAnEmptyModel) {
-  ASSERT_OK_AND_ASSIGN(const std::string bytes, EncodeVox(Model()));
+  ASSERT_OK_AND_ASSIGN(const std::string bytes, EncodeVox(PaintedVolume()));
   EXPECT_TRUE(VoxReader(bytes).Scene().empty());
 }
 

@@ -99,7 +99,7 @@ class Neighbourhood {
   float distances_[kSide + 2][kSide + 2][kSide + 2];
 };
 
-Block SurfaceBlock(const Model& model, openvdb::Coord origin) {
+Block SurfaceBlock(const PaintedVolume& model, openvdb::Coord origin) {
   const float voxel = model.volume.voxel();
   const float background = LevelSetBackground(voxel);
   const Neighbourhood distances(model.volume, origin);
@@ -132,7 +132,7 @@ Block SurfaceBlock(const Model& model, openvdb::Coord origin) {
 }
 
 // The blocks above (x, y) that hold anything. `low` is aligned to blocks.
-std::vector<Block> BlockStack(const Model& model, int x, int y,
+std::vector<Block> BlockStack(const PaintedVolume& model, int x, int y,
                               glm::ivec3 low) {
   const Volume& volume = model.volume;
   std::vector<bool> in_band((volume.high().z - low.z) / kSide + 1);
@@ -155,7 +155,7 @@ std::vector<Block> BlockStack(const Model& model, int x, int y,
   return stack;
 }
 
-std::vector<std::vector<Block>> AllBlocks(const Model& model) {
+std::vector<std::vector<Block>> AllBlocks(const PaintedVolume& model) {
   if (model.volume.empty()) return {};
   const glm::ivec3 low = model.volume.low() & ~(kSide - 1);
   const glm::ivec3 count = (model.volume.high() - low + kSide - 1) / kSide;
@@ -181,7 +181,7 @@ typename Grid::Ptr NewGrid(const char* name,
   return grid;
 }
 
-openvdb::GridCPtrVec BuildGrids(const Model& model) {
+openvdb::GridCPtrVec BuildGrids(const PaintedVolume& model) {
   const float voxel = model.volume.voxel();
   const float outside = LevelSetBackground(voxel);
   const auto surface = NewGrid<openvdb::FloatGrid>(
@@ -226,7 +226,7 @@ void ReplaceUuid(std::string& file) {
 
 void PrepareVdb() { openvdb::initialize(); }
 
-std::string EncodeVdb(const Model& model) {
+std::string EncodeVdb(const PaintedVolume& model) {
   const StageTimer timer("vdb");
   PrepareVdb();
   // In memory, since OpenVDB does not report a failed write to a file.

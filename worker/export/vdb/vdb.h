@@ -5,14 +5,14 @@
 
 #include <string>
 
-#include "worker/bake/model.h"
+#include "worker/shading/painted_volume.h"
 
 namespace eyebake {
 
 // Three grids in unit space: "surface", a level set in art pixels; "density",
 // 1 inside, which Blender shows as it is; and "color", linear RGB at the
 // surface. The same model gives the same bytes.
-std::string EncodeVdb(const Model& model);
+std::string EncodeVdb(const PaintedVolume& model);
 
 // Registers OpenVDB's types, which EncodeVdb would otherwise do. A fork server
 // calls it once for all its children.

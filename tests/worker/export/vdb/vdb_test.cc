@@ -13,7 +13,7 @@ namespace {
 
 openvdb::FloatGrid::Ptr Surface(
     float voxel, const std::function<float(glm::vec3)>& distance) {
-  const Model model{
+  const PaintedVolume model{
       Volume::FromDistance(voxel, glm::vec3(-12), glm::vec3(12), distance),
       [](glm::vec3, glm::vec3) { return Paint(); }};
   std::istringstream bytes(EncodeVdb(model));

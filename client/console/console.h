@@ -1,0 +1,29 @@
+// What the commands print.
+
+#ifndef EYEBAKE_CLIENT_CONSOLE_CONSOLE_H_
+#define EYEBAKE_CLIENT_CONSOLE_CONSOLE_H_
+
+#include <ostream>
+#include <span>
+#include <string>
+
+#include "client/console/exit_code.h"
+#include "client/roster/problems.h"
+
+namespace eyebake {
+
+// Lists the problems on stderr, in order. kBadInput if there are any.
+ExitCode ReportProblems(Problems problems);
+
+// "1 pose", "2 poses".
+std::string Counted(size_t count, std::string_view noun);
+
+void PrintWarnings(std::span<const std::string> warnings, std::ostream& err);
+
+// Prints the error, if it is one. Unavailable blames the farm, Aborted the
+// jobs, and any other code the input.
+ExitCode Conclude(const absl::Status& status, std::ostream& err);
+
+}  // namespace eyebake
+
+#endif  // EYEBAKE_CLIENT_CONSOLE_CONSOLE_H_

@@ -1,0 +1,204 @@
+#include "client/plan/graph.h"
+
+#include <fcntl.h>
+
+#include <algorithm>
+#include <bit>
+#include <numeric>
+#include <vector>
+
+#include "client/plan/memory_hints.h"
+#include "common/status.h"
+#include "common/wire/jobs.h"
+#include "common/wire/ports.h"
+#include "proto/job.pb.h"
+
+namespace eyebake {
+namespace {
+
+// The first few of those with the most views.
+std::vector<int> PosesToCalibrate(const PackedUnit& unit) {
+  constexpr size_t kMost = 4;
+  std::vector<int> poses(unit.poses.size());
+  std::iota(poses.begin(), poses.end(), 0);
+  std::ranges::stable_sort(poses, std::greater(), [&](int pose) {
+    return unit.poses[pose].size.views;
+  });
+  poses.resize(std::min(poses.size(), kMost));
+  return poses;
+}
+
+}  // namespace
+
+void Wire(v1::Node& node, std::string_view input, int source,
+          std::string_view output, Need need) {
+  v1::Node::Input& wire = *node.add_inputs();
+  wire.set_name(std::string(input));
+  wire.mutable_output()->set_node(source);
+  wire.mutable_output()->set_name(std::string(output));
+  wire.set_optional(need == Need::kOptional);
+}
+
+v1::Node NewNode(v1::JobKind kind, std::string settings,
+                 const std::string& folder, std::string_view task,
+                 std::string_view sort, int64_t size) {
+  v1::Node node;
+  node.set_kind(kind);
+  node.set_settings(std::move(settings));
+  node.set_label(fmt::format("{} {}", folder, task));
+  node.set_folder(folder);
+  node.set_path_prefix(folder + "/");
+  v1::MemoryHint& memory = *node.mutable_memory();
+  memory.set_family(fmt::format("{} 2^{}", sort,
+                                std::bit_width(static_cast<uint64_t>(size))));
+  memory.set_profile(fmt::format("{} {}", memory.family(), folder));
+  return node;
+}
+
+int Graph::Add(const v1::Node& node) {
+  plan_.nodes.push_back(node.SerializeAsString());
+  return static_cast<int>(plan_.nodes.size()) - 1;
+}
+
+int Graph::Once(int unit, int pose, std::string task,
+                const std::function<v1::Node()>& make) {
+  const auto [entry, is_new] =
+      added_.try_emplace({unit, pose, std::move(task)});
+  if (is_new) entry->second = Add(make());
+  return entry->second;
+}
+
+v1::Node Graph::NewCalibrateNode(int unit) {
+  const PackedUnit& packed = roster_.units[unit];
+  const std::vector<int> poses = PosesToCalibrate(packed);
+  v1::Node node =
+      NewNode(v1::JOB_KIND_CALIBRATE, Encode(CalibrateJob{packed.spec.camera}),
+              packed.spec.name, "calibration", "calibrate",
+              packed.poses[poses.at(0)].size.pixels);
+  std::vector<PoseSize> sizes;
+  for (const int pose : poses) {
+    WireArt(node, port::OfPose(port::kArt, sizes.size()), unit, pose);
+    sizes.push_back(packed.poses[pose].size);
+  }
+  HintCalibrate(sizes, node);
+  return node;
+}
+
+int Graph::OwnCalibrate(int unit) {
+  return Once(unit, 0, "own calibration",
+              [&] { return NewCalibrateNode(unit); });
+}
+
+// Other units pass on their rounded tilts alone, so an edit to one of them
+// rarely reaches this job, and only then this unit's poses.
+int Graph::Calibrate(int unit) {
+  const PackedRoster::Unit& entry = roster_.units[unit];
+  std::vector<std::pair<std::string, int>> lenders;
+  for (const int lender : roster_.tilt_lenders) {
+    if (lender == unit) continue;
+    lenders.emplace_back(port::OfPose(port::kOtherTilt, lenders.size()),
+                         lender);
+  }
+  if (entry.body >= 0) lenders.emplace_back(port::kHullTilt, entry.body);
+  if (entry.top >= 0) lenders.emplace_back(port::kTurretTilt, entry.top);
+  if (lenders.empty() || entry.spec.camera.tilt) return OwnCalibrate(unit);
+
+  return Once(unit, 0, "calibration", [&] {
+    v1::Node node = NewCalibrateNode(unit);
+    for (const auto& [input, lender] : lenders) {
+      Wire(node, input, OwnCalibrate(lender), port::kTilt, Need::kOptional);
+    }
+    if (entry.top < 0 && std::ranges::count(roster_.tilt_lenders, unit) == 0)
+      return node;
+    for (const std::string_view output :
+         {port::kTilt, port::kCalibration, port::kCalibrationReport}) {
+      Wire(node, std::string(port::kOwn).append(output), OwnCalibrate(unit),
+           output);
+    }
+    return node;
+  });
+}
+
+v1::Node Graph::NewPoseNode(v1::JobKind kind, std::string settings, int unit,
+                            int pose, std::string_view part) const {
+  const std::string& name = roster_.units[unit].spec.name;
+  const PoseSize& size = roster_.units[unit].poses[pose].size;
+  v1::Node node = NewNode(
+      kind, std::move(settings), name, fmt::format("pose {} {}", pose, part),
+      fmt::format("{} {:d}{:d}", part, size.has_depth, size.views > 1),
+      size.pixels);
+  node.set_path_prefix(fmt::format("{}/pose_{:03}", name, pose));
+  return node;
+}
+
+int Graph::Reconstruct(int unit, int pose) {
+  return Once(unit, pose, "model", [&] {
+    const PackedRoster::Unit& entry = roster_.units[unit];
+    const PoseSpec& spec = entry.spec.poses[pose];
+    ReconstructJob job{spec.settings.shape};
+    if (pose == 0) job.turret_offsets = spec.turret_offsets;
+    v1::Node node =
+        NewPoseNode(v1::JOB_KIND_RECONSTRUCT, Encode(job), unit, pose, "model");
+    HintReconstruct(entry.poses[pose].size, job.settings, node);
+    WireArt(node, port::kArt, unit, pose);
+    Wire(node, port::kCalibration, Calibrate(unit), port::kCalibration);
+    if (entry.hull >= 0)
+      Wire(node, port::kSeat, Reconstruct(entry.hull, 0), port::kSeat,
+           Need::kOptional);
+    return node;
+  });
+}
+
+int Graph::Draw(int unit, int pose, const DrawSettings& settings) {
+  const std::string job = Encode(DrawJob{settings});
+  return Once(unit, pose, job, [&] {
+    v1::Node node = NewPoseNode(v1::JOB_KIND_DRAW, job, unit, pose, "frames");
+    HintDraw(settings, node);
+    Wire(node, port::kModel, Reconstruct(unit, pose), port::kModel);
+    return node;
+  });
+}
+
+int Graph::Export(int unit, int pose, const Output& output) {
+  ExportJob job{std::string(output.name)};
+  if (output.meshed)
+    job.settings = roster_.units[unit].spec.poses[pose].settings.mesh;
+  return Once(unit, pose, job.output, [&] {
+    v1::Node node =
+        NewPoseNode(v1::JOB_KIND_EXPORT, Encode(job), unit, pose, output.name);
+    HintExport(output.exported.value(), node);
+    Wire(node, port::kModel, Reconstruct(unit, pose), port::kModel);
+    Wire(node, port::kFacts, Reconstruct(unit, pose), port::kFacts);
+    return node;
+  });
+}
+
+void Graph::WireBlob(v1::Node& node, std::string_view input,
+                     const BlobRef& blob,
+                     std::function<absl::Status(const ByteSink&)> read) {
+  v1::Node::Input& wire = *node.add_inputs();
+  wire.set_name(std::string(input));
+  wire.set_digest(blob.digest.hex());
+  if (!brought_.insert(blob.digest).second) return;
+  plan_.blobs.push_back(blob);
+  plan_.readers.push_back(std::move(read));
+}
+
+void Graph::WireFile(v1::Node& node, std::string_view input,
+                     const BlobRef& blob, const std::filesystem::path& file,
+                     int64_t offset) {
+  WireBlob(node, input, blob,
+           [path = file.native(), offset,
+            size = blob.size](const ByteSink& sink) -> absl::Status {
+             ASSIGN_OR_RETURN(const UniqueFd open, OpenFile(path, O_RDONLY));
+             return ForEachPiece(open.get(), offset, size, sink);
+           });
+}
+
+void Graph::WireArt(v1::Node& node, std::string_view input, int unit,
+                    int pose) {
+  const PackedPose& art = roster_.units[unit].poses[pose];
+  WireFile(node, input, art.bundle, roster_.units[unit].file, art.offset);
+}
+
+}  // namespace eyebake

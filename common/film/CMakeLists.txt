@@ -1,0 +1,1 @@
+eyebake_library(film_script film_proto wire)

@@ -1,1 +1,0 @@
-eyebake_library(formats common PkgConfig::stb ${SQUISH_LIBRARY})

@@ -1,0 +1,1 @@
+eyebake_library(json common nlohmann_json::nlohmann_json)

@@ -1,0 +1,123 @@
+// The settings of a pose, by the stage that reads them.
+//
+// Each is declared here alone. Its roster key, its check, its place on the wire
+// and its entry in the roster's schema follow from its line in `ForEach`. Only
+// what differs from the default is sent and stored, so a default never changes.
+
+#ifndef EYEBAKE_COMMON_SETTINGS_H_
+#define EYEBAKE_COMMON_SETTINGS_H_
+
+#include <array>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "common/geometry.h"
+
+namespace eyebake {
+
+enum class UnitKind { kGround, kHover, kFlyer, kTurret };
+enum class Method { kCarve, kHull, kRelief };
+enum class Underside { kCut, kRound, kKeep };
+
+// As the roster and unit.json spell them.
+inline constexpr std::array kKindNames = {"ground", "hover", "flyer", "turret"};
+inline constexpr std::array kMethodNames = {"carve", "hull", "relief"};
+inline constexpr std::array kUndersideNames = {"cut", "round", "keep"};
+
+inline const char* KindName(UnitKind kind) {
+  return kKindNames.at(static_cast<size_t>(kind));
+}
+
+inline constexpr int kMaxDirections = 360;
+
+struct Setting {
+  std::string_view name;
+  double min = 0;
+  double max = 0;
+  // Of a roster key that sets it directly. The importer works out the others.
+  std::string_view help;
+};
+
+struct ShapeSettings {
+  UnitKind kind = UnitKind::kGround;
+  // The game draws the western headings by mirroring the eastern ones.
+  bool mirror = false;
+  std::optional<Method> method;
+  std::optional<Underside> underside;
+  float voxel = 1;
+
+  static void ForEach(auto visit) {
+    visit(&ShapeSettings::kind, Setting{"kind", 0, kKindNames.size() - 1});
+    visit(&ShapeSettings::mirror, Setting{"mirror", 0, 1});
+    visit(&ShapeSettings::method,
+          Setting{"method", 0, kMethodNames.size() - 1});
+    visit(&ShapeSettings::underside,
+          Setting{"underside", 0, kUndersideNames.size() - 1});
+    visit(&ShapeSettings::voxel,
+          Setting{"voxel", 0.25, 16, "Art pixels per voxel."});
+  }
+};
+
+struct DrawSettings {
+  Degrees eye_tilt{5};
+  // One eye frame is drawn for each, in this order.
+  std::vector<Degrees> eye_headings;
+  float eye_scale = 1;
+
+  static void ForEach(auto visit) {
+    visit(&DrawSettings::eye_tilt,
+          Setting{"eye_tilt", 0, 89,
+                  "The new camera's degrees above the horizon."});
+    visit(&DrawSettings::eye_headings, Setting{"eye_headings", -720, 720});
+    visit(&DrawSettings::eye_scale,
+          Setting{"eye_scale", 1, 8, "Eye-level pixels to one of the art's."});
+  }
+
+  Camera CameraAt(Degrees heading) const {
+    return {heading, eye_tilt, eye_scale};
+  }
+};
+
+struct MeshSettings {
+  int max_triangles = 20000;
+
+  static void ForEach(auto visit) {
+    visit(&MeshSettings::max_triangles,
+          Setting{"max_triangles", 100, 10'000'000,
+                  "The most triangles in a pose's mesh."});
+  }
+};
+
+struct PoseSettings {
+  ShapeSettings shape;
+  DrawSettings draw;
+  MeshSettings mesh;
+
+  // Calls `visit(group, member, setting)` for each setting of each group.
+  static void ForEach(auto visit) {
+    ShapeSettings::ForEach(std::bind_front(visit, &PoseSettings::shape));
+    DrawSettings::ForEach(std::bind_front(visit, &PoseSettings::draw));
+    MeshSettings::ForEach(std::bind_front(visit, &PoseSettings::mesh));
+  }
+};
+
+// A setting as it is sent.
+struct SettingValue {
+  std::string name;
+  std::vector<double> numbers;
+};
+
+// For any of the four structs above.
+template <typename Settings>
+std::vector<SettingValue> ValuesOf(const Settings& settings);
+// InvalidArgument if it is out of range; Unimplemented if the name is unknown.
+template <typename Settings>
+absl::Status Assign(const SettingValue& value, Settings& settings);
+
+}  // namespace eyebake
+
+#endif  // EYEBAKE_COMMON_SETTINGS_H_

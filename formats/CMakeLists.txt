@@ -1,0 +1,2 @@
+eyebake_library(formats common ${SQUISH_LIBRARY})
+eyebake_subdirectories()

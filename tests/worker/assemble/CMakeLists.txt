@@ -1,0 +1,1 @@
+eyebake_test(assemble_test assemble TinyGLTF::TinyGLTF)

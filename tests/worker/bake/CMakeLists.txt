@@ -1,2 +1,0 @@
-eyebake_test(bake_test bake art formats)
-eyebake_subdirectories()

@@ -1,1 +1,0 @@
-eyebake_test(calibrate_test bake art)

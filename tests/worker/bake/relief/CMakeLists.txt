@@ -1,1 +1,0 @@
-eyebake_test(relief_test bake art)

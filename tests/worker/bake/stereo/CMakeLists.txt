@@ -1,1 +1,0 @@
-eyebake_test(stereo_test bake art)

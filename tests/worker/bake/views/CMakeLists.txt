@@ -1,1 +1,0 @@
-eyebake_test(views_test bake art)

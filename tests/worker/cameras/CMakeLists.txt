@@ -1,0 +1,1 @@
+eyebake_test(cameras_test cameras art)

@@ -1,0 +1,1 @@
+eyebake_test(model_test model)

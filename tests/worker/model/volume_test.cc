@@ -1,0 +1,72 @@
+#include "worker/model/volume.h"
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <random>
+#include <set>
+#include <vector>
+
+namespace eyebake {
+namespace {
+
+TEST(VolumeTest, StartsEmpty) {
+  const Volume volume;
+  EXPECT_TRUE(volume.empty());
+  EXPECT_EQ(volume.Sample({0, 0, 0}), Volume::kBand);
+  volume.ForEachRun(0, 0, [](int, auto) { ADD_FAILURE(); });
+}
+
+TEST(VolumeTest, SamplesASphereBetweenItsVoxels) {
+  const Volume ball =
+      Volume::FromDistance(0.5f, glm::vec3(-9), glm::vec3(9),
+                           [](glm::vec3 p) { return glm::length(p) - 9; });
+  EXPECT_NEAR(ball.Sample({5.4f, 0, 7.2f}), 0, 0.03);
+  EXPECT_NEAR(ball.Sample({0, -9.5f, 0}), 1, 0.03);
+  EXPECT_EQ(ball.Sample({0, 0, 0}), -Volume::kBand);
+  EXPECT_EQ(ball.low(), glm::ivec3(-20));
+  EXPECT_EQ(ball.high(), glm::ivec3(20));
+}
+
+TEST(VolumeTest, ReadsBackWhatADenseColumnHolds) {
+  std::mt19937 random(1);
+  for (int round = 0; round < 200; ++round) {
+    std::vector<Volume::Level> dense(10, Volume::kOutside);
+    while (dense.size() < 150) {
+      const int level = static_cast<int>(random() % 5) * 63 - 126;
+      dense.insert(dense.end(), 1 + random() % 30, level);
+    }
+    dense.insert(dense.end(), 10, Volume::kOutside);
+    std::vector<Volume::Row> rows(1);
+    rows[0].Append(3, std::span(dense).subspan(10, dense.size() - 20));
+    const Volume volume(1, {4, -5}, rows);
+
+    const int from = static_cast<int>(random() % 100);
+    std::vector<Volume::Level> read(random() % (dense.size() - from + 1));
+    volume.ReadLevels(4, -5, from - 7, read);
+    EXPECT_TRUE(std::equal(read.begin(), read.end(), dense.begin() + from))
+        << "round " << round;
+  }
+}
+
+TEST(VolumeTest, RunsHoldBothSidesOfASharpStep) {
+  const Volume block = Volume::FromColumns(
+      1, {0, 0, 0}, {3, 3, 40},
+      [](int, int, auto column) { std::ranges::fill(column, -Volume::kBand); });
+  const auto visited = [&](int x, int y) {
+    std::set<int> heights;
+    block.ForEachRun(x, y, [&](int z, std::span<const float> run) {
+      for (const float distance : run) {
+        EXPECT_EQ(distance, block.Distance({x, y, z}));
+        heights.insert(z++);
+      }
+    });
+    return heights;
+  };
+  EXPECT_EQ(visited(1, 1), std::set<int>({-1, 0, 39, 40}));
+  EXPECT_EQ(visited(0, 1).size(), 42);
+  EXPECT_EQ(visited(-1, 1).size(), 40);
+}
+
+}  // namespace
+}  // namespace eyebake

@@ -1,0 +1,1 @@
+eyebake_test(reconstruct_test reconstruct draw art)

@@ -1,0 +1,1 @@
+eyebake_test(views_test views art)

@@ -1,0 +1,143 @@
+// Makes the files that describe a whole unit, as docs/outputs.md has them. They
+// are written as they are made, so the peak follows a row or a page.
+
+#include <algorithm>
+#include <functional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "common/outputs.h"
+#include "common/sheet_limit.h"
+#include "common/wire/ports.h"
+#include "worker/assemble/atlas.h"
+#include "worker/assemble/sheet.h"
+#include "worker/assemble/unit_glb.h"
+#include "worker/assemble/unit_json.h"
+#include "worker/io/stages.h"
+
+namespace eyebake {
+namespace {
+
+struct Assembly {
+  absl::Status PublishSheet(const std::string& path, const FrameGrid& grid,
+                            const std::string& layer) const {
+    return io.Stream(path, /*published=*/true, [&](const ByteSink& sink) {
+      return WriteSheet(grid, layer, sink);
+    });
+  }
+
+  // Those of the eye frames' `layers` that no other output has written.
+  absl::Status PublishEyeSheets(std::span<const std::string> layers) {
+    if (const absl::Status fits = CheckSheetFits(eye); !fits.ok())
+      return InvalidArgument("{}; {}", Message(fits), kSheetAdvice);
+    for (const std::string& layer : layers) {
+      if (std::ranges::count(files.eye_layers, layer) > 0) continue;
+      RETURN_IF_ERROR(
+          PublishSheet(fmt::format("eye/{}.png", layer), eye, layer));
+      files.eye_layers.push_back(layer);
+    }
+    return absl::OkStatus();
+  }
+
+  const AssembleJob& job;
+  JobIo& io;
+  BakedUnit unit;
+  FrameGrid eye;
+  UnitFiles files;
+};
+
+absl::Status WriteEye(Assembly& assembly) {
+  return assembly.PublishEyeSheets(assembly.eye.layers);
+}
+
+absl::Status WritePages(Assembly& assembly) {
+  ASSIGN_OR_RETURN(assembly.files.members["atlas"],
+                   WriteAtlas(assembly.unit.spec, assembly.eye, assembly.io));
+  return absl::OkStatus();
+}
+
+absl::Status WriteReport(Assembly& assembly) {
+  constexpr char kPath[] = "report/art.png";
+  RETURN_IF_ERROR(assembly.PublishEyeSheets({{kColorLayer}}));
+  const auto read = [&](size_t pose, const LayerFilter&) {
+    return ReadFrames(
+        assembly.io, port::OfPose(port::kArt, pose), kMaxFrameSide,
+        [](std::string_view layer) { return layer == kColorLayer; });
+  };
+  ASSIGN_OR_RETURN(const FrameGrid art,
+                   FrameGrid::Scan(assembly.unit.poses.size(), read, {},
+                                   assembly.unit.calibration.axis_offset));
+  // The art is only there to be compared with, so the bake stands without it.
+  if (art.headings.empty()) return absl::OkStatus();
+  if (const absl::Status fits = CheckSheetFits(art); !fits.ok()) {
+    assembly.files.warnings.push_back("the report leaves out the art: " +
+                                      Message(fits));
+    return absl::OkStatus();
+  }
+  assembly.files.members["art"] = {{"sheet", kPath}};
+  assembly.files.members["art"].update(LayoutJson(art));
+  return assembly.PublishSheet(kPath, art, kColorLayer);
+}
+
+absl::Status WriteModel(Assembly& assembly) {
+  constexpr char kPath[] = "unit.glb";
+  const auto& [job, io, unit, eye, files] = assembly;
+  RETURN_IF_ERROR(CheckAnimations(job.turret_animations, job.turret_poses));
+  const auto meshes = [&io = io](std::string_view name) {
+    return [&io, name](int pose) {
+      return ReadMesh(io, port::OfPose(name, pose));
+    };
+  };
+  const std::vector<glm::vec3> mounts = TurretMounts(unit);
+  const UnitScene scene{
+      unit.spec.name,
+      {static_cast<int>(unit.poses.size()), meshes(port::kMesh),
+       unit.spec.animations},
+      {job.turret_poses, meshes(port::kTurretMesh), job.turret_animations},
+      mounts};
+  assembly.files.members["model"] = kPath;
+  return io.Stream(kPath, /*published=*/true,
+                   std::bind_front(WriteUnitGlb, scene));
+}
+
+struct Assembler {
+  std::string_view name;
+  absl::Status (*write)(Assembly& assembly);
+};
+
+constexpr Assembler kAssemblers[] = {{"eye", WriteEye},
+                                     {"glb", WriteModel},
+                                     {"atlas", WritePages},
+                                     {"report", WriteReport}};
+
+}  // namespace
+
+absl::Status Run(AssembleJob job, JobIo& io) {
+  bool drawn = false;
+  for (const std::string& name : job.outputs) {
+    if (std::ranges::count(kAssemblers, name, &Assembler::name) == 0)
+      return InvalidArgument("an output is unknown");
+    drawn |= FindOutput(name)->drawn;
+  }
+  Assembly assembly{job, io};
+  ASSIGN_OR_RETURN(assembly.unit, ReadUnit(io, "", std::move(job.unit), drawn));
+  const BakedUnit& unit = assembly.unit;
+  if (drawn) {
+    ASSIGN_OR_RETURN(
+        assembly.eye,
+        FrameGrid::Scan(unit.poses.size(),
+                        std::bind_front(&BakedUnit::ReadEyeFrames, &unit),
+                        unit.spec.poses[0].settings.draw.eye_headings));
+    assembly.files.eye = &assembly.eye;
+  }
+  for (const auto& [name, write] : kAssemblers) {
+    if (std::ranges::count(job.outputs, name) > 0)
+      RETURN_IF_ERROR(write(assembly));
+  }
+  return io.Publish("unit.json", UnitJson(unit, assembly.files));
+}
+
+}  // namespace eyebake

@@ -1,0 +1,140 @@
+#include "worker/draw/draw.h"
+
+#include <tbb/enumerable_thread_specific.h>
+#include <tbb/parallel_for.h>
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+#include <span>
+#include <utility>
+
+#include "common/status.h"
+#include "common/stopwatch.h"
+#include "worker/draw/render.h"
+#include "worker/model/pixels.h"
+
+namespace eyebake {
+namespace {
+
+constexpr double kSameHeading = 1e-3;
+
+// Both frames on one canvas, with the nearer over the further at each pixel.
+// They have the same layers.
+Frame Composite(Frame a, Frame b) {
+  if (a.color.empty()) return b;
+  if (b.color.empty()) return a;
+  const auto far_corner = [](const Frame& frame) {
+    return glm::vec2(frame.color.width(), frame.color.height()) - frame.pivot;
+  };
+  const glm::vec2 pivot = glm::max(a.pivot, b.pivot);
+  const glm::ivec2 size = pivot + glm::max(far_corner(a), far_corner(b));
+  for (Frame* frame : {&a, &b}) {
+    const glm::ivec2 corner = std::exchange(frame->pivot, pivot) - pivot;
+    ForEachLayer(*frame, [&](auto& layer) {
+      if (!layer.empty())
+        layer = layer.Crop({corner.x, corner.y, size.x, size.y});
+    });
+  }
+  ForEachPixel(a.color, [&](int x, int y) {
+    glm::vec2 shares(a.color(x, y).a, b.color(x, y).a);
+    if (shares[1] == 0) return;
+    const int near = b.depth(x, y) > a.depth(x, y) ? 1 : 0;
+    shares[1 - near] *= 1 - shares[near] / 255;
+    const float alpha = shares[0] + shares[1];
+    const glm::vec3 color = glm::mix(
+        Channels(a.color(x, y)), Channels(b.color(x, y)), shares[1] / alpha);
+    a.color(x, y) = ToPixel({color, alpha});
+    if (shares[1] <= shares[0]) return;
+    a.depth(x, y) = b.depth(x, y);
+    a.normal(x, y) = b.normal(x, y);
+    if (!a.team.empty() && !b.team.empty()) a.team(x, y) = b.team(x, y);
+    for (size_t i = 0; i < std::min(a.extras.size(), b.extras.size()); ++i)
+      a.extras[i].pixels(x, y) = b.extras[i].pixels(x, y);
+  });
+  return a;
+}
+
+// The heading whose picture serves for `wanted`: its own, or that of the
+// nearest model of one direction.
+Degrees ShownHeading(std::span<const Model> models, Degrees wanted) {
+  const auto turn = [&](const Model& model) {
+    return std::abs(Turn(model.heading.value_or(wanted), wanted).value());
+  };
+  return std::ranges::min_element(models, {}, turn)->heading.value_or(wanted);
+}
+
+// Adds the model to the picture of each heading at which it is shown.
+absl::Status Render(const Model& model, std::span<const Degrees> headings,
+                    const DrawSettings& settings,
+                    std::span<Rendering> pictures) {
+  std::vector<std::pair<Camera, Rendering*>> shots;
+  for (size_t i = 0; i < headings.size(); ++i) {
+    if (model.heading.value_or(headings[i]) != headings[i]) continue;
+    shots.emplace_back(
+        settings.CameraAt(model.heading ? Degrees(180) : headings[i]),
+        &pictures[i]);
+  }
+  if (shots.empty() || model.volume.empty()) return absl::OkStatus();
+  std::optional<StageTimer> timer(std::in_place, "colour");
+  const Renderer renderer(model);
+  for (const auto& [camera, picture] : shots) {
+    if (const float side = renderer.FrameSide(camera);
+        !(side <= kMaxEyeFrameSide)) {
+      return InvalidArgument(
+          "an eye frame would be {:.0f} px across, and the most is {}; lower "
+          "`eye_scale`",
+          side, kMaxEyeFrameSide);
+    }
+  }
+  timer.emplace("redraw");
+  tbb::enumerable_thread_specific<Raster> rasters;
+  tbb::parallel_for(size_t{0}, shots.size(), [&](size_t i) {
+    const auto& [camera, picture] = shots[i];
+    Rendering part = renderer.Render(camera, rasters.local());
+    *picture = {Composite(std::move(picture->frame), std::move(part.frame)),
+                picture->area + part.area};
+  });
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::StatusOr<Drawing> Draw(const PoseModels& pose,
+                             const DrawSettings& settings) {
+  const std::span<const Model> models =
+      std::span(pose.models).subspan(pose.first_drawn);
+  const auto is_mirrored = [&](Degrees heading) {
+    return pose.mirrored && Wrapped(heading).value() > 180 + kSameHeading;
+  };
+  // Each picture is drawn once, however many eye frames show it.
+  std::vector<Degrees> headings;
+  std::vector<size_t> picture_of;
+  for (const Degrees wanted : settings.eye_headings) {
+    const Degrees heading =
+        ShownHeading(models, is_mirrored(wanted) ? -wanted : wanted);
+    const auto known = std::ranges::find_if(headings, [&](Degrees other) {
+      return std::abs(Turn(other, heading).value()) < kSameHeading;
+    });
+    picture_of.push_back(known - headings.begin());
+    if (known == headings.end()) headings.push_back(heading);
+  }
+  std::vector<Rendering> pictures(headings.size());
+  for (const Model& model : models)
+    RETURN_IF_ERROR(Render(model, headings, settings, pictures));
+
+  Drawing drawing;
+  Area area;
+  for (size_t i = 0; i < picture_of.size(); ++i) {
+    const Degrees heading = settings.eye_headings[i];
+    const Rendering& picture = pictures[picture_of[i]];
+    drawing.frames.push_back(is_mirrored(heading) ? Mirrored(picture.frame)
+                                                  : picture.frame);
+    drawing.frames.back().heading = heading;
+    area = area + picture.area;
+  }
+  drawing.unseen = area.covered > 0 ? area.unseen / area.covered : 0;
+  return drawing;
+}
+
+}  // namespace eyebake

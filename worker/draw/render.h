@@ -1,0 +1,49 @@
+// Draws a model from a new camera.
+
+#ifndef EYEBAKE_WORKER_DRAW_RENDER_H_
+#define EYEBAKE_WORKER_DRAW_RENDER_H_
+
+#include "common/sprite.h"
+#include "worker/model/raster.h"
+#include "worker/model/surface.h"
+#include "worker/shading/view_blender.h"
+
+namespace eyebake {
+
+// In pixels: all that a frame covers, and the part which the art never drew.
+struct Area {
+  friend Area operator+(Area a, Area b) {
+    return {a.covered + b.covered, a.unseen + b.unseen};
+  }
+
+  float covered = 0;
+  float unseen = 0;
+};
+
+struct Rendering {
+  // Anti-aliased and trimmed, with a whole-pixel pivot and every layer.
+  Frame frame;
+  Area area;
+};
+
+// Draws one model from any camera. Thread-safe.
+class Renderer {
+ public:
+  // The model must not be empty.
+  explicit Renderer(const Model& model);
+
+  // The larger side of the frame that `camera` needs, in pixels.
+  float FrameSide(const Camera& camera) const;
+  // `raster` is scratch. Fresh memory for each frame would cost a tenth of its
+  // time.
+  Rendering Render(const Camera& camera, Raster& raster) const;
+
+ private:
+  Surface surface_;
+  std::vector<PackedNormal> normals_;
+  ViewBlender blender_;
+};
+
+}  // namespace eyebake
+
+#endif  // EYEBAKE_WORKER_DRAW_RENDER_H_

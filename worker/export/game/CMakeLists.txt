@@ -1,1 +1,0 @@
-eyebake_library(game_export bake formats)

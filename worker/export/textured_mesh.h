@@ -1,0 +1,18 @@
+// Turns a model into a textured mesh.
+
+#ifndef EYEBAKE_WORKER_EXPORT_TEXTURED_MESH_H_
+#define EYEBAKE_WORKER_EXPORT_TEXTURED_MESH_H_
+
+#include "worker/model/mesh.h"
+#include "worker/shading/painted_volume.h"
+
+namespace eyebake {
+
+// As few triangles as keep the shape to a fraction of a pixel, and at most
+// `max_triangles`. An empty model gives an empty mesh. Runs on the calling
+// thread's TBB arena, and gives the same bytes with any number of threads.
+Mesh BuildMesh(const PaintedVolume& model, int max_triangles);
+
+}  // namespace eyebake
+
+#endif  // EYEBAKE_WORKER_EXPORT_TEXTURED_MESH_H_

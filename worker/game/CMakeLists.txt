@@ -1,0 +1,1 @@
+eyebake_library(game formats job_io views)

@@ -1,0 +1,1 @@
+eyebake_library(job_io model wire)

@@ -1,0 +1,195 @@
+#include "worker/io/results.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <tuple>
+#include <utility>
+
+#include "common/stopwatch.h"
+#include "common/wire/ports.h"
+#include "common/wire/spec_fields.h"
+#include "proto/bake.pb.h"
+
+namespace eyebake {
+
+struct StoredModels {
+  struct Lens {
+    Degrees tilt;
+    float convergence = 0;
+  };
+  struct Model {
+    std::string volume;
+    std::string textures;
+    std::vector<Lens> lenses;
+    std::optional<float> mirror_x;
+    std::optional<Degrees> heading;
+  };
+  std::vector<Model> models;
+  int first_drawn = 0;
+  bool mirrored = false;
+};
+
+struct StoredMesh {
+  std::string vertices;
+  std::string indices;
+  std::string texture;
+};
+
+auto Fields(Is<Scalar> auto& v) { return std::tie(v.value); }
+auto Fields(Is<Calibration> auto& v) {
+  return std::tie(v.tilt, v.axis_offset, v.depth_code, v.depth_gamma,
+                  v.tilt_stated);
+}
+auto Fields(Is<TiltReading> auto& v) { return std::tie(v.tilt, v.firm); }
+auto Fields(Is<CalibrationReport::Sample> auto& v) {
+  return std::tie(v.tilt, v.residual);
+}
+auto Fields(Is<CalibrationReport> auto& v) {
+  return std::tie(v.tilt_source, v.tilt_curve, v.residual, v.hull_tilt,
+                  v.normals_tilt, v.warnings, v.notes);
+}
+auto Fields(Is<PoseFacts> auto& v) {
+  return std::tie(v.method, v.views, v.agreement, v.fit, v.symmetry, v.ground,
+                  v.mount, v.warnings, v.notes);
+}
+auto Fields(Is<StoredModels::Lens> auto& v) {
+  return std::tie(v.tilt, v.convergence);
+}
+auto Fields(Is<StoredModels::Model> auto& v) {
+  return std::tie(v.volume, v.textures, v.lenses, v.mirror_x, v.heading);
+}
+auto Fields(Is<StoredModels> auto& v) {
+  return std::tie(v.models, v.first_drawn, v.mirrored);
+}
+auto Fields(Is<StoredMesh> auto& v) {
+  return std::tie(v.vertices, v.indices, v.texture);
+}
+
+EYEBAKE_CODEC(Scalar)
+EYEBAKE_CODEC(Calibration)
+EYEBAKE_CODEC(TiltReading)
+EYEBAKE_CODEC(CalibrationReport)
+EYEBAKE_CODEC(PoseFacts)
+EYEBAKE_CODEC(StoredModels)
+EYEBAKE_CODEC(StoredMesh)
+
+namespace {
+
+template <typename T>
+std::string BytesOf(const std::vector<T>& items) {
+  return {reinterpret_cast<const char*>(items.data()),
+          items.size() * sizeof(T)};
+}
+
+template <typename T>
+std::vector<T> ItemsOf(std::string_view bytes) {
+  std::vector<T> items(bytes.size() / sizeof(T));
+  std::copy_n(bytes.data(), items.size() * sizeof(T),
+              reinterpret_cast<char*>(items.data()));
+  return items;
+}
+
+absl::StatusOr<Model> ReadModel(const StoredModels::Model& stored,
+                                const LayerFilter& wanted) {
+  Model model{.heading = stored.heading};
+  if (stored.mirror_x) model.mirror = Mirror{*stored.mirror_x};
+  ASSIGN_OR_RETURN(model.volume, Volume::Parse(stored.volume));
+  ASSIGN_OR_RETURN(std::vector<Frame> frames,
+                   DecodeBundle(stored.textures, kMaxFrameSide, wanted));
+  bool sound = frames.size() == stored.lenses.size() &&
+               frames.empty() == model.volume.empty();
+  for (size_t i = 0; sound && i < frames.size(); ++i) {
+    const auto [tilt, convergence] = stored.lenses[i];
+    sound = !frames[i].depth.empty() && std::abs(convergence) < 1;
+    model.textures.push_back({Camera(frames[i].heading, tilt, 1, convergence),
+                              std::move(frames[i])});
+  }
+  if (!sound) return InvalidArgument("the model's textures are damaged");
+  return model;
+}
+
+}  // namespace
+
+absl::Status CheckCamera(const CameraHints& hints) {
+  constexpr float kMaxPixels = 1 << 16;
+  const DepthCode code = hints.depth_code.value_or(DepthCode());
+  if (std::abs(hints.tilt.value_or(Degrees()).value()) <= 90 &&
+      code.per_pixel != 0 &&
+      std::max({std::abs(hints.axis_offset.value_or(0)), std::abs(code.zero),
+                std::abs(code.per_pixel)}) <= kMaxPixels) {
+    return absl::OkStatus();
+  }
+  return InvalidArgument("the job's camera values are out of range");
+}
+
+absl::StatusOr<std::vector<Frame>> ReadFrames(const JobIo& io,
+                                              std::string_view input,
+                                              int max_side,
+                                              const LayerFilter& wanted) {
+  ASSIGN_OR_RETURN(const std::string bytes, io.Read(input));
+  return DecodeBundle(bytes, max_side, wanted);
+}
+
+absl::Status WriteModels(const PoseModels& pose, JobIo& io) {
+  const StageTimer timer("pack");
+  StoredModels all{{}, pose.first_drawn, pose.mirrored};
+  for (const Model& model : pose.models) {
+    StoredModels::Model& stored = all.models.emplace_back();
+    stored.volume = model.volume.Serialize();
+    for (const auto& [camera, frame] : model.textures) {
+      // Bundles that are laid end to end parse as one.
+      stored.textures += EncodeBundle({&frame, 1});
+      stored.lenses.push_back({camera.tilt, camera.convergence});
+    }
+    if (model.mirror) stored.mirror_x = model.mirror->x;
+    stored.heading = model.heading;
+  }
+  return io.Write(port::kModel, Encode(all));
+}
+
+absl::StatusOr<PoseModels> ReadModels(const JobIo& io, bool exported_only) {
+  const StageTimer timer("unpack");
+  ASSIGN_OR_RETURN(StoredModels all, io.Get<StoredModels>(port::kModel));
+  if (all.first_drawn < 0 || all.first_drawn >= std::ssize(all.models))
+    return InvalidArgument("the pose has no model");
+  if (exported_only) all.models.resize(1);
+  const auto wanted = [&](std::string_view layer) {
+    return !exported_only || layer == "color" || layer == "depth" ||
+           layer == "team";
+  };
+  PoseModels pose{{}, exported_only ? 0 : all.first_drawn, all.mirrored};
+  for (const StoredModels::Model& stored : all.models) {
+    ASSIGN_OR_RETURN(pose.models.emplace_back(), ReadModel(stored, wanted));
+  }
+  return pose;
+}
+
+absl::Status WriteMesh(const Mesh& mesh, JobIo& io) {
+  const StageTimer timer("pack");
+  const Frame texture{.color = mesh.texture, .team = mesh.team};
+  const StoredMesh stored{BytesOf(mesh.vertices), BytesOf(mesh.indices),
+                          EncodeBundle({&texture, 1})};
+  io.ReportSize(port::size::kMesh, stored.vertices.size() +
+                                       stored.indices.size() +
+                                       mesh.texture.pixels().size_bytes());
+  return io.Write(port::kMesh, Encode(stored));
+}
+
+absl::StatusOr<Mesh> ReadMesh(const JobIo& io, std::string_view input) {
+  if (!io.Has(input)) return Mesh();
+  const StageTimer timer("unpack");
+  ASSIGN_OR_RETURN(const StoredMesh stored, io.Get<StoredMesh>(input));
+  ASSIGN_OR_RETURN(std::vector<Frame> textures,
+                   DecodeBundle(stored.texture, kMaxEyeFrameSide));
+  textures.resize(1);
+  Mesh mesh{ItemsOf<Mesh::Vertex>(stored.vertices),
+            ItemsOf<uint32_t>(stored.indices), std::move(textures[0].color),
+            std::move(textures[0].team)};
+  if (!IsSound(mesh)) return InvalidArgument("{}: it is damaged", input);
+  return mesh;
+}
+
+}  // namespace eyebake

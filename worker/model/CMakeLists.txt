@@ -1,0 +1,1 @@
+eyebake_engine_library(model common hwy::hwy TBB::tbb)

@@ -1,0 +1,75 @@
+// The camera that drew a unit's art, and how far it can be trusted.
+
+#ifndef EYEBAKE_WORKER_MODEL_CALIBRATION_H_
+#define EYEBAKE_WORKER_MODEL_CALIBRATION_H_
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "common/unit_spec.h"
+
+namespace eyebake {
+
+// What poses depend on. Fitted values are rounded, so that a small edit to the
+// art leaves them, and with them the other poses' results, as they were.
+struct Calibration {
+  Degrees tilt{45};
+  // How far the turning axis lies right of the frames' pivots, in pixels.
+  float axis_offset = 0;
+  // Absent when the art has no usable depth.
+  std::optional<DepthCode> depth_code;
+  // The code reads levels after they are raised to this power.
+  float depth_gamma = 1;
+  // The roster gives the tilt, so no pose may try another.
+  bool tilt_stated = false;
+};
+
+// The pixels between two 8-bit levels of depth.
+inline float LevelSize(const Calibration& calibration) {
+  return 1 / glm::abs(calibration.depth_code.value_or(DepthCode()).per_pixel);
+}
+
+// What a unit's own art or roster entry says of its tilt.
+struct TiltReading {
+  std::optional<Degrees> tilt;
+  // It is stated or from outlines, and not from normals alone.
+  bool firm = false;
+};
+
+// The same of a unit's hull or turret, and of the roster's other units.
+struct OtherTilts {
+  TiltReading hull;
+  TiltReading turret;
+  std::vector<TiltReading> units;
+};
+
+// Diagnostics for the artist. Nothing that is baked depends on them.
+struct CalibrationReport {
+  struct Sample {
+    Degrees tilt;
+    // How far the outlines disagree at that tilt, in pixels.
+    float residual = 0;
+  };
+
+  // "roster", "outlines", "hull", "turret", "normals", "other_units" or
+  // "default".
+  std::string tilt_source;
+  std::vector<Sample> tilt_curve;
+  std::optional<float> residual;
+  // The cross-checks.
+  std::optional<Degrees> hull_tilt;
+  std::optional<Degrees> normals_tilt;
+  std::vector<std::string> warnings;
+  std::vector<std::string> notes;
+};
+
+struct CalibrationResult {
+  Calibration values;
+  CalibrationReport report;
+  TiltReading own;
+};
+
+}  // namespace eyebake
+
+#endif  // EYEBAKE_WORKER_MODEL_CALIBRATION_H_

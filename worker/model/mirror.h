@@ -1,0 +1,38 @@
+// The plane between a unit's left and right sides.
+
+#ifndef EYEBAKE_WORKER_MODEL_MIRROR_H_
+#define EYEBAKE_WORKER_MODEL_MIRROR_H_
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+
+#include "common/geometry.h"
+
+namespace eyebake {
+
+struct Mirror {
+  glm::vec3 Point(glm::vec3 point) const {
+    return {2 * x - point.x, point.y, point.z};
+  }
+  static glm::vec3 Direction(glm::vec3 direction) {
+    return {-direction.x, direction.y, direction.z};
+  }
+
+  // Models are not always built on their turning axis.
+  float x = 0;
+};
+
+// Whether the mirror image of `view` looks from a heading that `views` lack.
+template <typename View>
+bool LacksTwin(const View& view, std::span<const View> views) {
+  constexpr double kSameHeading = 2;
+  return std::ranges::none_of(views, [&](const View& other) {
+    const Degrees turn = Turn(-view.camera.heading, other.camera.heading);
+    return std::abs(turn.value()) < kSameHeading;
+  });
+}
+
+}  // namespace eyebake
+
+#endif  // EYEBAKE_WORKER_MODEL_MIRROR_H_

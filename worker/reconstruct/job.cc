@@ -1,0 +1,78 @@
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include "common/wire/ports.h"
+#include "worker/io/results.h"
+#include "worker/io/stages.h"
+#include "worker/model/mount.h"
+#include "worker/reconstruct/reconstruct.h"
+
+namespace eyebake {
+namespace {
+
+absl::StatusOr<ShapeRequest> ReadRequest(const ReconstructJob& job,
+                                         const JobIo& io) {
+  ShapeRequest request{job.settings};
+  ASSIGN_OR_RETURN(request.calibration,
+                   io.Get<Calibration>(port::kCalibration));
+  if (io.Has(port::kSeat)) {
+    ASSIGN_OR_RETURN(const Scalar seat, io.Get<Scalar>(port::kSeat));
+    request.seat = glm::clamp<float>(seat.value, -kMaxFrameSide, kMaxFrameSide);
+  }
+  return request;
+}
+
+void ReportSizes(const PoseModels& pose, JobIo& io) {
+  double most_surface = 0;
+  double most_inside = 0;
+  double canvas = 0;
+  double texels = 0;
+  std::vector<Volume::Span> spans;
+  for (const Model& model : pose.models) {
+    const Volume& volume = model.volume;
+    spans.clear();
+    for (int y = volume.low().y; y < volume.high().y; ++y) {
+      for (int x = volume.low().x; x < volume.high().x; ++x)
+        volume.AppendSpans(x, y, spans);
+    }
+    double inside = 0;
+    for (const auto [bottom, top] : spans) inside += top - bottom;
+    most_inside = std::max(most_inside, inside);
+    most_surface = std::max<double>(most_surface,
+                                    volume.BandVoxels() / (2 * Volume::kBand));
+    const glm::dvec3 box =
+        glm::vec3(volume.high() - volume.low()) * volume.voxel();
+    canvas = std::max(canvas, (box.x + box.y) / 2 * box.z);
+    for (const ProjectedTexture& texture : model.textures)
+      texels += texture.frame.color.pixels().size();
+  }
+  io.ReportSize(port::size::kSurface, most_surface);
+  io.ReportSize(port::size::kInside, most_inside);
+  io.ReportSize(port::size::kCanvas, canvas);
+  io.ReportSize(port::size::kTexels, texels);
+}
+
+}  // namespace
+
+absl::Status Run(const ReconstructJob& job, JobIo& io) {
+  ASSIGN_OR_RETURN(const ShapeRequest request, ReadRequest(job, io));
+  PoseArt art;
+  ASSIGN_OR_RETURN(art.frames, ReadFrames(io, port::kArt, kMaxFrameSide));
+  ASSIGN_OR_RETURN(Reconstruction result, Reconstruct(std::move(art), request));
+  if (!job.turret_offsets.empty()) {
+    const glm::vec3 mount =
+        FitMount(job.turret_offsets, request.calibration.tilt);
+    if (!(glm::length(mount) <= kMaxImageSide))
+      return InvalidArgument("the turret's offsets are out of range");
+    result.facts.mount = mount;
+    RETURN_IF_ERROR(io.Write(
+        port::kSeat,
+        Encode(Scalar{FindSeat(result.pose.models[0].volume, mount)})));
+  }
+  ReportSizes(result.pose, io);
+  RETURN_IF_ERROR(io.Write(port::kFacts, Encode(result.facts)));
+  return WriteModels(result.pose, io);
+}
+
+}  // namespace eyebake

@@ -1,0 +1,125 @@
+#include "worker/reconstruct/solid.h"
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+#include <utility>
+
+#include "common/status.h"
+#include "common/stopwatch.h"
+#include "worker/reconstruct/stereo/estimate_depth.h"
+#include "worker/views/consistency.h"
+#include "worker/views/depth_map.h"
+#include "worker/views/prepare.h"
+
+namespace eyebake {
+namespace {
+
+// Sound depth stays well under this.
+constexpr float kMostMissing = 0.03F;
+// Less confirmed depth than this is what chance leaves of a meaningless layer.
+constexpr float kLeastConfirmed = 0.1F;
+
+constexpr float kMostMissed = 0.02F;
+constexpr float kLeastGain = 0.01F;
+
+ShapeOptions OptionsFor(const ShapeRequest& request, DepthUse depth) {
+  const ShapeSettings& settings = request.settings;
+  const bool floats =
+      settings.kind == UnitKind::kFlyer || settings.kind == UnitKind::kHover;
+  return {.voxel = settings.voxel,
+          .underside = settings.underside.value_or(floats ? Underside::kRound
+                                                          : Underside::kCut),
+          .seat = request.seat,
+          .depth_is_estimated = depth != DepthUse::kAll};
+}
+
+absl::StatusOr<Solid> Build(std::span<const View> views,
+                            const ShapeOptions& options) {
+  ASSIGN_OR_RETURN(Shape shape, BuildShape(views, options));
+  std::optional<StageTimer> timer(std::in_place, "surface");
+  Surface surface = ExtractSurface(shape.volume);
+  timer.emplace("fit");
+  const Fit fit = MeasureFit(surface, views);
+  return Solid{std::move(shape), std::move(surface), fit};
+}
+
+// A hull's roof is only an estimate, and the turret's own art outranks it.
+absl::StatusOr<Solid> BuildSeated(std::span<const View> views,
+                                  ShapeOptions options) {
+  ASSIGN_OR_RETURN(Solid seated, Build(views, options));
+  if (!options.seat || seated.IsSound()) return seated;
+  options.seat.reset();
+  ASSIGN_OR_RETURN(Solid whole, Build(views, options));
+  if (!whole.Beats(seated)) return seated;
+  whole.notes.emplace_back(
+      "its hull's roof would cut away part of what the art shows, so it is not "
+      "cut to fit");
+  return whole;
+}
+
+// Gives the views the depth to carve with. False if there is too little of the
+// art's to use it so.
+bool SetDepth(DepthUse use, const Calibration& calibration,
+              std::span<View> views) {
+  for (View& view : views) {
+    view.depth = use == DepthUse::kNone ? Image<float>()
+                                        : DecodeDepth(view.frame, calibration);
+  }
+  if (use != DepthUse::kNone) {
+    const StageTimer timer("check depth");
+    // Carving keeps the deepest of many readings, so noise eats the shape away.
+    const float level_size = LevelSize(calibration);
+    if (Roughness(views[0].depth) > std::max(kMostRoughness, level_size))
+      return false;
+    if (Denoise(level_size, views[0].depth)) {
+      for (View& view : views.subspan(1)) Denoise(level_size, view.depth);
+    }
+    const DepthQuality quality = JudgeDepth(views);
+    if (use == DepthUse::kAll) {
+      return quality.missing <= kMostMissing &&
+             quality.contradicted <= kMostContradicted;
+    }
+    if (quality.contradicted > kMeaningless ||
+        KeepConfirmedDepth(views) < kLeastConfirmed)
+      return false;
+  }
+  EstimateDepth(views);
+  return true;
+}
+
+}  // namespace
+
+bool Solid::IsSound() const { return fit.missed <= kMostMissed; }
+
+bool Solid::Beats(const Solid& other) const {
+  return fit.iou > other.fit.iou + kLeastGain;
+}
+
+absl::StatusOr<Solid> FindSolid(std::span<View> views,
+                                const ShapeRequest& request) {
+  const bool has_depth = request.settings.method == Method::kCarve;
+  std::optional<Solid> best;
+  for (const DepthUse use :
+       {DepthUse::kAll, DepthUse::kConfirmed, DepthUse::kNone}) {
+    if (use != DepthUse::kNone && !has_depth) continue;
+    if (!SetDepth(use, request.calibration, views)) continue;
+    ASSIGN_OR_RETURN(Solid solid, BuildSeated(views, OptionsFor(request, use)));
+    solid.depth = use;
+    if (!best || solid.Beats(*best)) best = std::move(solid);
+    if (best->IsSound()) break;
+  }
+  for (View& view : views) view.depth = {};
+  if (has_depth && best->depth == DepthUse::kConfirmed) {
+    best->notes.emplace_back(
+        "part of the depth is missing or contradicts the other directions, and "
+        "is estimated from the colours");
+  } else if (has_depth && best->depth == DepthUse::kNone) {
+    best->notes.emplace_back(
+        "the depth contradicts the other directions, and is estimated from the "
+        "colours");
+  }
+  return *std::move(best);
+}
+
+}  // namespace eyebake
