@@ -2,7 +2,7 @@
 #include <set>
 
 #include "client/import/import.h"
-#include "client/import/starcraft/companions.h"
+#include "client/import/starcraft/starcraft_art.h"
 #include "client/text/suggest.h"
 #include "client/text/text.h"
 #include "common/status.h"

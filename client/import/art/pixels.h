@@ -3,6 +3,8 @@
 #ifndef EYEBAKE_CLIENT_IMPORT_ART_PIXELS_H_
 #define EYEBAKE_CLIENT_IMPORT_ART_PIXELS_H_
 
+#include <span>
+
 #include "client/roster/roster.h"
 #include "common/sprite.h"
 
@@ -24,6 +26,12 @@ bool IsOpaque(const Image<Rgba>& image);
 // What clears the background of an opaque image: the colour of its corners, if
 // they agree. A `lossy` one has noise.
 PixelKeys BackgroundKeys(const Image<Rgba>& image, bool lossy);
+
+// Clears a shadow that was drawn into one pose's colour layers, where it would
+// be carved as a slab under the unit, and says whether there was one. A
+// shadow is an area of translucent black, as against the thin lines of it that
+// soft edges and rigging leave.
+bool RemoveBakedShadow(std::span<Frame> frames);
 
 }  // namespace eyebake
 

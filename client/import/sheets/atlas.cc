@@ -1,10 +1,9 @@
-#include "client/import/sheets/atlas.h"
 
 #include <algorithm>
 
 #include "client/import/art/image_file.h"
 #include "client/import/sheets/atlas_formats.h"
-#include "client/import/sheets/grid.h"
+#include "client/import/sheets/sheet_list.h"
 #include "client/roster/paths.h"
 #include "client/text/text.h"
 #include "common/status.h"

@@ -1,7 +1,6 @@
-#include "client/import/sheets/grid.h"
-
 #include <algorithm>
 
+#include "client/import/sheets/sheet_list.h"
 #include "client/roster/paths.h"
 #include "client/text/text.h"
 #include "common/status.h"

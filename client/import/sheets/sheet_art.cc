@@ -4,8 +4,7 @@
 
 #include "client/import/art/image_file.h"
 #include "client/import/art/pixels.h"
-#include "client/import/sheets/atlas.h"
-#include "client/import/sheets/grid.h"
+#include "client/import/sheets/sheet_list.h"
 #include "common/status.h"
 
 namespace eyebake {

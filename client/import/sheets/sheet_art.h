@@ -9,6 +9,7 @@
 
 namespace eyebake {
 
+// Both find every frame without decoding any. The result refers to `log`.
 std::optional<Art> OpenGridArt(ImportLog& log);
 std::optional<Art> OpenAtlasArt(ImportLog& log);
 

@@ -3,6 +3,7 @@
 #ifndef EYEBAKE_CLIENT_IMPORT_SHEETS_SHEET_LIST_H_
 #define EYEBAKE_CLIENT_IMPORT_SHEETS_SHEET_LIST_H_
 
+#include <cstdint>
 #include <filesystem>
 #include <map>
 #include <optional>
@@ -74,6 +75,20 @@ class SheetList {
   std::vector<Sheet> sheets_;
   std::map<std::filesystem::path, std::optional<int>> opened_;
 };
+
+// Finds the frames of art that is laid out in equal cells, in one file or many.
+std::optional<CellTable> ReadGrids(SheetList& sheets, ImportLog& log);
+
+// Deals `cells`, which are in reading order, into poses of `directions` each.
+// Those that do not make up a whole pose are left over.
+std::vector<std::vector<SheetCell>> DealCells(
+    const std::vector<SheetCell>& cells, int directions, int poses,
+    bool poses_run_first);
+
+inline constexpr int64_t kMaxAtlasIndexBytes = 32 << 20;
+
+// Finds the frames of art that is packed into an atlas.
+std::optional<CellTable> ReadAtlas(SheetList& sheets, ImportLog& log);
 
 }  // namespace eyebake
 

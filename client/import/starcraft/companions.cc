@@ -1,8 +1,9 @@
-#include "client/import/starcraft/companions.h"
+// The units that a StarCraft unit brings along.
 
 #include <algorithm>
 
 #include "client/import/starcraft/game.h"
+#include "client/import/starcraft/starcraft_art.h"
 #include "client/text/text.h"
 #include "common/status.h"
 

@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-#include "client/import/sheets/atlas.h"
+#include "client/import/sheets/sheet_list.h"
 #include "client/text/text.h"
 
 namespace eyebake {
