@@ -1,5 +1,3 @@
-#include "client/inspect/check.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -9,6 +7,7 @@
 #include "client/console/console.h"
 #include "client/import/import.h"
 #include "client/inspect/contact_sheet.h"
+#include "client/inspect/inspect.h"
 #include "client/text/text.h"
 #include "common/files.h"
 #include "common/json/animations.h"

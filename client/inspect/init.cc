@@ -1,5 +1,3 @@
-#include "client/inspect/init.h"
-
 #include <algorithm>
 #include <iostream>
 #include <set>
@@ -7,9 +5,8 @@
 #include "client/console/console.h"
 #include "client/import/art/image_file.h"
 #include "client/import/import.h"
-#include "client/inspect/guess/index_files.h"
-#include "client/inspect/guess/sheet_drafts.h"
-#include "client/inspect/guess/starcraft_drafts.h"
+#include "client/inspect/guess/draft.h"
+#include "client/inspect/inspect.h"
 #include "client/roster/paths.h"
 #include "client/roster/toml.h"
 #include "client/text/text.h"

@@ -1,5 +1,3 @@
-#include "client/inspect/pin.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -8,6 +6,7 @@
 
 #include "client/console/console.h"
 #include "client/import/import.h"
+#include "client/inspect/inspect.h"
 #include "client/roster/paths.h"
 #include "client/roster/toml.h"
 #include "client/text/json_number.h"

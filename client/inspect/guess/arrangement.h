@@ -1,4 +1,5 @@
-// Guesses which of some frames are directions, and which are poses.
+// Guesses how a sheet is divided, and which of its frames are directions and
+// which are poses.
 
 #ifndef EYEBAKE_CLIENT_INSPECT_GUESS_ARRANGEMENT_H_
 #define EYEBAKE_CLIENT_INSPECT_GUESS_ARRANGEMENT_H_
@@ -8,6 +9,7 @@
 #include <vector>
 
 #include "client/inspect/guess/turning.h"
+#include "common/image.h"
 
 namespace eyebake {
 
@@ -33,6 +35,13 @@ Arrangement ArrangeRun(const Cells& cells);
 
 // For frames that are known to come so many directions to a pose.
 Arrangement ArrangeListed(const Cells& cells, int directions);
+
+// The columns and rows of the finest even grid whose lines miss the sprites and
+// whose strips are not empty.
+glm::ivec2 GuessGrid(const Image<Rgba>& sheet);
+
+// In reading order.
+Cells CutCells(const Image<Rgba>& sheet, glm::ivec2 grid);
 
 }  // namespace eyebake
 

@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "client/import/sheets/sheet_list.h"
 #include "client/roster/toml.h"
+#include "client/text/text.h"
 
 namespace eyebake {
 
@@ -43,6 +45,14 @@ std::string TextList(const std::vector<std::string>& texts) {
   quoted.reserve(texts.size());
   for (const std::string& text : texts) quoted.push_back(TomlString(text));
   return fmt::format("[{}]", fmt::join(quoted, ", "));
+}
+
+std::optional<std::string> ReadIndexWith(const std::filesystem::path& path,
+                                         std::string_view key) {
+  std::string text = ReadText(path, kMaxAtlasIndexBytes).value_or("");
+  const std::string quoted = '"' + std::string(key) + '"';
+  if (Lowercase(text).find(quoted) == std::string::npos) return std::nullopt;
+  return text;
 }
 
 }  // namespace eyebake

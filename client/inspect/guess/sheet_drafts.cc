@@ -1,4 +1,4 @@
-#include "client/inspect/guess/sheet_drafts.h"
+// Proposes roster entries for images and atlases.
 
 #include <fmt/format.h>
 
@@ -10,7 +10,7 @@
 #include "client/import/art/pixels.h"
 #include "client/import/import.h"
 #include "client/inspect/guess/arrangement.h"
-#include "client/inspect/guess/cells.h"
+#include "client/inspect/guess/draft.h"
 #include "client/inspect/guess/file_names.h"
 #include "client/roster/paths.h"
 #include "client/roster/toml.h"

@@ -1,8 +1,10 @@
-// Guesses whether, and how, a run of frames shows one solid turning.
+// Guesses from their outlines whether, and how, a run of frames shows one solid
+// turning.
 
 #ifndef EYEBAKE_CLIENT_INSPECT_GUESS_TURNING_H_
 #define EYEBAKE_CLIENT_INSPECT_GUESS_TURNING_H_
 
+#include <glm/vec2.hpp>
 #include <span>
 #include <string>
 #include <vector>
@@ -11,6 +13,15 @@
 #include "common/image.h"
 
 namespace eyebake {
+
+// From this alpha up, a pixel is the unit's, and not its shadow's or its
+// glow's.
+inline constexpr int kSolidAlpha = 160;
+
+// The pixels that only one of them covers, with their outlines centred.
+double OutlineDifference(const Image<Rgba>& a, const Image<Rgba>& b);
+// The same for `a` and the mirror image of `b`.
+double MirrorDifference(const Image<Rgba>& a, const Image<Rgba>& b);
 
 struct Turning {
   bool convincing() const { return misfit < 0.45; }
