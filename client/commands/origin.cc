@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "client/import/import.h"
-#include "client/out/inputs.h"
+#include "client/out/out_folder.h"
 #include "common/wire/codec.h"
 #include "proto/batch.pb.h"
 

@@ -5,9 +5,11 @@
 
 #include <set>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "client/out/update.h"
+#include "proto/forward.h"
 
 namespace eyebake {
 
@@ -28,6 +30,23 @@ struct Delivery {
   // What it does to OUT that a person may not expect.
   std::vector<std::string> notes;
 };
+
+inline constexpr char kUnitJson[] = "unit.json";
+
+// Decides which of the unit's earlier files stay beside the new ones: those of
+// other outputs, made from the same `source`, which unit.json goes on listing.
+// False if the delivery has failed where the folder holds a better result.
+absl::StatusOr<bool> MergeUnit(Delivery& delivery, std::string_view source,
+                               const OutFolder& out, Drafts& drafts);
+
+// Whether a report has anything to show of the unit with this unit.json.
+bool IsReportable(const std::string& unit_json);
+
+// A file that holds many images gets back those that other units, which the
+// batch does not have, rewrote before. False if the delivery has failed where
+// the folder holds a result.
+absl::StatusOr<bool> MergeGame(Delivery& delivery, const v1::Origin& origin,
+                               const OutFolder& out, Drafts& drafts);
 
 }  // namespace eyebake
 

@@ -3,7 +3,7 @@
 #include <optional>
 #include <utility>
 
-#include "client/out/drafts.h"
+#include "client/out/out_folder.h"
 #include "common/status.h"
 
 namespace eyebake {

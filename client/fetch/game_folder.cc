@@ -1,9 +1,10 @@
-#include "client/fetch/game_folder.h"
+// Keeps what earlier bakes put into the game's files.
 
 #include <algorithm>
 #include <map>
 
 #include "absl/strings/str_split.h"
+#include "client/fetch/delivery.h"
 #include "common/status.h"
 #include "common/wire/ports.h"
 #include "formats/anim.h"

@@ -1,9 +1,10 @@
-#include "client/fetch/unit_folder.h"
+// Keeps a unit's folder true to its unit.json from one bake to the next.
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
+#include "client/fetch/delivery.h"
 #include "common/digest.h"
 #include "common/json/json.h"
 #include "common/outputs.h"

@@ -5,9 +5,12 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <string>
 
 #include "client/out/adopt.h"
+#include "client/out/record.h"
 #include "client/text/text.h"
+#include "common/digest.h"
 #include "common/names.h"
 #include "common/status.h"
 
@@ -15,6 +18,25 @@ namespace eyebake {
 namespace {
 
 namespace fs = std::filesystem;
+
+// Unlike a process id, a lock tells of an owner on another machine too.
+absl::StatusOr<UniqueFd> Claim(const fs::path& folder) {
+  ASSIGN_OR_RETURN(UniqueFd lock, OpenFile(folder / "lock", O_RDWR | O_CREAT));
+  if (flock(lock.get(), LOCK_EX | LOCK_NB) != 0)
+    return ErrnoStatus(folder.native());
+  return lock;
+}
+
+void RemoveAbandoned(const fs::path& parent) {
+  std::error_code error;
+  for (fs::directory_iterator it(parent, error), end; !error && it != end;
+       it.increment(error)) {
+    std::error_code ignored;
+    if (Claim(*it).ok()) {
+      fs::remove_all(*it, ignored);
+    }
+  }
+}
 
 fs::path PartsFolder(const fs::path& root) {
   return root / kRecordsFolder / "parts";
@@ -34,6 +56,43 @@ absl::StatusOr<UniqueFd> Lock(const fs::path& root) {
 }
 
 }  // namespace
+
+uint64_t PathKey(const std::filesystem::path& path) {
+  std::error_code ignored;
+  const Digest digest =
+      Digest::Of(weakly_canonical(absolute(path, ignored), ignored).native());
+  return std::stoull(digest.hex().substr(0, 2 * sizeof(uint64_t)), nullptr, 16);
+}
+
+absl::StatusOr<Drafts> Drafts::Create(const fs::path& out) {
+  const fs::path parent = out / kRecordsFolder / "drafts";
+  RemoveAbandoned(parent);
+  fs::path folder = parent / RandomToken();
+  RETURN_IF_ERROR(BlameOut(MakeFolders(folder)));
+  absl::StatusOr<UniqueFd> lock = Claim(folder);
+  RETURN_IF_ERROR(BlameOut(lock.status()));
+  return Drafts(std::move(folder), *std::move(lock));
+}
+
+Drafts::~Drafts() {
+  if (!lock_.valid()) return;
+  // A network share keeps a file that is open.
+  lock_ = UniqueFd();
+  std::error_code ignored;
+  fs::remove_all(folder_, ignored);
+}
+
+fs::path Drafts::NewPath() { return folder_ / std::to_string(++count_); }
+
+absl::StatusOr<fs::path> Drafts::Write(std::string_view bytes) {
+  fs::path path = NewPath();
+  RETURN_IF_ERROR(BlameOut(WriteFile(path, bytes)));
+  return path;
+}
+
+absl::Status BlameOut(const absl::Status& status) {
+  return status.ok() ? status : InvalidArgument("{}", Message(status));
+}
 
 absl::Status OutFolder::CheckWritable(const fs::path& root) {
   if (root.empty()) return InvalidArgument("-o is empty; give it a folder");

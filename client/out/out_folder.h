@@ -3,16 +3,49 @@
 #ifndef EYEBAKE_CLIENT_OUT_OUT_FOLDER_H_
 #define EYEBAKE_CLIENT_OUT_OUT_FOLDER_H_
 
+#include <cstdint>
 #include <filesystem>
 #include <optional>
+#include <set>
 #include <string>
+#include <string_view>
 #include <vector>
 
-#include "client/out/drafts.h"
-#include "client/out/inputs.h"
 #include "client/out/record.h"
+#include "common/files.h"
 
 namespace eyebake {
+
+// A hash that is the same for every path to one file, through any links.
+uint64_t PathKey(const std::filesystem::path& path);
+
+// The PathKeys of the files that a command reads, which it must never replace.
+using Inputs = std::set<uint64_t>;
+
+// Files that are being made, and are not yet in their places, lie in a
+// folder of their own within OUT, which goes with this object. That of a
+// process that was killed goes when the next is made.
+class Drafts {
+ public:
+  static absl::StatusOr<Drafts> Create(const std::filesystem::path& out);
+
+  Drafts(Drafts&&) = default;
+  ~Drafts();
+
+  std::filesystem::path NewPath();
+  absl::StatusOr<std::filesystem::path> Write(std::string_view bytes);
+
+ private:
+  Drafts(std::filesystem::path folder, UniqueFd lock)
+      : folder_(std::move(folder)), lock_(std::move(lock)) {}
+
+  std::filesystem::path folder_;
+  UniqueFd lock_;
+  int count_ = 0;
+};
+
+// A failure to write in OUT as InvalidArgument: it is no fault of the farm's.
+absl::Status BlameOut(const absl::Status& status);
 
 struct OutOptions {
   std::filesystem::path root;
