@@ -3,7 +3,6 @@
 #include <deque>
 #include <map>
 
-#include "client/commands/origin.h"
 #include "client/commands/submission.h"
 #include "client/farm/session.h"
 #include "client/fetch/download.h"

@@ -2,7 +2,6 @@
 
 #include "absl/strings/str_split.h"
 #include "client/commands/report.h"
-#include "client/farm/progress.h"
 #include "client/farm/session.h"
 #include "common/byte_size.h"
 #include "common/json/json.h"

@@ -11,12 +11,14 @@
 
 #include "absl/strings/str_split.h"
 #include "client/console/console.h"
-#include "client/farm/embedded_farm.h"
+#include "client/import/import.h"
+#include "client/out/out_folder.h"
 #include "client/text/suggest.h"
 #include "client/text/text.h"
 #include "common/names.h"
 #include "common/status.h"
 #include "common/version/version.h"
+#include "common/wire/codec.h"
 #include "proto/batch.pb.h"
 
 namespace eyebake {
@@ -28,6 +30,12 @@ std::string LoginName() {
   }
   const passwd* entry = getpwuid(getuid());
   return entry != nullptr ? Printable(entry->pw_name) : "someone";
+}
+
+void AddToDigest(const PackedUnit& unit, Hasher& hasher) {
+  hasher.Add(Encode(SharedSpec(unit.spec)));
+  for (const PackedPose& pose : unit.poses)
+    hasher.Add(pose.bundle.digest.hex());
 }
 
 }  // namespace
@@ -53,8 +61,14 @@ absl::StatusOr<Outputs> ParseOutputs(std::string_view list) {
 
 absl::StatusOr<std::filesystem::path> DataFolderOf(
     const SubmitOptions& options) {
-  if (options.data.empty()) return DefaultDataFolder();
-  return options.data;
+  if (!options.data.empty()) return options.data;
+  for (const auto& [variable, below] :
+       {std::pair{"XDG_CACHE_HOME", "eyebake"}, {"HOME", ".cache/eyebake"}}) {
+    const char* value = std::getenv(variable);
+    if (value != nullptr && value[0] == '/')
+      return std::filesystem::path(value) / below;
+  }
+  return InvalidArgument("HOME is not set; give --data a folder for the cache");
 }
 
 absl::StatusOr<PackedRoster> PackOrRefuse(const Roster& roster,
@@ -94,6 +108,47 @@ absl::StatusOr<v1::SubmitResponse> SubmitPlan(FarmClient& farm,
         "run this again");
   }
   return response;
+}
+
+std::vector<std::filesystem::path> InputFiles(const Roster& roster) {
+  std::vector<std::filesystem::path> files = {roster.path};
+  for (const RosterUnit& unit : roster.units) {
+    std::ranges::move(ArtFiles(unit), std::back_inserter(files));
+  }
+  // The units of one game share most of theirs.
+  std::ranges::sort(files);
+  files.erase(std::unique(files.begin(), files.end()), files.end());
+  return files;
+}
+
+v1::Origin DescribeOrigin(const Roster& roster, const PackedRoster& packed,
+                          bool whole) {
+  v1::Origin origin;
+  origin.set_roster(PathKey(roster.path));
+  origin.set_whole(whole);
+  for (const auto& file : InputFiles(roster)) origin.add_inputs(PathKey(file));
+  for (const PackedRoster::Unit& unit : packed.units) {
+    if (!unit.wanted) continue;
+    Hasher source;
+    AddToDigest(unit, source);
+    // A hull's model holds its turret, and a turret is cut to fit its hull.
+    for (const int other : {unit.turret, unit.hull}) {
+      if (other >= 0) AddToDigest(packed.units[other], source);
+    }
+    (*origin.mutable_sources())[unit.spec.name] = source.Finish().hex();
+    for (const GameFile& file : unit.spec.game_files) {
+      origin.add_inputs(PathKey(file.source));
+      const bool holds_many =
+          file.format == GameFile::Format::kLights ||
+          (file.format == GameFile::Format::kAnim && file.scale == 1);
+      if (!holds_many) continue;
+      v1::Origin::Image& image = *origin.add_images();
+      image.set_file(file.path);
+      image.set_id(file.image_id);
+      image.set_unit(unit.spec.name);
+    }
+  }
+  return origin;
 }
 
 }  // namespace eyebake

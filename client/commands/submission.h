@@ -6,18 +6,20 @@
 #include <filesystem>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "client/commands/bake.h"
 #include "client/farm/farm_client.h"
 #include "client/plan/packed_roster.h"
 #include "common/outputs.h"
+#include "proto/forward.h"
 
 namespace eyebake {
 
 // "eye,glb", in any case, with commas or spaces between.
 absl::StatusOr<Outputs> ParseOutputs(std::string_view list);
 
-// --data, or the user's cache folder.
+// --data, or $XDG_CACHE_HOME/eyebake, or ~/.cache/eyebake.
 absl::StatusOr<std::filesystem::path> DataFolderOf(
     const SubmitOptions& options);
 
@@ -33,6 +35,14 @@ absl::StatusOr<v1::SubmitResponse> SubmitPlan(FarmClient& farm,
                                               const Plan& plan,
                                               const v1::Origin& origin,
                                               const SubmitOptions& options);
+
+// The roster's own file, and all its units' art.
+std::vector<std::filesystem::path> InputFiles(const Roster& roster);
+
+// Says what a batch is made from. `whole` says that every unit of `roster` is
+// wanted.
+v1::Origin DescribeOrigin(const Roster& roster, const PackedRoster& packed,
+                          bool whole);
 
 }  // namespace eyebake
 

@@ -9,7 +9,6 @@
 #include <array>
 #include <atomic>
 #include <csignal>
-#include <cstdlib>
 
 #include "common/status.h"
 
@@ -52,15 +51,6 @@ absl::StatusOr<Process> StartSibling(const std::string& name,
 }
 
 }  // namespace
-
-absl::StatusOr<fs::path> DefaultDataFolder() {
-  for (const auto& [variable, below] :
-       {std::pair{"XDG_CACHE_HOME", "eyebake"}, {"HOME", ".cache/eyebake"}}) {
-    const char* value = std::getenv(variable);
-    if (value != nullptr && value[0] == '/') return fs::path(value) / below;
-  }
-  return InvalidArgument("HOME is not set; give --data a folder for the cache");
-}
 
 absl::StatusOr<std::unique_ptr<EmbeddedFarm>> EmbeddedFarm::Start(
     const fs::path& data) {

@@ -13,9 +13,6 @@
 
 namespace eyebake {
 
-// $XDG_CACHE_HOME/eyebake, or ~/.cache/eyebake.
-absl::StatusOr<std::filesystem::path> DefaultDataFolder();
-
 // Its children end with this object, or with this process however that ends.
 // One at a time, and on the main thread.
 class EmbeddedFarm {

@@ -8,13 +8,30 @@
 #include <string>
 #include <vector>
 
-#include "client/farm/manifest.h"
 #include "client/farm/patience.h"
 #include "client/plan/plan.h"
+#include "common/digest.h"
 #include "common/rpc/blob_transfer.h"
 #include "proto/forward.h"
 
 namespace eyebake {
+
+// The list of a batch's files.
+struct Manifest {
+  // OUT/folder/name, which is known to stay inside OUT.
+  struct File {
+    std::string folder;
+    std::string name;
+    BlobRef blob;
+    // It was made without the result of a job that failed.
+    bool partial = false;
+  };
+
+  // A folder's files come together, in the order of their jobs.
+  std::vector<File> files;
+  // A serialised v1::Origin; empty if the batch's client gave none.
+  std::string origin;
+};
 
 // Every call rides out a server that restarts; Unavailable means that it stayed
 // away. `batch` is an id, or a name for the latest batch that has it.

@@ -10,8 +10,12 @@
 
 #include "client/farm/embedded_farm.h"
 #include "client/farm/farm_client.h"
+#include "proto/forward.h"
 
 namespace eyebake {
+
+// "12 of 40 jobs, 2 running, 1 failed, 9 s left".
+std::string ProgressText(const v1::Batch& batch);
 
 class Session {
  public:
