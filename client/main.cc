@@ -6,7 +6,6 @@
 #include <algorithm>
 
 #include "client/cli/command_line.h"
-#include "client/text/suggest.h"
 #include "client/text/text.h"
 #include "common/version/version.h"
 
@@ -40,10 +39,7 @@ ExitCode Main(int argc, char** argv) {
   app.set_version_flag("--version", VersionLine("eyebake"));
   app.require_subcommand(1);
   ExitCode exit = ExitCode::kDone;
-  AddRosterCommands(app, exit);
-  AddFarmCommands(app, exit);
-  AddFilmCommands(app, exit);
-  AddCompletionCommand(app);
+  AddCommands(app, exit);
   app.footer(kFooter);
   if (argc < 2) {
     fmt::print(stderr, "{}", app.help());

@@ -118,9 +118,11 @@ void AddBakingCommands(CLI::App& app, ExitCode& exit) {
 }
 
 void AddManagingCommands(CLI::App& app, ExitCode& exit) {
-  const auto add = [&](const Help& help, ExitCode (*run)(const ManageOptions&),
+  using enum ManageAction;
+  const auto add = [&](const Help& help, ManageAction action,
                        const char* subject) {
-    const auto command = AddCommand(app, help, run, exit);
+    const auto command = AddCommand(app, help, RunManage, exit);
+    command.options.action = action;
     if (subject != nullptr) {
       command.app
           .add_option(subject, command.options.subject, "An id, or a name")
@@ -139,21 +141,21 @@ void AddManagingCommands(CLI::App& app, ExitCode& exit) {
         ->capture_default_str();
   };
   const auto status =
-      add({"status", "Show a batch, or list them", "12"}, RunStatus, "BATCH");
+      add({"status", "Show a batch, or list them", "12"}, kStatus, "BATCH");
   status.app.get_option("BATCH")->required(false);
   add_paging(status, "--before");
   const auto jobs =
       add({"jobs", "List a batch's jobs, with errors and logs", "12 --failed"},
-          RunJobs, "BATCH");
+          kJobs, "BATCH");
   jobs.app.add_flag("--failed", jobs.options.failed_only,
                     "Only those that failed");
   add_paging(jobs, "--from");
-  add({"watch", "Follow a batch to its end", "12"}, RunWatch, "BATCH");
-  add({"cancel", "Stop a batch, and let its results go", "12"}, RunCancel,
+  add({"watch", "Follow a batch to its end", "12"}, kWatch, "BATCH");
+  add({"cancel", "Stop a batch, and let its results go", "12"}, kCancel,
       "BATCH");
-  add({"retry", "Queue a batch's failed jobs again", "12"}, RunRetry, "BATCH");
-  add({"workers", "List the farm's workers", "--json"}, RunWorkers, nullptr);
-  add({"drain", "Have a worker finish its jobs and leave", "desk-3"}, RunDrain,
+  add({"retry", "Queue a batch's failed jobs again", "12"}, kRetry, "BATCH");
+  add({"workers", "List the farm's workers", "--json"}, kWorkers, nullptr);
+  add({"drain", "Have a worker finish its jobs and leave", "desk-3"}, kDrain,
       "WORKER")
       .app.get_option("WORKER")
       ->description("As `eyebake workers` lists it");
@@ -219,13 +221,6 @@ std::string BashCompletion(const CLI::App& app) {
 complete -o default -F _eyebake eyebake
 )",
                      commands, Flags(app), cases);
-}
-
-}  // namespace
-
-void AddFarmCommands(CLI::App& app, ExitCode& exit) {
-  AddBakingCommands(app, exit);
-  AddManagingCommands(app, exit);
 }
 
 void AddRosterCommands(CLI::App& app, ExitCode& exit) {
@@ -300,7 +295,13 @@ void AddFilmCommands(CLI::App& app, ExitCode& exit) {
   AddBatchFlags(reel, command.farm);
 }
 
-void AddCompletionCommand(CLI::App& app) {
+}  // namespace
+
+void AddCommands(CLI::App& app, ExitCode& exit) {
+  AddRosterCommands(app, exit);
+  AddBakingCommands(app, exit);
+  AddManagingCommands(app, exit);
+  AddFilmCommands(app, exit);
   app.add_subcommand("completion", "Print the completion script for bash")
       ->footer("Example:\n  source <(eyebake completion)")
       ->callback([&app] { fmt::print("{}", BashCompletion(app)); });

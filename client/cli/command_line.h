@@ -1,10 +1,9 @@
-// The flags of `eyebake`. Each function adds a group of commands to the
-// program; the one that is given leaves its result in `exit`.
+// The commands and flags of `eyebake`.
 
 #ifndef EYEBAKE_CLIENT_CLI_COMMAND_LINE_H_
 #define EYEBAKE_CLIENT_CLI_COMMAND_LINE_H_
 
-#include "client/console/exit_code.h"
+#include "client/console/console.h"
 
 namespace CLI {
 class App;
@@ -12,14 +11,8 @@ class App;
 
 namespace eyebake {
 
-// bake, submit, fetch, status, jobs, watch, cancel, retry, workers, drain.
-void AddFarmCommands(CLI::App& app, ExitCode& exit);
-// init, check, pin.
-void AddRosterCommands(CLI::App& app, ExitCode& exit);
-// rank, reel.
-void AddFilmCommands(CLI::App& app, ExitCode& exit);
-// Call it last: it completes the commands that are there.
-void AddCompletionCommand(CLI::App& app);
+// The command that is given leaves its result in `exit`.
+void AddCommands(CLI::App& app, ExitCode& exit);
 
 }  // namespace eyebake
 

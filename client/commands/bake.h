@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "client/console/exit_code.h"
+#include "client/console/console.h"
 #include "common/rpc/farm_channel.h"
 
 namespace eyebake {

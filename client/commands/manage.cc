@@ -15,13 +15,6 @@ namespace {
 
 using Result = absl::StatusOr<ExitCode>;
 
-ExitCode OnFarm(const ManageOptions& options,
-                Result (*command)(Session&, const ManageOptions&)) {
-  const auto session = Session::Connect(options.farm);
-  if (!session.ok()) return Conclude(session.status());
-  return Conclude(command(**session, options));
-}
-
 void PrintBatchLine(const v1::Batch& batch) {
   fmt::print("batch {}{}, by {}: {}, {}\n", batch.id(),
              batch.name().empty() ? "" : " (" + Printable(batch.name()) + ")",
@@ -134,24 +127,14 @@ Result Drain(Session& session, const ManageOptions& options) {
 
 }  // namespace
 
-ExitCode RunStatus(const ManageOptions& options) {
-  return OnFarm(options, Status);
-}
-ExitCode RunJobs(const ManageOptions& options) { return OnFarm(options, Jobs); }
-ExitCode RunWatch(const ManageOptions& options) {
-  return OnFarm(options, Watch);
-}
-ExitCode RunCancel(const ManageOptions& options) {
-  return OnFarm(options, Cancel);
-}
-ExitCode RunRetry(const ManageOptions& options) {
-  return OnFarm(options, Retry);
-}
-ExitCode RunWorkers(const ManageOptions& options) {
-  return OnFarm(options, Workers);
-}
-ExitCode RunDrain(const ManageOptions& options) {
-  return OnFarm(options, Drain);
+ExitCode RunManage(const ManageOptions& options) {
+  // In the order of ManageAction.
+  constexpr Result (*kActions[])(Session&, const ManageOptions&) = {
+      Status, Jobs, Watch, Cancel, Retry, Workers, Drain};
+  const auto session = Session::Connect(options.farm);
+  if (!session.ok()) return Conclude(session.status());
+  return Conclude(
+      kActions[static_cast<int>(options.action)](**session, options));
 }
 
 }  // namespace eyebake

@@ -6,14 +6,26 @@
 #include <cstdint>
 #include <string>
 
-#include "client/console/exit_code.h"
+#include "client/console/console.h"
 #include "common/rpc/farm_channel.h"
 
 namespace eyebake {
 
+enum class ManageAction {
+  kStatus,
+  kJobs,
+  kWatch,
+  kCancel,
+  kRetry,
+  kWorkers,
+  kDrain
+};
+
 struct ManageOptions {
+  ManageAction action = ManageAction::kStatus;
   FarmAddress farm;
-  // A batch's id or name; for `drain`, a worker's name.
+  // A batch's id or name; for `drain`, a worker's name. Without one, `status`
+  // is of the whole farm.
   std::string subject;
   bool json = false;
   // Paging: the batch to list before, or the job to start at.
@@ -22,14 +34,7 @@ struct ManageOptions {
   bool failed_only = false;
 };
 
-// Of the whole farm, without a subject.
-ExitCode RunStatus(const ManageOptions& options);
-ExitCode RunJobs(const ManageOptions& options);
-ExitCode RunWatch(const ManageOptions& options);
-ExitCode RunCancel(const ManageOptions& options);
-ExitCode RunRetry(const ManageOptions& options);
-ExitCode RunWorkers(const ManageOptions& options);
-ExitCode RunDrain(const ManageOptions& options);
+ExitCode RunManage(const ManageOptions& options);
 
 }  // namespace eyebake
 

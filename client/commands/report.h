@@ -3,7 +3,7 @@
 #ifndef EYEBAKE_CLIENT_COMMANDS_REPORT_H_
 #define EYEBAKE_CLIENT_COMMANDS_REPORT_H_
 
-#include "client/console/exit_code.h"
+#include "client/console/console.h"
 #include "client/farm/farm_client.h"
 #include "common/json/json.h"
 

@@ -13,7 +13,6 @@
 #include "client/console/console.h"
 #include "client/import/import.h"
 #include "client/out/out_folder.h"
-#include "client/text/suggest.h"
 #include "client/text/text.h"
 #include "common/names.h"
 #include "common/status.h"

@@ -1,4 +1,4 @@
-// What the commands print.
+// What the commands print, and exit with.
 
 #ifndef EYEBAKE_CLIENT_CONSOLE_CONSOLE_H_
 #define EYEBAKE_CLIENT_CONSOLE_CONSOLE_H_
@@ -7,10 +7,30 @@
 #include <span>
 #include <string>
 
-#include "client/console/exit_code.h"
+#include "absl/status/status.h"
 #include "client/roster/problems.h"
 
 namespace eyebake {
+
+enum class ExitCode {
+  kDone = 0,
+  kJobsFailed = 1,
+  kBadInput = 2,
+  kFarmUnavailable = 3,
+};
+
+// For an error that came of using the farm.
+inline ExitCode ExitCodeFor(const absl::Status& error) {
+  switch (error.code()) {
+    case absl::StatusCode::kAborted:
+      return ExitCode::kJobsFailed;
+    case absl::StatusCode::kInvalidArgument:
+    case absl::StatusCode::kNotFound:
+      return ExitCode::kBadInput;
+    default:
+      return ExitCode::kFarmUnavailable;
+  }
+}
 
 // Lists the problems on stderr, in order. kBadInput if there are any.
 ExitCode ReportProblems(Problems problems);

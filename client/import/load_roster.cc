@@ -3,7 +3,6 @@
 
 #include "client/import/import.h"
 #include "client/import/starcraft/starcraft_art.h"
-#include "client/text/suggest.h"
 #include "client/text/text.h"
 #include "common/status.h"
 

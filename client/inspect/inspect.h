@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "client/console/exit_code.h"
+#include "client/console/console.h"
 
 namespace eyebake {
 

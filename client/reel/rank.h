@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "client/console/exit_code.h"
+#include "client/console/console.h"
 #include "client/reel/log/options.h"
 
 namespace eyebake {

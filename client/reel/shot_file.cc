@@ -7,7 +7,6 @@
 
 #include "client/director/rig.h"
 #include "client/roster/values.h"
-#include "client/text/suggest.h"
 #include "client/text/text.h"
 
 namespace eyebake {

@@ -8,7 +8,6 @@
 #include "client/roster/keys.h"
 #include "client/roster/paths.h"
 #include "client/roster/toml.h"
-#include "client/text/suggest.h"
 #include "client/text/text.h"
 #include "common/status.h"
 

@@ -8,7 +8,6 @@
 
 #include "absl/strings/str_replace.h"
 #include "client/roster/roster.h"
-#include "client/text/suggest.h"
 #include "client/text/text.h"
 
 namespace eyebake {

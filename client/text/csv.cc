@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <climits>
 
-#include "client/text/suggest.h"
 #include "client/text/text.h"
 #include "common/status.h"
 

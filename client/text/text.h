@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -43,6 +44,14 @@ std::optional<int> WholeNumber(std::optional<double> number, int min, int max);
 
 // For a message: in quotes, cut short if long, control characters replaced.
 std::string Quoted(std::string_view text);
+
+// The candidate fewest slips of the hand away from `name`, if any is near.
+std::optional<std::string> NearestName(std::string_view name,
+                                       std::span<const std::string> candidates);
+
+// `; did you mean "x"?` to end a message with, or nothing.
+std::string DidYouMean(std::string_view name,
+                       std::span<const std::string> candidates);
 
 }  // namespace eyebake
 

@@ -8,7 +8,6 @@
 
 #include "client/import/art/art.h"
 #include "client/roster/paths.h"
-#include "client/text/suggest.h"
 #include "client/text/text.h"
 #include "common/bytes.h"
 #include "common/files.h"

@@ -5,7 +5,6 @@
 #include <cmath>
 
 #include "client/reel/log/cells.h"
-#include "client/text/suggest.h"
 #include "client/text/text.h"
 #include "common/status.h"
 

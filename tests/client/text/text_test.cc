@@ -1,7 +1,6 @@
 #include "client/text/text.h"
 
 #include "client/text/csv.h"
-#include "client/text/suggest.h"
 #include "tests/support/status_matchers.h"
 
 namespace eyebake {
