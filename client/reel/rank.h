@@ -5,13 +5,20 @@
 
 #include <filesystem>
 #include <iostream>
+#include <span>
 #include <string>
 #include <vector>
 
+#include "absl/status/statusor.h"
 #include "client/console/console.h"
+#include "client/director/director.h"
 #include "client/reel/log/options.h"
 
 namespace eyebake {
+
+// Reads --weight, for `reel` too: the default weights, changed by each
+// FEATURE=NUMBER of `settings`. One text may hold several, parted by commas.
+absl::StatusOr<Features> ParseWeights(std::span<const std::string> settings);
 
 struct RankOptions {
   std::filesystem::path battle;

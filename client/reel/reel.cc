@@ -8,12 +8,12 @@
 #include "absl/strings/str_split.h"
 #include "client/console/console.h"
 #include "client/reel/camera_files.h"
+#include "client/reel/rank.h"
 #include "client/reel/roles.h"
 #include "client/reel/scripts.h"
 #include "client/reel/shot_file.h"
 #include "client/reel/storyboard.h"
 #include "client/reel/video.h"
-#include "client/reel/weights.h"
 #include "client/text/text.h"
 #include "common/names.h"
 #include "common/status.h"
@@ -208,20 +208,20 @@ class Production {
     return absl::OkStatus();
   }
 
-  absl::StatusOr<std::unique_ptr<VideoWriter>> OpenVideo() {
-    if (ffmpeg_) return VideoWriter::Mp4(*ffmpeg_, span_.fps, *folder_);
-    return VideoWriter::Frames(*folder_);
-  }
-
   absl::Status Render() {
     err_ << fmt::format("filming {} shots, {} pictures\n", film_.shots.size(),
                         film_.frames.size());
-    ASSIGN_OR_RETURN(const std::unique_ptr<VideoWriter> video, OpenVideo());
+    std::optional<Mp4Writer> video;
+    if (ffmpeg_) {
+      ASSIGN_OR_RETURN(video, Mp4Writer::Start(*ffmpeg_, span_.fps, *folder_));
+    }
     int frame = 0;
     absl::Status written;
     const Studio::PictureSink sink = [&](std::string_view png) {
-      written.Update(KeepStill(frame++, png));
-      written.Update(video->Add(png));
+      written.Update(KeepStill(frame, png));
+      written.Update(video ? video->Add(png)
+                           : folder_->Write(FrameFile(frame), png));
+      ++frame;
       return written;
     };
     std::vector<FilmScript> batch;
@@ -238,7 +238,7 @@ class Production {
     if (frame != span_.frames()) {
       return Aborted("the farm drew {} of {} pictures", frame, span_.frames());
     }
-    return video->Finish();
+    return video ? video->Finish() : absl::OkStatus();
   }
 
   absl::Status KeepStill(int frame, std::string_view png) {

@@ -1,14 +1,16 @@
-// Gives each type of a battle log its baked unit.
+// Gives each type of a battle log its baked unit, and each player a colour.
 
 #ifndef EYEBAKE_CLIENT_REEL_ROLES_H_
 #define EYEBAKE_CLIENT_REEL_ROLES_H_
 
+#include <iterator>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "client/reel/log/battle_log.h"
 #include "client/reel/studio.h"
+#include "common/image.h"
 
 namespace eyebake {
 
@@ -28,6 +30,15 @@ float RadiusOf(const CastMember& member);
 // Where the log gives no sizes they become the models', and where it gives no
 // heights, flyers take off.
 void FitToCast(std::span<const CastMember> cast, BattleLog& log);
+
+// A player's colour. `player` is as Sample has it. Past eight, they repeat.
+inline Rgba TeamColor(int player) {
+  static constexpr Rgba kColors[] = {
+      {48, 120, 255, 255},  {240, 56, 44, 255},  {40, 200, 150, 255},
+      {170, 84, 230, 255},  {255, 150, 30, 255}, {250, 225, 60, 255},
+      {235, 235, 235, 255}, {255, 120, 190, 255}};
+  return kColors[player % std::ssize(kColors)];
+}
 
 }  // namespace eyebake
 

@@ -6,7 +6,7 @@
 
 #include "client/director/space.h"
 #include "client/reel/animation.h"
-#include "client/reel/teams.h"
+#include "client/reel/roles.h"
 
 namespace eyebake {
 namespace {

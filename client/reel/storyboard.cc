@@ -9,7 +9,7 @@
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_replace.h"
 #include "client/director/space.h"
-#include "client/reel/teams.h"
+#include "client/reel/roles.h"
 #include "common/png.h"
 #include "common/status.h"
 

@@ -8,28 +8,12 @@
 #include <vector>
 
 #include "absl/strings/str_split.h"
-#include "common/files.h"
-#include "common/process.h"
 #include "common/status.h"
 
 namespace eyebake {
 namespace {
 
 namespace fs = std::filesystem;
-
-class FrameWriter : public VideoWriter {
- public:
-  explicit FrameWriter(FilmFolder& folder) : folder_(folder) {}
-
-  absl::Status Add(std::string_view png) override {
-    return folder_.Write(FrameFile(count_++), png);
-  }
-  absl::Status Finish() override { return absl::OkStatus(); }
-
- private:
-  FilmFolder& folder_;
-  int count_ = 0;
-};
 
 std::vector<std::string> FfmpegArguments(const fs::path& output, double fps) {
   return {"ffmpeg", "-loglevel", "error", "-y", "-f", "image2pipe", "-c:v",
@@ -43,35 +27,10 @@ std::vector<std::string> FfmpegArguments(const fs::path& output, double fps) {
           "file:" + output.string()};
 }
 
-class Mp4Writer : public VideoWriter {
- public:
-  Mp4Writer(UniqueFd socket, Process ffmpeg)
-      : socket_(std::move(socket)), ffmpeg_(std::move(ffmpeg)) {}
-
-  absl::Status Add(std::string_view png) override {
-    while (!png.empty()) {
-      const ssize_t sent =
-          send(socket_.get(), png.data(), png.size(), MSG_NOSIGNAL);
-      if (sent < 0 && errno != EINTR) return Failure();
-      if (sent > 0) png.remove_prefix(sent);
-    }
-    return absl::OkStatus();
-  }
-
-  absl::Status Finish() override {
-    shutdown(socket_.get(), SHUT_WR);
-    return ffmpeg_.Wait() == 0 ? absl::OkStatus() : Failure();
-  }
-
- private:
-  static absl::Status Failure() {
-    return Aborted("{}: ffmpeg failed; --frames writes PNG frames without it",
-                   kVideoFile);
-  }
-
-  UniqueFd socket_;
-  Process ffmpeg_;
-};
+absl::Status Failure() {
+  return Aborted("{}: ffmpeg failed; --frames writes PNG frames without it",
+                 kVideoFile);
+}
 
 }  // namespace
 
@@ -84,8 +43,8 @@ absl::StatusOr<fs::path> FindFfmpeg() {
   return NotFound("ffmpeg is not installed");
 }
 
-absl::StatusOr<std::unique_ptr<VideoWriter>> VideoWriter::Mp4(
-    const fs::path& ffmpeg, double fps, FilmFolder& folder) {
+absl::StatusOr<Mp4Writer> Mp4Writer::Start(const fs::path& ffmpeg, double fps,
+                                           FilmFolder& folder) {
   // Unlike a pipe, a socket can report a dead reader without raising SIGPIPE.
   int ends[2];
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
@@ -97,11 +56,22 @@ absl::StatusOr<std::unique_ptr<VideoWriter>> VideoWriter::Mp4(
       Process process,
       Process::Spawn(ffmpeg, FfmpegArguments(folder.Draft(kVideoFile), fps),
                      {.descriptors = {{STDIN_FILENO, theirs.get()}}}));
-  return std::make_unique<Mp4Writer>(std::move(ours), std::move(process));
+  return Mp4Writer(std::move(ours), std::move(process));
 }
 
-std::unique_ptr<VideoWriter> VideoWriter::Frames(FilmFolder& folder) {
-  return std::make_unique<FrameWriter>(folder);
+absl::Status Mp4Writer::Add(std::string_view png) {
+  while (!png.empty()) {
+    const ssize_t sent =
+        send(socket_.get(), png.data(), png.size(), MSG_NOSIGNAL);
+    if (sent < 0 && errno != EINTR) return Failure();
+    if (sent > 0) png.remove_prefix(sent);
+  }
+  return absl::OkStatus();
+}
+
+absl::Status Mp4Writer::Finish() {
+  shutdown(socket_.get(), SHUT_WR);
+  return ffmpeg_.Wait() == 0 ? absl::OkStatus() : Failure();
 }
 
 }  // namespace eyebake

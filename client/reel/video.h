@@ -1,30 +1,36 @@
-// Writes a film's pictures as they arrive.
+// Encodes a film's pictures as they arrive.
 
 #ifndef EYEBAKE_CLIENT_REEL_VIDEO_H_
 #define EYEBAKE_CLIENT_REEL_VIDEO_H_
 
 #include <filesystem>
-#include <memory>
 #include <string_view>
+#include <utility>
 
 #include "absl/status/statusor.h"
 #include "client/reel/film_folder.h"
+#include "common/files.h"
+#include "common/process.h"
 
 namespace eyebake {
 
 // The ffmpeg on the PATH; NotFound if there is none.
 absl::StatusOr<std::filesystem::path> FindFfmpeg();
 
-class VideoWriter {
+class Mp4Writer {
  public:
-  static absl::StatusOr<std::unique_ptr<VideoWriter>> Mp4(
-      const std::filesystem::path& ffmpeg, double fps, FilmFolder& folder);
-  static std::unique_ptr<VideoWriter> Frames(FilmFolder& folder);
+  static absl::StatusOr<Mp4Writer> Start(const std::filesystem::path& ffmpeg,
+                                         double fps, FilmFolder& folder);
 
-  virtual ~VideoWriter() = default;
+  absl::Status Add(std::string_view png);
+  absl::Status Finish();
 
-  virtual absl::Status Add(std::string_view png) = 0;
-  virtual absl::Status Finish() = 0;
+ private:
+  Mp4Writer(UniqueFd socket, Process ffmpeg)
+      : socket_(std::move(socket)), ffmpeg_(std::move(ffmpeg)) {}
+
+  UniqueFd socket_;
+  Process ffmpeg_;
 };
 
 }  // namespace eyebake
