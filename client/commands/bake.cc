@@ -5,7 +5,6 @@
 #include "absl/time/clock.h"
 #include "client/commands/report.h"
 #include "client/commands/submission.h"
-#include "client/console/console.h"
 #include "client/farm/session.h"
 #include "client/fetch/fetch.h"
 #include "client/import/import.h"

@@ -6,7 +6,6 @@
 
 #include "client/fetch/delivery.h"
 #include "client/fetch/download.h"
-#include "client/out/update.h"
 #include "common/names.h"
 #include "common/status.h"
 #include "common/wire/ports.h"

@@ -6,9 +6,7 @@
 #include <set>
 #include <vector>
 
-#include "absl/status/statusor.h"
 #include "client/import/turret_offsets.h"
-#include "client/roster/roster.h"
 #include "client/roster/values.h"
 #include "client/text/text.h"
 #include "common/status.h"

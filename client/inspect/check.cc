@@ -4,7 +4,6 @@
 #include <iostream>
 #include <set>
 
-#include "client/console/console.h"
 #include "client/import/import.h"
 #include "client/inspect/contact_sheet.h"
 #include "client/inspect/inspect.h"

@@ -2,7 +2,6 @@
 #include <iostream>
 #include <set>
 
-#include "client/console/console.h"
 #include "client/import/art/image_file.h"
 #include "client/import/import.h"
 #include "client/inspect/guess/draft.h"

@@ -4,7 +4,6 @@
 #include <iostream>
 #include <map>
 
-#include "client/console/console.h"
 #include "client/import/import.h"
 #include "client/inspect/inspect.h"
 #include "client/roster/paths.h"

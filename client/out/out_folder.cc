@@ -5,10 +5,8 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <string>
 
 #include "client/out/adopt.h"
-#include "client/out/record.h"
 #include "client/text/text.h"
 #include "common/digest.h"
 #include "common/names.h"

@@ -19,9 +19,6 @@ namespace eyebake {
 // A hash that is the same for every path to one file, through any links.
 uint64_t PathKey(const std::filesystem::path& path);
 
-// The PathKeys of the files that a command reads, which it must never replace.
-using Inputs = std::set<uint64_t>;
-
 // Files that are being made, and are not yet in their places, lie in a
 // folder of their own within OUT, which goes with this object. That of a
 // process that was killed goes when the next is made.
@@ -51,7 +48,9 @@ struct OutOptions {
   std::filesystem::path root;
   // Replace files that eyebake did not write, or that were edited since.
   bool force = false;
-  Inputs inputs;
+  // The PathKeys of the files that a command reads, which it must never
+  // replace.
+  std::set<uint64_t> inputs;
 };
 
 class OutFolder {

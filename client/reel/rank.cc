@@ -7,7 +7,6 @@
 
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
-#include "client/console/console.h"
 #include "client/reel/log/battle_log.h"
 #include "client/text/text.h"
 #include "common/json/json.h"

@@ -6,7 +6,6 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
-#include "client/console/console.h"
 #include "client/reel/camera_files.h"
 #include "client/reel/rank.h"
 #include "client/reel/roles.h"

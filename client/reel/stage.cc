@@ -6,7 +6,6 @@
 
 #include "client/director/space.h"
 #include "client/reel/animation.h"
-#include "client/reel/roles.h"
 
 namespace eyebake {
 namespace {

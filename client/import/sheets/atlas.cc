@@ -1,3 +1,4 @@
+// Art that is packed into an atlas.
 
 #include <algorithm>
 

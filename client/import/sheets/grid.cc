@@ -1,3 +1,5 @@
+// Art that is laid out in equal cells.
+
 #include <algorithm>
 
 #include "client/import/sheets/sheet_list.h"

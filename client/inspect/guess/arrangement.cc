@@ -4,7 +4,6 @@
 #include <cmath>
 #include <span>
 
-#include "client/inspect/guess/turning.h"
 #include "common/sprite.h"
 
 namespace eyebake {

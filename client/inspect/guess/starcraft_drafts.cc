@@ -10,7 +10,6 @@
 #include "client/import/starcraft/game.h"
 #include "client/inspect/guess/draft.h"
 #include "client/inspect/guess/file_names.h"
-#include "client/roster/keys.h"
 #include "client/roster/paths.h"
 #include "client/text/text.h"
 #include "common/status.h"

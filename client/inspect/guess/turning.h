@@ -4,7 +4,6 @@
 #ifndef EYEBAKE_CLIENT_INSPECT_GUESS_TURNING_H_
 #define EYEBAKE_CLIENT_INSPECT_GUESS_TURNING_H_
 
-#include <glm/vec2.hpp>
 #include <span>
 #include <string>
 #include <vector>
