@@ -48,13 +48,10 @@ absl::Status RevokeToken(Transaction& txn, std::string_view name) {
   return absl::OkStatus();
 }
 
-std::vector<TokenListing> ListTokens(Connection& db) {
-  std::vector<TokenListing> tokens;
-  for (auto& [name, role, revoked] : db.All<std::string, std::string, bool>(
-           "SELECT name, role, revoked FROM tokens ORDER BY name, revoked")) {
-    tokens.push_back({std::move(name), std::move(role), revoked});
-  }
-  return tokens;
+std::vector<std::tuple<std::string, std::string, bool>> ListTokens(
+    Connection& db) {
+  return db.All<std::string, std::string, bool>(
+      "SELECT name, role, revoked FROM tokens ORDER BY name, revoked");
 }
 
 absl::StatusOr<Caller> Gate::Admit(std::string_view authorization,
@@ -66,22 +63,23 @@ absl::StatusOr<Caller> Gate::Admit(std::string_view authorization,
         "this farm needs a token; give --token-file or set EYEBAKE_TOKEN");
   }
   const Digest hash = Digest::Of(authorization.substr(kScheme.size()));
-  return table_.Read([&](Connection& db) -> absl::StatusOr<Caller> {
-    const auto row = db.One<std::string, std::string>(
+  const auto find = [&](Connection& db) {
+    return db.One<std::string, std::string>(
         "SELECT name, role FROM tokens WHERE hash = ? AND NOT revoked",
         hash.hex());
-    if (!row) {
-      return Unauthenticated(
-          "the token is unknown or was revoked; ask the farm's admin for one");
-    }
-    const auto& [name, role_name] = *row;
-    ASSIGN_OR_RETURN(const Role role, ParseRole(role_name));
-    if (std::ranges::find(roles, role) == roles.end()) {
-      return PermissionDenied(
-          "{}'s token has the role {}, which may not do this", name, role_name);
-    }
-    return Caller{name, role};
-  });
+  };
+  ASSIGN_OR_RETURN(const auto row, table_.Read(find));
+  if (!row) {
+    return Unauthenticated(
+        "the token is unknown or was revoked; ask the farm's admin for one");
+  }
+  const auto& [name, role_name] = *row;
+  ASSIGN_OR_RETURN(const Role role, ParseRole(role_name));
+  if (std::ranges::find(roles, role) == roles.end()) {
+    return PermissionDenied("{}'s token has the role {}, which may not do this",
+                            name, role_name);
+  }
+  return Caller{name, role};
 }
 
 }  // namespace eyebake

@@ -6,6 +6,7 @@
 #include <initializer_list>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 #include "server/table/job_table.h"
@@ -36,12 +37,9 @@ absl::StatusOr<std::string> AddToken(Transaction& txn, std::string_view name,
                                      Role role);
 absl::Status RevokeToken(Transaction& txn, std::string_view name);
 
-struct TokenListing {
-  std::string name;
-  std::string role;
-  bool revoked = false;
-};
-std::vector<TokenListing> ListTokens(Connection& db);
+// Each token's name and role, and whether it is revoked.
+std::vector<std::tuple<std::string, std::string, bool>> ListTokens(
+    Connection& db);
 
 // Looks every call's token up afresh, so that revoking takes effect at once.
 class Gate {

@@ -82,9 +82,8 @@ absl::Status RunTokenRevoke(const std::string& data, const std::string& name,
 absl::Status RunTokenList(const std::string& data) {
   RETURN_IF_ERROR(DataFolder{data}.CheckExists());
   return Change({data}, [](Transaction& txn) {
-    for (const TokenListing& token : ListTokens(txn.db)) {
-      fmt::print("{:24} {}{}\n", token.name, token.role,
-                 token.revoked ? " (revoked)" : "");
+    for (const auto& [name, role, revoked] : ListTokens(txn.db)) {
+      fmt::print("{:24} {}{}\n", name, role, revoked ? " (revoked)" : "");
     }
     return absl::OkStatus();
   });

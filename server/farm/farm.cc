@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "common/names.h"
 #include "proto/batch.pb.h"
 #include "server/access/certificate.h"
 #include "server/table/batches.h"
@@ -28,7 +29,6 @@ absl::StatusOr<std::unique_ptr<Farm>> Farm::Open(const FarmOptions& options) {
   RETURN_IF_ERROR(table->Write([](Transaction& txn) {
     CancelEmbeddedBatches(txn);
     RestartBatchesOfOtherEngines(txn);
-    return absl::OkStatus();
   }));
   std::unique_ptr<Farm> farm(
       new Farm(options, std::move(lock), std::move(metrics), std::move(table)));
@@ -72,24 +72,25 @@ absl::StatusOr<BatchId> Farm::Submit(const v1::SubmitRequest& request,
 }
 
 absl::StatusOr<BatchId> Farm::Find(std::string_view id_or_name) {
-  return table_->Read(
-      [&](Connection& db) { return FindBatch(db, id_or_name); });
+  ASSIGN_OR_RETURN(
+      const std::optional<BatchId> found,
+      table_->Read([&](Connection& db) { return FindBatch(db, id_or_name); }));
+  if (found) return *found;
+  return NotFound("the farm has no batch '{}'; `eyebake status` lists them",
+                  Printable(id_or_name.substr(0, 200)));
 }
 
 absl::StatusOr<v1::Batch> Farm::Describe(BatchId batch) {
   const Circumstances now = circumstances();
-  return table_->Read([&](Connection& db) {
-    return absl::StatusOr<v1::Batch>(DescribeBatch(db, batch, now));
-  });
+  return table_->Read(
+      [&](Connection& db) { return DescribeBatch(db, batch, now); });
 }
 
 absl::StatusOr<v1::ListBatchesResponse> Farm::List(
     const v1::ListBatchesRequest& request) {
   const Circumstances now = circumstances();
-  return table_->Read([&](Connection& db) {
-    return absl::StatusOr<v1::ListBatchesResponse>(
-        ListBatches(db, request, now));
-  });
+  return table_->Read(
+      [&](Connection& db) { return ListBatches(db, request, now); });
 }
 
 absl::StatusOr<FarmLevels> Farm::Levels() {
@@ -109,24 +110,17 @@ absl::StatusOr<FarmLevels> Farm::Levels() {
     levels.measured_bytes += worker.measured_bytes();
   }
   const Circumstances now = circumstances();
-  RETURN_IF_ERROR(table_->Read([&](Connection& db) {
+  return table_->Read([&](Connection& db) {
     ReadLevels(db, now, levels);
-    return absl::OkStatus();
-  }));
-  return levels;
+    return levels;
+  });
 }
 
 absl::Status Farm::Tick() {
   absl::Status swept = dispatcher_.Sweep();
   if (ticks_++ % kTicksPerHeldCount == 0) {
-    swept.Update(table_->Write([](Transaction& txn) {
-      LapseHolds(txn);
-      return absl::OkStatus();
-    }));
-    RETURN_IF_ERROR(table_->Read([&](Connection& db) {
-      held_bytes_ = HeldBytes(db);
-      return absl::OkStatus();
-    }));
+    swept.Update(table_->Write(LapseHolds));
+    ASSIGN_OR_RETURN(held_bytes_, table_->Read(HeldBytes));
   }
   ASSIGN_OR_RETURN(const FarmLevels levels, Levels());
   const int64_t finished = metrics_->jobs_finished();

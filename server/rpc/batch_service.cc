@@ -83,13 +83,12 @@ class BatchService final : public v1::Batches::Service {
   grpc::Status ListJobs(grpc::ServerContext* call,
                         const v1::ListJobsRequest* request,
                         v1::ListJobsResponse* response) override {
-    return ServeBatch(call, "ListJobs", request->batch(),
-                      [&](BatchId batch, const Caller&) {
-                        return farm_.table().Read([&](Connection& db) {
-                          *response = eyebake::ListJobs(db, batch, *request);
-                          return absl::OkStatus();
-                        });
-                      });
+    return ServeBatch(
+        call, "ListJobs", request->batch(), [&](BatchId batch, const Caller&) {
+          return Assign(response, farm_.table().Read([&](Connection& db) {
+            return eyebake::ListJobs(db, batch, *request);
+          }));
+        });
   }
 
   grpc::Status GetManifest(grpc::ServerContext* call,
@@ -170,10 +169,7 @@ class BatchService final : public v1::Batches::Service {
   }
 
   absl::Status Apply(BatchChange change, BatchId batch) {
-    return farm_.table().Write([&](Transaction& txn) {
-      change(txn, batch);
-      return absl::OkStatus();
-    });
+    return farm_.table().Write([&](Transaction& txn) { change(txn, batch); });
   }
 
   absl::Status ApplyAsOwner(BatchChange change, BatchId batch,
@@ -208,11 +204,11 @@ class BatchService final : public v1::Batches::Service {
                             grpc::ServerWriter<v1::Manifest>& stream) {
     RETURN_IF_ERROR(Apply(BeginFetch, batch));
     v1::Manifest head;
-    ASSIGN_OR_RETURN(
-        const v1::Manifest whole, farm_.table().Read([&](Connection& db) {
-          *head.mutable_origin() = OriginOf(db, batch);
-          return absl::StatusOr<v1::Manifest>(ListFiles(db, batch));
-        }));
+    ASSIGN_OR_RETURN(const v1::Manifest whole,
+                     farm_.table().Read([&](Connection& db) {
+                       *head.mutable_origin() = OriginOf(db, batch);
+                       return ListFiles(db, batch);
+                     }));
     if (!stream.Write(head)) return absl::CancelledError();
     for (int first = 0; first < whole.files_size(); first += kFilesPerMessage) {
       const int last = std::min(first + kFilesPerMessage, whole.files_size());

@@ -74,7 +74,6 @@ absl::StatusOr<v1::HeartbeatResponse> Dispatcher::Heartbeat(
     RETURN_IF_ERROR(table_.Write([&](Transaction& txn) {
       scheduler_.Forget(id);
       ReturnLeasesOf(txn, id);
-      return absl::OkStatus();
     }));
     return v1::HeartbeatResponse();
   }
@@ -83,18 +82,17 @@ absl::StatusOr<v1::HeartbeatResponse> Dispatcher::Heartbeat(
     return InvalidArgument("a worker holds at most {} leases",
                            kMaxLeasesPerWorker);
   }
-  return table_.Read(
-      [&](Connection& db) -> absl::StatusOr<v1::HeartbeatResponse> {
-        v1::HeartbeatResponse response;
-        for (const std::string& token : request.leases()) {
-          if (db.Number("SELECT 1 FROM leases WHERE token = ?", token)) {
-            presence_.SawLease(token, table_.NowMs());
-          } else {
-            response.add_lost(token);
-          }
-        }
-        return response;
-      });
+  return table_.Read([&](Connection& db) {
+    v1::HeartbeatResponse response;
+    for (const std::string& token : request.leases()) {
+      if (db.Number("SELECT 1 FROM leases WHERE token = ?", token)) {
+        presence_.SawLease(token, table_.NowMs());
+      } else {
+        response.add_lost(token);
+      }
+    }
+    return response;
+  });
 }
 
 absl::Status Dispatcher::Finish(const v1::Report& report) {
@@ -126,28 +124,27 @@ absl::Status Dispatcher::Drain(const std::string& name) {
 absl::StatusOr<v1::ListWorkersResponse> Dispatcher::ListWorkers() {
   std::vector<WorkerInfo> workers = presence_.Workers();
   std::ranges::stable_sort(workers, {}, &WorkerInfo::name);
-  return table_.Read(
-      [&](Connection& db) -> absl::StatusOr<v1::ListWorkersResponse> {
-        v1::ListWorkersResponse response;
-        for (const WorkerInfo& info : workers) {
-          v1::Worker& worker = *response.add_workers();
-          worker.set_name(info.name);
-          worker.set_draining(info.draining);
-          worker.set_slots(info.slots);
-          worker.set_budget_bytes(info.budget_bytes);
-          worker.set_measured_bytes(info.measured_bytes);
-          worker.set_jobs_done(info.jobs_done);
-          for (const auto& [label, bytes] : db.All<std::string, int64_t>(
-                   R"(SELECT s.label, l.reserved_bytes
+  return table_.Read([&](Connection& db) {
+    v1::ListWorkersResponse response;
+    for (const WorkerInfo& info : workers) {
+      v1::Worker& worker = *response.add_workers();
+      worker.set_name(info.name);
+      worker.set_draining(info.draining);
+      worker.set_slots(info.slots);
+      worker.set_budget_bytes(info.budget_bytes);
+      worker.set_measured_bytes(info.measured_bytes);
+      worker.set_jobs_done(info.jobs_done);
+      for (const auto& [label, bytes] : db.All<std::string, int64_t>(
+               R"(SELECT s.label, l.reserved_bytes
                       FROM leases l CROSS JOIN node_specs s USING (batch, idx)
                       WHERE l.worker_id = ?)",
-                   info.id)) {
-            worker.add_jobs(label);
-            worker.set_reserved_bytes(worker.reserved_bytes() + bytes);
-          }
-        }
-        return response;
-      });
+               info.id)) {
+        worker.add_jobs(label);
+        worker.set_reserved_bytes(worker.reserved_bytes() + bytes);
+      }
+    }
+    return response;
+  });
 }
 
 Circumstances Dispatcher::circumstances() const {
@@ -169,7 +166,6 @@ absl::Status Dispatcher::Sweep() {
     for (const std::string& token : presence_.SweepLeases(held, txn.now_ms)) {
       ExpireLease(txn, token);
     }
-    return absl::OkStatus();
   });
 }
 

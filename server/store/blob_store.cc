@@ -35,10 +35,9 @@ absl::StatusOr<std::vector<Digest>> BlobStore::FindMissing(
   std::vector<Digest> missing;
   RETURN_IF_ERROR(table_.Write([&](Transaction& txn) {
     for (const Digest& digest : digests) {
-      if (!TouchBlob(txn, digest) || !HasFile(digest))
+      if (!TouchBlob(txn, digest) || access(PathOf(digest).c_str(), F_OK) != 0)
         missing.push_back(digest);
     }
-    return absl::OkStatus();
   }));
   return missing;
 }
@@ -75,7 +74,6 @@ absl::Status BlobStore::Store(std::span<const BlobRef> blobs,
     for (const BlobRef& blob : blobs.subspan(written)) {
       ReleaseBlob(txn, blob.digest);
     }
-    return absl::OkStatus();
   }));
   return status;
 }
@@ -94,13 +92,8 @@ absl::StatusOr<UniqueFd> BlobStore::Open(const Digest& digest) {
   RETURN_IF_ERROR(table_.Write([&](Transaction& txn) {
     ForgetBlob(txn, digest);
     RemoveAfterCommit(txn, digest);
-    return absl::OkStatus();
   }));
   return DataLoss("blob {} is {}", digest.hex(), fault);
-}
-
-bool BlobStore::HasFile(const Digest& digest) const {
-  return access(PathOf(digest).c_str(), F_OK) == 0;
 }
 
 // An upload of the same blob may slip in before this. Its row is then left

@@ -52,7 +52,6 @@ class BlobStore {
     return folder_ / digest.hex();
   }
   absl::Status Store(std::span<const BlobRef> blobs, const Source& next_piece);
-  bool HasFile(const Digest& digest) const;
   void RemoveAfterCommit(Transaction& txn, const Digest& digest);
   absl::Status WriteBlob(const BlobRef& blob, const Source& next_piece);
 

@@ -10,6 +10,7 @@
 #include <memory>
 #include <mutex>
 #include <thread>
+#include <type_traits>
 #include <vector>
 
 #include "absl/time/time.h"
@@ -52,10 +53,20 @@ class JobTable {
   // Returns when the change is on disk. If it fails, nothing of it remains.
   absl::Status Write(const Change& change);
 
-  // Returns what `query` does, a Status or StatusOr. It sees one snapshot, and
-  // does not hold up writes.
+  // The same, for a change that has no reason to refuse.
+  template <typename Plain>
+  requires std::is_void_v<std::invoke_result_t<Plain, Transaction&>>
+      absl::Status Write(Plain change) {
+    return Write([&](Transaction& txn) {
+      change(txn);
+      return absl::OkStatus();
+    });
+  }
+
+  // Returns what `query` does. It sees one snapshot, and does not hold up
+  // writes.
   template <typename Query>
-  auto Read(Query query) -> decltype(query(std::declval<Connection&>())) {
+  absl::StatusOr<std::invoke_result_t<Query, Connection&>> Read(Query query) {
     const std::lock_guard lock(reader_mutex_);
     reader_->Run("BEGIN");
     auto result = query(*reader_);

@@ -112,19 +112,15 @@ std::set<int> PartialNodes(Connection& db, BatchId batch) {
 
 }  // namespace
 
-absl::StatusOr<BatchId> FindBatch(Connection& db, std::string_view id_or_name) {
+std::optional<BatchId> FindBatch(Connection& db, std::string_view id_or_name) {
   int64_t id = 0;
-  const bool is_id = std::ranges::all_of(id_or_name, absl::ascii_isdigit);
   std::from_chars(id_or_name.begin(), id_or_name.end(), id);
-  const std::optional<BatchId> found =
-      is_id ? db.One<BatchId>("SELECT id FROM batches WHERE id = ?", id)
-            : db.One<BatchId>(
-                  "SELECT id FROM batches WHERE name = ? ORDER BY id DESC "
-                  "LIMIT 1",
-                  id_or_name);
-  if (found) return *found;
-  return NotFound("the farm has no batch '{}'; `eyebake status` lists them",
-                  Printable(id_or_name.substr(0, 200)));
+  if (std::ranges::all_of(id_or_name, absl::ascii_isdigit)) {
+    return db.One<BatchId>("SELECT id FROM batches WHERE id = ?", id);
+  }
+  return db.One<BatchId>(
+      "SELECT id FROM batches WHERE name = ? ORDER BY id DESC LIMIT 1",
+      id_or_name);
 }
 
 v1::Batch DescribeBatch(Connection& db, BatchId id, const Circumstances& farm) {
@@ -241,18 +237,15 @@ v1::Origin OriginOf(Connection& db, BatchId batch) {
   return origin;
 }
 
-std::vector<UnitListing> ListUnits(Connection& db, BatchId batch) {
-  std::vector<UnitListing> units;
-  for (auto& [name, ready] : db.All<std::string, bool>(
-           R"(SELECT s.folder, j.state = 'done'
+std::vector<std::tuple<std::string, bool>> ListUnits(Connection& db,
+                                                     BatchId batch) {
+  return db.All<std::string, bool>(
+      R"(SELECT s.folder, j.state = 'done'
               FROM node_specs s INDEXED BY assemblies
               CROSS JOIN nodes n USING (batch, idx)
               LEFT JOIN jobs j ON j.id = n.job AND n.state IN ('done', 'cached')
               WHERE s.batch = ? AND s.kind = 'assemble' ORDER BY s.idx)",
-           batch)) {
-    units.push_back({std::move(name), ready});
-  }
-  return units;
+      batch);
 }
 
 BatchId PreviousBake(Connection& db, BatchId batch, std::string_view unit) {

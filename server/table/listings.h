@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 #include "proto/forward.h"
@@ -24,8 +25,8 @@ struct Circumstances {
   absl::Status storage;
 };
 
-// By id, or the latest of a name. NotFound if there is none.
-absl::StatusOr<BatchId> FindBatch(Connection& db, std::string_view id_or_name);
+// By id, or the latest of a name.
+std::optional<BatchId> FindBatch(Connection& db, std::string_view id_or_name);
 
 v1::Batch DescribeBatch(Connection& db, BatchId id, const Circumstances& farm);
 
@@ -43,11 +44,9 @@ v1::Manifest ListFiles(Connection& db, BatchId batch,
 // Empty for a batch whose client gave none.
 v1::Origin OriginOf(Connection& db, BatchId batch);
 
-struct UnitListing {
-  std::string name;
-  bool ready = false;
-};
-std::vector<UnitListing> ListUnits(Connection& db, BatchId batch);
+// Each unit's name, and whether it is ready.
+std::vector<std::tuple<std::string, bool>> ListUnits(Connection& db,
+                                                     BatchId batch);
 
 // The last earlier batch with a different bake of the unit, or 0.
 BatchId PreviousBake(Connection& db, BatchId batch, std::string_view unit);

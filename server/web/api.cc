@@ -52,41 +52,32 @@ absl::StatusOr<std::string> BatchListJson(Farm& farm, int64_t before,
 absl::StatusOr<std::string> BatchJson(Farm& farm, std::string_view batch) {
   ASSIGN_OR_RETURN(const BatchId id, farm.Find(batch));
   ASSIGN_OR_RETURN(const v1::Batch summary, farm.Describe(id));
-  std::vector<UnitListing> units;
-  v1::ListJobsResponse failures;
-  RETURN_IF_ERROR(farm.table().Read([&](Connection& db) {
-    units = ListUnits(db, id);
-    v1::ListJobsRequest request;
-    request.set_failed_only(true);
-    request.set_limit(kFailuresShown);
-    failures = ListJobs(db, id, request);
-    return absl::OkStatus();
-  }));
-  Json whole = ToJson(summary);
-  whole["failures"] = ToJson(failures);
-  Json& entries = whole["units"] = Json::array();
-  for (const UnitListing& unit : units) {
-    entries.push_back({{"name", unit.name}, {"ready", unit.ready}});
-  }
-  return JsonText(whole);
+  v1::ListJobsRequest failures;
+  failures.set_failed_only(true);
+  failures.set_limit(kFailuresShown);
+  return farm.table().Read([&](Connection& db) {
+    Json whole = ToJson(summary);
+    whole["failures"] = ToJson(ListJobs(db, id, failures));
+    Json& units = whole["units"] = Json::array();
+    for (const auto& [name, ready] : ListUnits(db, id)) {
+      units.push_back({{"name", name}, {"ready", ready}});
+    }
+    return JsonText(whole);
+  });
 }
 
 absl::StatusOr<std::string> UnitJson(Farm& farm, std::string_view batch,
                                      std::string_view unit) {
   ASSIGN_OR_RETURN(const BatchId id, farm.Find(batch));
-  v1::Manifest manifest;
-  BatchId previous;
-  RETURN_IF_ERROR(farm.table().Read([&](Connection& db) {
-    manifest = ListFiles(db, id, unit);
-    previous = PreviousBake(db, id, unit);
-    return absl::OkStatus();
-  }));
-  Json files = Json::array();
-  for (const v1::NamedBlob& file : manifest.files()) {
-    files.push_back({{"path", file.name()}, {"bytes", file.blob().size()}});
-  }
-  return JsonText(
-      {{"files", std::move(files)}, {"previous", previous.value()}});
+  return farm.table().Read([&](Connection& db) {
+    const v1::Manifest manifest = ListFiles(db, id, unit);
+    Json files = Json::array();
+    for (const v1::NamedBlob& file : manifest.files()) {
+      files.push_back({{"path", file.name()}, {"bytes", file.blob().size()}});
+    }
+    return JsonText({{"files", std::move(files)},
+                     {"previous", PreviousBake(db, id, unit).value()}});
+  });
 }
 
 std::string ErrorJson(const absl::Status& error) {
@@ -96,11 +87,11 @@ std::string ErrorJson(const absl::Status& error) {
 absl::StatusOr<UniqueFd> OpenBatchFile(Farm& farm, std::string_view batch,
                                        std::string_view path) {
   ASSIGN_OR_RETURN(const BatchId id, farm.Find(batch));
-  v1::Manifest manifest;
-  RETURN_IF_ERROR(farm.table().Read([&](Connection& db) {
-    manifest = ListFiles(db, id, path.substr(0, path.find('/')));
-    return absl::OkStatus();
-  }));
+  const std::string_view folder = path.substr(0, path.find('/'));
+  ASSIGN_OR_RETURN(const v1::Manifest manifest,
+                   farm.table().Read([&](Connection& db) {
+                     return ListFiles(db, id, folder);
+                   }));
   const auto file =
       std::ranges::find(manifest.files(), path, &v1::NamedBlob::name);
   if (file == manifest.files().end()) {
