@@ -6,8 +6,7 @@
 #include "proto/batch.pb.h"
 #include "server/access/certificate.h"
 #include "server/table/batches.h"
-#include "server/table/history.h"
-#include "server/table/holds.h"
+#include "server/table/retention.h"
 
 namespace eyebake {
 namespace {

@@ -1,8 +1,8 @@
 #include "server/table/blob_index.h"
 
 #include "common/byte_size.h"
-#include "server/table/holds.h"
 #include "server/table/job_graph.h"
+#include "server/table/retention.h"
 
 namespace eyebake {
 namespace {

@@ -114,11 +114,7 @@ void Restart(Transaction& txn, BatchId batch) {
            "SELECT node FROM node_specs WHERE batch = ? ORDER BY idx", batch)) {
     nodes.emplace_back().ParseFromString(bytes);
   }
-  const std::vector<JobId> jobs =
-      db.All<JobId>("DELETE FROM nodes WHERE batch = ? RETURNING job", batch);
-  db.Run("DELETE FROM node_specs WHERE batch = ?", batch);
-  db.Run("DELETE FROM node_counts WHERE batch = ?", batch);
-  db.Run("DELETE FROM edges WHERE batch = ?", batch);
+  const std::vector<JobId> jobs = DeleteNodes(db, batch);
   nodes = UpgradeNodes(std::move(nodes));
   for (int i = 0; i < std::ssize(nodes); ++i) AddNode(db, {batch, i}, nodes[i]);
   StartReadyNodes(txn, batch);
@@ -282,6 +278,15 @@ void AddNode(Connection& db, NodeRef ref, const v1::Node& node) {
          ref.batch, ref.index, KindName(node.kind()), node.label(),
          node.folder(), node.path_prefix(), node.memory().estimate_bytes(),
          node.memory().family(), node.memory().profile(), Bytes{bytes});
+}
+
+std::vector<JobId> DeleteNodes(Connection& db, BatchId batch) {
+  std::vector<JobId> jobs =
+      db.All<JobId>("DELETE FROM nodes WHERE batch = ? RETURNING job", batch);
+  db.Run("DELETE FROM node_specs WHERE batch = ?", batch);
+  db.Run("DELETE FROM node_counts WHERE batch = ?", batch);
+  db.Run("DELETE FROM edges WHERE batch = ?", batch);
+  return jobs;
 }
 
 void StartReadyNodes(Transaction& txn, BatchId batch) {

@@ -28,6 +28,9 @@ std::string KindName(int kind);
 // It waits until StartReadyNodes.
 void AddNode(Connection& db, NodeRef ref, const v1::Node& node);
 
+// Returns the jobs that the nodes stood for.
+std::vector<JobId> DeleteNodes(Connection& db, BatchId batch);
+
 // Resolves the batch's waiting nodes whose sources have all ended.
 void StartReadyNodes(Transaction& txn, BatchId batch);
 

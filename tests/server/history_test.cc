@@ -1,6 +1,5 @@
-#include "server/table/history.h"
-
 #include "server/table/batches.h"
+#include "server/table/retention.h"
 #include "tests/support/farm/test_farm.h"
 #include "tests/support/status_matchers.h"
 
