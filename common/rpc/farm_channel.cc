@@ -1,5 +1,6 @@
 #include "common/rpc/farm_channel.h"
 
+#include <grpc/grpc.h>
 #include <grpcpp/channel.h>
 #include <grpcpp/client_context.h>
 #include <grpcpp/create_channel.h>
@@ -11,7 +12,6 @@
 #include "absl/time/clock.h"
 #include "common/files.h"
 #include "common/rpc/endpoint.h"
-#include "common/rpc/grpc_lifetime.h"
 #include "common/status.h"
 
 namespace eyebake {
@@ -65,6 +65,8 @@ grpc::ChannelArguments Arguments() {
 }
 
 }  // namespace
+
+void KeepGrpcUntilExit() { grpc_init(); }
 
 absl::StatusOr<FarmChannel> FarmChannel::Open(const FarmAddress& address) {
   KeepGrpcUntilExit();

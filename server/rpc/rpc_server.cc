@@ -11,7 +11,6 @@
 #include "absl/time/clock.h"
 #include "common/names.h"
 #include "common/rpc/farm_channel.h"
-#include "common/rpc/grpc_lifetime.h"
 
 namespace eyebake {
 namespace {

@@ -13,30 +13,22 @@
 namespace eyebake {
 namespace {
 
-// The name of a network file system, or null for any other.
-const char* NetworkFileSystem(uint32_t magic) {
-  switch (magic) {
-    case NFS_SUPER_MAGIC:
-      return "NFS";
-    case SMB_SUPER_MAGIC:
-    case SMB2_SUPER_MAGIC:
-    case CIFS_SUPER_MAGIC:
-      return "SMB";
-    case V9FS_MAGIC:
-      return "9P, as a Windows drive is under WSL";
-    case CEPH_SUPER_MAGIC:
-      return "CephFS";
-    case AFS_SUPER_MAGIC:
-    case AFS_FS_MAGIC:
-      return "AFS";
-    case 0x0BD00BD0:
-      return "Lustre";
-    case 0x47504653:
-      return "GPFS";
-    default:
-      return nullptr;
-  }
-}
+struct FileSystem {
+  uint32_t magic;
+  const char* name;
+};
+
+constexpr FileSystem kNetworkFileSystems[] = {
+    {NFS_SUPER_MAGIC, "NFS"},
+    {SMB_SUPER_MAGIC, "SMB"},
+    {SMB2_SUPER_MAGIC, "SMB"},
+    {CIFS_SUPER_MAGIC, "SMB"},
+    {V9FS_MAGIC, "9P, as a Windows drive is under WSL"},
+    {CEPH_SUPER_MAGIC, "CephFS"},
+    {AFS_SUPER_MAGIC, "AFS"},
+    {AFS_FS_MAGIC, "AFS"},
+    {0x0BD00BD0, "Lustre"},
+    {0x47504653, "GPFS"}};
 
 }  // namespace
 
@@ -44,7 +36,8 @@ absl::Status DataFolder::Prepare() const {
   RETURN_IF_ERROR(MakeFolders(root));
   struct statfs info {};
   if (statfs(root.c_str(), &info) != 0) return ErrnoStatus(root.native());
-  if (const char* name = NetworkFileSystem(info.f_type)) {
+  for (const auto& [magic, name] : kNetworkFileSystems) {
+    if (magic != static_cast<uint32_t>(info.f_type)) continue;
     return FailedPrecondition(
         "{} is on a network file system ({}), where SQLite can lose commits; "
         "give --data a folder on a local disk",
