@@ -7,7 +7,6 @@
 #include "common/version/version.h"
 #include "worker/agent/worker.h"
 #include "worker/child/fork_server.h"
-#include "worker/child/job_child.h"
 
 namespace eyebake {
 namespace {

@@ -15,7 +15,7 @@ struct WorkerOptions {
   FarmAddress farm;
   // Empty for the host's name.
   std::string name;
-  // A cap such as "4G"; empty for whatever is free.
+  // A cap; absent for whatever is free.
   std::optional<int64_t> memory_bytes;
   // 0 for one per core.
   int jobs = 0;

@@ -19,6 +19,10 @@ namespace eyebake {
 // The argument with which main() must call ServeForks.
 inline constexpr const char* kForkServerFlag = "--fork-server";
 
+// Has malloc use huge pages in the fork servers that are started from now on.
+// It changes the environment, so no other thread may be running.
+void OfferChildrenHugePages();
+
 // The fork server's whole life. It ends when the worker does.
 int ServeForks();
 

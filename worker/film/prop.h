@@ -1,11 +1,13 @@
-// A model made ready to draw, at any distance.
+// A model made ready to draw, at any distance, and its place in a picture.
 
 #ifndef EYEBAKE_WORKER_FILM_PROP_H_
 #define EYEBAKE_WORKER_FILM_PROP_H_
 
 #include <cstdint>
+#include <glm/mat3x3.hpp>
 #include <vector>
 
+#include "worker/film/lens.h"
 #include "worker/film/texture.h"
 #include "worker/model/mesh.h"
 
@@ -35,6 +37,30 @@ struct Prop {
 
 // `mesh` must be sound, and have a triangle and a texture.
 Prop MakeProp(const Mesh& mesh, bool faces_camera);
+
+// Where a prop stands in one picture.
+struct Placement {
+  const Prop* prop = nullptr;
+  glm::vec3 position{0};
+  glm::mat3 rotation{1};
+  float scale = 1;
+  Color team{};
+  // As FilmActor has it.
+  float glow = 0;
+
+  glm::vec3 WorldFromUnit(glm::vec3 point) const {
+    return position + rotation * (scale * point);
+  }
+  float radius() const { return scale * prop->radius; }
+  // The level whose faults span no more than so many pixels.
+  const Prop::Level& LevelFor(const Lens& lens, float pixels) const {
+    return prop->LevelFor(pixels * lens.Depth(position) /
+                          (lens.focal() * scale));
+  }
+};
+
+// Heading, pitch and roll are as FilmActor has them.
+glm::mat3 Rotation(Degrees heading, Degrees pitch = {}, Degrees roll = {});
 
 }  // namespace eyebake
 

@@ -5,20 +5,105 @@
 #include "worker/film/render_film.h"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 #include "common/status.h"
-#include "worker/film/check_script.h"
 #include "worker/film/decals.h"
 #include "worker/film/landscape.h"
 #include "worker/film/particles.h"
 #include "worker/film/scenery.h"
 #include "worker/film/shadows.h"
 #include "worker/film/solids.h"
-#include "worker/film/stock_props.h"
 
 namespace eyebake {
 namespace {
+
+constexpr float kMaxLength = 1e9f;
+constexpr float kMaxDegrees = 1e6f;
+
+// NaN is within no range.
+bool Within(float value, float low, float high) {
+  return value >= low && value <= high;
+}
+
+bool Within(glm::vec3 v, float limit) {
+  return Within(v.x, -limit, limit) && Within(v.y, -limit, limit) &&
+         Within(v.z, -limit, limit);
+}
+
+bool IsSound(const FilmActor& actor, std::span<const CastModels> cast) {
+  return actor.unit >= FilmActor::kMarker && actor.unit < std::ssize(cast) &&
+         actor.pose >= 0 && Within(actor.position, kMaxLength) &&
+         Within({actor.heading, actor.pitch, actor.roll}, kMaxDegrees) &&
+         Within(actor.size, 0, kMaxLength) && Within(actor.glow, -1, 1);
+}
+
+bool IsSound(const FilmEffect& effect) {
+  return effect.kind >= FilmEffect::Kind::kContactShadow &&
+         effect.kind <= FilmEffect::Kind::kExplosion &&
+         Within(effect.position, kMaxLength) &&
+         Within(effect.end, kMaxLength) && Within(effect.size, 0, kMaxLength) &&
+         Within(effect.age, 0, 1);
+}
+
+absl::Status CheckPicture(const FilmPicture& picture,
+                          std::span<const CastModels> cast) {
+  const FilmCamera& camera = picture.camera;
+  if (!Within(camera.position, kMaxLength) ||
+      !Within(camera.target, kMaxLength) || !Within(camera.fov, 1, 170)) {
+    return InvalidArgument("the camera is out of range");
+  }
+  if (picture.actors.size() > kMaxPictureActors ||
+      picture.effects.size() > kMaxPictureEffects) {
+    return InvalidArgument("it has {} actors and {} effects, past {} and {}",
+                           picture.actors.size(), picture.effects.size(),
+                           kMaxPictureActors, kMaxPictureEffects);
+  }
+  for (size_t i = 0; i < picture.actors.size(); ++i) {
+    if (!IsSound(picture.actors[i], cast)) {
+      return InvalidArgument("actor {} is out of range", i);
+    }
+  }
+  for (size_t i = 0; i < picture.effects.size(); ++i) {
+    if (!IsSound(picture.effects[i])) {
+      return InvalidArgument("effect {} is out of range", i);
+    }
+  }
+  return absl::OkStatus();
+}
+
+// InvalidArgument unless every count and number is in range, and every index
+// names something.
+absl::Status CheckScript(const FilmScript& script,
+                         std::span<const CastModels> cast) {
+  if (std::min(script.width, script.height) < kMinFilmSide ||
+      std::max(script.width, script.height) > kMaxFilmSide) {
+    return InvalidArgument("the pictures are {}x{}; sides go from {} to {}",
+                           script.width, script.height, kMinFilmSide,
+                           kMaxFilmSide);
+  }
+  if (script.pictures.size() > kMaxScriptPictures) {
+    return InvalidArgument("the script has {} pictures, past {}",
+                           script.pictures.size(), kMaxScriptPictures);
+  }
+  if (script.cast.size() != cast.size()) {
+    return InvalidArgument("the script names {} units, and {} were given",
+                           script.cast.size(), cast.size());
+  }
+  for (size_t unit = 0; unit < cast.size(); ++unit) {
+    for (size_t pose = 0; pose < cast[unit].poses.size(); ++pose) {
+      if (IsSound(cast[unit].poses[pose].mesh)) continue;
+      return InvalidArgument("{}: the mesh of pose {} is damaged",
+                             script.cast[unit], pose);
+    }
+  }
+  for (size_t i = 0; i < script.pictures.size(); ++i) {
+    RETURN_IF_ERROR(Annotate(CheckPicture(script.pictures[i], cast),
+                             fmt::format("picture {}", i)));
+  }
+  return absl::OkStatus();
+}
 
 // How much darker the middle of each edge is than the centre.
 constexpr float kVignette = 0.12f;

@@ -1,11 +1,97 @@
 #include "worker/film/scenery.h"
 
+#include <algorithm>
+#include <span>
+
 #include "worker/film/landscape.h"
 #include "worker/film/noise.h"
-#include "worker/film/stock_props.h"
 
 namespace eyebake {
 namespace {
+
+// Builds a small model of flat faces.
+class Facets {
+ public:
+  // Counter-clockwise, seen from outside.
+  void Add(glm::vec3 a, glm::vec3 b, glm::vec3 c, Color color) {
+    const glm::vec3 normal = glm::normalize(glm::cross(b - a, c - a));
+    for (const glm::vec3 corner : {a, b, c}) AddCorner(corner, normal, color);
+  }
+
+  void AddCorner(glm::vec3 position, glm::vec3 normal, Color color) {
+    level_.indices.push_back(static_cast<uint32_t>(level_.vertices.size()));
+    level_.vertices.push_back({position, normal});
+    level_.colors.push_back(color);
+    radius_ = std::max(radius_, glm::length(position));
+  }
+
+  // Joins two rings, which run counter-clockwise seen from above.
+  void AddBand(std::span<const glm::vec3> lower,
+               std::span<const glm::vec3> upper, Color color) {
+    for (size_t i = 0; i < lower.size(); ++i) {
+      const size_t next = (i + 1) % lower.size();
+      if (lower[i] != lower[next]) Add(lower[i], lower[next], upper[i], color);
+      if (upper[i] != upper[next])
+        Add(lower[next], upper[next], upper[i], color);
+    }
+  }
+
+  Prop Finish() && {
+    return {.levels = {std::move(level_)},
+            .has_team_mask = true,
+            .radius = radius_};
+  }
+
+ private:
+  Prop::Level level_;
+  float radius_ = 0;
+};
+
+// Its first corner is ahead.
+std::vector<glm::vec3> Ring(int corners, float radius, float z) {
+  std::vector<glm::vec3> ring;
+  for (int i = 0; i < corners; ++i) {
+    const Degrees angle(360.0 * i / corners);
+    ring.emplace_back(-radius * Sin(angle), radius * Cos(angle), z);
+  }
+  return ring;
+}
+
+// These stand on the origin, and are about 1 in radius.
+Prop MakeStone() {
+  constexpr int kCorners = 7;
+  constexpr Color kStone = {128, 118, 106, 0};
+  Dice dice(1);
+  std::vector<glm::vec3> foot = Ring(kCorners, 1, -0.2f);
+  std::vector<glm::vec3> shoulder = Ring(kCorners, 0.72f, 0.5f);
+  for (glm::vec3& corner : foot) corner += 0.18f * dice.InCube();
+  for (glm::vec3& corner : shoulder) corner += 0.18f * dice.InCube();
+  Facets facets;
+  facets.AddBand(foot, shoulder, kStone);
+  facets.AddBand(shoulder, Ring(kCorners, 0, 0.75f), kStone);
+  return std::move(facets).Finish();
+}
+
+Prop MakeTuft() {
+  constexpr Color kRoot = {80, 94, 44, 0};
+  constexpr Color kTip = {156, 158, 82, 0};
+  constexpr glm::vec3 kUp = {0, 0, 1};
+  Dice dice(2);
+  Facets facets;
+  for (const glm::vec3 out : Ring(9, 1, 0)) {
+    const glm::vec3 root = dice.Between(0.05f, 0.4f) * out;
+    const glm::vec3 lean = root + dice.Between(0.1f, 0.6f) * out;
+    const glm::vec3 tip = lean + dice.Between(0.6f, 1.3f) * kUp;
+    // A blade is seen from both sides, and lit like the ground.
+    for (const float half_width : {-0.08f, 0.08f}) {
+      const glm::vec3 side = half_width * glm::cross(out, kUp);
+      facets.AddCorner(root - side, kUp, kRoot);
+      facets.AddCorner(root + side, kUp, kRoot);
+      facets.AddCorner(tip, kUp, kTip);
+    }
+  }
+  return std::move(facets).Finish();
+}
 
 // Lengths are in art pixels.
 struct Scatter {
@@ -52,6 +138,19 @@ void Strew(const Lens& lens, const Scatter& scatter, const Prop& prop,
 }
 
 }  // namespace
+
+// A gem in the team's colour, whose nose shows its heading.
+Prop MakeMarker() {
+  constexpr int kCorners = 6;
+  std::vector<glm::vec3> waist = Ring(kCorners, 0.62f, 1.1f);
+  std::vector<glm::vec3> collar = Ring(kCorners, 0.55f, 1.3f);
+  waist[0].y = collar[0].y = 1;
+  Facets facets;
+  facets.AddBand(Ring(kCorners, 0, 0), waist, Color{190, 190, 190, 255});
+  facets.AddBand(waist, collar, Color{235, 235, 235, 0});
+  facets.AddBand(collar, Ring(kCorners, 0, 2), Color{220, 220, 220, 255});
+  return std::move(facets).Finish();
+}
 
 void ScatterStones(const Lens& lens, std::vector<Placement>& placements) {
   static const Prop stone = MakeStone();

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "worker/film/placement.h"
+#include "worker/film/prop.h"
 
 namespace eyebake {
 

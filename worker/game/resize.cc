@@ -96,8 +96,8 @@ Frame Resampled(Frame frame, int from, int to) {
   return frame;
 }
 
-}  // namespace
-
+// The frame cut down to what it covers, with each edge a multiple of `grid`
+// pixels from the pivot, which must be a whole pixel.
 Frame Cropped(Frame frame, int grid) {
   const Rect covered = CoveredBounds(frame.color);
   if (covered.empty()) return {.heading = frame.heading};
@@ -113,6 +113,8 @@ Frame Cropped(Frame frame, int grid) {
   frame.pivot = -low;
   return frame;
 }
+
+}  // namespace
 
 Frame Resized(Frame frame, int from, int to) {
   const int grid = std::max(from / to, from == kHdScale ? 2 : 1);

@@ -7,10 +7,6 @@
 
 namespace eyebake {
 
-// The frame cut down to what it covers, with each edge a multiple of `grid`
-// pixels from the pivot, which must be a whole pixel.
-Frame Cropped(Frame frame, int grid);
-
 // Art with `from` texels to a classic pixel, cropped and redrawn with `to`.
 // Each is 1, 2 or 4. An HD frame and its HD2 twin cover the same rectangle.
 Frame Resized(Frame frame, int from, int to);
