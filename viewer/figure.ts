@@ -1,7 +1,7 @@
 // One picture of a unit, from above or from eye level, with its turret on top.
 
 import { nearestColumn, radians } from "./headings";
-import { type Bounds, Sheet, type Viewpoint } from "./sheet";
+import { type Bounds, Sheet, type Viewpoint, inArtPixels } from "./sheet";
 import type { Bake, Point, Unit } from "./unit";
 
 export interface Stance {
@@ -38,8 +38,12 @@ export class Figure {
     private readonly turret: Sheet | undefined,
   ) {
     this.tilt = viewpoint === "eye" && unit.eye ? unit.eye.tilt : unit.tilt;
-    this.mounts = unit.turret?.[`${viewpoint}_offsets`] ?? [];
-    const across = DISC_RADIUS * (unit.eye ?? hull.layout).frame[0];
+    const offsets = unit.turret?.[`${viewpoint}_offsets`] ?? [];
+    this.mounts = offsets.map((row) =>
+      row.map((at) => inArtPixels(at, hull.layout)),
+    );
+    const layout = unit.eye ?? hull.layout;
+    const across = DISC_RADIUS * inArtPixels(layout.frame, layout)[0];
     const along = across * Math.sin(radians(this.tilt));
     const y = -unit.ground * Math.cos(radians(this.tilt));
     this.disc = { y, across, along };
@@ -65,7 +69,7 @@ export class Figure {
     return hull && new Figure(unit, viewpoint, hull, turret);
   }
 
-  /** Draws around the context's origin, one unit to a pixel. */
+  /** Draws around the context's origin, one unit to a pixel of the art. */
   draw(context: CanvasRenderingContext2D, stance: Stance): void {
     const { layout, mirror } = this.hull;
     // The art may have fewer directions than the result, and the turret must

@@ -6,8 +6,6 @@ import type { Point } from "./unit";
 
 /** The share of a canvas that the largest figure fills. */
 const FILL = 0.92;
-/** From this zoom on, pixels are drawn as squares, so that each can be judged. */
-const CRISP_ZOOM = 2;
 
 /** The smallest size that holds each figure, so that all share one scale. */
 export function commonExtent(figures: readonly (Figure | undefined)[]): Point {
@@ -36,7 +34,6 @@ export function paint(
     FILL * Math.min(canvas.width / extent[0], canvas.height / extent[1]);
   const { left, top, right, bottom } = figure.bounds;
   const context = context2d(canvas);
-  context.imageSmoothingEnabled = zoom < CRISP_ZOOM;
   context.imageSmoothingQuality = "high";
   context.translate(
     Math.round((canvas.width - zoom * (left + right)) / 2),

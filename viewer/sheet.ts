@@ -4,14 +4,21 @@ import { context2d, html } from "./dom";
 import { nearestColumn } from "./headings";
 import type { Bake, Point, SheetLayout, Unit } from "./unit";
 
+/** From this zoom on, pixels are drawn as squares, so that each can be judged. */
+const CRISP_ZOOM = 2;
+
 export type Viewpoint = "art" | "eye";
 
-/** In pixels from the pivot, y down. */
+/** In the art's pixels from the pivot, y down. */
 export interface Bounds {
   left: number;
   top: number;
   right: number;
   bottom: number;
+}
+
+export function inArtPixels([x, y]: Point, { scale = 1 }: SheetLayout): Point {
+  return [x / scale, y / scale];
 }
 
 export class Sheet {
@@ -52,7 +59,8 @@ export class Sheet {
   }
 
   bounds([x, y]: Point): Bounds {
-    const { frame, pivot } = this.layout;
+    const frame = inArtPixels(this.layout.frame, this.layout);
+    const pivot = inArtPixels(this.layout.pivot, this.layout);
     const sides = [pivot[0], frame[0] - pivot[0]] as const;
     const [left, right] = this.mirror
       ? [Math.max(...sides), Math.max(...sides)]
@@ -67,7 +75,7 @@ export class Sheet {
     heading: number,
     at: Point,
   ): void {
-    const { frame, pivot, headings } = this.layout;
+    const { frame, pivot, headings, scale = 1 } = this.layout;
     const column = nearestColumn(headings, heading, this.mirror);
     const corner = [-column.index * frame[0], -pose * frame[1]] as const;
     this.cell.globalCompositeOperation = "copy";
@@ -79,7 +87,8 @@ export class Sheet {
     }
     context.save();
     context.translate(...at);
-    if (column.mirrored) context.scale(-1, 1);
+    context.scale((column.mirrored ? -1 : 1) / scale, 1 / scale);
+    context.imageSmoothingEnabled = context.getTransform().d < CRISP_ZOOM;
     context.drawImage(this.cell.canvas, -pivot[0], -pivot[1]);
     context.restore();
   }

@@ -8,6 +8,8 @@ export interface SheetLayout {
   frame: Point;
   pivot: Point;
   headings: number[];
+  /** Its pixels to one of the art's; 1 if absent. */
+  scale?: number;
 }
 
 export interface BakedPose {
@@ -57,7 +59,7 @@ export interface Unit {
     unit: string;
     /** The mount in each pose: x right, y forward, z up. */
     points: [number, number, number][];
-    /** Per pose, and per column of the eye-level sheet. */
+    /** Per pose and column of the eye-level sheet, in their own sheet's pixels. */
     eye_offsets: Point[][];
     art_offsets: Point[][];
   };
