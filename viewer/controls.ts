@@ -1,6 +1,6 @@
 // The buttons and sliders under a unit's pictures.
 
-import { type Attributes, type Child, html } from "./dom";
+import { type Attributes, div, html } from "./dom";
 import { formatDegrees } from "./format";
 import type { Player } from "./player";
 import type { Unit } from "./unit";
@@ -55,12 +55,9 @@ function menu(
   return select;
 }
 
-function group(...controls: Child[]): HTMLElement {
-  return html("div", { class: "group" }, controls);
-}
-
 function turning(player: Player): HTMLElement {
-  return group(
+  return div(
+    "group",
     toggle(
       player,
       "Turn",
@@ -78,7 +75,8 @@ function turning(player: Player): HTMLElement {
 }
 
 function playing(player: Player, poses: number): HTMLElement {
-  return group(
+  return div(
+    "group",
     toggle(
       player,
       "Play",
@@ -102,7 +100,8 @@ function playing(player: Player, poses: number): HTMLElement {
 }
 
 function aiming(player: Player): HTMLElement {
-  return group(
+  return div(
+    "group",
     toggle(
       player,
       "Turret",
@@ -130,13 +129,13 @@ export function controls(
 ): HTMLElement {
   // A browser keeps 8 of the depth sheet's 16 bits, which leaves it flat grey.
   const layers = unit.eye?.layers.filter((layer) => layer !== "depth") ?? [];
-  return html(
-    "div",
-    { class: "controls" },
+  return div(
+    "controls",
     player.headings.length > 1 && turning(player),
     unit.poses.length > 1 && playing(player, unit.poses.length),
     unit.turret && aiming(player),
-    group(
+    div(
+      "group",
       layers.length > 1 &&
         menu("Layer", layers, (index) => showLayer(layers[index] ?? "color")),
       menu("Backdrop", BACKDROPS, (index) =>

@@ -1,7 +1,7 @@
 // The figures behind a unit's bake: what to fix, the camera, and each pose.
 
 import { Chart } from "./chart";
-import { html } from "./dom";
+import { div, html } from "./dom";
 import { MUCH_UNSEEN, findings } from "./findings";
 import { formatDegrees, formatNumber, formatPercent } from "./format";
 import type { Player } from "./player";
@@ -133,26 +133,16 @@ function posesPanel(unit: Unit, player: Player): HTMLElement {
     "Symmetry",
     "Unseen",
   ];
+  const head = columns.map((name) => html("th", { scope: "col" }, name));
+  const table = html(
+    "table",
+    {},
+    html("thead", {}, html("tr", {}, head)),
+    html("tbody", {}, rows),
+  );
   return panel(
     "Poses",
-    html(
-      "div",
-      { class: "scroller" },
-      html(
-        "table",
-        {},
-        html(
-          "thead",
-          {},
-          html(
-            "tr",
-            {},
-            columns.map((name) => html("th", { scope: "col" }, name)),
-          ),
-        ),
-        html("tbody", {}, rows),
-      ),
-    ),
+    div("scroller", table),
     hint(
       "Agreement is how well the outlines fit one solid, and fit is how well the model gives the art back. " +
         "Unseen is the share of the eye-level picture that no frame drew.",
@@ -165,12 +155,10 @@ export function diagnostics(
   player: Player,
   lifetime: AbortSignal,
 ): HTMLElement {
-  return html(
-    "div",
-    { class: "columns" },
-    html(
-      "div",
-      { class: "stack" },
+  return div(
+    "columns",
+    div(
+      "stack",
       findingsPanel(unit),
       notesPanel(unit),
       posesPanel(unit, player),

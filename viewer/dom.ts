@@ -30,6 +30,10 @@ export function html<Tag extends keyof HTMLElementTagNameMap>(
   return fill(document.createElement(tag), attributes, children);
 }
 
+export function div(classes: string, ...children: Child[]): HTMLElement {
+  return html("div", { class: classes }, children);
+}
+
 export function svg<Tag extends keyof SVGElementTagNameMap>(
   tag: Tag,
   attributes: Attributes = {},

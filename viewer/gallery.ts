@@ -1,7 +1,7 @@
 // A card for each unit. Only the cards in sight hold their pictures, so a
 // roster of any length costs what one screenful does.
 
-import { atEnd, html, onResize, patch } from "./dom";
+import { atEnd, div, html, onResize, patch } from "./dom";
 import { Figure } from "./figure";
 import { verdict } from "./findings";
 import { messageOf } from "./format";
@@ -39,8 +39,8 @@ class Card {
     this.element = html(
       "a",
       { class: "card", href },
-      html("div", { class: "pictures" }, this.art, this.eye),
-      html("div", { class: "title" }, html("h3", {}, name), this.badge),
+      div("pictures", this.art, this.eye),
+      div("title", html("h3", {}, name), this.badge),
       this.details,
     );
   }
@@ -119,7 +119,7 @@ class Card {
 
 export class Gallery {
   readonly element: HTMLElement;
-  private readonly grid = html("div", { class: "cards" });
+  private readonly grid = div("cards");
   private readonly search = html("input", {
     type: "search",
     placeholder: "Find a unit",
@@ -148,7 +148,7 @@ export class Gallery {
     this.element = html(
       "section",
       { class: "stack" },
-      html("div", { class: "title" }, html("h2", {}, "Units"), this.search),
+      div("title", html("h2", {}, "Units"), this.search),
       this.grid,
       this.noMatch,
     );

@@ -1,7 +1,7 @@
 // OUT/index.html. report_page.cc has put each unit.json into the document, since
 // a page on disk may show the files beside it but not read them.
 
-import { type Child, html } from "./dom";
+import { type Child, div } from "./dom";
 import { findings, verdict } from "./findings";
 import { formatCount, formatNumber, formatPercent } from "./format";
 import { Gallery } from "./gallery";
@@ -15,7 +15,7 @@ import {
   unseenShare,
 } from "./unit";
 import { unitPage } from "./unit_page";
-import { heading, link, notice, panel, tile } from "./widgets";
+import { alarm, heading, link, notice, panel, tile } from "./widgets";
 
 function parseUnit(text: string): Unit | undefined {
   try {
@@ -49,16 +49,11 @@ function totals(flagged: number): HTMLElement {
   const unseen =
     units.reduce((sum, unit) => sum + unseenShare(unit), 0) /
     (units.length || 1);
-  return html(
-    "div",
-    { class: "tiles" },
+  return div(
+    "tiles",
     tile("Poses baked", formatNumber(baked)),
-    tile("Poses failed", formatNumber(failed), failed > 0 ? "bad" : "plain"),
-    tile(
-      "Units to look at",
-      formatNumber(flagged),
-      flagged > 0 ? "warn" : "plain",
-    ),
+    alarm("Poses failed", failed, "bad"),
+    alarm("Units to look at", flagged, "warn"),
     tile("Unseen, on average", formatPercent(unseen)),
   );
 }
@@ -74,12 +69,7 @@ function toFix(flagged: readonly Unit[]): HTMLElement {
     );
   return panel(
     "What to fix",
-    html(
-      "div",
-      { class: "scroller short stack" },
-      notices("bad"),
-      notices("warn"),
-    ),
+    div("scroller short stack", notices("bad"), notices("warn")),
   );
 }
 

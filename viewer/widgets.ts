@@ -1,6 +1,7 @@
 // Small pieces that every page uses. viewer.css gives them their looks.
 
-import { type Attributes, type Child, html, svg } from "./dom";
+import { type Attributes, type Child, div, html, svg } from "./dom";
+import { formatNumber } from "./format";
 
 /** What a colour means. Each is a CSS class. */
 export type Tone = "good" | "busy" | "warn" | "bad" | "accent" | "plain";
@@ -27,9 +28,8 @@ export function heading(
   details: Child,
   trail?: Child,
 ): HTMLElement {
-  return html(
-    "div",
-    { class: "heading" },
+  return div(
+    "heading",
     trail !== undefined && html("nav", { "aria-label": "Back" }, trail),
     html("h1", {}, title),
     hint(details),
@@ -57,13 +57,17 @@ export function tile(
   tone: Tone = "plain",
   below?: Child,
 ): HTMLElement {
-  return html(
-    "div",
-    { class: `tile ${tone}` },
+  return div(
+    `tile ${tone}`,
     html("span", {}, label),
     html("strong", {}, value),
     below,
   );
+}
+
+/** A count that takes on `tone` once it is above zero. */
+export function alarm(label: string, count: number, tone: Tone): HTMLElement {
+  return tile(label, formatNumber(count), count > 0 ? tone : "plain");
 }
 
 /** A bar of shares of one whole, laid end to end. */

@@ -1,6 +1,6 @@
 // One batch: its progress, its failures, and its units as they arrive.
 
-import { type Child, html, patch } from "../../../viewer/dom";
+import { type Child, div, html, patch } from "../../../viewer/dom";
 import {
   formatCount,
   formatNumber,
@@ -9,6 +9,7 @@ import {
 import { Gallery } from "../../../viewer/gallery";
 import { routeHref } from "../../../viewer/shell";
 import {
+  alarm,
   heading,
   hint,
   link,
@@ -40,9 +41,8 @@ export function unitHref(id: number, name: string): string {
 function tiles(batch: Batch): HTMLElement {
   const { jobs } = batch;
   const { label, value } = timing(batch);
-  return html(
-    "div",
-    { class: "tiles" },
+  return div(
+    "tiles",
     tile(
       "Jobs done",
       formatNumber(jobs.done),
@@ -53,11 +53,7 @@ function tiles(batch: Batch): HTMLElement {
     tile("Running", formatNumber(jobs.running)),
     tile("Queued", formatNumber(jobs.queued)),
     tile("From the cache", formatNumber(jobs.cached)),
-    tile(
-      "Failed",
-      formatNumber(jobs.failed),
-      jobs.failed > 0 ? "bad" : "plain",
-    ),
+    alarm("Failed", jobs.failed, "bad"),
   );
 }
 
@@ -75,7 +71,7 @@ function failure({ label, error, log }: Failure): HTMLElement {
 function failuresPanel({ id, failures, jobs }: BatchDetail): HTMLElement {
   return panel(
     "Failures",
-    html("div", { class: "scroller stack" }, failures.map(failure)),
+    div("scroller stack", failures.map(failure)),
     hint(
       jobs.failed > failures.length &&
         `These are ${formatNumber(failures.length)} of ${formatCount(jobs.failed, "failed job")}. `,
@@ -98,7 +94,7 @@ export async function batchPage(
   live: Live,
   lifetime: AbortSignal,
 ): Promise<Child> {
-  const top = html("div", { class: "stack" });
+  const top = div("stack");
   const files = new BatchFiles(id);
   const gallery = new Gallery(files, (name) => unitHref(id, name), lifetime);
   await live.follow(

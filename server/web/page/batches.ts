@@ -1,6 +1,6 @@
 // How a batch reads, in the list and on its own page.
 
-import { html } from "../../../viewer/dom";
+import { type Child, div, html } from "../../../viewer/dom";
 import { formatDuration, formatNumber } from "../../../viewer/format";
 import { routeHref } from "../../../viewer/shell";
 import { type Tone, bar, chip, hint } from "../../../viewer/widgets";
@@ -66,41 +66,35 @@ export function byline(
   return parts.filter(Boolean).join(" · ");
 }
 
+/** The left half of a row. */
+export function nameplate(name: string, state: Child, below: Child): Child {
+  return html("div", {}, div("name", html("h3", {}, name), state), below);
+}
+
+/** The right half: a bar, with a note under each end. */
+export function gauge(shares: Child, left: Child, right: Child): Child {
+  const notes = hint(html("span", {}, left), html("span", {}, right));
+  return div("gauge", shares, notes);
+}
+
 export function batchRow(batch: Batch, nowMs: number): HTMLElement {
   const { label, value } = timing(batch);
   const age = `${formatDuration((nowMs - batch.created_ms) / 1000)} ago`;
+  const failed =
+    batch.jobs.failed > 0 &&
+    html(
+      "span",
+      { class: "toned bad" },
+      ` · ${formatNumber(batch.jobs.failed)} failed`,
+    );
   return html(
     "a",
     { class: "row", href: routeHref("batch", batch.id), "data-key": batch.id },
-    html(
-      "div",
-      {},
-      html(
-        "div",
-        { class: "name" },
-        html("h3", {}, batchTitle(batch)),
-        stateChip(batch),
-      ),
-      hint(byline(batch, age)),
-    ),
-    html(
-      "div",
-      { class: "gauge" },
+    nameplate(batchTitle(batch), stateChip(batch), hint(byline(batch, age))),
+    gauge(
       progressBar(batch),
-      hint(
-        html(
-          "span",
-          {},
-          `${progressText(batch)} jobs`,
-          batch.jobs.failed > 0 &&
-            html(
-              "span",
-              { class: "toned bad" },
-              ` · ${formatNumber(batch.jobs.failed)} failed`,
-            ),
-        ),
-        html("span", {}, `${label.toLowerCase()} ${value}`),
-      ),
+      [`${progressText(batch)} jobs`, failed],
+      `${label.toLowerCase()} ${value}`,
     ),
     batch.notices
       .slice(0, 1)

@@ -1,13 +1,10 @@
 // The farm at a glance: its health, its history, its batches and its workers.
 
-import { type Child, html, patch } from "../../../viewer/dom";
-import {
-  formatBytes,
-  formatCount,
-  formatNumber,
-} from "../../../viewer/format";
+import { type Child, div, html, patch } from "../../../viewer/dom";
+import { formatBytes, formatCount, formatNumber } from "../../../viewer/format";
 import { routeHref } from "../../../viewer/shell";
 import {
+  alarm,
   bar,
   chip,
   heading,
@@ -17,7 +14,7 @@ import {
   tile,
 } from "../../../viewer/widgets";
 import { type BatchList, type Overview, type Worker, getJson } from "./api";
-import { batchRow } from "./batches";
+import { batchRow, gauge, nameplate } from "./batches";
 import { health, storeNearlyFull } from "./health";
 import { HistoryCharts, throughput } from "./history";
 import type { Live } from "./live";
@@ -27,9 +24,8 @@ const BATCHES_PER_PAGE = 12;
 function tiles(overview: Overview): HTMLElement {
   const { jobs, workers, store, history } = overview;
   const slots = workers.reduce((sum, worker) => sum + worker.slots, 0);
-  return html(
-    "div",
-    { class: "tiles" },
+  return div(
+    "tiles",
     tile("Queued", formatNumber(jobs.queued)),
     tile(
       "Running",
@@ -43,11 +39,7 @@ function tiles(overview: Overview): HTMLElement {
       "plain",
       `${formatNumber(throughput(history))} a minute`,
     ),
-    tile(
-      "Failed",
-      formatNumber(jobs.failed),
-      jobs.failed > 0 ? "bad" : "plain",
-    ),
+    alarm("Failed", jobs.failed, "bad"),
     tile("Workers", formatNumber(workers.length)),
     tile(
       "Store",
@@ -73,31 +65,21 @@ function workerRow(worker: Worker): HTMLElement {
   } = worker;
   const label = `${formatBytes(measured)} measured, ${formatBytes(reserved)} reserved, ${formatBytes(budget)} budget`;
   const doing = worker.jobs.join(", ");
-  return html(
-    "div",
-    { class: "row" },
-    html(
-      "div",
-      {},
-      html(
-        "div",
-        { class: "name" },
-        html("h3", {}, worker.name),
-        workerChip(worker),
-      ),
+  const shares = bar(label, [
+    [measured / budget, "busy"],
+    [(reserved - measured) / budget, "accent"],
+  ]);
+  return div(
+    "row",
+    nameplate(
+      worker.name,
+      workerChip(worker),
       html("p", { class: "hint one-line", title: doing }, doing || "No jobs"),
     ),
-    html(
-      "div",
-      { class: "gauge" },
-      bar(label, [
-        [measured / budget, "busy"],
-        [(reserved - measured) / budget, "accent"],
-      ]),
-      hint(
-        html("span", {}, `${formatBytes(reserved)} of ${formatBytes(budget)}`),
-        html("span", {}, `${formatNumber(worker.jobs_done)} done`),
-      ),
+    gauge(
+      shares,
+      `${formatBytes(reserved)} of ${formatBytes(budget)}`,
+      `${formatNumber(worker.jobs_done)} done`,
     ),
   );
 }
@@ -109,9 +91,8 @@ function batchesPanel(
 ): HTMLElement {
   return panel(
     "Batches",
-    html(
-      "div",
-      { class: "rows" },
+    div(
+      "rows",
       batches.map((batch) => batchRow(batch, nowMs)),
     ),
     batches.length === 0 &&
@@ -132,7 +113,7 @@ function batchesPanel(
 function workersPanel(workers: readonly Worker[]): HTMLElement {
   return panel(
     "Workers",
-    html("div", { class: "rows" }, workers.map(workerRow)),
+    div("rows", workers.map(workerRow)),
     workers.length === 0 && hint("None is connected."),
   );
 }
@@ -143,9 +124,9 @@ export async function farmPage(
   live: Live,
   lifetime: AbortSignal,
 ): Promise<Child> {
-  const top = html("div", { class: "stack" });
+  const top = div("stack");
   const charts = new HistoryCharts(lifetime);
-  const lists = html("div", { class: "columns" });
+  const lists = div("columns");
   const query = `limit=${BATCHES_PER_PAGE}${before > 0 ? `&before=${before}` : ""}`;
   const load = async (signal: AbortSignal) =>
     [

@@ -1,12 +1,7 @@
 // The last five minutes as charts.
 
-import {
-  type Axis,
-  Chart,
-  type ChartSpec,
-  type Series,
-} from "../../../viewer/chart";
-import { html } from "../../../viewer/dom";
+import { type Axis, Chart, type Series } from "../../../viewer/chart";
+import { div } from "../../../viewer/dom";
 import {
   formatBytes,
   formatDuration,
@@ -42,19 +37,22 @@ function formatAge(offset: number): string {
 }
 
 export class HistoryCharts {
-  readonly element = html("div", { class: "charts" });
+  readonly element = div("charts");
   private readonly queue: Chart;
   private readonly rate: Chart;
   private readonly memory: Chart;
 
-  constructor(private readonly lifetime: AbortSignal) {
-    this.queue = this.add({ label: "Queue", formatY: formatNumber });
-    this.rate = this.add({ label: "Throughput", formatY: formatNumber });
-    this.memory = this.add({
-      label: "Memory",
-      formatY: formatBytes,
-      bytes: true,
-    });
+  constructor(lifetime: AbortSignal) {
+    const add = (label: string, bytes: boolean) => {
+      const formatY = bytes ? formatBytes : formatNumber;
+      const spec = { label, formatX: formatAge, formatY, bytes };
+      const chart = new Chart(spec, lifetime);
+      this.element.append(panel(label, chart.element));
+      return chart;
+    };
+    this.queue = add("Queue", false);
+    this.rate = add("Throughput", false);
+    this.memory = add("Memory", true);
   }
 
   show({ history, now_ms }: Overview): void {
@@ -77,8 +75,8 @@ export class HistoryCharts {
       };
     };
     this.queue.show(axis, [
-      series("Queued", "accent", "area", ({ queued }) => queued),
-      series("Running", "busy", "line", ({ running }) => running),
+      series("Queued", "accent", "area", (at) => at.queued),
+      series("Running", "busy", "line", (at) => at.running),
     ]);
     this.rate.show(axis, [
       series("Jobs a minute", "good", "area", (_, index) =>
@@ -86,25 +84,9 @@ export class HistoryCharts {
       ),
     ]);
     this.memory.show(axis, [
-      series("Budget", "plain", "dashed", ({ budget_bytes }) => budget_bytes),
-      series(
-        "Reserved",
-        "accent",
-        "line",
-        ({ reserved_bytes }) => reserved_bytes,
-      ),
-      series(
-        "Measured",
-        "busy",
-        "area",
-        ({ measured_bytes }) => measured_bytes,
-      ),
+      series("Budget", "plain", "dashed", (at) => at.budget_bytes),
+      series("Reserved", "accent", "line", (at) => at.reserved_bytes),
+      series("Measured", "busy", "area", (at) => at.measured_bytes),
     ]);
-  }
-
-  private add(spec: Pick<ChartSpec, "label" | "formatY" | "bytes">): Chart {
-    const chart = new Chart({ ...spec, formatX: formatAge }, this.lifetime);
-    this.element.append(panel(spec.label, chart.element));
-    return chart;
   }
 }

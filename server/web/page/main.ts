@@ -5,15 +5,14 @@
 //   #/batch/ID              a batch and its gallery
 //   #/batch/ID/unit/NAME    one unit of it
 
-import type { Child } from "../../../viewer/dom";
+import { type Child, html } from "../../../viewer/dom";
 import { Shell, routeHref } from "../../../viewer/shell";
-import { button, heading, link } from "../../../viewer/widgets";
+import { button, heading, hint, link, notice } from "../../../viewer/widgets";
 import { Refusal, token } from "./api";
 import { batchPage } from "./batch_page";
 import { farmPage } from "./farm_page";
 import { Live } from "./live";
 import { resultPage } from "./result_page";
-import { signInPage } from "./sign_in";
 
 const signOut = button("Sign out", forgetToken, {
   class: "quiet",
@@ -29,7 +28,36 @@ function forgetToken(): void {
 
 function askForToken(refusal: Refusal): Child {
   signOut.hidden = true;
-  return signInPage(refusal, () => void shell.open());
+  document.title = "Sign in · eyebake";
+  const input = html("input", {
+    type: "password",
+    "aria-label": "Token",
+    placeholder: "Token",
+    autocomplete: "current-password",
+    autofocus: true,
+    required: true,
+    // Anything else cannot go in a header.
+    pattern: "\\s*[!-~]+\\s*",
+    title: "The token alone, with no spaces in it",
+  });
+  const form = html(
+    "form",
+    { class: "panel sign-in" },
+    html("h1", {}, "This farm needs a token"),
+    token.get() !== undefined &&
+      notice("bad", `That token was refused: ${refusal.message}`),
+    input,
+    html("button", { class: "primary" }, "Sign in"),
+    hint("Use your own, or have one made on the server that can only look:"),
+    html("pre", {}, "eyebake-server token add NAME --role viewer --data DIR"),
+  );
+  token.set(undefined);
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    token.set(input.value.trim());
+    void shell.open();
+  });
+  return form;
 }
 
 function notFound(reason: string): Child {

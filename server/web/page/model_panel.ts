@@ -1,6 +1,7 @@
 // The panel in which to walk around a unit's model.
 
 import {
+  div,
   html,
   onDrag,
   onKeys,
@@ -55,7 +56,7 @@ export function modelPanel(
       "Model: left and right walk around it, up and down walk closer and farther",
   });
   const message = html("p", { class: "message" }, "Loading…");
-  const buttons = html("div", { class: "group" });
+  const buttons = div("group");
   const element = html(
     "section",
     { class: "turntable model", "aria-busy": "true" },
@@ -66,9 +67,8 @@ export function modelPanel(
       html("figcaption", {}, "Model"),
       message,
     ),
-    html(
-      "div",
-      { class: "controls" },
+    div(
+      "controls",
       hint("Drag, or use the arrow keys, to walk around it."),
       buttons,
     ),

@@ -1,16 +1,65 @@
 // One unit of a batch: the report's page, with its last bake, model and files.
 
-import type { Child } from "../../../viewer/dom";
+import { type Child, div, html, patch } from "../../../viewer/dom";
+import { formatBytes, messageOf } from "../../../viewer/format";
 import { routeHref } from "../../../viewer/shell";
 import type { Exhibit } from "../../../viewer/turntable";
 import { unitPage } from "../../../viewer/unit_page";
-import { heading, link } from "../../../viewer/widgets";
-import { Refusal } from "./api";
+import {
+  button,
+  heading,
+  hint,
+  link,
+  notice,
+  panel,
+} from "../../../viewer/widgets";
+import { Refusal, type UnitDetail } from "./api";
 import { BatchFiles, getBatch } from "./batch_files";
 import { unitHref } from "./batch_page";
 import { batchTitle } from "./batches";
-import { downloadsPanel } from "./downloads";
 import { modelPanel } from "./model_panel";
+
+/** Long enough for any browser to have taken the download over. */
+const KEEP_BLOB_MS = 60_000;
+
+// A plain link cannot send the token.
+function save(blob: Blob, name: string): void {
+  // Untyped, so that no browser would show a worker's bytes as our own page.
+  const href = URL.createObjectURL(
+    new Blob([blob], { type: "application/octet-stream" }),
+  );
+  html("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), KEEP_BLOB_MS);
+}
+
+function downloadsPanel(
+  files: BatchFiles,
+  unit: string,
+  list: UnitDetail["files"],
+): HTMLElement {
+  const trouble = html("div", { role: "alert" });
+  const download = (path: string) =>
+    files.blob(unit, path).then(
+      (blob) => save(blob, `${unit}/${path}`.replaceAll("/", "_")),
+      (error: unknown) =>
+        patch(trouble, notice("bad", `${path}: ${messageOf(error)}`)),
+    );
+  const buttons = list.map(({ path, bytes }) =>
+    button(
+      [path, " ", html("span", { class: "hint" }, formatBytes(bytes))],
+      () => void download(path),
+    ),
+  );
+  return panel(
+    "Downloads",
+    div("scroller downloads", buttons),
+    trouble,
+    hint(
+      "For the whole batch: ",
+      html("code", {}, `eyebake fetch ${files.id} -o OUT`),
+    ),
+  );
+}
 
 /** Undefined if the store has let that bake go. */
 async function earlierBake(
