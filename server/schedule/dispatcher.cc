@@ -163,9 +163,7 @@ absl::Status Dispatcher::Sweep() {
       scheduler_.Forget(worker.id);
     }
     const auto held = txn.db.All<std::string>("SELECT token FROM leases");
-    for (const std::string& token : presence_.SweepLeases(held, txn.now_ms)) {
-      ExpireLease(txn, token);
-    }
+    ExpireLeases(txn, presence_.SweepLeases(held, txn.now_ms));
   });
 }
 

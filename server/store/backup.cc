@@ -94,7 +94,7 @@ absl::Status Restore(const DataFolder& from, const DataFolder& to,
                      OldTokens tokens) {
   ASSIGN_OR_RETURN(const UniqueFd lock, to.Lock());
   return CopyState(from, to, [tokens](Transaction& txn) {
-    VoidAllLeases(txn);
+    ExpireLeases(txn, txn.db.All<std::string>("SELECT token FROM leases"));
     RetireBatchIds(txn);
     if (tokens == OldTokens::kRevoke)
       txn.db.Run("UPDATE tokens SET revoked = 1");

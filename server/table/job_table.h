@@ -39,6 +39,11 @@ struct Transaction {
   std::vector<std::function<void()>> effects;
 };
 
+// A change that has no reason to refuse, and so returns nothing.
+template <typename Change>
+concept PlainChange =
+    std::is_void_v<std::invoke_result_t<Change, Transaction&>>;
+
 // Writes that arrive together share one commit, and so one sync: that is what
 // lets a durable table finish a thousand jobs a second. Thread-safe.
 class JobTable {
@@ -53,10 +58,8 @@ class JobTable {
   // Returns when the change is on disk. If it fails, nothing of it remains.
   absl::Status Write(const Change& change);
 
-  // The same, for a change that has no reason to refuse.
-  template <typename Plain>
-  requires std::is_void_v<std::invoke_result_t<Plain, Transaction&>>
-      absl::Status Write(Plain change) {
+  template <PlainChange Plain>
+  absl::Status Write(Plain change) {
     return Write([&](Transaction& txn) {
       change(txn);
       return absl::OkStatus();

@@ -214,8 +214,8 @@ absl::Status ExcuseAttempt(Transaction& txn, const v1::Report& report) {
   return absl::OkStatus();
 }
 
-void ExpireLease(Transaction& txn, std::string_view token) {
-  ReturnLeases(txn, {std::string(token)}, std::string(kExpired));
+void ExpireLeases(Transaction& txn, const std::vector<std::string>& tokens) {
+  ReturnLeases(txn, tokens, std::string(kExpired));
 }
 
 void ReturnLeasesOf(Transaction& txn, std::string_view worker_id) {
@@ -223,11 +223,6 @@ void ReturnLeasesOf(Transaction& txn, std::string_view worker_id) {
                txn.db.All<std::string>(
                    "SELECT token FROM leases WHERE worker_id = ?", worker_id),
                CauseName(v1::OUTCOME_HANDED_BACK));
-}
-
-void VoidAllLeases(Transaction& txn) {
-  ReturnLeases(txn, txn.db.All<std::string>("SELECT token FROM leases"),
-               std::string(kExpired));
 }
 
 }  // namespace eyebake

@@ -50,9 +50,8 @@ absl::Status EndLease(Transaction& txn, const v1::Report& report);
 absl::Status ExcuseAttempt(Transaction& txn, const v1::Report& report);
 
 // These put jobs back in the queue at no cost in tries.
-void ExpireLease(Transaction& txn, std::string_view token);
+void ExpireLeases(Transaction& txn, const std::vector<std::string>& tokens);
 void ReturnLeasesOf(Transaction& txn, std::string_view worker_id);
-void VoidAllLeases(Transaction& txn);
 
 }  // namespace eyebake
 
