@@ -10,21 +10,6 @@
 
 namespace eyebake {
 
-// A ball, or a streak from `tail` to `head`, in the world.
-struct Particle {
-  glm::vec3 head{0};
-  glm::vec3 tail{0};
-  float radius = 0;
-  Color color{};
-  float opacity = 0;
-  // A puff hides what is behind it, and has a ragged shape that this chooses.
-  // At 0 it is a light, which only adds.
-  float puff = 0;
-};
-
-// None for the effects that lie on the ground.
-void AddParticles(const FilmEffect& effect, std::vector<Particle>& particles);
-
 class ParticleLayer {
  public:
   ParticleLayer(const Lens& lens, std::span<const FilmEffect> effects);
