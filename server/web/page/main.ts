@@ -26,6 +26,7 @@ function forgetToken(): void {
   void shell.open();
 }
 
+/** The page for a farm that has tokens, until it is given one. */
 function askForToken(refusal: Refusal): Child {
   signOut.hidden = true;
   document.title = "Sign in · eyebake";
