@@ -1,1 +1,0 @@
-eyebake_test(plan_test plan)
