@@ -68,8 +68,9 @@ def stages():
         totals = re.findall(pattern, farm.get("/metrics")[1].decode(), re.MULTILINE)
         for stage, total in sorted(totals, key=lambda entry: -float(entry[1])):
             show(f"  stage: {stage}", float(total), "s")
-        [peak] = [j["peak_bytes"] for j in farm.jobs(1) if j["label"] == "tank pose 0"]
-        show("peak of the tank's pose job", peak / MIB, "MiB")
+        jobs = [j for j in farm.jobs(1) if j["label"].startswith("tank pose 0 ")]
+        peak = max(job["peak_bytes"] for job in jobs)
+        show("peak of the tank's largest pose job", peak / MIB, "MiB")
 
 
 def roster_round():

@@ -4,7 +4,7 @@
 #define EYEBAKE_TESTS_WORKER_SMALL_UNITS_H_
 
 #include "tests/support/art/ray_caster.h"
-#include "worker/reconstruct/reconstruct.h"
+#include "tests/worker/bake_pose.h"
 
 namespace eyebake {
 
@@ -51,9 +51,8 @@ inline PoseArt ColorOnly(PoseArt pose) {
 
 // For art that was drawn at `tilt` with the default depth code.
 inline PoseRequest RequestFor(Degrees tilt, std::vector<Degrees> eye_headings) {
-  return {.settings = {.eye_headings = std::move(eye_headings)},
-          .calibration = {.tilt = tilt, .depth_code = DepthCode()},
-          .want_model = false};
+  return {{.calibration = {.tilt = tilt, .depth_code = DepthCode()}},
+          {.eye_headings = std::move(eye_headings)}};
 }
 
 }  // namespace eyebake

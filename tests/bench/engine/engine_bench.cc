@@ -16,8 +16,8 @@
 #include "common/status.h"
 #include "common/stopwatch.h"
 #include "tests/support/scratch.h"
+#include "tests/worker/bake_pose.h"
 #include "worker/cameras/calibrate.h"
-#include "worker/reconstruct/reconstruct.h"
 #include "worker/reconstruct/shape/carve.h"
 #include "worker/reconstruct/shape/shape.h"
 #include "worker/views/prepare.h"
@@ -49,9 +49,9 @@ Subject ReadTank() {
           problems)
           .value();
   tank.art = poses.front();
-  tank.request = {.settings = spec.poses.front().settings,
-                  .calibration = Calibrate(poses, spec.camera).values,
-                  .want_model = false};
+  const PoseSettings& settings = spec.poses.front().settings;
+  tank.request = {{settings.shape, Calibrate(poses, spec.camera).values},
+                  settings.draw};
   return tank;
 }
 

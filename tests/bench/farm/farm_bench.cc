@@ -65,8 +65,9 @@ class Server {
       request.set_owner(fmt::format("owner {}", first / kJobsPerBatch % 3));
       for (int i = first; i < std::min(first + kJobsPerBatch, jobs); ++i) {
         v1::Node& node = *request.add_nodes();
-        node.set_kind(v1::JOB_KIND_POSE);
-        node.set_settings(fmt::format("{} {}", request.request_id(), i));
+        node.set_kind(v1::JOB_KIND_RECONSTRUCT);
+        // No message starts so, and the server leaves damage to the workers.
+        node.set_settings(fmt::format("no {} {}", request.request_id(), i));
         node.set_label(fmt::format("unit pose {}", i));
         node.add_inputs()->set_digest(Digest::Of(kResult).hex());
         node.mutable_memory()->set_estimate_bytes(100 * kMebibyte);

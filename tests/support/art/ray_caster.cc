@@ -34,14 +34,19 @@ Rgba Quantized(glm::vec3 color, float alpha) {
           static_cast<uint8_t>(std::lround(alpha * 255))};
 }
 
+// How far a solid reaches along each of a camera's axes, or against them.
+glm::vec3 Reach(const Solid& solid, const Camera& camera, float sign) {
+  return {solid.Reach(camera.UnitDirection(kX * sign)),
+          solid.Reach(camera.UnitDirection(kY * sign)),
+          solid.Reach(camera.UnitDirection(kZ * sign))};
+}
+
 // A solid's bounds in the frame space of a camera.
 struct Bounded {
   Bounded(const Solid& solid, const Camera& camera)
       : solid(&solid),
-        low(-solid.Reach(-camera.right), -solid.Reach(-camera.down),
-            -solid.Reach(-camera.ray)),
-        high(solid.Reach(camera.right), solid.Reach(camera.down),
-             solid.Reach(camera.ray)) {}
+        low(-Reach(solid, camera, -1)),
+        high(Reach(solid, camera, 1)) {}
 
   bool Covers(glm::vec2 point, float margin) const {
     return point.x > low.x - margin && point.x < high.x + margin &&
@@ -122,10 +127,10 @@ class RayCaster {
     std::optional<Surface> nearest;
     for (const Bounded* part : candidates_) {
       if (nearest && part->low.z > nearest->w) continue;
-      const auto hit = part->solid->Intersect(start, camera_.ray);
+      const auto hit = part->solid->Intersect(start, camera_.Ray());
       if (!hit || (nearest && hit->distance >= nearest->w)) continue;
-      nearest = {part->solid, start + camera_.ray * hit->distance, hit->normal,
-                 hit->distance};
+      nearest = {part->solid, start + camera_.Ray() * hit->distance,
+                 hit->normal, hit->distance};
     }
     return nearest;
   }
@@ -135,7 +140,7 @@ class RayCaster {
     const int64_t level = std::lround(code.zero - surface.w * code.per_pixel);
     depth = 257 * std::clamp<int64_t>(level, 1, 255);
     const glm::vec3 facing =
-        camera_.FrameFromUnit(surface.normal) * glm::vec3(1, -1, -1);
+        camera_.FrameDirection(surface.normal) * glm::vec3(1, -1, -1);
     normal = Quantized((facing + 1.0F) / 2.0F, 1);
   }
 
@@ -144,7 +149,7 @@ class RayCaster {
     const glm::vec3 seen = sun_.FrameFromUnit(start);
     return std::ranges::any_of(from_sun_, [&](const Bounded& part) {
       if (!part.Covers(seen, 0) || part.solid == surface.solid) return false;
-      const auto hit = part.solid->Intersect(start, -sun_.ray);
+      const auto hit = part.solid->Intersect(start, -sun_.Ray());
       return hit && hit->distance > 0;
     });
   }
@@ -171,10 +176,10 @@ class RayCaster {
     if (material.unlit) return material.color;
     const glm::vec3 ambient =
         glm::mix(kGroundLight, kSkylight, (surface.normal.z + 1) / 2);
-    float sun = std::max(-glm::dot(surface.normal, sun_.ray), 0.0F);
+    float sun = std::max(-glm::dot(surface.normal, sun_.Ray()), 0.0F);
     if (sun > 0 && InShadow(surface)) sun = 0;
     float highlight =
-        -glm::dot(surface.normal, glm::normalize(sun_.ray + camera_.ray));
+        -glm::dot(surface.normal, glm::normalize(sun_.Ray() + camera_.Ray()));
     for (int i = 0; i < 5; ++i) highlight *= highlight;
     const glm::vec3 light =
         ambient * openness + kSunlight * sun * (1 + openness) / 2.0F;

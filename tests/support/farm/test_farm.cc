@@ -15,7 +15,7 @@ v1::SubmitRequest Request(const std::vector<Step>& steps,
   request.set_owner(owner);
   for (const Step& step : steps) {
     v1::Node& node = *request.add_nodes();
-    node.set_kind(v1::JOB_KIND_POSE);
+    node.set_kind(v1::JOB_KIND_RECONSTRUCT);
     node.set_settings(step.name);
     node.set_label(step.name);
     node.set_path_prefix(fmt::format("{}/", request.nodes_size() - 1));

@@ -9,8 +9,21 @@
 #include "worker/export/textured_mesh.h"
 #include "worker/model/mount.h"
 #include "worker/reconstruct/reconstruct.h"
+#include "worker/shading/view_blender.h"
 
 namespace eyebake {
+namespace {
+
+Mesh MeshOf(const Model& model, const MeshSettings& settings) {
+  if (model.volume.empty()) return {};
+  const ViewBlender blender(model);
+  const auto paint = [&](glm::vec3 point, glm::vec3 normal) {
+    return blender.PaintAt(point, normal);
+  };
+  return BuildMesh({model.volume, paint}, settings.max_triangles);
+}
+
+}  // namespace
 
 absl::StatusOr<std::vector<CastMember>> LocalStudio::Cast(
     std::span<const std::string> types) {
@@ -43,22 +56,21 @@ absl::Status LocalStudio::Bake(const Roster& roster, const std::string& name,
   std::optional<float> turret_seat;
   for (size_t i = 0; i < poses.size(); ++i) {
     const PoseSpec& pose = spec->poses[i];
-    ASSIGN_OR_RETURN(
-        const PoseResult result,
-        BakePose(std::move(poses[i]),
-                 {pose.settings, calibration, seat, /*want_frames=*/false}));
-    models_[name].poses.push_back(
-        {BuildMesh(*result.model, pose.settings.max_triangles),
-         result.baked.facts.method == Method::kRelief});
+    ASSIGN_OR_RETURN(const Reconstruction result,
+                     Reconstruct(std::move(poses[i]),
+                                 {pose.settings.shape, calibration, seat}));
+    const Model& model = result.pose.models[0];
+    models_[name].poses.push_back({MeshOf(model, pose.settings.mesh),
+                                   result.facts.method == Method::kRelief});
     if (i > 0) continue;
-    member.ground = result.baked.facts.ground.value_or(0);
+    member.ground = result.facts.ground.value_or(0);
     for (const Mesh::Vertex& vertex : models_[name].poses[0].mesh.vertices) {
       member.low = glm::min(member.low, vertex.position);
       member.high = glm::max(member.high, vertex.position);
     }
     if (spec->turret.empty()) continue;
     member.turret_mount = FitMount(pose.turret_offsets, calibration.tilt);
-    turret_seat = FindSeat(result.model->volume, *member.turret_mount);
+    turret_seat = FindSeat(model.volume, *member.turret_mount);
   }
   cast.push_back(std::move(member));
   return Bake(roster, spec->turret, turret_seat, cast);

@@ -1,1 +1,1 @@
-eyebake_test(assemble_test assemble TinyGLTF::TinyGLTF)
+eyebake_test(assemble_test assemble)

@@ -1,11 +1,17 @@
-#include "worker/assemble/assemble.h"
+// The assemble job, on made-up frames.
 
 #include <cstring>
 #include <map>
 #include <nlohmann/json.hpp>
+#include <optional>
+#include <vector>
 
 #include "common/png.h"
+#include "common/wire/ports.h"
 #include "tests/support/status_matchers.h"
+#include "tests/worker/memory_io.h"
+#include "worker/io/results.h"
+#include "worker/io/stages.h"
 
 namespace eyebake {
 namespace {
@@ -29,14 +35,28 @@ Frame Block(int pose, int column, Rect from_pivot) {
           .normal = {width, height, {128, 128, 255, 255}}};
 }
 
-UnitParts Unit(int poses, Outputs outputs, Rect block = {-3, -10, 8, 12}) {
+struct UnitParts {
+  struct Pose {
+    PoseFacts facts;
+    std::vector<Frame> eye;
+  };
+  std::vector<std::string> outputs;
+  UnitSpec spec;
+  Calibration calibration;
+  // Absent where the pose failed.
+  std::vector<std::optional<Pose>> poses;
+  std::vector<Frame> first_art;
+};
+
+UnitParts Unit(int poses, const std::vector<std::string>& outputs,
+               Rect block = {-3, -10, 8, 12}) {
   UnitParts parts{.outputs = outputs};
-  parts.unit.spec.name = "unit";
+  parts.spec.name = "unit";
   for (int pose = 0; pose < poses; ++pose) {
-    PoseSpec& spec = parts.unit.spec.poses.emplace_back();
-    BakedPose& baked = parts.unit.poses.emplace_back().emplace();
+    PoseSpec& spec = parts.spec.poses.emplace_back();
+    UnitParts::Pose& baked = parts.poses.emplace_back().emplace();
     for (int column = 0; column < kDirections; ++column) {
-      spec.settings.eye_headings.emplace_back(90 * column);
+      spec.settings.draw.eye_headings.emplace_back(90 * column);
       baked.eye.push_back(Block(pose, column, block));
     }
   }
@@ -44,28 +64,34 @@ UnitParts Unit(int poses, Outputs outputs, Rect block = {-3, -10, 8, 12}) {
 }
 
 absl::StatusOr<Files> Assemble(const UnitParts& parts) {
-  Files files;
-  RETURN_IF_ERROR(AssembleUnit(parts, [&](OutputFile file) {
-    EXPECT_TRUE(files.emplace(file.path, std::move(file.bytes)).second);
-    return absl::OkStatus();
-  }));
-  return files;
+  MemoryIo io;
+  io.blobs.emplace(port::kCalibration, Encode(parts.calibration));
+  io.blobs.emplace(port::kCalibrationReport, Encode(CalibrationReport()));
+  io.blobs[port::OfPose(port::kArt, 0)] = EncodeBundle(parts.first_art);
+  for (size_t i = 0; i < parts.poses.size(); ++i) {
+    if (!parts.poses[i]) continue;
+    io.blobs[port::OfPose(port::kFacts, i)] = Encode(parts.poses[i]->facts);
+    io.blobs[port::OfPose(port::kFrames, i)] =
+        EncodeBundle(parts.poses[i]->eye);
+  }
+  RETURN_IF_ERROR(Run(AssembleJob{parts.spec, parts.outputs}, io));
+  return io.files;
 }
 
 json Manifest(const Files& files) { return json::parse(files.at("unit.json")); }
 
 TEST(AssembleUnit, WritesOnlyWhatIsAskedFor) {
-  EXPECT_THAT(*Assemble(Unit(1, {.vdb = true})), ElementsAre(Key("unit.json")));
-  UnitParts parts = Unit(1, {.report = true});
-  parts.art = {{{Block(0, 0, {0, 0, 2, 2})}}};
+  EXPECT_THAT(*Assemble(Unit(1, {})), ElementsAre(Key("unit.json")));
+  UnitParts parts = Unit(1, {"report"});
+  parts.first_art = {Block(0, 0, {0, 0, 2, 2})};
   EXPECT_THAT(*Assemble(parts),
               ElementsAre(Key("eye/color.png"), Key("report/art.png"),
                           Key("unit.json")));
 }
 
 TEST(AssembleUnit, GrowsTheCellEvenlyAboutThePivot) {
-  UnitParts parts = Unit(2, {.eye = true});
-  parts.unit.poses[1]->eye[2] = Block(1, 2, {15, 1, 5, 2});
+  UnitParts parts = Unit(2, {"eye"});
+  parts.poses[1]->eye[2] = Block(1, 2, {15, 1, 5, 2});
   const Files files = *Assemble(parts);
   const json eye = Manifest(files)["eye"];
   EXPECT_EQ(eye["frame"], json({42, 22}));
@@ -82,8 +108,8 @@ TEST(AssembleUnit, GrowsTheCellEvenlyAboutThePivot) {
 }
 
 TEST(AssembleUnit, WritesLayersThatOnlySomeFramesHave) {
-  UnitParts parts = Unit(2, {.eye = true});
-  Frame& frame = parts.unit.poses[1]->eye[0];
+  UnitParts parts = Unit(2, {"eye"});
+  Frame& frame = parts.poses[1]->eye[0];
   frame.team = {8, 12, 77};
   frame.extras = {{"emissive", frame.color}};
   const Files files = *Assemble(parts);
@@ -96,19 +122,18 @@ TEST(AssembleUnit, WritesLayersThatOnlySomeFramesHave) {
 }
 
 TEST(AssembleUnit, LeavesAFailedPoseBlank) {
-  UnitParts parts = Unit(2, {.eye = true, .glb = true, .atlas = true});
-  parts.meshes.resize(2);
-  parts.unit.poses[0].reset();
+  UnitParts parts = Unit(2, {"eye", "glb", "atlas"});
+  parts.poses[0].reset();
   const Files files = *Assemble(parts);
   EXPECT_EQ(Manifest(files)["poses"][0]["status"], "failed");
   EXPECT_GT(CoveredBounds(*DecodePng(files.at("eye/color.png"))).y, 22);
 
-  parts.unit.poses[1].reset();
+  parts.poses[1].reset();
   EXPECT_OK(Assemble(parts));
 }
 
 TEST(AssembleUnit, TakesHundredsOfPosesAndRepeatsItself) {
-  const UnitParts parts = Unit(700, {.eye = true, .atlas = true});
+  const UnitParts parts = Unit(700, {"eye", "atlas"});
   const Files files = *Assemble(parts);
   EXPECT_EQ(DecodePng(files.at("eye/color.png"))->height(), 700 * 22);
   EXPECT_TRUE(files == *Assemble(parts));
@@ -116,17 +141,17 @@ TEST(AssembleUnit, TakesHundredsOfPosesAndRepeatsItself) {
 
 TEST(AssembleUnit, SaysWhatToDoWhenTheSheetIsTooLarge) {
   const Rect far_above{0, -999, 2, 2};
-  EXPECT_THAT(Assemble(Unit(40, {.eye = true}, far_above)),
+  EXPECT_THAT(Assemble(Unit(40, {"eye"}, far_above)),
               FailsWith("24 x 80000 px"));
-  EXPECT_OK(Assemble(Unit(40, {.atlas = true}, far_above)));
+  EXPECT_OK(Assemble(Unit(40, {"atlas"}, far_above)));
 }
 
 TEST(AssembleUnit, GathersWarningsAndIgnoresAJumpForTheGround) {
   UnitParts parts = Unit(3, {});
-  parts.unit.spec.warnings = {"a \"quoted\" \xFF name"};
-  parts.unit.poses[0]->facts = {.ground = 9};
-  parts.unit.poses[1]->facts = {.ground = -20, .warnings = {"thin"}};
-  parts.unit.poses[2]->facts = {.ground = -20.5, .warnings = {"thin"}};
+  parts.spec.warnings = {"a \"quoted\" \xFF name"};
+  parts.poses[0]->facts = {.ground = 9};
+  parts.poses[1]->facts = {.ground = -20, .warnings = {"thin"}};
+  parts.poses[2]->facts = {.ground = -20.5, .warnings = {"thin"}};
   const json unit = Manifest(*Assemble(parts));
   EXPECT_EQ(unit["ground"], -20);
   EXPECT_EQ(unit["warnings"],
@@ -135,24 +160,30 @@ TEST(AssembleUnit, GathersWarningsAndIgnoresAJumpForTheGround) {
 
 TEST(AssembleUnit, ProjectsTheMountAndMirrorsItWithTheFrames) {
   UnitParts parts = Unit(1, {});
-  parts.unit.spec.turret = "gun";
-  PoseSpec& pose = parts.unit.spec.poses[0];
-  pose.settings.eye_tilt = Degrees(0);
-  pose.settings.mirror = true;
+  parts.spec.turret = "gun";
+  PoseSpec& pose = parts.spec.poses[0];
+  pose.settings.draw.eye_tilt = Degrees(0);
+  pose.settings.shape.mirror = true;
   for (const double heading : {0, 90, 180}) {
-    const Camera camera(Degrees(heading), parts.unit.calibration.values.tilt);
+    const Camera camera(Degrees(heading), parts.calibration.tilt);
     pose.turret_offsets.push_back(
         {camera.heading, camera.FrameFromUnit({4, -13, 14})});
   }
-  pose.settings.eye_headings = {Degrees(60), Degrees(300)};
+  pose.settings.draw.eye_headings = {Degrees(60), Degrees(300)};
   const json turret = Manifest(*Assemble(parts))["turret"];
   EXPECT_EQ(turret["point"], json({4, -13, 14}));
   EXPECT_EQ(turret["eye_offsets"], json::parse("[[[-9, -14], [9, -14]]]"));
 }
 
+TEST(AssembleUnit, RefusesAnAnimationOfAPoseThatIsNotThere) {
+  UnitParts parts = Unit(1, {"glb"});
+  parts.spec.animations = {{"walk", {1}, {100}}};
+  EXPECT_THAT(Assemble(parts), FailsWith("walk"));
+}
+
 TEST(Atlas, HoldsEveryFrameInPagesOfBoundedSize) {
-  UnitParts parts = Unit(2, {.atlas = true}, {-700, -1000, 1400, 1500});
-  parts.unit.poses[1]->eye[3] = Block(1, 3, {5, 6, 7, 8});
+  UnitParts parts = Unit(2, {"atlas"}, {-700, -1000, 1400, 1500});
+  parts.poses[1]->eye[3] = Block(1, 3, {5, 6, 7, 8});
   const Files files = *Assemble(parts);
   const json pages = Manifest(files)["atlas"];
   EXPECT_EQ(pages.size(), 2);
@@ -163,8 +194,7 @@ TEST(Atlas, HoldsEveryFrameInPagesOfBoundedSize) {
         files.at("atlas/" + page["meta"]["image"].get<std::string>()));
     EXPECT_LE(std::max(picture.width(), picture.height()), 4096);
     for (const auto& [name, entry] : page["frames"].items()) {
-      const Frame& frame =
-          parts.unit.poses[name[12] - '0']->eye[name.back() - '0'];
+      const Frame& frame = parts.poses[name[12] - '0']->eye[name.back() - '0'];
       const json& at = entry["frame"];
       const Image<Rgba> cut =
           picture.Crop({at["x"], at["y"], at["w"], at["h"]});
@@ -181,9 +211,9 @@ TEST(Atlas, HoldsEveryFrameInPagesOfBoundedSize) {
 }
 
 TEST(Atlas, StoresEqualFramesOnceAndListsAnimations) {
-  UnitParts parts = Unit(2, {.atlas = true});
-  parts.unit.poses[1]->eye[1] = parts.unit.poses[0]->eye[0];
-  parts.unit.spec.animations = {{"walk", {1, 0}, {100, 100}}};
+  UnitParts parts = Unit(2, {"atlas"});
+  parts.poses[1]->eye[1] = parts.poses[0]->eye[0];
+  parts.spec.animations = {{"walk", {1, 0}, {100, 100}}};
   const json page = json::parse(Assemble(parts)->at("atlas/page_0.json"));
   const json& frames = page["frames"];
   EXPECT_EQ(frames["unit/pose_001/01"], frames["unit/pose_000/00"]);

@@ -4,6 +4,7 @@
 
 #include "tests/support/status_matchers.h"
 #include "tests/worker/export/models.h"
+#include "worker/assemble/unit_glb.h"
 #include "worker/export/textured_mesh.h"
 
 namespace eyebake {
@@ -11,13 +12,17 @@ namespace {
 
 using ::testing::ElementsAre;
 
-tinygltf::Model Load(const absl::StatusOr<std::string>& glb) {
+template <typename Scene>
+tinygltf::Model Load(absl::Status (*write)(const Scene&, const ByteSink&),
+                     const Scene& scene) {
+  std::string glb;
+  EXPECT_OK(write(scene, AppendTo(glb)));
   tinygltf::Model model;
   std::string error;
   std::string warning;
   EXPECT_TRUE(tinygltf::TinyGLTF().LoadBinaryFromMemory(
-      &model, &error, &warning,
-      reinterpret_cast<const uint8_t*>(glb.value().data()), glb->size()))
+      &model, &error, &warning, reinterpret_cast<const uint8_t*>(glb.data()),
+      glb.size()))
       << error;
   return model;
 }
@@ -60,8 +65,8 @@ Mesh BoxMesh() {
   return BuildMesh(GreyModel(BoxVolume({1, 2, 3}, {11, 22, 33})), 20000);
 }
 
-TEST(EncodeGlb, StandsUprightAndKeepsItsGrey) {
-  const tinygltf::Model model = Load(EncodeGlb(BoxMesh()));
+TEST(WriteGlb, StandsUprightAndKeepsItsGrey) {
+  const tinygltf::Model model = Load<Mesh>(WriteGlb, BoxMesh());
   const tinygltf::Primitive& primitive = model.meshes.at(0).primitives.at(0);
   const auto& positions = model.accessors[primitive.attributes.at("POSITION")];
   const auto near = [](double v) { return testing::DoubleNear(v, 0.05); };
@@ -71,23 +76,24 @@ TEST(EncodeGlb, StandsUprightAndKeepsItsGrey) {
   EXPECT_EQ(model.images.at(0).image.at(0), 128);
 }
 
-TEST(EncodeGlb, WritesAnEmptyMesh) {
-  const tinygltf::Model model = Load(EncodeGlb(Mesh()));
+TEST(WriteGlb, WritesAnEmptyMesh) {
+  const tinygltf::Model model = Load<Mesh>(WriteGlb, Mesh());
   EXPECT_EQ(model.nodes.size(), 1);
   EXPECT_TRUE(model.meshes.empty());
 }
 
-TEST(EncodeUnitGlb, PlaysOnePoseAtATimeAndCarriesTheTurret) {
+TEST(WriteUnitGlb, PlaysOnePoseAtATimeAndCarriesTheTurret) {
   const std::vector meshes = {Mesh(), BoxMesh(), BoxMesh(), BoxMesh()};
   const std::vector<Animation> animations = {
       {"walk", {2, 3, 0}, {100, 300, 50}}, {"stand", {1}, {100}}};
   const std::vector<glm::vec3> mounts = {
       {0, 0, 0}, {0, 1, 5}, {0, 2, 6}, {0, 3, 7}};
-  const tinygltf::Model model =
-      Load(EncodeUnitGlb({.name = "tank",
-                          .body = {meshes, animations},
-                          .turret = {std::span(meshes).last(2), {}},
-                          .mounts = mounts}));
+  const UnitScene scene{
+      .name = "tank",
+      .body = {4, [&](int pose) { return meshes.at(pose); }, animations},
+      .turret = {2, [&](int pose) { return meshes.at(2 + pose); }, {}},
+      .mounts = mounts};
+  const tinygltf::Model model = Load(WriteUnitGlb, scene);
   EXPECT_THAT(Shown(model.nodes), ElementsAre("pose_001", "turret_pose_000"));
   const int turret = model.nodes[0].children.at(0);
   EXPECT_EQ(model.nodes[turret].name, "turret");
@@ -103,13 +109,6 @@ TEST(EncodeUnitGlb, PlaysOnePoseAtATimeAndCarriesTheTurret) {
   EXPECT_THAT(shown(2, 0.15), ElementsAre("pose_001", "turret_pose_001"));
   EXPECT_THAT(Play(model, model.animations[0], 0.35)[turret].translation,
               ElementsAre(0, 7, -3));
-}
-
-TEST(EncodeUnitGlb, RefusesAnAnimationOfAPoseThatIsNotThere) {
-  const std::vector<Mesh> meshes(1);
-  const std::vector<Animation> animations = {{"walk", {1}, {100}}};
-  EXPECT_THAT(EncodeUnitGlb({.name = "a", .body = {meshes, animations}}),
-              FailsWith("walk"));
 }
 
 }  // namespace

@@ -50,7 +50,7 @@ glm::vec3 Bilinear(const Image<Rgba>& texture, glm::vec2 uv) {
 }
 
 // Every edge is used once each way.
-bool IsClosed(const Surface& surface) {
+bool IsClosed(const Triangles& surface) {
   std::set<std::pair<uint32_t, uint32_t>> edges;
   for (size_t i = 0; i < surface.indices.size(); ++i) {
     edges.emplace(surface.indices[i], surface.indices[i / 3 * 3 + (i + 1) % 3]);
@@ -63,15 +63,14 @@ bool IsClosed(const Surface& surface) {
 
 TEST(Surface, IsClosedWhateverTheVoxels) {
   for (int seed = 0; seed < 10; ++seed) {
-    Surface surface;
-    ExtractSurface(Noise(seed, 9), SIZE_MAX,
-                   [&](Surface slab) { surface = std::move(slab); });
-    EXPECT_TRUE(IsClosed(surface)) << "seed " << seed;
+    const Surface surface = ExtractSurface(Noise(seed, 9));
+    EXPECT_TRUE(IsClosed(TrianglesOf(surface, surface.quads)))
+        << "seed " << seed;
   }
 }
 
 TEST(Surface, IsClosedWhereItsSlabsMeet) {
-  EXPECT_TRUE(IsClosed(SimpleSurface(BallVolume(70), 20000)));
+  EXPECT_TRUE(IsClosed(Simplify(BallVolume(70), 20000)));
 }
 
 TEST(BuildMesh, KeepsABallsSizeAndFacesOutward) {

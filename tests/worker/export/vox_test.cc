@@ -111,7 +111,13 @@ class VoxReader {
   std::array<Rgba, 256> palette_;
 };
 
-TEST(EncodeVox, RodsReadBackWholeAndInPlace) {
+absl::StatusOr<std::string> EncodeVox(const PaintedVolume& model) {
+  std::string bytes;
+  RETURN_IF_ERROR(WriteVox(model, AppendTo(bytes)));
+  return bytes;
+}
+
+TEST(WriteVox, RodsReadBackWholeAndInPlace) {
   for (int axis = 0; axis < 3; ++axis) {
     for (const int length : {255, 256, 257, 600}) {
       const glm::ivec3 low(-100, 7, -3);
@@ -131,7 +137,7 @@ TEST(EncodeVox, RodsReadBackWholeAndInPlace) {
   }
 }
 
-TEST(EncodeVox, PaintsEachSideFromItsOwnNormal) {
+TEST(WriteVox, PaintsEachSideFromItsOwnNormal) {
   constexpr Rgba kRed{200, 0, 0, 255};
   const PaintedVolume model{BallVolume(6), [=](glm::vec3, glm::vec3 normal) {
                               return Paint{normal.y > 0 ? kRed : kGrey};
@@ -143,7 +149,7 @@ TEST(EncodeVox, PaintsEachSideFromItsOwnNormal) {
   EXPECT_TRUE(voxels.contains({0, 0, 0}));
 }
 
-TEST(EncodeVox, WritesAnEmptyModel) {
+TEST(WriteVox, WritesAnEmptyModel) {
   ASSERT_OK_AND_ASSIGN(const std::string bytes, EncodeVox(PaintedVolume()));
   EXPECT_TRUE(VoxReader(bytes).Scene().empty());
 }

@@ -5,35 +5,16 @@
 #include <random>
 
 #include "common/wire/bundle.h"
-#include "common/wire/spec.h"
+#include "common/wire/jobs.h"
 #include "proto/bake.pb.h"
 #include "proto/job.pb.h"
 #include "tests/support/status_matchers.h"
+#include "tests/worker/memory_io.h"
+#include "worker/io/results.h"
 #include "worker/jobs/jobs.h"
-#include "worker/jobs/results.h"
 
 namespace eyebake {
 namespace {
-
-class MemoryIo : public JobIo {
- public:
-  bool Has(std::string_view input) const override {
-    return blobs.contains(std::string(input));
-  }
-  absl::StatusOr<std::string> Read(std::string_view input) const override {
-    if (!Has(input)) return InvalidArgument("no input {}", input);
-    return blobs.at(std::string(input));
-  }
-  absl::Status Write(std::string_view output, std::string_view bytes) override {
-    blobs[std::string(output)] = bytes;
-    return absl::OkStatus();
-  }
-  absl::Status Publish(std::string_view path, std::string_view bytes) override {
-    return Write(path, bytes);
-  }
-
-  std::map<std::string, std::string> blobs;
-};
 
 std::vector<Frame> Block() {
   std::vector<Frame> frames;
@@ -51,25 +32,27 @@ std::vector<Frame> Block() {
 
 class UntrustedPose : public ::testing::Test {
  protected:
-  UntrustedPose() {
-    *pose_.mutable_settings() =
-        ToProto(PoseSettings{.eye_headings = {Degrees(0), Degrees(90)}});
-    pose_.set_want_frames(true);
-    pose_.set_want_glb(true);
-    art_.ParseFromString(EncodeBundle(Block()));
+  UntrustedPose() { art_.ParseFromString(EncodeBundle(Block())); }
+
+  absl::Status RunStage(v1::JobKind kind, const std::string& settings) {
+    v1::Job job;
+    job.set_kind(kind);
+    job.set_settings(settings);
+    return RunJob(job, io_);
   }
 
   absl::Status Bake(const std::string& art) {
-    v1::Job job;
-    job.set_kind(v1::JOB_KIND_POSE);
-    job.set_settings(pose_.SerializeAsString());
+    io_.files.clear();
     io_.blobs = {{"art", art},
                  {"calibration", Encode(Calibration{Degrees(40)})}};
-    return RunJob(job, io_);
+    const DrawJob draw{{.eye_headings = {Degrees(0), Degrees(90)}}};
+    RETURN_IF_ERROR(RunStage(v1::JOB_KIND_RECONSTRUCT, Encode(pose_)));
+    RETURN_IF_ERROR(RunStage(v1::JOB_KIND_DRAW, Encode(draw)));
+    return RunStage(v1::JOB_KIND_EXPORT, Encode(ExportJob{"glb"}));
   }
   absl::Status Bake() { return Bake(art_.SerializeAsString()); }
 
-  v1::PoseJob pose_;
+  ReconstructJob pose_;
   v1::Bundle art_;
   MemoryIo io_;
 };
@@ -78,7 +61,7 @@ TEST_F(UntrustedPose, ASoundOneBakes) {
   EXPECT_EQ(DecodeBundle(art_.SerializeAsString()).value(), Block());
   ASSERT_OK(Bake());
   EXPECT_EQ(DecodeBundle(io_.blobs["frames"])->size(), 2);
-  EXPECT_TRUE(io_.blobs[".glb"].starts_with("glTF"));
+  EXPECT_TRUE(io_.files[".glb"].starts_with("glTF"));
 }
 
 TEST_F(UntrustedPose, CutOrDamagedArtIsRefusedOrBaked) {
@@ -104,8 +87,12 @@ TEST_F(UntrustedPose, AHugeImageIsRefusedUnread) {
 
 TEST_F(UntrustedPose, LayersMustAgreeAndHavePlainNames) {
   v1::Frame& frame = *art_.mutable_frames(1);
-  *frame.mutable_team() = PackImage(Image<uint8_t>(3, 3));
+  const Frame small{.team = {3, 3}};
+  v1::Bundle other;
+  ASSERT_TRUE(other.ParseFromString(EncodeBundle({&small, 1})));
+  *frame.mutable_team() = other.frames(0).team();
   EXPECT_THAT(Bake(), FailsWith("frame 1 of the bundle: its layers differ"));
+  frame.clear_team();
   frame.add_extras()->set_name("../x");
   EXPECT_THAT(Bake(), FailsWith("plain word"));
 }
@@ -115,13 +102,35 @@ TEST_F(UntrustedPose, NumbersMustBeNumbers) {
   EXPECT_THAT(Bake(), FailsWith("out of range"));
   art_.mutable_frames(0)->set_pivot_x(4);
   for (const float voxel : {0.0f, -1.0f, 1e-9f, NAN, INFINITY}) {
-    pose_.mutable_settings()->set_voxel(voxel);
+    pose_.settings.voxel = voxel;
     EXPECT_TRUE(absl::IsInvalidArgument(Bake())) << voxel;
   }
 }
 
+TEST_F(UntrustedPose, ACutOrDamagedModelIsRefusedOrDrawn) {
+  ASSERT_OK(Bake());
+  const std::string whole = io_.blobs["model"];
+  const std::string draw = Encode(DrawJob{{.eye_headings = {Degrees(30)}}});
+  const auto run = [&](const std::string& model) {
+    io_.blobs = {{"model", model}};
+    return RunStage(v1::JOB_KIND_DRAW, draw);
+  };
+  ASSERT_OK(run(whole));
+  std::mt19937 random(1);
+  for (size_t at = 0; at < whole.size(); at += 7) {
+    EXPECT_TRUE(absl::IsInvalidArgument(run(whole.substr(0, at)))) << at;
+    std::string damaged = whole;
+    damaged[at] ^= 1 << random() % 8;
+    const absl::Status status = run(damaged);
+    EXPECT_TRUE(status.ok() || absl::IsInvalidArgument(status) ||
+                absl::IsUnimplemented(status))
+        << status;
+  }
+}
+
 TEST(UntrustedJob, OfAnyKindIsRefusedWithoutItsParts) {
-  for (int kind = v1::JOB_KIND_POSE; kind <= v1::JobKind_MAX + 1; ++kind) {
+  for (int kind = v1::JOB_KIND_CALIBRATE + 1; kind <= v1::JobKind_MAX + 1;
+       ++kind) {
     for (const char* settings : {"", "\xFF\xFF"}) {
       v1::Job job;
       job.set_kind(static_cast<v1::JobKind>(kind));

@@ -5,7 +5,10 @@
 #include <algorithm>
 #include <random>
 #include <set>
+#include <string>
 #include <vector>
+
+#include "tests/support/status_matchers.h"
 
 namespace eyebake {
 namespace {
@@ -66,6 +69,22 @@ TEST(VolumeTest, RunsHoldBothSidesOfASharpStep) {
   EXPECT_EQ(visited(1, 1), std::set<int>({-1, 0, 39, 40}));
   EXPECT_EQ(visited(0, 1).size(), 42);
   EXPECT_EQ(visited(-1, 1).size(), 40);
+}
+
+TEST(VolumeTest, ParsesItsOwnBytesAndNoPartOfThem) {
+  const Volume ball =
+      Volume::FromDistance(0.5f, glm::vec3(-3), glm::vec3(3),
+                           [](glm::vec3 p) { return glm::length(p) - 3; });
+  const std::string bytes = ball.Serialize();
+  ASSERT_OK_AND_ASSIGN(const Volume parsed, Volume::Parse(bytes));
+  EXPECT_EQ(parsed.voxel(), 0.5f);
+  for (int i = 0; i < 20 * 20 * 20; ++i) {
+    const glm::ivec3 at = glm::ivec3(i % 20, i / 20 % 20, i / 400) - 10;
+    ASSERT_EQ(parsed.Distance(at), ball.Distance(at)) << i;
+  }
+  for (size_t size = 0; size < bytes.size(); ++size)
+    ASSERT_THAT(Volume::Parse(bytes.substr(0, size)), FailsWith("damaged"));
+  EXPECT_TRUE(Volume::Parse(Volume().Serialize()).value().empty());
 }
 
 }  // namespace

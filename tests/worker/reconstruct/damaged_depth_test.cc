@@ -102,7 +102,7 @@ Outcome Bake(const PoseArt& pose, const art::Figure& figure,
   const CalibrationResult calibration = Calibrate({&pose, 1}, hints);
   PoseRequest request = RequestFor(kTilt, headings);
   request.calibration = calibration.values;
-  const BakedPose baked = BakePose(pose, request).value().baked;
+  const BakedPose baked = BakePose(pose, request).value();
   Outcome outcome{calibration.values, baked.facts, calibration.report.notes};
   std::ranges::copy(baked.facts.notes, std::back_inserter(outcome.notes));
   for (const Frame& eye : baked.eye) {

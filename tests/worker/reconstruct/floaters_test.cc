@@ -11,7 +11,7 @@
 namespace eyebake {
 namespace {
 
-TEST(ScrapsTest, ABlobThatTheBodyHidesGoesAndAPartThatTheArtShowsStays) {
+TEST(FloatersTest, ABlobThatTheBodyHidesGoesAndAPartThatTheArtShowsStays) {
   constexpr Degrees kTilt(45);
   const glm::vec3 part(32, 0, 0);
   const glm::vec3 blob(0, 0, -25);

@@ -5,6 +5,7 @@
 
 #include <random>
 
+#include "common/wire/bundle.h"
 #include "tests/support/art/compare.h"
 #include "tests/support/status_matchers.h"
 #include "tests/worker/small_units.h"
@@ -24,7 +25,7 @@ constexpr Degrees kHeading{60};
 class BakePoseTest : public ::testing::Test {
  protected:
   BakedPose Bake(const PoseArt& pose) const {
-    return BakePose(pose, request_).value().baked;
+    return BakePose(pose, request_).value();
   }
 
   static double Iou(const BakedPose& baked) {
@@ -88,10 +89,10 @@ TEST_F(BakePoseTest, LeavesOutAStrayDirectionAndAnEmptyOne) {
 }
 
 TEST_F(BakePoseTest, FitIsTheOverlapOfTheArtAndTheModelFromTheSameCameras) {
-  request_.settings.eye_tilt = kTilt;
-  request_.settings.eye_headings.clear();
+  request_.draw.eye_tilt = kTilt;
+  request_.draw.eye_headings.clear();
   for (const Frame& frame : cart_.frames) {
-    request_.settings.eye_headings.push_back(frame.heading);
+    request_.draw.eye_headings.push_back(frame.heading);
   }
   for (const float voxel : {1.0F, 6.0F}) {
     request_.settings.voxel = voxel;
@@ -141,12 +142,11 @@ TEST_F(BakePoseTest, ASeatNeverCutsAwayWhatTheArtShows) {
 }
 
 TEST_F(BakePoseTest, AnEmptyPoseGivesEmptyFrames) {
-  request_.want_model = true;
-  ASSERT_OK_AND_ASSIGN(const PoseResult result,
+  ASSERT_OK_AND_ASSIGN(const BakedPose result,
                        BakePose({{Frame{.color = {8, 8}}}}, request_));
-  EXPECT_TRUE(result.baked.eye.at(0).color.empty());
-  EXPECT_FALSE(result.baked.facts.ground);
-  EXPECT_TRUE(result.model.value().volume.empty());
+  EXPECT_TRUE(result.eye.at(0).color.empty());
+  EXPECT_FALSE(result.facts.ground);
+  EXPECT_TRUE(result.model.volume.empty());
 }
 
 TEST_F(BakePoseTest, GivesTheSameBytesOnAnyNumberOfThreads) {
@@ -164,9 +164,12 @@ TEST_F(BakePoseTest, RefusesWhatIsPastTheLimits) {
   const auto bake = [&](const Frame& frame) {
     return BakePose({{frame}}, request_);
   };
-  EXPECT_THAT(bake({.color = {kMaxFrameSide + 1, 1}}),
-              FailsWith("direction 0: it is 2049x1"));
-  EXPECT_THAT(bake({.color = {4, 4}, .depth = {4, 5}}),
+  const auto receive = [](const Frame& frame) {
+    return DecodeBundle(EncodeBundle({&frame, 1}));
+  };
+  EXPECT_THAT(receive({.color = {kMaxFrameSide + 1, 1}}),
+              FailsWith("frame 0 of the bundle: an image is 2049 x 1"));
+  EXPECT_THAT(receive({.color = {4, 4}, .depth = {4, 5}}),
               FailsWith("layers differ"));
   EXPECT_THAT(bake({.pivot = {0, 1e9}, .color = {4, 4}}), FailsWith("`pivot`"));
   request_.settings.voxel = 0.25F;
@@ -196,7 +199,6 @@ Frame Scribble(Degrees heading, bool with_layers, std::mt19937& random) {
 }
 
 TEST_F(BakePoseTest, AnyScribbleCalibratesAndBakes) {
-  request_.want_model = true;
   for (int seed = 0; seed < 200; ++seed) {
     std::mt19937 random(seed);
     PoseArt pose;
@@ -208,13 +210,13 @@ TEST_F(BakePoseTest, AnyScribbleCalibratesAndBakes) {
     request_.calibration = Calibrate({&pose, 1}, {}).values;
     request_.settings.method =
         seed % 5 < 2 ? std::optional(Method::kCarve) : std::nullopt;
-    const absl::StatusOr<PoseResult> result = BakePose(pose, request_);
+    const absl::StatusOr<BakedPose> result = BakePose(pose, request_);
     if (request_.settings.method && !result.ok()) {
       EXPECT_THAT(result, FailsWith("would be empty")) << "seed " << seed;
       continue;
     }
     ASSERT_OK(result) << "seed " << seed;
-    EXPECT_EQ(result->baked.eye.size(), 1);
+    EXPECT_EQ(result->eye.size(), 1);
   }
 }
 

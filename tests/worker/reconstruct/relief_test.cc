@@ -1,10 +1,14 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <span>
+#include <utility>
+
 #include "tests/support/art/compare.h"
 #include "tests/worker/small_units.h"
 #include "worker/model/pixels.h"
 #include "worker/reconstruct/relief/relief_models.h"
+#include "worker/shading/view_blender.h"
 
 namespace eyebake {
 namespace {
@@ -13,10 +17,17 @@ constexpr Degrees kTilt{40};
 constexpr Degrees kEyeTilt{5};
 constexpr Degrees kNorth{0};
 
+BakedPose BakeRelief(std::span<const Frame> frames,
+                     const PoseRequest& request) {
+  Reconstruction made;
+  made.pose = MakeReliefModels(frames, request, made.facts);
+  return DrawPose(std::move(made), request.draw).value();
+}
+
 Frame Redrawn(const Frame& frame, Degrees eye_tilt = kEyeTilt) {
   PoseRequest request = RequestFor(kTilt, {frame.heading});
-  request.settings.eye_tilt = eye_tilt;
-  return BakeRelief({&frame, 1}, request).baked.eye.at(0);
+  request.draw.eye_tilt = eye_tilt;
+  return BakeRelief({&frame, 1}, request).eye.at(0);
 }
 
 template <typename Pixel>
@@ -100,8 +111,8 @@ TEST(ReliefTest, RedrawsEveryLayer) {
   EXPECT_EQ(eye.pivot, glm::floor(eye.pivot));
   EXPECT_EQ(At(eye, eye.team, 0, 0), 255);
   EXPECT_EQ(At(eye, eye.extras.at(0).pixels, 0, 0), (Rgba{9, 8, 7, 255}));
-  EXPECT_NEAR((kEyeDepthZero - At(eye, eye.depth, 0, 0)) / kEyeDepthPerPixel,
-              -10, 0.7);
+  EXPECT_NEAR((kDepthZero - At(eye, eye.depth, 0, 0)) / kEyeDepthPerPixel, -10,
+              0.7);
   const glm::vec3 wall = Camera(kNorth, kEyeTilt).FrameFromUnit({0, -1, 0});
   EXPECT_GT(glm::dot(FrameNormal(At(eye, eye.normal, 0, 0)), wall), 0.98);
 }
@@ -112,7 +123,7 @@ TEST(ReliefTest, TakesTheNearestDirectionAndMirrorsTheWest) {
   PoseRequest request =
       RequestFor(kTilt, {Degrees(80), Degrees(280), Degrees(170)});
   request.settings.mirror = true;
-  const std::vector<Frame> eye = BakeRelief(pose.frames, request).baked.eye;
+  const std::vector<Frame> eye = BakeRelief(pose.frames, request).eye;
   EXPECT_EQ(eye.at(0).heading, Degrees(80));
   EXPECT_EQ(eye.at(0).color, Redrawn(pose.frames[2]).color);
   EXPECT_EQ(eye.at(1), Mirrored(eye[0]));
@@ -124,16 +135,16 @@ TEST(ReliefTest, TheModelShowsThePaintedSideForward) {
       art::Solid::Box({20, 20, 20})
           .Painted({.color = {1, 0, 0}, .unlit = true})};
   const Frame frame = art::Draw(figure, kNorth, kTilt);
-  PoseRequest request = RequestFor(kTilt, {});
-  request.want_model = true;
-  const PoseResult result = BakeRelief({&frame, 1}, request);
-  const Model& model = result.model.value();
+  const PoseRequest request = RequestFor(kTilt, {});
+  const BakedPose result = BakeRelief({&frame, 1}, request);
+  const Model& model = result.model;
   for (const glm::vec3 outward : {art::kX, -art::kX, art::kY, art::kZ}) {
     EXPECT_LT(model.volume.Sample(outward * 8.5F), 0);
     EXPECT_GT(model.volume.Sample(outward * 11.5F), 0);
   }
-  EXPECT_EQ(model.paint({0, 10, 0}, art::kY).color, (Rgba{255, 0, 0, 255}));
-  EXPECT_NEAR(result.baked.facts.ground.value(), -10, 1);
+  EXPECT_EQ(ViewBlender(model).PaintAt({0, 10, 0}, art::kY).color,
+            (Rgba{255, 0, 0, 255}));
+  EXPECT_NEAR(result.facts.ground.value(), -10, 1);
 }
 
 }  // namespace

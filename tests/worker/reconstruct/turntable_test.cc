@@ -17,6 +17,7 @@
 #include "worker/model/pixels.h"
 #include "worker/reconstruct/shape/carve.h"
 #include "worker/reconstruct/shape/carve_table.h"
+#include "worker/shading/view_blender.h"
 #include "worker/views/prepare.h"
 
 namespace eyebake {
@@ -123,28 +124,57 @@ TEST(CarveTest, ItsTablesAndLanesGiveTheDistancesOfItsRule) {
   EXPECT_LT(Quantile(errors, 1), 0.25);
 }
 
+// A ball's outline through a pinhole that is `distance` from the origin.
+View PinholeView(Degrees heading, float distance, glm::vec3 centre,
+                 float radius) {
+  const Camera axes(heading, kTilt);
+  const glm::vec3 eye = axes.UnitDirection({0, 0, -distance});
+  Frame frame{.heading = heading, .pivot = {40, 40}, .color = {80, 80}};
+  for (int y = 0; y < 80; ++y) {
+    for (int x = 0; x < 80; ++x) {
+      const glm::vec3 ray = glm::normalize(axes.UnitDirection(
+          glm::vec3(glm::vec2(x, y) + 0.5F - frame.pivot, distance)));
+      if (glm::length(glm::cross(centre - eye, ray)) < radius)
+        frame.color(x, y) = {90, 90, 90, 255};
+    }
+  }
+  return {Camera(heading, kTilt, 1, 1 / distance), frame};
+}
+
+TEST(CarveTest, FindsABallFromPerspectiveViews) {
+  const glm::vec3 centre(14, 0, 6);
+  std::vector<View> views;
+  views.reserve(16);
+  for (int i = 0; i < 16; ++i)
+    views.push_back(PinholeView(Degrees(22.5 * i), 60, centre, 10));
+  ASSERT_OK_AND_ASSIGN(const Volume volume,
+                       Carve(BuildViewFields(views, 1), {}));
+  for (int i = 0; i < 12; ++i) {
+    const glm::vec3 outward(Cos(Degrees(30 * i)), Sin(Degrees(30 * i)), 0);
+    EXPECT_LT(volume.Sample(centre + outward * 9.0F), 0) << i;
+    EXPECT_GT(volume.Sample(centre + outward * 11.5F), 0) << i;
+  }
+}
+
 class TurntableTest : public ::testing::Test {
  protected:
-  TurntableTest() { request_.want_model = true; }
-
-  PoseResult Bake(const PoseArt& pose) const {
+  BakedPose Bake(const PoseArt& pose) const {
     return BakePose(pose, request_).value();
   }
-  PoseResult Bake(const Figure& figure) const {
+  BakedPose Bake(const Figure& figure) const {
     return Bake(art::DrawTurntable(figure, kTilt, 16));
   }
 
-  static art::Likeness Likeness(const PoseResult& result,
-                                const Figure& figure) {
-    const Frame& frame = result.baked.eye.at(0);
+  static art::Likeness Likeness(const BakedPose& result, const Figure& figure) {
+    const Frame& frame = result.eye.at(0);
     return art::Compare(frame, art::Draw(figure, frame.heading, kEyeTilt));
   }
-  static float DistanceAt(const PoseResult& result, glm::vec3 point) {
-    return result.model.value().volume.Sample(point);
+  static float DistanceAt(const BakedPose& result, glm::vec3 point) {
+    return result.model.volume.Sample(point);
   }
   // Of the eye frame's pixel at `offset` from its pivot.
-  static int Alpha(const PoseResult& result, glm::ivec2 offset) {
-    const Frame& frame = result.baked.eye.at(0);
+  static int Alpha(const BakedPose& result, glm::ivec2 offset) {
+    const Frame& frame = result.eye.at(0);
     const glm::ivec2 at = glm::ivec2(frame.pivot) + offset;
     return frame.color.Contains(at.x, at.y) ? frame.color(at.x, at.y).a : 0;
   }
@@ -156,15 +186,15 @@ TEST_F(TurntableTest, GivesTheSameBytesOnEveryVectorUnitAndThreadCount) {
   const tbb::global_control allowed(
       tbb::global_control::max_allowed_parallelism, 8);
   const PoseArt cart = art::DrawTurntable(Cart(), kTilt, 12);
-  request_.settings.eye_headings = {Degrees(0), Degrees(77)};
+  request_.draw.eye_headings = {Degrees(0), Degrees(77)};
   for (const PoseArt& pose : {cart, ColorOnly(cart)}) {
     const auto bake = [&] {
-      const PoseResult result = Bake(pose);
+      const BakedPose result = Bake(pose);
       std::vector<float> distances;
-      ForEachVoxel(result.model.value().volume, [&](glm::vec3, float distance) {
+      ForEachVoxel(result.model.volume, [&](glm::vec3, float distance) {
         distances.push_back(distance);
       });
-      return std::pair(result.baked.eye, distances);
+      return std::pair(result.eye, distances);
     };
     const auto expected = tbb::task_arena(1).execute(bake);
     int threads = 1;
@@ -179,21 +209,41 @@ TEST_F(TurntableTest, GivesTheSameBytesOnEveryVectorUnitAndThreadCount) {
 
 TEST_F(TurntableTest, DrawsHeadingsAndTiltsThatTheArtNeverHad) {
   const PoseArt cart = art::DrawTurntable(Cart(), kTilt, 16);
-  request_.settings.eye_headings = {Degrees(101)};
+  request_.draw.eye_headings = {Degrees(101)};
   for (const auto& [tilt, voxel] :
        {std::pair(5, 1.0F), {20, 0.5F}, {60, 2.0F}}) {
-    request_.settings.eye_tilt = Degrees(tilt);
+    request_.draw.eye_tilt = Degrees(tilt);
     request_.settings.voxel = voxel;
-    const art::Likeness likeness =
-        art::Compare(Bake(cart).baked.eye.at(0),
-                     art::Draw(Cart(), Degrees(101), Degrees(tilt)));
+    const art::Likeness likeness = art::Compare(
+        Bake(cart).eye.at(0), art::Draw(Cart(), Degrees(101), Degrees(tilt)));
     EXPECT_GT(likeness.iou, 0.94) << tilt;
     EXPECT_GT(likeness.psnr, 20) << tilt;
   }
 }
 
+TEST_F(TurntableTest, EyeScaleDrawsLargerAndKeepsTheEdgeSharp) {
+  const glm::vec3 size(30, 30, 20);
+  const PoseArt box = art::DrawTurntable({Solid::Box(size)}, kTilt, 16);
+  for (const float scale : {2.0F, 5.0F}) {
+    SCOPED_TRACE(scale);
+    request_.draw.eye_scale = scale;
+    const BakedPose result = Bake(box);
+    EXPECT_GT(Likeness(result, {Solid::Box(size * scale)}).iou, 0.95);
+    double width = 0;
+    int partly_covered = 0;
+    for (int x = -200; x < 200; ++x) {
+      const int alpha = Alpha(result, {x, 0});
+      width += alpha / 255.0;
+      partly_covered += alpha > 0 && alpha < 255;
+    }
+    EXPECT_NEAR(width / scale, size.y, 1.5);
+    // Each of the two edges may straddle two pixels.
+    EXPECT_LE(partly_covered, 4);
+  }
+}
+
 TEST_F(TurntableTest, KeepsABladeAndAWireThinnerThanAVoxel) {
-  const PoseResult result = Bake(
+  const BakedPose result = Bake(
       Figure{Solid::Box({16, 16, 16}), Solid::Box({0.3F, 30, 8}).At({0, 22, 0}),
              Solid::Rod({0, -4.5F, 0}, {0, -4.5F, 36}, 0.4F)});
   for (int x = 10; x < 35; ++x) EXPECT_EQ(Alpha(result, {x, 0}), 255) << x;
@@ -207,21 +257,21 @@ TEST_F(TurntableTest, KeepsABladeAndAWireThinnerThanAVoxel) {
 
 TEST_F(TurntableTest, ABoxStandsOnItsBaseAndKeepLeavesTheCone) {
   const PoseArt house = art::DrawTurntable(House(), kTilt, 16);
-  const PoseResult cut = Bake(house);
-  EXPECT_NEAR(cut.baked.facts.ground.value(), 0, 1);
+  const BakedPose cut = Bake(house);
+  EXPECT_NEAR(cut.facts.ground.value(), 0, 1);
   EXPECT_GT(Likeness(cut, House()).iou, 0.96);
 
   request_.settings.underside = Underside::kKeep;
-  EXPECT_NEAR(Bake(house).baked.facts.ground.value(),
-              -15 * Sin(kTilt) / Cos(kTilt), 1.5);
+  EXPECT_NEAR(Bake(house).facts.ground.value(), -15 * Sin(kTilt) / Cos(kTilt),
+              1.5);
 }
 
 TEST_F(TurntableTest, AFlyersBellyIsRound) {
   const Figure ball = {Solid::Ball(20).Painted(Patchwork)};
   request_.settings.kind = UnitKind::kFlyer;
-  const PoseResult result = Bake(ball);
+  const BakedPose result = Bake(ball);
   // The art shows nothing below -15, and the cone ends at -26.
-  EXPECT_NEAR(result.baked.facts.ground.value(), -20, 3);
+  EXPECT_NEAR(result.facts.ground.value(), -20, 3);
   EXPECT_GT(Likeness(result, ball).iou, 0.94);
 }
 
@@ -230,15 +280,15 @@ TEST_F(TurntableTest, TheSpaceUnderATableStaysOpen) {
   for (const float y : {-22, 22})
     art::AddPair(Solid::Box({5, 5, 20}).At({12, y, 10}), table);
   // The top hides a wedge from its underside at 18 down to 5. Most of it goes.
-  const PoseResult result = Bake(table);
+  const BakedPose result = Bake(table);
   for (int y = -11; y < 0; ++y) EXPECT_EQ(Alpha(result, {0, y}), 0) << y;
   EXPECT_EQ(Alpha(result, {0, -20}), 255);
 }
 
 TEST_F(TurntableTest, LikeSidesAreNotTakenForCopies) {
   const Figure box = {Solid::Box({30, 30, 20})};
-  const PoseResult result = Bake(box);
-  EXPECT_EQ(result.baked.facts.views, 16);
+  const BakedPose result = Bake(box);
+  EXPECT_EQ(result.facts.views, 16);
   EXPECT_GT(Likeness(result, box).iou, 0.96);
 }
 
@@ -246,15 +296,15 @@ TEST_F(TurntableTest, SymmetryMendsTheUnseenSideOnlyWhereItHolds) {
   request_.settings.mirror = true;
   Figure sledge = {Solid::Box({40, 40, 8}).At({0, 0, 12})};
   art::AddPair(Solid::Box({8, 30, 12}).At({16, 0, 4}), sledge);
-  const PoseResult even = Bake(art::DrawTurntable(sledge, kTilt, 9, true));
-  EXPECT_GT(even.baked.facts.symmetry, 0.98);
+  const BakedPose even = Bake(art::DrawTurntable(sledge, kTilt, 9, true));
+  EXPECT_GT(even.facts.symmetry, 0.98);
   for (const float x : {-16, 16}) {
     EXPECT_LT(DistanceAt(even, {x, 0, 1}), 0) << x;
     EXPECT_GT(DistanceAt(even, {x * 1.4F, 0, 4}), 0) << x;
   }
 
-  const PoseResult uneven = Bake(art::DrawTurntable(Cart(), kTilt, 9, true));
-  EXPECT_LT(uneven.baked.facts.symmetry, 0.9);
+  const BakedPose uneven = Bake(art::DrawTurntable(Cart(), kTilt, 9, true));
+  EXPECT_LT(uneven.facts.symmetry, 0.9);
   EXPECT_LT(DistanceAt(uneven, {12, 18, 14}), 0);
   EXPECT_GT(DistanceAt(uneven, {-12, 18, 14}), 0);
 }
@@ -262,7 +312,7 @@ TEST_F(TurntableTest, SymmetryMendsTheUnseenSideOnlyWhereItHolds) {
 TEST_F(TurntableTest, ABarrelThatTheCellCutsOffKeepsItsLength) {
   const Figure gun = {Solid::Box({20, 20, 14}),
                       Solid::Rod({0, 0, 0}, {0, 44, 0}, 3)};
-  const PoseResult result =
+  const BakedPose result =
       Bake(art::DrawTurntable(gun, kTilt, 16, false, {.size = {72, 80}}));
   EXPECT_EQ(Alpha(result, {42, 0}), 255);
   EXPECT_EQ(Alpha(result, {46, 0}), 0);
@@ -273,12 +323,13 @@ TEST_F(TurntableTest, FlatPaintStaysFlatAndSolidEvenIfBlack) {
     const Figure box = {
         Solid::Box({30, 30, 20})
             .Painted({.color = glm::vec3(level / 255.0F), .unlit = true})};
-    const PoseResult result = Bake(box);
+    const BakedPose result = Bake(box);
     EXPECT_GT(Likeness(result, box).iou, 0.95);
-    const Frame& frame = result.baked.eye.at(0);
+    const Frame& frame = result.eye.at(0);
     const Frame truth = art::Draw(box, kEast, kEyeTilt);
     const uint8_t drawn = truth.color(truth.pivot.x, truth.pivot.y).g;
-    const Paint base = result.model.value().paint({0, 0, -10}, {0, 0, -1});
+    const Paint base =
+        ViewBlender(result.model).PaintAt({0, 0, -10}, {0, 0, -1});
     EXPECT_NEAR(base.color.g, drawn, 2);
     ForEachPixel(frame.color, [&](int x, int y) {
       if (frame.color(x, y).a == 0) return;
@@ -298,17 +349,16 @@ TEST_F(TurntableTest, NoisyDepthCarvesNoHoles) {
       frame.depth(x, y) += 257 * levels;
     });
   }
-  const PoseResult result = Bake(house);
+  const BakedPose result = Bake(house);
   EXPECT_GT(Likeness(result, House()).iou, 0.95);
   int holes = 0;
   const Solid walls = House().front();
   // A dent in the unseen base is no hole, so one counts only above solid.
   bool above_solid = false;
-  ForEachVoxel(
-      result.model.value().volume, [&](glm::vec3 centre, float distance) {
-        above_solid = centre.z > 0 && (above_solid || distance < 0);
-        holes += above_solid && distance > 0 && walls.Distance(centre) < -2;
-      });
+  ForEachVoxel(result.model.volume, [&](glm::vec3 centre, float distance) {
+    above_solid = centre.z > 0 && (above_solid || distance < 0);
+    holes += above_solid && distance > 0 && walls.Distance(centre) < -2;
+  });
   EXPECT_EQ(holes, 0);
 }
 
@@ -326,8 +376,7 @@ TEST_F(TurntableTest, AWalkCycleNeitherShakesNorFlickers) {
   for (const double phase : {0.0, 0.17, 0.33}) {
     const Figure walker = art::Walker(phase);
     const Frame truth = art::Draw(walker, kEast, kEyeTilt);
-    const Frame baked =
-        Bake(art::DrawTurntable(walker, kTilt, 8)).baked.eye.at(0);
+    const Frame baked = Bake(art::DrawTurntable(walker, kTilt, 8)).eye.at(0);
     EXPECT_GT(art::Compare(baked, truth).iou, 0.9) << phase;
     drifts.push_back(centre(baked) - centre(truth));
     psnrs.push_back(art::Compare(baked, truth).psnr);
@@ -345,20 +394,21 @@ TEST_F(TurntableTest, EveryFourthDirectionOfARealShipPredictsTheOthers) {
   constexpr int kCell = 68;
   PoseArt given;
   std::vector<Frame> held_out;
-  request_.settings = {.kind = UnitKind::kFlyer};
+  request_.settings.kind = UnitKind::kFlyer;
+  request_.draw.eye_headings.clear();
   for (int i = 0; i < 64; ++i) {
     const Frame frame{
         .heading = Wrapped(kEast - Degrees(5.625 * i)),
         .pivot = glm::vec2(kCell) / 2.0F,
         .color = sheet.Crop({i % 8 * kCell, i / 8 * kCell, kCell, kCell})};
     (i % 4 == 0 ? given.frames : held_out).push_back(frame);
-    if (i % 4 != 0) request_.settings.eye_headings.push_back(frame.heading);
+    if (i % 4 != 0) request_.draw.eye_headings.push_back(frame.heading);
   }
   request_.calibration =
       Calibrate({&given, 1}, {.kind = UnitKind::kFlyer}).values;
-  request_.settings.eye_tilt = request_.calibration.tilt;
+  request_.draw.eye_tilt = request_.calibration.tilt;
 
-  const std::vector<Frame> redrawn = Bake(given).baked.eye;
+  const std::vector<Frame> redrawn = Bake(given).eye;
   double iou = 0;
   for (size_t i = 0; i < held_out.size(); ++i) {
     iou += art::Compare(redrawn.at(i), held_out[i]).iou / held_out.size();
