@@ -10,13 +10,7 @@
 namespace eyebake {
 namespace {
 
-TEST(ByteSize, ReadsSizesAsPeopleWriteThem) {
-  for (const char* text : {"1536M", "1.5G", "1.5 GiB", "1536mb", "1536Mi"}) {
-    EXPECT_EQ(ParseByteSize(text).value_or(0), 1536 * kMebibyte) << text;
-  }
-  for (const char* text : {"", "G", "-1G", "4 gigs", "1e30", "nan", "1,5G"}) {
-    EXPECT_THAT(ParseByteSize(text), FailsWith("like 512M")) << text;
-  }
+TEST(ByteSize, IsWrittenAsPeopleReadIt) {
   EXPECT_EQ(FormatByteSize(1536 * kMebibyte), "1.5 GiB");
 }
 

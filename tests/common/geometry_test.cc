@@ -47,5 +47,21 @@ TEST(CameraTest, LiftingUndoesProjecting) {
       1e-5);
 }
 
+TEST(CameraTest, InPerspectiveTwiceAsFarIsHalfAsLarge) {
+  const Camera camera(Degrees(0), Degrees(0), 3, 1.0F / 64);
+  EXPECT_EQ(camera.FrameFromUnit({10, 0, 4}), glm::vec3(30, -12, 0));
+  EXPECT_EQ(camera.FrameFromUnit({10, 64, 4}), glm::vec3(15, -6, 64));
+}
+
+TEST(CameraTest, InPerspectiveLiftingUndoesProjectingAlongTheRay) {
+  const Camera camera(Degrees(123), Degrees(41), 2, 0.02F);
+  const glm::vec3 point(3, -7, 11);
+  const glm::vec3 seen = camera.FrameFromUnit(point);
+  EXPECT_LT(glm::distance(camera.UnitFromFrame(seen), point), 1e-5);
+  const glm::vec3 behind =
+      camera.FrameFromUnit(point + camera.Ray(point) * 9.0F);
+  EXPECT_LT(glm::distance(glm::vec2(behind), glm::vec2(seen)), 1e-4);
+}
+
 }  // namespace
 }  // namespace eyebake

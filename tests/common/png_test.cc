@@ -1,4 +1,4 @@
-// Our own PNG coding, against libspng's.
+// Our PNG functions, against plain calls of libspng.
 
 #include "common/png.h"
 
@@ -7,8 +7,6 @@
 
 #include <bit>
 #include <random>
-
-#include "common/png_plain.h"
 
 namespace eyebake {
 namespace {
@@ -101,8 +99,8 @@ TEST(Png, WeReadWhatLibspngWritesWithEachFilter) {
         const spng_ihdr header{width, 40, 8, static_cast<uint8_t>(type)};
         const std::string png = TheirEncode(
             Patchy(size_t{width} * 40 * channels, random), header, filters);
-        const auto image = DecodePlainPng(png, header);
-        ASSERT_TRUE(image);
+        const auto image = DecodePng(png);
+        ASSERT_TRUE(image.ok());
         EXPECT_TRUE(BytesOf(*image) == TheirDecode(png, SPNG_FMT_RGBA8))
             << "type " << type << ", filters " << filters << ", width "
             << width;

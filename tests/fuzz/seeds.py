@@ -129,7 +129,7 @@ def palettes():
 def seeds():
     indices = PIXELS[..., 0] // 128 * 9
     return {
-        "roster": [ROSTER, ROSTER.replace("\n", "\r\n").encode("utf-16")],
+        "roster": [ROSTER, ROSTER.replace("\n", "\r\n").encode("utf-8-sig")],
         "atlas_csv": [ATLAS],
         "atlas_json": atlases(),
         "name_pattern": ["{animation}_{direction}/{pose:03}.png\nwalk_7/012.png"],

@@ -86,21 +86,26 @@ TEST_F(Submit, InPartsHasTheLimitOfOneMessage) {
 }
 
 TEST_F(Submit, WithASettingOfANewerClientIsRefusedWithBothVersions) {
-  const auto send = [&](const v1::PoseJob& job) {
+  const auto send = [&](const v1::ReconstructJob& job) {
     v1::SubmitRequest request = Request({{"pose"}});
     request.set_version("eyebake 9.0.0");
     request.mutable_nodes(0)->set_settings(job.SerializeAsString());
     return Send(PartsOf(request));
   };
-  v1::PoseJob known;
-  known.mutable_settings()->set_voxel(1);
-  v1::PoseJob new_key = known;
-  v1::PoseSettings::GetReflection()
-      ->MutableUnknownFields(new_key.mutable_settings())
+  const auto with = [](const char* name, double number) {
+    v1::ReconstructJob job;
+    v1::SettingValue& setting = *job.add_settings();
+    setting.set_name(name);
+    setting.add_numbers(number);
+    return job;
+  };
+  const v1::ReconstructJob known = with("voxel", 2);
+  v1::ReconstructJob new_field = known;
+  v1::ReconstructJob::GetReflection()
+      ->MutableUnknownFields(&new_field)
       ->AddVarint(999, 1);
-  v1::PoseJob new_value = known;
-  new_value.mutable_settings()->set_kind(static_cast<v1::UnitKind>(99));
-  for (const v1::PoseJob& job : {new_key, new_value}) {
+  for (const v1::ReconstructJob& job :
+       {new_field, with("sparkle", 1), with("kind", 99)}) {
     EXPECT_THAT(send(job), FailsWith("eyebake 9.0.0"));
     EXPECT_THAT(send(job), FailsWith(std::string(ReleaseVersion())));
   }

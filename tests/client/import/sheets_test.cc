@@ -274,7 +274,7 @@ TEST_F(SheetsTest, PosesGoByTheNumbersThatFilesOrAnAtlasGiveThem) {
         keys, first, second));
     ExpectTheGrid(found);
     EXPECT_THAT(found.spec.animations.at(0).poses, ElementsAre(1, 0));
-    EXPECT_EQ(found.spec.poses.at(1).settings.method, Method::kHull);
+    EXPECT_EQ(found.spec.poses.at(1).settings.shape.method, Method::kHull);
   }
   EXPECT_THAT(Import("color = 'grid.png'\natlas = 'a.csv'\nposes = [0]").faults,
               ElementsAre(HasSubstr("run from 10 to 20, with gaps")));
@@ -341,10 +341,10 @@ TEST_F(SheetsTest, HeadingsFollowTheRoster) {
       "[[unit.override]]\nposes = [1]\nskip_directions = [1]\nmethod = 'hull'");
   EXPECT_THAT(uneven.Headings(0), ElementsAre(10, 90, 200));
   EXPECT_THAT(uneven.Headings(1), ElementsAre(10, 200));
-  EXPECT_THAT(uneven.spec.poses[1].settings.eye_headings,
+  EXPECT_THAT(uneven.spec.poses[1].settings.draw.eye_headings,
               ElementsAre(Degrees(10), Degrees(90), Degrees(200)));
-  EXPECT_EQ(uneven.spec.poses[0].settings.method, std::nullopt);
-  EXPECT_EQ(uneven.spec.poses[1].settings.method, Method::kHull);
+  EXPECT_EQ(uneven.spec.poses[0].settings.shape.method, std::nullopt);
+  EXPECT_EQ(uneven.spec.poses[1].settings.shape.method, Method::kHull);
 }
 
 TEST_F(SheetsTest, AStoredWesternHalfIsFlippedToTheEast) {

@@ -2,7 +2,7 @@
 
 #include <sstream>
 
-#include "client/text/json.h"
+#include "common/json/json.h"
 #include "tests/support/scratch.h"
 #include "tests/support/status_matchers.h"
 
@@ -44,11 +44,11 @@ TEST_F(RankCommand, PrintsJsonWithTheGivenWeights) {
   options_.json = true;
   options_.weights = {"Speed = 9,size=0"};
   ASSERT_EQ(Run(), ExitCode::kDone);
-  ASSERT_OK_AND_ASSIGN(const JsonValue list, ParseJson(out_.str()));
-  ASSERT_EQ(list.items.size(), 2);
-  EXPECT_EQ(list.items[0]["id"].text, "a");
-  EXPECT_EQ(list.items[0]["importance"].number, 9);
-  EXPECT_EQ(list.items[1]["importance"].number, 2.5);
+  ASSERT_OK_AND_ASSIGN(const Json list, ParseJson(out_.str()));
+  ASSERT_EQ(list.size(), 2);
+  EXPECT_EQ(list[0].at("id").get<std::string>(), "a");
+  EXPECT_EQ(list[0].at("importance").get<double>(), 9);
+  EXPECT_EQ(list[1].at("importance").get<double>(), 2.5);
 }
 
 TEST_F(RankCommand, ListsNobodyOutsideTheBattle) {

@@ -7,8 +7,8 @@
 #include <glm/gtc/quaternion.hpp>
 #include <sstream>
 
-#include "client/text/json.h"
 #include "common/files.h"
+#include "common/json/json.h"
 #include "common/png.h"
 #include "tests/support/scratch.h"
 #include "tests/support/status_matchers.h"
@@ -65,8 +65,9 @@ class Reel : public testing::Test {
   std::ostringstream err_;
 };
 
-glm::vec3 YUp(const JsonValue& point) {
-  return {point.items[0].number, point.items[2].number, -point.items[1].number};
+glm::vec3 YUp(const Json& point) {
+  return {point[0].get<double>(), point[2].get<double>(),
+          -point[1].get<double>()};
 }
 
 template <typename Key>
@@ -95,15 +96,14 @@ TEST_F(Reel, WarnsOfALogWhosePlacesAreTiles) {
 
 TEST_F(Reel, WritesTheSameCameraAsJsonAndAsGltf) {
   ASSERT_EQ(Run(), ExitCode::kDone) << err_.str();
-  ASSERT_OK_AND_ASSIGN(const JsonValue camera,
-                       ParseJson(Output("camera.json")));
-  EXPECT_EQ(camera["fps"].number, 5);
-  EXPECT_NEAR(camera["aspect"].number, 161.0 / 90, 1e-6);
-  EXPECT_EQ(camera["shots"].items.front()["start"].number, 2);
-  EXPECT_EQ(camera["shots"].items.back()["end"].number, 6);
-  const std::vector<JsonValue>& frames = camera["frames"].items;
+  ASSERT_OK_AND_ASSIGN(const Json camera, ParseJson(Output("camera.json")));
+  EXPECT_EQ(camera["fps"].get<double>(), 5);
+  EXPECT_NEAR(camera["aspect"].get<double>(), 161.0 / 90, 1e-6);
+  EXPECT_EQ(camera["shots"].front()["start"].get<double>(), 2);
+  EXPECT_EQ(camera["shots"].back()["end"].get<double>(), 6);
+  const Json& frames = camera["frames"];
   ASSERT_EQ(frames.size(), 21);
-  EXPECT_EQ(frames.back()["time"].number, 6);
+  EXPECT_EQ(frames.back()["time"].get<double>(), 6);
 
   tinygltf::Model model;
   std::string error;
@@ -111,7 +111,7 @@ TEST_F(Reel, WritesTheSameCameraAsJsonAndAsGltf) {
       &model, &error, &error, options_.out / "camera.gltf"))
       << error;
   EXPECT_NEAR(glm::degrees(model.cameras[0].perspective.yfov),
-              frames[0]["fov"].number, 1e-4);
+              frames[0]["fov"].get<double>(), 1e-4);
   for (size_t i = 0; i < frames.size(); ++i) {
     const glm::vec3 eye = YUp(frames[i]["position"]);
     EXPECT_EQ(KeyOf<glm::vec3>(model, 0, i), eye);
@@ -133,9 +133,9 @@ TEST_F(Reel, KeepsTheLogsTextAsText) {
   EXPECT_THAT(page, HasSubstr("&lt;script&gt;&amp; &quot;\\"));
   EXPECT_THAT(page,
               Not(testing::AnyOf(HasSubstr("<script"), HasSubstr("<i>"))));
-  EXPECT_EQ(
-      (*ParseJson(Output("camera.json")))["shots"].items[0]["subject"].text,
-      "\"\\");
+  EXPECT_EQ((*ParseJson(Output("camera.json")))["shots"][0]["subject"]
+                .get<std::string>(),
+            "\"\\");
 }
 
 TEST_F(Reel, FilmsTheExampleAsFramesWithoutFfmpeg) {

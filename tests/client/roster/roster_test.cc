@@ -3,11 +3,13 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <type_traits>
+
 #include "absl/strings/str_replace.h"
 #include "client/import/import.h"
 #include "client/roster/keys.h"
-#include "client/text/json.h"
 #include "client/text/text.h"
+#include "common/json/json.h"
 #include "tests/support/scratch.h"
 #include "tests/support/status_matchers.h"
 
@@ -78,6 +80,8 @@ TEST(RosterTest, SaysWhatToDoAboutEachSlip) {
       {"kind = flyer", "put text in quotes"},
       {"kind = “flyer”", "use straight quotes"},
       {"fps = 12", "docs/roster.md lists the keys"},
+      {"eye_scale = 0.5", "must be a number from 1 to 8"},
+      {"eye_scale = 9", "must be a number from 1 to 8"},
       {"tilt = nan", "must be a number from 1 to 89"},
       {"Color = 'b.png'", "`color` is given twice"},
       {"unit_id = 0\nstarcraft = 'x'", "exclude each other"},
@@ -123,7 +127,7 @@ TEST(RosterTest, AUnitsOwnKeysOverruleTheDefaults) {
   ASSERT_THAT(problems, IsEmpty());
   const RosterUnit& unit = roster.units.at(0);
   EXPECT_EQ(unit.tilt, Degrees(30));
-  EXPECT_EQ(unit.settings.voxel, 2);
+  EXPECT_EQ(unit.settings.shape.voxel, 2);
   EXPECT_EQ(unit.depth_per_pixel, -1.5F);
   EXPECT_EQ(unit.sheets.depth, "");
 }
@@ -139,7 +143,6 @@ TEST(RosterTest, ReadsTheSameHoweverItWasTyped) {
         absl::StrReplaceAll(plain, {{"\n", "\r\n\r\n"}}),
         absl::StrReplaceAll(plain, {{"/", "\\"}}),
         absl::StrReplaceAll(plain, {{"/", "\\\\"}}),
-        absl::StrReplaceAll(plain, {{"é", "\xE9"}}),
         absl::StrReplaceAll(plain, {{"7.5", "\"7.5\""}, {"180", "'South'"}}),
         absl::StrReplaceAll(plain, {{"= ", "=\u00A0"}}),
         "Our units, v2\n\n" + plain, absl::StrReplaceAll(plain, {{"mé", "MÉ"}}),
@@ -157,9 +160,18 @@ TEST(RosterTest, ReadsTheSameHoweverItWasTyped) {
     EXPECT_EQ(unit.Find(unit.sheets.color), art);
     EXPECT_EQ(unit.directions.mirror, true);
     EXPECT_EQ(unit.directions.first, Degrees(180));
-    EXPECT_EQ(unit.settings.eye_tilt, Degrees(7.5));
+    EXPECT_EQ(unit.settings.draw.eye_tilt, Degrees(7.5));
     EXPECT_EQ(unit.kind, UnitKind::kHover);
   }
+}
+
+TEST(RosterTest, InAnotherEncodingIsToBeSavedAsUtf8) {
+  const ScratchFolder folder;
+  Problems problems;
+  ReadRoster(folder.Write("r.toml", std::string(kUnit) + "# caf\xE9\n"),
+             problems);
+  ASSERT_EQ(problems.size(), 1);
+  EXPECT_THAT(problems[0].message, HasSubstr("save the file as UTF-8"));
 }
 
 TEST(RosterTest, AnOverrideJoinsTheUnitAboveItInAnyLetterCase) {
@@ -174,12 +186,38 @@ TEST(RosterTest, AnOverrideJoinsTheUnitAboveItInAnyLetterCase) {
   EXPECT_EQ(roster.units.at(1).overrides.size(), 1);
 }
 
+Json KeysOfSchema() {
+  const std::string text =
+      ReadText(SourcePath("docs/roster.schema.json")).value();
+  return ParseJson(text).value().at("definitions").at("unit").at("properties");
+}
+
+TEST(RosterTest, TheSchemaHasEachSettingsRangeAndDefault) {
+  const Json keys = KeysOfSchema();
+  const PoseSettings defaults;
+  PoseSettings::ForEach([&](auto group, auto member, const Setting& setting) {
+    if (setting.help.empty()) return;
+    SCOPED_TRACE(std::string(setting.name));
+    const Json& key = Member(keys, setting.name);
+    ASSERT_TRUE(key.is_object());
+    EXPECT_EQ(key.value("minimum", -1e9), setting.min);
+    EXPECT_EQ(key.value("maximum", -1e9), setting.max);
+    const auto& value = defaults.*group.*member;
+    using Value = std::remove_cvref_t<decltype(value)>;
+    if constexpr (std::is_same_v<Value, Degrees>) {
+      EXPECT_EQ(key.value("default", -1e9), value.value());
+    } else if constexpr (std::is_arithmetic_v<Value>) {
+      EXPECT_EQ(key.value("default", -1e9), static_cast<double>(value));
+    } else {
+      ADD_FAILURE() << "it is no number";
+    }
+  });
+}
+
 TEST(RosterTest, TheSchemaAndTheManualKnowTheReadersKeys) {
   ASSERT_OK_AND_ASSIGN(const std::string manual,
                        ReadText(SourcePath("docs/roster.md")));
-  ASSERT_OK_AND_ASSIGN(
-      const JsonValue schema,
-      ParseJson(ReadText(SourcePath("docs/roster.schema.json")).value_or("")));
+  const Json keys_of_schema = KeysOfSchema();
   std::set<std::string> read;
   for (const std::span<const RosterKey> keys : {ArtKeys(), BakeKeys()}) {
     for (const RosterKey& key : keys) {
@@ -189,22 +227,24 @@ TEST(RosterTest, TheSchemaAndTheManualKnowTheReadersKeys) {
     }
   }
   std::set<std::string> described;
-  for (const JsonValue& key :
-       schema["definitions"]["unit"]["properties"].items) {
-    described.insert(key.key);
-    for (const JsonValue& word : key["enum"].items) {
-      EXPECT_THAT(FaultsOfKeys(fmt::format("{} = '{}'", key.key, word.text)),
-                  IsEmpty());
+  for (const auto& item : keys_of_schema.items()) {
+    const std::string name = item.key();
+    const Json& key = item.value();
+    described.insert(name);
+    for (const Json& word : Member(key, "enum")) {
+      EXPECT_THAT(
+          FaultsOfKeys(fmt::format("{} = '{}'", name, word.get<std::string>())),
+          IsEmpty());
     }
     for (const auto& [bound, past] :
          {std::pair("minimum", -1), std::pair("maximum", 1)}) {
-      if (key[bound].is_null()) continue;
+      if (!key.contains(bound)) continue;
       const auto with = [&](double value) {
-        return FaultsOfKeys(fmt::format("{} = {}", key.key, value));
+        return FaultsOfKeys(fmt::format("{} = {}", name, value));
       };
       const auto refused = testing::Contains(HasSubstr("but must be"));
-      EXPECT_THAT(with(key[bound].number), testing::Not(refused));
-      EXPECT_THAT(with(key[bound].number + past), refused) << key.key;
+      EXPECT_THAT(with(key[bound].get<double>()), testing::Not(refused));
+      EXPECT_THAT(with(key[bound].get<double>() + past), refused) << name;
     }
   }
   EXPECT_EQ(described, read);

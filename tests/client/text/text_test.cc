@@ -22,11 +22,17 @@ absl::StatusOr<Points> ReadPoints(std::string_view text) {
 }
 
 TEST(DecodeText, GivesTheSameTextHoweverItWasSaved) {
-  for (const std::string& bytes :
-       {"é\nb"s, "\xEF\xBB\xBFé\r\nb"s, "é\rb"s, "\xE9\r\nb"s,
-        "\xFF\xFE\xE9\0\r\0\n\0b\0"s, "\xFE\xFF\0\xE9\0\n\0b"s}) {
+  for (const std::string& bytes : {"é\nb"s, "\xEF\xBB\xBFé\r\nb"s, "é\rb"s}) {
     ASSERT_OK_AND_ASSIGN(const std::string text, DecodeText(bytes));
     EXPECT_EQ(text, "é\nb");
+  }
+}
+
+TEST(DecodeText, SaysToSaveOtherEncodingsAsUtf8) {
+  EXPECT_THAT(DecodeText("é\n\xE9\n"), FailsWith("line 2: "));
+  for (const std::string& bytes :
+       {"\xE9\r\nb"s, "\xFF\xFE\xE9\0\r\0\n\0b\0"s, "\xFE\xFF\0\xE9\0\n\0b"s}) {
+    EXPECT_THAT(DecodeText(bytes), FailsWith("save the file as UTF-8"));
   }
 }
 
@@ -97,6 +103,14 @@ TEST(CsvReader, NamesTheLineAndTheFault) {
               FailsWith("line 3: the table has both \"1.280\" and \"0,5\""));
   EXPECT_THAT(ReadPoints("x,pivot_y\n1\n"), FailsWith("empty"));
   EXPECT_THAT(ReadPoints("x,pivot_y\n\"1,2\n"), FailsWith("never closed"));
+}
+
+TEST(CsvReader, NamesACommaThatMayPartThousands) {
+  EXPECT_THAT(ReadPoints("x\tpivot_y\n640\t2\n1,920\t4\n"),
+              FailsWith("line 3: \"1,920\" may be a fraction"));
+  ASSERT_OK_AND_ASSIGN(const Points points,
+                       ReadPoints("x\tpivot_y\n1,920\t0,5\n"));
+  EXPECT_EQ(points, (Points{{1.92, 0.5}}));
 }
 
 }  // namespace
