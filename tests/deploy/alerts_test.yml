@@ -21,9 +21,9 @@ tests:
   - name: work waits while the only worker drains, until another comes
     interval: 1m
     input_series:
-      - { series: 'eyebake_jobs{instance="farm",kind="pose",state="queued"}', values: "0x9 30x20" }
+      - { series: 'eyebake_jobs{instance="farm",kind="reconstruct",state="queued"}', values: "0x9 30x20" }
       - { series: 'eyebake_jobs{instance="farm",kind="calibrate",state="queued"}', values: "0x9 2x20" }
-      - { series: 'eyebake_jobs{instance="farm",kind="pose",state="done"}', values: "500x30" }
+      - { series: 'eyebake_jobs{instance="farm",kind="reconstruct",state="done"}', values: "500x30" }
       - { series: 'eyebake_jobs_unplaceable{instance="farm"}', values: "0x9 32x9 0x10" }
       - { series: 'eyebake_workers{instance="farm",state="active"}', values: "0x19 1x10" }
       - { series: 'eyebake_workers{instance="farm",state="draining"}', values: "1x30" }

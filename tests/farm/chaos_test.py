@@ -89,7 +89,7 @@ class ChaosTest(FarmTest):
         until(lambda: farm.metric("eyebake_rpc_requests_total", "GetBatch"))
         chaos.workers += [chaos.start_worker(), chaos.start_worker()]
         # Each blow falls at a seeded point of the batch, however fast it runs.
-        for done in sorted(chaos.random.sample(range(1, 29), 4)):
+        for done in sorted(chaos.random.sample(range(1, 101), 4)):
             query = "SELECT count(*) FROM jobs WHERE state = 'done'"
             until(lambda: farm.sql(query)[0][0] >= done, pause=0.005)
             chaos.strike()
@@ -99,10 +99,10 @@ class ChaosTest(FarmTest):
         self.assertEqual(digests(farm.dir / "out"), expected)
         self.assertEqual(
             farm.sql("SELECT state, count(*), sum(tries) FROM jobs GROUP BY state"),
-            [("done", 30, 0)],
+            [("done", 102, 0)],
         )
         self.assertEqual(
-            farm.sql("SELECT state, n FROM node_counts WHERE n"), [("done", 30)]
+            farm.sql("SELECT state, n FROM node_counts WHERE n"), [("done", 102)]
         )
         self.assertEqual(farm.sql("SELECT * FROM leases"), [])
 

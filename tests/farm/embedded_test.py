@@ -18,7 +18,7 @@ class BakeTest(FarmTest):
 
     def test_writes_the_default_outputs(self):
         result = self.bake(write_roster(self.art, ant={"poses": 2}))
-        self.assertEqual(result["jobs"]["done"], 4)
+        self.assertEqual(result["jobs"]["done"], 10)
         self.assertLessEqual(
             {
                 "index.html",
@@ -40,7 +40,7 @@ class BakeTest(FarmTest):
         self.bake(roster)
         times = {path: path.stat().st_mtime_ns for path in self.out.rglob("*.*")}
         jobs = self.bake(roster)["jobs"]
-        self.assertEqual((jobs["done"], jobs["cached"]), (9, 9))
+        self.assertEqual((jobs["done"], jobs["cached"]), (18, 18))
         self.assertEqual(times, {path: path.stat().st_mtime_ns for path in times})
 
     def test_an_edit_reruns_its_pose_and_the_assembly(self):
@@ -49,7 +49,7 @@ class BakeTest(FarmTest):
         before = digests(self.out)
         recolor(self.art / "ant.png", pose=5)
         jobs = self.bake(roster)["jobs"]
-        self.assertEqual(jobs["done"] - jobs["cached"], 2)
+        self.assertEqual(jobs["done"] - jobs["cached"], 5)
         after = digests(self.out)
         changed = {
             path for path in after if "pose_" in path and after[path] != before[path]
@@ -62,7 +62,34 @@ class BakeTest(FarmTest):
         self.bake(roster)
         recolor(self.art / "ant.png", pose=0)
         jobs = self.bake(roster)["jobs"]
-        self.assertEqual(jobs["cached"], 5)
+        self.assertEqual(jobs["cached"], 20)
+
+    def test_another_eye_tilt_or_output_reconstructs_nothing(self):
+        def jobs_run(keys, outputs):
+            roster = write_roster(self.art, ant={"poses": 2, "keys": keys})
+            bake = self.bake(roster, "--outputs", outputs, "--data", self.farm.data)
+            return bake["jobs"]["done"] - bake["jobs"]["cached"]
+
+        query = "SELECT id, attempts FROM jobs WHERE kind = 'reconstruct' ORDER BY id"
+        self.assertEqual(jobs_run("", "eye,glb"), 8)
+        first = self.farm.sql(query)
+        self.assertEqual(len(first), 2)
+        # Each pose's frames and the assembly, and then each pose's export.
+        self.assertEqual(jobs_run("eye_tilt = 20", "eye,glb"), 3)
+        self.assertEqual(jobs_run("eye_tilt = 20", "eye,glb,vox"), 2)
+        self.assertEqual(self.farm.sql(query), first)
+        self.assertTrue((self.out / "ant/pose_001.vox").exists())
+
+    def test_eye_scale_enlarges_the_frames_and_is_in_unit_json(self):
+        def scale_and_area(keys):
+            self.bake(write_roster(self.art, ant={"keys": keys}), "--outputs", "eye")
+            unit = json.loads((self.out / "ant/unit.json").read_text())
+            with Image.open(self.out / "ant/eye/color.png") as sheet:
+                return unit["eye"]["scale"], sum(sheet.getchannel("A").tobytes())
+
+        plain, large = scale_and_area(""), scale_and_area("eye_scale = 3")
+        self.assertEqual((plain[0], large[0]), (1, 3))
+        self.assertAlmostEqual(large[1] / plain[1], 9, delta=0.5)
 
     def test_a_narrower_bake_leaves_earlier_results_alone(self):
         roster = write_roster(self.art, ant={}, bee={})
@@ -214,7 +241,7 @@ class BakeTest(FarmTest):
         shown = b""
         while b" left" not in shown:
             shown += os.read(ours, 4096)
-        self.assertRegex(shown, rb"\[#*\.+\] \d+ of 22 jobs")
+        self.assertRegex(shown, rb"\[#*\.+\] \d+ of 82 jobs")
         self.assertNotIn(b"\033[32m", shown)
 
 

@@ -61,16 +61,18 @@ class SharedFarmTest(FarmTest):
         self.assertIn(
             "--wait", self.farm.eyebake("fetch", batch, "-o", self.out, code=2).stderr
         )
-        self.assertEqual(self.farm.json("cancel", batch)["jobs"]["cancelled"], 3)
+        self.assertEqual(self.farm.json("cancel", batch)["jobs"]["cancelled"], 6)
         self.farm.eyebake("watch", batch, code=1)
         self.farm.start_worker()
         self.farm.eyebake("retry", batch)
-        self.assertEqual(self.farm.json("watch", batch)["jobs"]["done"], 3)
+        self.assertEqual(self.farm.json("watch", batch)["jobs"]["done"], 6)
 
     def test_fetch_refuses_a_path_that_leaves_its_folder(self):
         self.farm.start_worker()
         batch = self.farm.submit(write_roster(self.art, ant={}))
-        self.farm.sql("UPDATE node_specs SET prefix = '../' || prefix WHERE idx = 1")
+        self.farm.sql(
+            "UPDATE node_specs SET prefix = '../' || prefix WHERE kind = 'export'"
+        )
         fetch = self.farm.eyebake("fetch", batch, "-o", self.out, "--wait", code=3)
         self.assertIn("../ant/pose_000", fetch.stderr)
         self.assertEqual(digests(self.out), {})
@@ -84,7 +86,7 @@ class SharedFarmTest(FarmTest):
         self.assertEqual(
             [b["id"] for b in first["batches"] + second["batches"]], ids[::-1]
         )
-        self.assertEqual((second["next"], first["jobs"]["queued"]), (0, 9))
+        self.assertEqual((second["next"], first["jobs"]["queued"]), (0, 18))
 
     def test_a_job_that_fits_nowhere_says_so_and_runs_on_a_larger_worker(self):
         self.farm.start_worker("--memory", "20M")
@@ -271,7 +273,7 @@ class TokenTest(FarmTest):
 
         farm.admin("token", "revoke", "ben")
         self.assertIn(
-            "purged 3", farm.admin("token", "revoke", "desk", "--purge").stdout
+            "purged 6", farm.admin("token", "revoke", "desk", "--purge").stdout
         )
         self.assertEqual(worker.wait(), 3)
         self.assertEqual(farm.json("status", batch, env=ana)["jobs"]["done"], 0)
