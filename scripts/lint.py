@@ -3,7 +3,9 @@
 
 import argparse
 import functools
+import graphlib
 import hashlib
+import itertools
 import json
 import os
 import re
@@ -45,6 +47,25 @@ def keeps_layers() -> bool:
     for fault in faults:
         print(fault)
     return not faults
+
+
+def has_no_cycles() -> bool:
+    """No folder may include, directly or through others, one that includes it."""
+    graph: dict[Path, dict[Path, str]] = {}
+    for name in sources("*.cc", "*.h", ":!tests"):
+        folder = Path(name).parent
+        for header in includes(name):
+            other = Path(header).parent
+            if other != folder and (ROOT / header).is_file():
+                graph.setdefault(folder, {})[other] = f"{name}: includes {header}"
+    try:
+        graphlib.TopologicalSorter(graph).prepare()
+    except graphlib.CycleError as error:
+        print("These folders include each other:")
+        for included, folder in itertools.pairwise(error.args[1]):
+            print(f"  {graph[folder][included]}")
+        return False
+    return True
 
 
 def content_key(name: str) -> str:
@@ -111,6 +132,7 @@ def main() -> int:
     results = {
         "clang-format": passes("clang-format", "--dry-run", "--Werror", *cpp),
         "layers": keeps_layers(),
+        "cycles": has_no_cycles(),
         "shellcheck": passes(
             "shellcheck", "dev", ".ci/run", *sources("*.sh", "*.sbatch")
         ),
