@@ -18,9 +18,9 @@ find_package(gRPC CONFIG REQUIRED)
 find_package(spdlog CONFIG REQUIRED)
 find_package(SQLite3 REQUIRED)
 find_package(tomlplusplus CONFIG REQUIRED)
+find_package(ZLIB REQUIRED)
 find_package(zstd CONFIG REQUIRED)
 pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
-pkg_check_modules(libdeflate REQUIRED IMPORTED_TARGET libdeflate)
 pkg_check_modules(spng REQUIRED IMPORTED_TARGET spng)
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
 find_library(CSV_LIBRARY csv REQUIRED)
@@ -35,11 +35,12 @@ find_package(OpenVDB REQUIRED)
 
 # The libraries that can change what a stage yields. Their versions are part of
 # its own; list a new one here.
-foreach(name absl Eigen3 fmt glm hwy libdeflate meshoptimizer nlohmann_json
+foreach(name absl Eigen3 fmt glm hwy meshoptimizer nlohmann_json
              OpenVDB Protobuf spng stb TBB tomlplusplus zstd)
   list(APPEND EYEBAKE_LIBRARY_VERSIONS "${name}=${${name}_VERSION}")
 endforeach()
-foreach(library ${CSV_LIBRARY} ${SQUISH_LIBRARY} ${UNISTRING_LIBRARY})
+foreach(library ${CSV_LIBRARY} ${SQUISH_LIBRARY} ${UNISTRING_LIBRARY}
+                ${ZLIB_LIBRARIES})
   file(REAL_PATH ${library} library)
   cmake_path(GET library FILENAME library)
   list(APPEND EYEBAKE_LIBRARY_VERSIONS ${library})

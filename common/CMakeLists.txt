@@ -1,6 +1,5 @@
 eyebake_library(common
   absl::status absl::statusor absl::strings fmt::fmt glm::glm OpenSSL::Crypto
-  PkgConfig::libdeflate PkgConfig::spng PkgConfig::stb ${UNISTRING_LIBRARY})
+  PkgConfig::spng PkgConfig::stb ${UNISTRING_LIBRARY})
 eyebake_subdirectories()
-set_source_files_properties(png_encode.cc sprite.cc sprite_deflate.cc
-                            PROPERTIES COMPILE_OPTIONS -O3)
+set_source_files_properties(sprite.cc PROPERTIES COMPILE_OPTIONS -O3)

@@ -55,10 +55,6 @@ void AppendBytes(std::type_identity_t<T> value, std::string& out) {
   out.append(reinterpret_cast<const char*>(&value), sizeof(T));
 }
 
-inline void AppendBigEndian(uint32_t value, std::string& out) {
-  AppendBytes<uint32_t>(__builtin_bswap32(value), out);
-}
-
 }  // namespace eyebake
 
 #endif  // EYEBAKE_COMMON_BYTES_H_

@@ -54,6 +54,11 @@ Degrees Wrapped(Degrees angle);
 // The shorter turn from `from` to `to`, in [-180, 180).
 Degrees Turn(Degrees from, Degrees to);
 
+// The size of that turn, in degrees.
+inline double Apart(Degrees a, Degrees b) {
+  return glm::abs(Turn(a, b).value());
+}
+
 // Looks at a unit that faces `heading`, from `tilt` above the horizon.
 class Camera {
  public:

@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <type_traits>
 #include <vector>
 
 namespace eyebake {
@@ -88,6 +89,15 @@ class Image {
   int height_ = 0;
   std::vector<Pixel> pixels_;
 };
+
+// An image of the same size, each pixel being `convert` of the one in `image`.
+template <typename Pixel, typename Convert>
+auto MapPixels(const Image<Pixel>& image, Convert convert) {
+  Image<std::invoke_result_t<Convert, Pixel>> result(image.width(),
+                                                     image.height());
+  std::ranges::transform(image.pixels(), result.pixels().begin(), convert);
+  return result;
+}
 
 }  // namespace eyebake
 

@@ -23,18 +23,19 @@ absl::StatusOr<Image<uint16_t>> DecodePngLevels(std::string_view bytes);
 // Each pixel's palette index. InvalidArgument if the file has no palette.
 absl::StatusOr<Image<uint8_t>> DecodePngIndices(std::string_view bytes);
 
-// The image must not be empty. Equal images give equal bytes.
-std::string EncodePng(const Image<Rgba>& image);
-std::string EncodePng(const Image<uint8_t>& grey);
-std::string EncodePng(const Image<uint16_t>& grey);
+// Of Rgba, or of 8-bit or 16-bit greys. The image must not be empty. Equal
+// images give equal bytes.
+template <typename Pixel>
+std::string EncodePng(const Image<Pixel>& image);
+
+template <typename Pixel>
+using StripSource = std::function<absl::StatusOr<Image<Pixel>>(int)>;
 
 // The same for an image that is never held whole: `count` strips of one size,
-// from the top, of any of those pixel types. An error of either callback ends
-// it.
+// from the top. An error of either callback ends it.
 template <typename Pixel>
-absl::Status WritePngStrips(
-    int count, const std::function<absl::StatusOr<Image<Pixel>>(int)>& strip,
-    const ByteSink& sink);
+absl::Status WritePngStrips(int count, const StripSource<Pixel>& strip,
+                            const ByteSink& sink);
 
 }  // namespace eyebake
 

@@ -79,8 +79,11 @@ absl::Status Assign(const SettingValue& value, Settings& settings) {
     };
     if (value.numbers.empty() || value.numbers.size() > kMaxDirections ||
         !std::ranges::all_of(value.numbers, in_range)) {
-      status = InvalidArgument("`{}` must be from {} to {}", setting.name,
-                               setting.min, setting.max);
+      // Without a roster key of its own, it is a choice that is new.
+      status = {setting.help.empty() ? absl::StatusCode::kUnimplemented
+                                     : absl::StatusCode::kInvalidArgument,
+                fmt::format("`{}` must be from {} to {}", setting.name,
+                            setting.min, setting.max)};
       return;
     }
     FromNumbers(value.numbers, field(settings));

@@ -1,7 +1,8 @@
 // The settings of a pose, by the stage that reads them.
 //
-// Each is declared here alone. Its roster key, its check, its place on the wire
-// and its entry in the roster's schema follow from its line in `ForEach`. Only
+// Each is declared here alone. Its roster key, its check and its place on the
+// wire follow from its line in `ForEach`, and a test holds the schema to that.
+// Only
 // what differs from the default is sent and stored, so a default never changes.
 
 #ifndef EYEBAKE_COMMON_SETTINGS_H_

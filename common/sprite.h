@@ -3,10 +3,13 @@
 #ifndef EYEBAKE_COMMON_SPRITE_H_
 #define EYEBAKE_COMMON_SPRITE_H_
 
+#include <cstddef>
 #include <cstdint>
+#include <glm/vec2.hpp>
 #include <string>
 #include <vector>
 
+#include "absl/status/status.h"
 #include "common/geometry.h"
 #include "common/image.h"
 #include "common/settings.h"
@@ -77,6 +80,15 @@ Frame Trimmed(const Frame& frame);
 
 // The frame as a game draws it for the opposite side: flipped about the pivot.
 Frame Mirrored(Frame frame);
+
+// What to do about an eye-level sheet that is too large.
+inline constexpr char kSheetAdvice[] =
+    "split the unit with `poses`, lower `eye_directions` or `eye_scale`, or "
+    "use --outputs "
+    "atlas";
+
+// InvalidArgument if a grid of such cells would pass an image's limits.
+absl::Status CheckSheetSize(glm::ivec2 cell, size_t directions, size_t poses);
 
 }  // namespace eyebake
 

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "common/geometry.h"
 #include "common/image.h"
 
 namespace eyebake {
@@ -57,6 +58,14 @@ absl::StatusOr<AnimFile> ParseAnim(std::string_view bytes);
 
 // Numbers must fit their 16-bit fields.
 std::string WriteAnim(const AnimFile& file);
+
+// A turning pose is a set of frames from north to south by way of east, which
+// the game mirrors for the west.
+inline constexpr int kSetDirections = 17;
+
+constexpr Degrees SetHeading(int direction) {
+  return Degrees(180.0 * direction / (kSetDirections - 1));
+}
 
 }  // namespace eyebake
 

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <glm/vec4.hpp>
 
-#include "formats/map_pixels.h"
+#include "common/image.h"
 #include "formats/texture.h"
 
 namespace eyebake {

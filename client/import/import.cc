@@ -1,5 +1,7 @@
 #include "client/import/import.h"
 
+#include <algorithm>
+
 #include "client/import/art/pixels.h"
 #include "client/import/pose_plan.h"
 #include "client/import/sheets/sheet_art.h"
@@ -9,6 +11,21 @@
 namespace eyebake {
 namespace {
 
+// A form that art comes in.
+struct Importer {
+  bool (*takes)(const RosterUnit& unit);
+  // Finds every frame without decoding any. The result refers to `log`.
+  std::optional<Art> (*open)(ImportLog& log);
+};
+
+// The first that takes a unit reads it.
+constexpr Importer kImporters[] = {
+    {[](const RosterUnit& unit) { return unit.starcraft.used(); },
+     OpenStarCraftArt},
+    {[](const RosterUnit& unit) { return !unit.sheets.atlas.empty(); },
+     OpenAtlasArt},
+    {[](const RosterUnit&) { return true; }, OpenGridArt}};
+
 // The art, with what the roster says in place of what its files say.
 std::optional<Art> OpenArt(ImportLog& log) {
   const RosterUnit& unit = log.unit();
@@ -17,9 +34,10 @@ std::optional<Art> OpenArt(ImportLog& log) {
   if (!unit.turret_offsets.empty()) {
     offsets = log.Use(unit.Find(unit.turret_offsets));
   }
-  std::optional<Art> art = unit.starcraft.used()       ? OpenStarCraftArt(log)
-                           : unit.sheets.atlas.empty() ? OpenGridArt(log)
-                                                       : OpenAtlasArt(log);
+  const auto takes = [&](const Importer& importer) {
+    return importer.takes(unit);
+  };
+  std::optional<Art> art = std::ranges::find_if(kImporters, takes)->open(log);
   if (!art) return std::nullopt;
   art->mirror =
       unit.directions.mirror.value_or(art->mirror) && art->directions > 1;

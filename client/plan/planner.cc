@@ -1,8 +1,7 @@
 #include "client/plan/planner.h"
 
-#include <fmt/format.h>
-
 #include <fcntl.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdint>
@@ -16,7 +15,7 @@
 
 #include "client/plan/graph.h"
 #include "client/plan/memory_hints.h"
-#include "common/sheet_limit.h"
+#include "common/sprite.h"
 #include "common/status.h"
 #include "common/wire/jobs.h"
 #include "common/wire/ports.h"

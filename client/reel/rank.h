@@ -12,7 +12,7 @@
 #include "absl/status/statusor.h"
 #include "client/console/console.h"
 #include "client/director/director.h"
-#include "client/reel/log/options.h"
+#include "client/reel/log/rows.h"
 
 namespace eyebake {
 

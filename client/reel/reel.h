@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "client/console/console.h"
-#include "client/reel/log/options.h"
+#include "client/reel/log/rows.h"
 #include "client/reel/studio.h"
 
 namespace eyebake {

@@ -12,6 +12,10 @@ namespace fs = std::filesystem;
 
 namespace {
 
+// Hashing a blob again for each job that follows would take 3% of a bake.
+constexpr std::chrono::minutes kFresh(1);
+constexpr size_t kMostRemembered = 4096;
+
 // From errno. Callers try again for as long as they are told Unavailable.
 absl::Status CannotOpen(const fs::path& path) {
   const bool passes = errno == EMFILE || errno == ENFILE || errno == ENOMEM;
@@ -45,13 +49,13 @@ absl::StatusOr<std::vector<Digest>> BlobStore::FindMissing(
 absl::Status BlobStore::Put(std::span<const BlobRef> blobs,
                             const Source& next_piece) {
   absl::Status status = Store(blobs, next_piece);
-  const std::lock_guard lock(fault_mutex_);
+  const std::lock_guard lock(mutex_);
   if (status.ok() || absl::IsResourceExhausted(status)) fault_ = status;
   return status;
 }
 
 absl::Status BlobStore::fault() const {
-  const std::lock_guard lock(fault_mutex_);
+  const std::lock_guard lock(mutex_);
   return fault_;
 }
 
@@ -82,6 +86,7 @@ absl::StatusOr<UniqueFd> BlobStore::Open(const Digest& digest) {
   const fs::path path = PathOf(digest);
   UniqueFd file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
   if (file.valid()) {
+    if (IsFresh(digest)) return file;
     const absl::StatusOr<Digest> found = Digest::OfFile(file.get());
     if (found.ok() && *found == digest) return file;
   } else if (errno != ENOENT) {
@@ -117,7 +122,22 @@ absl::Status BlobStore::WriteBlob(const BlobRef& blob,
   if (hasher.Finish() != blob.digest) {
     return DataLoss("blob {} does not match its digest", blob.digest.hex());
   }
-  return file.CommitDurably();
+  RETURN_IF_ERROR(file.CommitDurably());
+  std::error_code ignored;
+  const auto written = fs::last_write_time(PathOf(blob.digest), ignored);
+  const std::lock_guard lock(mutex_);
+  if (written_.size() >= kMostRemembered) written_.clear();
+  written_[blob.digest] = written;
+  return absl::OkStatus();
+}
+
+bool BlobStore::IsFresh(const Digest& digest) const {
+  std::error_code ignored;
+  const auto saved = fs::last_write_time(PathOf(digest), ignored);
+  const std::lock_guard lock(mutex_);
+  const auto known = written_.find(digest);
+  return known != written_.end() && known->second == saved &&
+         fs::file_time_type::clock::now() - saved < kFresh;
 }
 
 }  // namespace eyebake

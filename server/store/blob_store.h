@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <mutex>
 #include <span>
 #include <string>
@@ -52,6 +53,8 @@ class BlobStore {
     return folder_ / digest.hex();
   }
   absl::Status Store(std::span<const BlobRef> blobs, const Source& next_piece);
+  // It was hashed just now, as it came in, and its file is unchanged.
+  bool IsFresh(const Digest& digest) const;
   void RemoveAfterCommit(Transaction& txn, const Digest& digest);
   absl::Status WriteBlob(const BlobRef& blob, const Source& next_piece);
 
@@ -59,8 +62,9 @@ class BlobStore {
   JobTable& table_;
   const StoreLimits limits_;
 
-  mutable std::mutex fault_mutex_;
+  mutable std::mutex mutex_;
   absl::Status fault_;
+  std::map<Digest, std::filesystem::file_time_type> written_;
 };
 
 }  // namespace eyebake

@@ -10,13 +10,13 @@
 #include <vector>
 
 #include "common/outputs.h"
-#include "common/sheet_limit.h"
+#include "common/sprite.h"
 #include "common/wire/ports.h"
 #include "worker/assemble/atlas.h"
 #include "worker/assemble/sheet.h"
 #include "worker/assemble/unit_glb.h"
 #include "worker/assemble/unit_json.h"
-#include "worker/io/stages.h"
+#include "worker/io/job_io.h"
 
 namespace eyebake {
 namespace {

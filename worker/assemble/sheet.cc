@@ -11,7 +11,7 @@
 #include <utility>
 
 #include "common/png.h"
-#include "common/sheet_limit.h"
+#include "common/sprite.h"
 #include "common/status.h"
 #include "common/stopwatch.h"
 
@@ -125,7 +125,7 @@ absl::StatusOr<FrameGrid> FrameGrid::Scan(size_t poses, Reader read,
     if (stored[pose].empty()) continue;
     for (const Degrees heading : grid.headings) {
       const auto apart = [heading](const auto& entry) {
-        return std::abs(Turn(heading, entry.first).value());
+        return Apart(heading, entry.first);
       };
       grid.rows[pose].push_back(
           std::ranges::min_element(stored[pose], {}, apart)->second);

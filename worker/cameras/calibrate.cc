@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "common/stopwatch.h"
-#include "worker/cameras/depth_code.h"
+#include "worker/cameras/depth_fit.h"
 #include "worker/cameras/one_view.h"
 #include "worker/cameras/turntable_fit.h"
 #include "worker/model/pixels.h"

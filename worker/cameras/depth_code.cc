@@ -1,4 +1,4 @@
-#include "worker/cameras/depth_code.h"
+#include "worker/cameras/depth_fit.h"
 
 #include <fmt/format.h>
 

@@ -136,8 +136,7 @@ std::vector<Transfer> PlanTransfers(std::span<const DepthView> views) {
     for (const double side : {-kBestTurn, kBestTurn}) {
       const auto miss = [&](const DepthView& other) {
         if (&other == &view) return 360.0;
-        return std::abs(
-            Turn(view.heading + Degrees(side), other.heading).value());
+        return Apart(view.heading + Degrees(side), other.heading);
       };
       transfers.push_back({view, *std::ranges::min_element(views, {}, miss)});
     }

@@ -1,4 +1,4 @@
-// Fits the code of a turntable's depth layer.
+// Settles how a unit's depth layer is read.
 
 #ifndef EYEBAKE_WORKER_CAMERAS_DEPTH_FIT_H_
 #define EYEBAKE_WORKER_CAMERAS_DEPTH_FIT_H_
@@ -24,6 +24,19 @@ struct FreeValues {
 // levels are nearer. `frames` are the distinct views of one pose.
 std::optional<Calibration> FitDepth(std::span<const Frame> frames,
                                     const Calibration& start, FreeValues free);
+
+
+// The distinct views of a pose that has depth.
+struct DepthSample {
+  std::span<const Frame> frames;
+  // The camera fits them as one solid.
+  bool turns = false;
+};
+
+// Sets the depth code and gamma of `result`, whose camera is known. A stated
+// code is kept, unless it is the right one in 16-bit levels.
+void ReadDepthCode(const DepthSample& sample, const CameraHints& hints,
+                   FreeValues free, CalibrationResult& result);
 
 }  // namespace eyebake
 

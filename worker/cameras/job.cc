@@ -4,8 +4,8 @@
 
 #include "common/wire/ports.h"
 #include "worker/cameras/calibrate.h"
+#include "worker/io/job_io.h"
 #include "worker/io/results.h"
-#include "worker/io/stages.h"
 
 namespace eyebake {
 namespace {

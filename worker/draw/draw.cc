@@ -59,7 +59,7 @@ Frame Composite(Frame a, Frame b) {
 // nearest model of one direction.
 Degrees ShownHeading(std::span<const Model> models, Degrees wanted) {
   const auto turn = [&](const Model& model) {
-    return std::abs(Turn(model.heading.value_or(wanted), wanted).value());
+    return Apart(model.heading.value_or(wanted), wanted);
   };
   return std::ranges::min_element(models, {}, turn)->heading.value_or(wanted);
 }
@@ -114,7 +114,7 @@ absl::StatusOr<Drawing> Draw(const PoseModels& pose,
     const Degrees heading =
         ShownHeading(models, is_mirrored(wanted) ? -wanted : wanted);
     const auto known = std::ranges::find_if(headings, [&](Degrees other) {
-      return std::abs(Turn(other, heading).value()) < kSameHeading;
+      return Apart(other, heading) < kSameHeading;
     });
     picture_of.push_back(known - headings.begin());
     if (known == headings.end()) headings.push_back(heading);

@@ -1,8 +1,8 @@
 #include "common/stopwatch.h"
 #include "common/wire/ports.h"
 #include "worker/draw/draw.h"
+#include "worker/io/job_io.h"
 #include "worker/io/results.h"
-#include "worker/io/stages.h"
 
 namespace eyebake {
 namespace {

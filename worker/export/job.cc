@@ -12,8 +12,8 @@
 #include "worker/export/textured_mesh.h"
 #include "worker/export/vdb/vdb.h"
 #include "worker/export/vox.h"
+#include "worker/io/job_io.h"
 #include "worker/io/results.h"
-#include "worker/io/stages.h"
 #include "worker/shading/view_blender.h"
 
 namespace eyebake {

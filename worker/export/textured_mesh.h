@@ -4,7 +4,7 @@
 #define EYEBAKE_WORKER_EXPORT_TEXTURED_MESH_H_
 
 #include "worker/model/mesh.h"
-#include "worker/shading/painted_volume.h"
+#include "worker/model/model.h"
 
 namespace eyebake {
 

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "common/files.h"
-#include "worker/shading/painted_volume.h"
+#include "worker/model/model.h"
 
 namespace eyebake {
 

@@ -9,9 +9,9 @@
 #include <vector>
 
 #include "common/status.h"
+#include "formats/anim.h"
 #include "formats/anim_assumptions.h"
 #include "formats/anim_sprite.h"
-#include "formats/frame_sets.h"
 #include "formats/lit.h"
 #include "formats/lo.h"
 #include "worker/game/resize.h"
@@ -184,7 +184,7 @@ class AnimRewriter {
       return InvalidArgument("{} was baked without eye frames",
                              source.unit->spec.name);
     const auto miss = [&](Degrees heading) {
-      return std::abs(Turn(heading, source.heading).value());
+      return Apart(heading, source.heading);
     };
     const auto nearest = std::ranges::min_element(headings, {}, miss);
     if (miss(*nearest) > 0) {

@@ -8,7 +8,7 @@
 #include "common/bytes.h"
 #include "common/wire/ports.h"
 #include "worker/game/game_file.h"
-#include "worker/io/stages.h"
+#include "worker/io/job_io.h"
 
 namespace eyebake {
 namespace {

@@ -79,9 +79,10 @@ absl::StatusOr<BakedUnit> ReadUnit(const JobIo& io, const std::string& prefix,
     };
     if (!io.Has(input(drawn ? port::kFrames : port::kFacts))) continue;
     ASSIGN_OR_RETURN(PoseFacts facts, io.Get<PoseFacts>(input(port::kFacts)));
-    unit.poses[i] = {
-        std::move(facts),
-        io.Get<Scalar>(input(port::kUnseen)).value_or(Scalar()).value};
+    unit.poses[i] = {std::move(facts)};
+    if (!io.Has(input(port::kUnseen))) continue;
+    ASSIGN_OR_RETURN(const Scalar unseen, io.Get<Scalar>(input(port::kUnseen)));
+    unit.poses[i]->unseen = unseen.value;
   }
   return unit;
 }

@@ -10,6 +10,7 @@
 #include "common/files.h"
 #include "common/status.h"
 #include "common/wire/codec.h"
+#include "common/wire/jobs.h"
 
 namespace eyebake {
 
@@ -47,6 +48,15 @@ class JobIo {
     return value;
   }
 };
+
+// Each stage's entry, which job.cc in its folder defines.
+absl::Status Run(const CalibrateJob& job, JobIo& io);
+absl::Status Run(const ReconstructJob& job, JobIo& io);
+absl::Status Run(const DrawJob& job, JobIo& io);
+absl::Status Run(const ExportJob& job, JobIo& io);
+absl::Status Run(AssembleJob job, JobIo& io);
+absl::Status Run(const GameFileJob& job, JobIo& io);
+absl::Status Run(const ShotJob& job, JobIo& io);
 
 }  // namespace eyebake
 

@@ -100,10 +100,13 @@ absl::StatusOr<Model> ReadModel(const StoredModels::Model& stored,
   ASSIGN_OR_RETURN(std::vector<Frame> frames,
                    DecodeBundle(stored.textures, kMaxFrameSide, wanted));
   bool sound = frames.size() == stored.lenses.size() &&
-               frames.empty() == model.volume.empty();
+               frames.empty() == model.volume.empty() &&
+               std::abs(stored.mirror_x.value_or(0)) <= kMaxImageSide &&
+               std::abs(stored.heading.value_or(Degrees()).value()) <= 720;
   for (size_t i = 0; sound && i < frames.size(); ++i) {
     const auto [tilt, convergence] = stored.lenses[i];
-    sound = !frames[i].depth.empty() && std::abs(convergence) < 1;
+    sound = !frames[i].depth.empty() && std::abs(convergence) < 1 &&
+            std::abs(tilt.value()) <= 90;
     model.textures.push_back({Camera(frames[i].heading, tilt, 1, convergence),
                               std::move(frames[i])});
   }

@@ -10,7 +10,6 @@
 #include "common/wire/bundle.h"
 #include "worker/io/job_io.h"
 #include "worker/model/calibration.h"
-#include "worker/model/facts.h"
 #include "worker/model/mesh.h"
 #include "worker/model/model.h"
 

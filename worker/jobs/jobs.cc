@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "proto/job.pb.h"
-#include "worker/io/stages.h"
+#include "worker/io/job_io.h"
 
 namespace eyebake {
 namespace {

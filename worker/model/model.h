@@ -4,11 +4,17 @@
 #ifndef EYEBAKE_WORKER_MODEL_MODEL_H_
 #define EYEBAKE_WORKER_MODEL_MODEL_H_
 
+#include <cstdint>
+#include <functional>
 #include <optional>
+#include <string>
 #include <vector>
 
+#include "common/geometry.h"
+#include "common/image.h"
+#include "common/settings.h"
 #include "common/sprite.h"
-#include "worker/model/mirror.h"
+#include "worker/model/view.h"
 #include "worker/model/volume.h"
 
 namespace eyebake {
@@ -43,6 +49,40 @@ struct PoseModels {
   int first_drawn = 0;
   // The western headings are drawn by mirroring the eastern ones.
   bool mirrored = false;
+};
+
+// What is known of a pose once it is reconstructed.
+struct PoseFacts {
+  Method method = Method::kCarve;
+  // Stored directions that are not copies, empty or left out.
+  int views = 0;
+  // IoU of the outlines and their own hull.
+  float agreement = 0;
+  // IoU of the outlines and the finished model, drawn by the art's cameras.
+  float fit = 1;
+  // How well the pose matches its mirror image, from 0 to 1.
+  float symmetry = 0;
+  // The lowest z of the shape; absent for an empty pose.
+  std::optional<float> ground;
+  // Where its turret's origin sits, if it seats one.
+  std::optional<glm::vec3> mount;
+  // What needs a person, and what was dealt with.
+  std::vector<std::string> warnings;
+  std::vector<std::string> notes;
+};
+
+struct Paint {
+  // Always opaque.
+  Rgba color;
+  uint8_t team = 0;
+};
+
+// A model as exports see it.
+struct PaintedVolume {
+  Volume volume;
+  // The colour of the surface at or near a point of unit space, given its
+  // outward unit normal, for no viewpoint in particular. Thread-safe.
+  std::function<Paint(glm::vec3 point, glm::vec3 normal)> paint;
 };
 
 }  // namespace eyebake

@@ -8,6 +8,7 @@
 #include <cmath>
 #include <glm/vec4.hpp>
 #include <limits>
+#include <numeric>
 #include <span>
 #include <vector>
 
@@ -135,6 +136,21 @@ void ForEachAround(const Image<Pixel>& image, int x, int y, int radius,
   for (int v = std::max(y - radius, 0); v <= bottom; ++v) {
     for (int u = std::max(x - radius, 0); u <= right; ++u) visit(u, v);
   }
+}
+
+// Each pixel's sum over the square about it.
+template <typename Value>
+Image<Value> BoxSums(Image<Value> image, int radius) {
+  for (int pass = 0; pass < 2 && radius > 0; ++pass) {
+    Image<Value> turned(image.height(), image.width(), Value(0));
+    ForEachPixel(image, [&](int x, int y) {
+      const int last = std::min(x + radius, image.width() - 1);
+      turned(y, x) = std::accumulate(&image(std::max(x - radius, 0), y),
+                                     &image(last, y) + 1, Value(0));
+    });
+    image = std::move(turned);
+  }
+  return image;
 }
 
 // The value that `share` of the others lie below. Reorders `values`, which must

@@ -277,43 +277,4 @@ void Volume::AppendSpans(int x, int y, std::vector<Span>& spans) const {
   step(z, kOutside);
 }
 
-void Volume::ForEachRun(int x, int y, const RunVisitor& visit) const {
-  const std::array<glm::ivec2, 5> columns = {
-      {{x, y}, {x - 1, y}, {x + 1, y}, {x, y - 1}, {x, y + 1}}};
-  Extent reach{high_.z, low_.z};
-  for (const glm::ivec2 column : columns) {
-    const Extent extent = ColumnExtent(column.x, column.y);
-    if (extent.empty()) continue;
-    reach = {std::min(reach.low, extent.low - 1),
-             std::max(reach.high, extent.high + 1)};
-  }
-  if (reach.empty()) return;
-
-  // A carved distance may jump across the band from one voxel to the next.
-  const int size = reach.size();
-  std::vector<Level> levels(columns.size() * size);
-  for (size_t i = 0; i < columns.size(); ++i) {
-    ReadLevels(columns[i].x, columns[i].y, reach.low,
-               std::span(levels).subspan(i * size, size));
-  }
-  const auto is_near_surface = [&](int i) {
-    if (!IsClamped(levels[i])) return true;
-    const auto differs = [&](int other) {
-      return (levels[other] < 0) != (levels[i] < 0);
-    };
-    return (i > 0 && differs(i - 1)) || (i + 1 < size && differs(i + 1)) ||
-           differs(i + size) || differs(i + 2 * size) ||
-           differs(i + 3 * size) || differs(i + 4 * size);
-  };
-  std::vector<float> run;
-  for (int i = 0; i <= size; ++i) {
-    if (i < size && is_near_surface(i)) {
-      run.push_back(DistanceOf(levels[i]));
-    } else if (!run.empty()) {
-      visit(reach.low + i - static_cast<int>(run.size()), run);
-      run.clear();
-    }
-  }
-}
-
 }  // namespace eyebake

@@ -66,10 +66,6 @@ class Volume {
     float top = 0;
   };
 
-  // Distances of the voxels (x, y, z), (x, y, z + 1) and so on.
-  using RunVisitor =
-      std::function<void(int z, std::span<const float> distances)>;
-
   Volume() = default;
   // `rows[j]` starts with the column (origin.x, origin.y + j).
   Volume(float voxel, glm::ivec2 origin, std::vector<Row> rows);
@@ -117,9 +113,6 @@ class Volume {
   void ReadLevels(int x, int y, int z, std::span<Level> levels) const;
   // Adds a column's spans to `spans`, from below.
   void AppendSpans(int x, int y, std::vector<Span>& spans) const;
-  // Visits a column's stored runs from below. Every voxel next to a change of
-  // sign is in a run, and the voxels between two runs share their ends' sign.
-  void ForEachRun(int x, int y, const RunVisitor& visit) const;
 
  private:
   std::span<const Row::Run> RunsOf(int x, int y) const;

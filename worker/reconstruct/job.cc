@@ -3,8 +3,8 @@
 #include <vector>
 
 #include "common/wire/ports.h"
+#include "worker/io/job_io.h"
 #include "worker/io/results.h"
-#include "worker/io/stages.h"
 #include "worker/model/mount.h"
 #include "worker/reconstruct/reconstruct.h"
 

@@ -4,9 +4,8 @@
 #define EYEBAKE_WORKER_RECONSTRUCT_RECONSTRUCT_H_
 
 #include "absl/status/statusor.h"
-#include "worker/model/facts.h"
 #include "worker/model/model.h"
-#include "worker/reconstruct/shape/request.h"
+#include "worker/reconstruct/shape/shape.h"
 
 namespace eyebake {
 

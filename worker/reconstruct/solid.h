@@ -10,7 +10,6 @@
 #include "worker/model/surface.h"
 #include "worker/model/view.h"
 #include "worker/reconstruct/shape/fit.h"
-#include "worker/reconstruct/shape/request.h"
 #include "worker/reconstruct/shape/shape.h"
 
 namespace eyebake {

@@ -111,8 +111,12 @@ std::span<const ViewBlender::Source> ViewBlender::SourcesFacing(
     glm::vec3 normal) const {
   // Level surface faces every heading alike, and so all takes the same one.
   const glm::vec2 toward = glm::vec2(normal) + glm::vec2(0.15f, 0.15f);
-  const double turns = Wrapped(Atan2(toward.x, -toward.y)).value() / 360;
-  return sources_[std::lround(turns * kPaintHeadings) % kPaintHeadings];
+  // Within 4 degrees of the angle, in quarter turns, and far quicker.
+  const float side =
+      toward.x / (std::abs(toward.x) + std::abs(toward.y) + 1e-9F);
+  const float quarters = toward.y < 0 ? 4 + side : 2 - side;
+  return sources_[FloorToInt(quarters * (kPaintHeadings / 4) + 0.5F) %
+                  kPaintHeadings];
 }
 
 std::vector<ViewBlender::Source> ViewBlender::SourcesFor(
@@ -128,7 +132,7 @@ std::vector<ViewBlender::Source> ViewBlender::SourcesFor(
     return source.mirrored ? -from : from;
   };
   const auto turn = [&](const Source& source) {
-    return std::abs(Turn(seen_from(source), heading).value()) +
+    return Apart(seen_from(source), heading) +
            (source.mirrored ? kMirrorPenalty : 0);
   };
   std::ranges::stable_sort(sources, {}, turn);
@@ -137,8 +141,8 @@ std::vector<ViewBlender::Source> ViewBlender::SourcesFor(
   std::vector<Source> spaced;
   for (const Source& source : sources) {
     const bool is_apart = std::ranges::all_of(spaced, [&](const Source& kept) {
-      return std::abs(Turn(seen_from(kept), seen_from(source)).value()) >=
-             kSpacing * std::abs(Turn(seen_from(source), heading).value());
+      return Apart(seen_from(kept), seen_from(source)) >=
+             kSpacing * Apart(seen_from(source), heading);
     });
     if (is_apart) spaced.push_back(source);
   }

@@ -9,7 +9,6 @@
 #include <vector>
 
 #include "worker/model/model.h"
-#include "worker/shading/painted_volume.h"
 #include "worker/shading/pull_push.h"
 #include "worker/shading/view_sampler.h"
 

@@ -40,9 +40,7 @@ void ViewSampler::ReadLayers(const Frame& frame, const Layers& layers) {
                     frame.color.height() + 2 * kMargin};
   Image<Rgba>& color = layers_.emplace_back(frame.color.Crop(padded));
   const Image<uint8_t> team = frame.team.Crop(padded);
-  solid_ = Image<uint8_t>(padded.width, padded.height);
-  std::ranges::transform(color.pixels(), solid_.pixels().begin(),
-                         [](Rgba pixel) { return pixel.a != 0; });
+  solid_ = MapPixels(color, [](Rgba pixel) -> uint8_t { return pixel.a != 0; });
   CombineInto(color.pixels(), color.pixels(), team.pixels(),
               [](Rgba pixel, uint8_t mask) {
                 return Rgba{pixel.r, pixel.g, pixel.b, mask};
@@ -55,14 +53,10 @@ void ViewSampler::ReadLayers(const Frame& frame, const Layers& layers) {
   }
   if (layers.translucent) layers_.push_back(frame.color.Crop(padded));
   if (!frame.normal.empty()) normal_ = frame.normal.Crop(padded);
-  depth_ = {padded.width, padded.height};
-  std::ranges::transform(
-      frame.depth.Crop(padded).pixels(), depth_.pixels().begin(),
-      [](uint16_t level) {
-        return level == 0
-                   ? kOffUnit
-                   : DepthOfPixel(level, ProjectedTexture::kDepthPerPixel);
-      });
+  depth_ = MapPixels(frame.depth.Crop(padded), [](uint16_t level) {
+    return level == 0 ? kOffUnit
+                      : DepthOfPixel(level, ProjectedTexture::kDepthPerPixel);
+  });
 }
 
 // Each round gives a ring of pixels the values of a neighbour. A pixel that

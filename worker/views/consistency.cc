@@ -28,9 +28,7 @@ std::vector<const View*> Witnesses(std::span<const View> views,
       if (&other == &view || std::ranges::count(witnesses, &other) > 0) {
         return 360.0;
       }
-      return std::abs(
-          Turn(view.camera.heading + Degrees(turn), other.camera.heading)
-              .value());
+      return Apart(view.camera.heading + Degrees(turn), other.camera.heading);
     };
     const View& best = *std::ranges::min_element(views, {}, miss);
     if (miss(best) < 360) witnesses.push_back(&best);

@@ -1,6 +1,7 @@
 #include "worker/views/depth_map.h"
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "worker/model/pixels.h"
@@ -111,6 +112,25 @@ Image<Rgba> NormalsOf(const Image<float>& depth) {
     normals(x, y) = NormalPixel({slope({1, 0}), slope({0, 1}), -1});
   });
   return normals;
+}
+
+Inflation Inflate(const View& view) {
+  constexpr float kPlumpness = 0.7F;
+  constexpr double kLean = 0.25;
+  const Image<Rgba>& color = view.frame.color;
+  Image<float> front =
+      MapPixels(color, [](Rgba pixel) { return pixel.a > 0 ? 0 : kNoDepth; });
+  Image<float> back = RoundHeights(front);
+  const Degrees lean = view.camera.tilt * kLean;
+  const auto slope = static_cast<float>(Sin(lean) / Cos(lean));
+  ForEachPixel(color, [&](int x, int y) {
+    const float middle =
+        front(x, y) + FromPivot(x, y, view.frame.pivot).y * slope;
+    const float height = kPlumpness * back(x, y);
+    front(x, y) = middle - height;
+    back(x, y) = middle + height;
+  });
+  return {std::move(front), std::move(back)};
 }
 
 }  // namespace eyebake

@@ -7,6 +7,7 @@
 
 #include "common/geometry.h"
 #include "common/image.h"
+#include "worker/model/view.h"
 
 namespace eyebake {
 
@@ -41,6 +42,16 @@ Image<float> RoundHeights(const Image<float>& depth);
 
 // As a frame's normal layer holds them.
 Image<Rgba> NormalsOf(const Image<float>& depth);
+
+// The w at which each covered pixel's ray enters the shape and leaves it.
+struct Inflation {
+  Image<float> front;
+  Image<float> back;
+};
+
+// The outline blown up. It leans a little from the picture's plane toward
+// upright, so that it keeps its height as the camera comes down.
+Inflation Inflate(const View& view);
 
 }  // namespace eyebake
 

@@ -9,7 +9,6 @@
 #include "worker/model/pixels.h"
 #include "worker/views/depth_layer.h"
 #include "worker/views/depth_map.h"
-#include "worker/views/inflate.h"
 #include "worker/views/integrate.h"
 #include "worker/views/outliers.h"
 

@@ -121,21 +121,6 @@ bool IsAtRim(const Image<Rgba>& color, int x, int y) {
   });
 }
 
-// Each pixel's sum over the square about it.
-Image<int> BoxSums(Image<int> values, int radius) {
-  for (const glm::ivec2 axis : kAxes) {
-    Image<int> sums(values.width(), values.height());
-    ForEachPixel(sums, [&](int x, int y) {
-      for (int i = -radius; i <= radius; ++i) {
-        const glm::ivec2 at = glm::ivec2(x, y) + axis * i;
-        if (values.Contains(at.x, at.y)) sums(x, y) += values(at.x, at.y);
-      }
-    });
-    values = std::move(sums);
-  }
-  return values;
-}
-
 }  // namespace
 
 bool HasSoundNormals(const Frame& frame) {

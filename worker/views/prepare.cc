@@ -97,8 +97,7 @@ bool WestMirrorsEast(const CleanArt& art) {
     const Frame flipped = Mirrored({.heading = art.frames[index].heading,
                                     .color = art.frames[index].color});
     any = std::ranges::any_of(art.frames, [&](const Frame& frame) {
-      return std::abs(Turn(frame.heading, flipped.heading).value()) <
-                 kHeadingNoise &&
+      return Apart(frame.heading, flipped.heading) < kHeadingNoise &&
              SamePicture(frame.color, flipped.color);
     });
     if (!any) break;
@@ -160,13 +159,10 @@ Image<float> DecodeDepth(const Frame& frame, const Calibration& calibration) {
   const DepthCode code = *calibration.depth_code;
   Image<uint16_t> levels = frame.depth;
   ApplyGamma(calibration.depth_gamma, levels);
-  Image<float> depth(levels.width(), levels.height());
-  std::ranges::transform(
-      levels.pixels(), depth.pixels().begin(), [code](uint16_t level) {
-        const float w = (code.zero - DepthLevel(level)) / code.per_pixel;
-        return IsMeasured(level) ? w : kNoDepth;
-      });
-  return depth;
+  return MapPixels(levels, [code](uint16_t level) {
+    const float w = (code.zero - DepthLevel(level)) / code.per_pixel;
+    return IsMeasured(level) ? w : kNoDepth;
+  });
 }
 
 View PlaceView(Frame frame, const Calibration& calibration) {

@@ -11,10 +11,10 @@
 #include "client/text/text.h"
 #include "common/bytes.h"
 #include "common/files.h"
+#include "common/image.h"
 #include "common/png.h"
 #include "common/status.h"
 #include "formats/dds.h"
-#include "formats/map_pixels.h"
 
 namespace eyebake {
 namespace {

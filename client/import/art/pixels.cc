@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "formats/map_pixels.h"
+#include "common/image.h"
 
 namespace eyebake {
 namespace {

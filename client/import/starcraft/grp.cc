@@ -5,8 +5,8 @@
 #include <sstream>
 
 #include "common/bytes.h"
+#include "common/image.h"
 #include "common/status.h"
-#include "formats/map_pixels.h"
 
 namespace eyebake {
 namespace {

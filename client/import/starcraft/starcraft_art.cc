@@ -9,7 +9,7 @@
 #include "client/import/starcraft/poses.h"
 #include "client/import/starcraft/sprite_file.h"
 #include "common/status.h"
-#include "formats/frame_sets.h"
+#include "formats/anim.h"
 
 namespace eyebake {
 namespace {

@@ -192,7 +192,7 @@ Turning GuessTurning(Frames frames) {
     const auto [past_first, asymmetry] = FindAxis(frames);
     turning.first = Wrapped(turning.clockwise ? -past_first : past_first);
     // Of the two ends of the axis, the one that starts the art near north.
-    if (std::abs(Turn(Degrees(0), turning.first).value()) > 90) {
+    if (Apart(Degrees(0), turning.first) > 90) {
       turning.first = Wrapped(turning.first + Degrees(180));
     }
     turning.headings = NamedOrder(frames, asymmetry);

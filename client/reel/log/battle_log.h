@@ -10,7 +10,7 @@
 
 #include "absl/status/statusor.h"
 #include "client/director/plan/battle.h"
-#include "client/reel/log/options.h"
+#include "client/reel/log/rows.h"
 
 namespace eyebake {
 

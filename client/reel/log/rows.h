@@ -10,10 +10,18 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "client/reel/log/options.h"
 #include "common/geometry.h"
 
 namespace eyebake {
+
+struct LogOptions {
+  // The log's y runs down the screen, to the south. Headings are not affected.
+  bool y_down = false;
+  // Art pixels per unit of the log's x, y, z and size.
+  double scale = 1;
+  // The log's time is in ticks, so many to a second.
+  double ticks_per_second = 1;
+};
 
 inline constexpr int kMaxLogRows = 20'000'000;
 inline constexpr int kMaxLogUnits = 100'000;

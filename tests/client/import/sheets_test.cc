@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
-#include <libdeflate.h>
 #include <sys/resource.h>
+#include <zlib.h>
 
 #include "client/import/art/image_file.h"
 #include "client/import/import.h"
@@ -508,10 +508,11 @@ std::vector<std::string> FalseHeaders(uint32_t side) {
   std::string tga(80, '\0');
   tga[2] = 2;
   tga[16] = 24;
-  return {
-      patched(png, 29, 1, __builtin_bswap32(libdeflate_crc32(0, &png[12], 17))),
-      patched(dds, 12, 2, side), patched(bmp, 18, 2, side),
-      patched(tga, 12, 2, static_cast<uint16_t>(side))};
+  return {patched(png, 29, 1,
+                  __builtin_bswap32(
+                      crc32(0, reinterpret_cast<const Bytef*>(&png[12]), 17))),
+          patched(dds, 12, 2, side), patched(bmp, 18, 2, side),
+          patched(tga, 12, 2, static_cast<uint16_t>(side))};
 }
 
 int64_t PeakKib() {

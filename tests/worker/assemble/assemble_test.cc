@@ -10,8 +10,8 @@
 #include "common/wire/ports.h"
 #include "tests/support/status_matchers.h"
 #include "tests/worker/memory_io.h"
+#include "worker/io/job_io.h"
 #include "worker/io/results.h"
-#include "worker/io/stages.h"
 
 namespace eyebake {
 namespace {

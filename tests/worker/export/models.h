@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "worker/shading/painted_volume.h"
+#include "worker/model/model.h"
 
 namespace eyebake {
 

@@ -17,7 +17,7 @@ TEST(VolumeTest, StartsEmpty) {
   const Volume volume;
   EXPECT_TRUE(volume.empty());
   EXPECT_EQ(volume.Sample({0, 0, 0}), Volume::kBand);
-  volume.ForEachRun(0, 0, [](int, auto) { ADD_FAILURE(); });
+  EXPECT_TRUE(volume.ColumnExtent(0, 0).empty());
 }
 
 TEST(VolumeTest, SamplesASphereBetweenItsVoxels) {
@@ -50,25 +50,6 @@ TEST(VolumeTest, ReadsBackWhatADenseColumnHolds) {
     EXPECT_TRUE(std::equal(read.begin(), read.end(), dense.begin() + from))
         << "round " << round;
   }
-}
-
-TEST(VolumeTest, RunsHoldBothSidesOfASharpStep) {
-  const Volume block = Volume::FromColumns(
-      1, {0, 0, 0}, {3, 3, 40},
-      [](int, int, auto column) { std::ranges::fill(column, -Volume::kBand); });
-  const auto visited = [&](int x, int y) {
-    std::set<int> heights;
-    block.ForEachRun(x, y, [&](int z, std::span<const float> run) {
-      for (const float distance : run) {
-        EXPECT_EQ(distance, block.Distance({x, y, z}));
-        heights.insert(z++);
-      }
-    });
-    return heights;
-  };
-  EXPECT_EQ(visited(1, 1), std::set<int>({-1, 0, 39, 40}));
-  EXPECT_EQ(visited(0, 1).size(), 42);
-  EXPECT_EQ(visited(-1, 1).size(), 40);
 }
 
 TEST(VolumeTest, ParsesItsOwnBytesAndNoPartOfThem) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <tuple>
 #include <utility>
 
 namespace eyebake {
@@ -36,15 +37,17 @@ Coord OffsetOf(int index) { return Coord(kOffsets[index].data()); }
 class Field {
  public:
   explicit Field(openvdb::FloatGrid& grid)
-      : values_(grid.tree()), voxel_(static_cast<float>(grid.voxelSize()[0])) {}
+      : tree_(grid.tree()), voxel_(static_cast<float>(grid.voxelSize()[0])) {}
 
-  float Get(Coord at) const { return values_.getValue(at) * per_voxel_; }
-  bool InBand(Coord at) const { return values_.isValueOn(at); }
+  float Get(Coord at) const {
+    return LeafAt(at).values[Leaf::coordToOffset(at)] * per_voxel_;
+  }
+  bool InBand(Coord at) const { return LeafAt(at).leaf->isValueOn(at); }
   // Rounded as it will be saved.
   void Set(Coord at, float value) {
     if (std::abs(value) < kLeastDistance)
       value = value < 0 ? -kLeastDistance : kLeastDistance;
-    values_.setValue(at, openvdb::math::half(voxel_ * value));
+    LeafAt(at).leaf->setValueOn(at, openvdb::math::half(voxel_ * value));
   }
 
   // Solves |gradient| = 1 for a voxel from its neighbours, as fast marching
@@ -56,7 +59,10 @@ class Field {
           std::min(std::abs(Get(at + OffsetOf(kBeside[2 * axis]))),
                    std::abs(Get(at + OffsetOf(kBeside[2 * axis + 1]))));
     }
-    std::ranges::sort(nearest);
+    for (const int i : {0, 1, 0})
+      std::tie(nearest[i], nearest[i + 1]) =
+          std::pair(std::min(nearest[i], nearest[i + 1]),
+                    std::max(nearest[i], nearest[i + 1]));
     float distance = 2 * kHalfWidth;
     float count = 0;
     float sum = 0;
@@ -96,7 +102,26 @@ class Field {
   }
 
  private:
-  openvdb::tree::ValueAccessor<openvdb::FloatTree, /*IsSafe=*/false> values_;
+  using Leaf = openvdb::FloatTree::LeafNodeType;
+  struct Slot {
+    Coord origin = Coord::max();
+    Leaf* leaf = nullptr;
+    const float* values = nullptr;
+  };
+
+  // OpenVDB's accessor keeps one leaf, and most stencils span several.
+  [[gnu::always_inline]] const Slot& LeafAt(Coord at) const {
+    Slot& slot =
+        near_[(at.x() & 24) << 1 | (at.y() & 24) >> 1 | (at.z() & 24) >> 3];
+    if (const Coord origin = at & ~7; origin != slot.origin) [[unlikely]] {
+      Leaf* leaf = tree_.touchLeaf(at);
+      slot = {origin, leaf, leaf->buffer().data()};
+    }
+    return slot;
+  }
+
+  openvdb::FloatTree& tree_;
+  mutable std::array<Slot, 64> near_;
   const float voxel_;
   const float per_voxel_ = 1 / voxel_;
 };
@@ -217,6 +242,7 @@ void CompleteLevelSet(std::vector<Coord> crossings, openvdb::FloatGrid& grid) {
   for (const Coord at : crossings) field.Set(at, field.Get(at));
   Widen(crossings, field);
   Renormalize(std::move(crossings), field);
+  grid.tree().prune();
 }
 
 }  // namespace eyebake

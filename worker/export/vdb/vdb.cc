@@ -1,16 +1,18 @@
 #include "worker/export/vdb/vdb.h"
 
+#include <fmt/core.h>
 #include <openvdb/io/Stream.h>
 #include <openvdb/openvdb.h>
 #include <tbb/parallel_for.h>
 
 #include <array>
+#include <functional>
 #include <memory>
 #include <optional>
+#include <ranges>
 #include <sstream>
 #include <vector>
 
-#include "common/digest.h"
 #include "common/stopwatch.h"
 #include "worker/export/vdb/level_set.h"
 
@@ -65,6 +67,11 @@ class Neighbourhood {
     return distances_[x + 1][y + 1][z + 1];
   }
 
+  bool AllAre(float distance) const {
+    return std::ranges::all_of(distances_ | std::views::join | std::views::join,
+                               std::bind_front(std::equal_to(), distance));
+  }
+
   glm::vec3 Normal(int x, int y, int z) const {
     const Neighbourhood& at = *this;
     const glm::vec3 slope(at(x + 1, y, z) - at(x - 1, y, z),
@@ -99,10 +106,10 @@ class Neighbourhood {
   float distances_[kSide + 2][kSide + 2][kSide + 2];
 };
 
-Block SurfaceBlock(const PaintedVolume& model, openvdb::Coord origin) {
+Block SurfaceBlock(const PaintedVolume& model, openvdb::Coord origin,
+                   const Neighbourhood& distances) {
   const float voxel = model.volume.voxel();
   const float background = LevelSetBackground(voxel);
-  const Neighbourhood distances(model.volume, origin);
   Block block{origin, std::make_unique<FloatLeaf>(origin),
               std::make_unique<FloatLeaf>(origin, 0.0f),
               std::make_unique<ColorLeaf>(origin, openvdb::Vec3s(0.0f))};
@@ -135,21 +142,14 @@ Block SurfaceBlock(const PaintedVolume& model, openvdb::Coord origin) {
 std::vector<Block> BlockStack(const PaintedVolume& model, int x, int y,
                               glm::ivec3 low) {
   const Volume& volume = model.volume;
-  std::vector<bool> in_band((volume.high().z - low.z) / kSide + 1);
-  const auto mark = [&](int z, std::span<const float> run) {
-    const int last = (z + static_cast<int>(run.size()) - 1 - low.z) / kSide;
-    for (int i = (z - low.z) / kSide; i <= last; ++i) in_band[i] = true;
-  };
-  for (int i = 0; i < kSide * kSide; ++i) {
-    volume.ForEachRun(x + i / kSide, y + i % kSide, mark);
-  }
   std::vector<Block> stack;
-  for (int i = 0; i < std::ssize(in_band); ++i) {
-    const openvdb::Coord origin(x, y, low.z + i * kSide);
-    if (in_band[i]) {
-      stack.push_back(SurfaceBlock(model, origin));
-    } else if (volume.Distance({x, y, origin.z()}) < 0) {
+  for (int z = low.z; z <= volume.high().z; z += kSide) {
+    const openvdb::Coord origin(x, y, z);
+    const Neighbourhood distances(volume, origin);
+    if (distances.AllAre(-Volume::kBand)) {
       stack.push_back({origin});
+    } else if (!distances.AllAre(Volume::kBand)) {
+      stack.push_back(SurfaceBlock(model, origin, distances));
     }
   }
   return stack;
@@ -157,8 +157,8 @@ std::vector<Block> BlockStack(const PaintedVolume& model, int x, int y,
 
 std::vector<std::vector<Block>> AllBlocks(const PaintedVolume& model) {
   if (model.volume.empty()) return {};
-  const glm::ivec3 low = model.volume.low() & ~(kSide - 1);
-  const glm::ivec3 count = (model.volume.high() - low + kSide - 1) / kSide;
+  const glm::ivec3 low = (model.volume.low() - 1) & ~(kSide - 1);
+  const glm::ivec3 count = (model.volume.high() - low + kSide) / kSide;
   std::vector<std::vector<Block>> stacks(static_cast<size_t>(count.x) *
                                          count.y);
   tbb::parallel_for(0, count.x * count.y, [&](int i) {
@@ -215,10 +215,11 @@ openvdb::GridCPtrVec BuildGrids(const PaintedVolume& model) {
 void ReplaceUuid(std::string& file) {
   constexpr size_t kOffset = 21;
   constexpr size_t kLength = 36;
-  const Digest content =
-      Digest::Of(std::string_view(file).substr(kOffset + kLength));
+  const std::string content = fmt::format(
+      "{:036x}", std::hash<std::string_view>()(
+                     std::string_view(file).substr(kOffset + kLength)));
   for (size_t i = 0; i < kLength; ++i) {
-    if (file[kOffset + i] != '-') file[kOffset + i] = content.hex()[i];
+    if (file[kOffset + i] != '-') file[kOffset + i] = content[i];
   }
 }
 

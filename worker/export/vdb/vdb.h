@@ -5,7 +5,7 @@
 
 #include <string>
 
-#include "worker/shading/painted_volume.h"
+#include "worker/model/model.h"
 
 namespace eyebake {
 

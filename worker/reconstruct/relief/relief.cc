@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "worker/model/pixels.h"
-#include "worker/views/inflate.h"
+#include "worker/views/depth_map.h"
 
 namespace eyebake {
 namespace {

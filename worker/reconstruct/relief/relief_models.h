@@ -3,13 +3,20 @@
 #ifndef EYEBAKE_WORKER_RECONSTRUCT_RELIEF_RELIEF_MODELS_H_
 #define EYEBAKE_WORKER_RECONSTRUCT_RELIEF_RELIEF_MODELS_H_
 
+#include <cstdint>
 #include <span>
 
-#include "worker/model/facts.h"
 #include "worker/model/model.h"
-#include "worker/reconstruct/shape/request.h"
+#include "worker/model/volume.h"
+#include "worker/reconstruct/relief/relief.h"
+#include "worker/reconstruct/shape/shape.h"
 
 namespace eyebake {
+
+// The solid between the relief's front and back, and its hidden surfaces,
+// within the outline that `coverage` draws.
+Volume Voxelize(const Relief& relief, const Image<uint8_t>& coverage,
+                float voxel);
 
 // Some frame must have a solid pixel; an empty one gives an empty model. Of the
 // facts, `fit` and `ground` are set, with what is to be said of the depth.

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "common/status.h"
-#include "worker/reconstruct/shape/carve_column.h"
+#include "worker/reconstruct/shape/carve_table.h"
 #include "worker/reconstruct/shape/carve_table.h"
 
 namespace eyebake {

@@ -7,7 +7,7 @@
 #include <span>
 
 #include "absl/status/statusor.h"
-#include "worker/model/mirror.h"
+#include "worker/model/view.h"
 #include "worker/model/volume.h"
 #include "worker/reconstruct/shape/view_field.h"
 

@@ -1,4 +1,4 @@
-#include "worker/reconstruct/shape/carve_column.h"
+#include "worker/reconstruct/shape/carve_table.h"
 
 #include <algorithm>
 

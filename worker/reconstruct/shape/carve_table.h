@@ -10,6 +10,7 @@
 
 #include <cstdint>
 #include <vector>
+#include <span>
 
 #include "worker/model/volume.h"
 #include "worker/reconstruct/shape/view_field.h"
@@ -108,6 +109,19 @@ inline Volume::Extent CarveTable::Locate(glm::vec2 ground, Probe& probe) const {
   const Volume::Extent span = spans_[left];
   return {span.low - below + kFar, span.high - below + kFar};
 }
+
+
+// How far the second most sceptical view overrules the first, in fine steps.
+struct Outvoting {
+  int16_t outline = 0;
+  int16_t depth = 0;
+};
+
+// Writes the verdict of all `probes` for the voxels of `extent`, which every
+// probe must cover. `levels` has room for kLaneOverrun more. Every vector unit
+// gives the same levels.
+void CarveColumn(std::span<const Probe> probes, Volume::Extent extent,
+                 Outvoting outvoting, Volume::Level* levels);
 
 }  // namespace eyebake
 

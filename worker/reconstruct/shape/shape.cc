@@ -13,7 +13,6 @@
 #include "worker/reconstruct/shape/dexels.h"
 #include "worker/reconstruct/shape/finish.h"
 #include "worker/reconstruct/shape/floaters.h"
-#include "worker/reconstruct/shape/lowest_points.h"
 #include "worker/reconstruct/shape/symmetry.h"
 #include "worker/reconstruct/shape/thin_parts.h"
 #include "worker/reconstruct/shape/underside.h"
@@ -41,11 +40,6 @@ Depth DepthOf(std::span<const ViewField> fields, const ShapeOptions& options) {
     return Depth::kNone;
   }
   return options.depth_is_estimated ? Depth::kGuessed : Depth::kExact;
-}
-
-std::optional<Mirror> MirrorFrom(float share, const Symmetry& symmetry) {
-  if (symmetry.share < share) return std::nullopt;
-  return symmetry.mirror;
 }
 
 // The z at which the shape is cut flat: a turret's seat, or the ground.
@@ -99,10 +93,13 @@ absl::StatusOr<Shape> BuildShape(std::span<const View> views,
 
   timer.emplace("symmetry");
   const Symmetry symmetry = MeasureSymmetry(fields, depth != Depth::kNone);
-  const auto lending = MirrorFrom(
-      depth == Depth::kNone ? kCertainSymmetry : kLendingSymmetry, symmetry);
-  const auto carving = MirrorFrom(
-      depth == Depth::kExact ? kCarvingSymmetry : kCertainSymmetry, symmetry);
+  const auto mirror_from = [&](float share) {
+    return symmetry.share < share ? std::nullopt : std::optional(symmetry.mirror);
+  };
+  const auto lending = mirror_from(
+      depth == Depth::kNone ? kCertainSymmetry : kLendingSymmetry);
+  const auto carving = mirror_from(
+      depth == Depth::kExact ? kCarvingSymmetry : kCertainSymmetry);
 
   timer.emplace("carve");
   ASSIGN_OR_RETURN(const Volume hull,

@@ -7,12 +7,20 @@
 #include <span>
 
 #include "absl/status/statusor.h"
+#include "common/settings.h"
 #include "common/unit_spec.h"
-#include "worker/model/mirror.h"
+#include "worker/model/calibration.h"
 #include "worker/model/view.h"
 #include "worker/model/volume.h"
 
 namespace eyebake {
+
+struct ShapeRequest {
+  ShapeSettings settings;
+  Calibration calibration;
+  // For a turret: the z, in its own unit space, at which it is cut flat.
+  std::optional<float> seat;
+};
 
 struct ShapeOptions {
   // Art pixels per voxel.

@@ -5,7 +5,7 @@
 
 #include <span>
 
-#include "worker/model/mirror.h"
+#include "worker/model/view.h"
 #include "worker/reconstruct/shape/view_field.h"
 
 namespace eyebake {

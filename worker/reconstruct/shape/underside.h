@@ -10,7 +10,6 @@
 
 #include "common/unit_spec.h"
 #include "worker/reconstruct/shape/dexels.h"
-#include "worker/reconstruct/shape/lowest_points.h"
 
 namespace eyebake {
 

@@ -6,10 +6,9 @@
 #include <cmath>
 #include <limits>
 
-#include "worker/model/mirror.h"
 #include "worker/model/pixels.h"
+#include "worker/model/view.h"
 #include "worker/model/volume.h"
-#include "worker/reconstruct/shape/cut_off.h"
 #include "worker/reconstruct/shape/outline.h"
 
 namespace eyebake {
@@ -18,7 +17,7 @@ namespace {
 // The carve takes the worst of many noisy views, which shrinks a shape. These
 // margins, in pixels, give that back.
 constexpr float kSoftOutlineSlack = 0.04f;
-constexpr float kHardOutlineSlack = 0.25f;
+constexpr float kHardOutlineSlack = 0.17f;
 constexpr float kLeastDepthSlack = 0.1f;
 constexpr float kMostDepthSlack = 1.6f;
 // Between those two, it is a share of the overshoot that most points suffer.

@@ -27,23 +27,6 @@ constexpr float kSamplesPerCell = 3;
 // Three values times alpha, and alpha, so that clear pixels count for nothing.
 using Weighted = Image<glm::vec4>;
 
-// Sums over a square about each pixel.
-Weighted BoxSums(Weighted image, int radius) {
-  for (int pass = 0; pass < 2 && radius > 0; ++pass) {
-    Weighted turned(image.height(), image.width(), glm::vec4(0));
-    ForEachPixel(image, [&](int x, int y) {
-      glm::vec4 sum(0);
-      for (int u = std::max(x - radius, 0);
-           u <= std::min(x + radius, image.width() - 1); ++u) {
-        sum += image(u, y);
-      }
-      turned(y, x) = sum;
-    });
-    image = std::move(turned);
-  }
-  return image;
-}
-
 glm::vec3 Mean(glm::vec4 sum) {
   return glm::vec3(sum) * (1 / std::max(sum.a, 1e-6F));
 }

@@ -9,7 +9,7 @@
 #include <cstdlib>
 
 #include "worker/model/view.h"
-#include "worker/reconstruct/stereo/cursor.h"
+#include "worker/reconstruct/stereo/grid.h"
 
 namespace eyebake {
 

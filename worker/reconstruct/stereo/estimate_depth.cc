@@ -95,13 +95,10 @@ std::vector<DepthMap> MatchAll(std::span<const View* const> views,
   return maps;
 }
 
-absl::StatusOr<Volume> CarveOutlines(std::span<View> views, float cell) {
-  std::vector<Image<float>> known;
-  for (View& view : views) known.push_back(std::exchange(view.depth, {}));
-  const std::vector<ViewField> fields = BuildViewFields(views, cell);
-  for (size_t i = 0; i < views.size(); ++i)
-    views[i].depth = std::move(known[i]);
-  return Carve(fields, {.voxel = cell});
+absl::StatusOr<Volume> CarveOutlines(std::span<const View> views, float cell) {
+  std::vector<View> outlines;
+  for (const View& view : views) outlines.push_back({view.camera, {.pivot = view.frame.pivot, .color = view.frame.color}});
+  return Carve(BuildViewFields(outlines, cell), {.voxel = cell});
 }
 
 // The view's own depth is finer than the surface's, where the two nearly agree.

@@ -1,16 +1,36 @@
-// A coarse shape as a dense grid, for following many rays quickly.
+// A coarse shape as a dense grid, and rays that cross it in fixed point.
 
 #ifndef EYEBAKE_WORKER_RECONSTRUCT_STEREO_GRID_H_
 #define EYEBAKE_WORKER_RECONSTRUCT_STEREO_GRID_H_
 
 #include <algorithm>
+#include <cstdint>
 #include <vector>
 
+#include "common/geometry.h"
 #include "worker/model/view.h"
 #include "worker/model/volume.h"
-#include "worker/reconstruct/stereo/cursor.h"
 
 namespace eyebake {
+
+// Walks a straight line through a grid.
+template <int kAxes>
+class Cursor {
+ public:
+  // Both are in the grid's cells.
+  Cursor(glm::vec<kAxes, float> start, glm::vec<kAxes, float> step)
+      : at_(start * kOne), step_(step * kOne) {}
+
+  int64_t cell(int axis) const { return at_[axis] >> kBits; }
+  void Advance() { at_ += step_; }
+
+ private:
+  static constexpr int kBits = 16;
+  static constexpr float kOne = 1 << kBits;
+
+  glm::vec<kAxes, int64_t> at_;
+  glm::vec<kAxes, int64_t> step_;
+};
 
 // A view's ray, in steps of one cell along it.
 struct GridRay {

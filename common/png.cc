@@ -1,13 +1,18 @@
+#include "common/png.h"
+
 #include <spng.h>
 
 #include <memory>
+#include <optional>
+#include <utility>
 #include <vector>
 
-#include "common/png.h"
 #include "common/status.h"
 
 namespace eyebake {
 namespace {
+
+using Context = std::unique_ptr<spng_ctx, void (*)(spng_ctx*)>;
 
 absl::Status Damaged(int error) {
   if (error == SPNG_IO_EOF) {
@@ -68,19 +73,57 @@ class Decoder {
  private:
   Decoder() : context_(spng_ctx_new(0), spng_ctx_free) {}
 
-  std::unique_ptr<spng_ctx, void (*)(spng_ctx*)> context_;
+  Context context_;
   spng_ihdr header_{};
 };
 
 template <typename Pixel>
 Image<uint16_t> Levels(const Image<Pixel>& image, int scale) {
-  Image<uint16_t> levels(image.width(), image.height());
-  std::ranges::transform(image.pixels(), levels.pixels().begin(),
-                         [scale](const Pixel& pixel) {
-                           return pixel.a == 0 ? 0 : pixel.r * scale;
-                         });
-  return levels;
+  return MapPixels(image, [scale](const Pixel& pixel) -> uint16_t {
+    return pixel.a == 0 ? 0 : pixel.r * scale;
+  });
 }
+
+// Takes an image's rows from the top.
+template <typename Pixel>
+class Encoder {
+ public:
+  Encoder(uint32_t width, uint32_t height) {
+    constexpr bool kColor = std::is_same_v<Pixel, Rgba>;
+    spng_ihdr header{
+        width, height, kColor ? 8 : 8 * sizeof(Pixel),
+        kColor ? SPNG_COLOR_TYPE_TRUECOLOR_ALPHA : SPNG_COLOR_TYPE_GRAYSCALE};
+    const auto append = [](spng_ctx*, void* png, void* bytes, size_t size) {
+      static_cast<std::string*>(png)->append(static_cast<char*>(bytes), size);
+      return 0;
+    };
+    spng_set_png_stream(context_.get(), append, &png_);
+    // Sheets are mostly background. A filter doubles the time, to save 5%.
+    spng_set_option(context_.get(), SPNG_FILTER_CHOICE, SPNG_DISABLE_FILTERING);
+    spng_set_option(context_.get(), SPNG_IMG_COMPRESSION_LEVEL, 1);
+    CHECK(spng_set_ihdr(context_.get(), &header) == 0);
+    Check(spng_encode_image(context_.get(), nullptr, 0, SPNG_FMT_PNG,
+                            SPNG_ENCODE_PROGRESSIVE | SPNG_ENCODE_FINALIZE));
+  }
+
+  // Returns the bytes of the file that are new.
+  std::string Append(const Image<Pixel>& strip) {
+    for (int y = 0; y < strip.height(); ++y) {
+      Check(spng_encode_row(context_.get(), strip.row(y).data(),
+                            strip.row(y).size_bytes()));
+    }
+    return std::exchange(png_, {});
+  }
+
+ private:
+  // With a sound header, only an allocation can fail.
+  static void Check(int error) {
+    if (error != 0 && error != SPNG_EOI) throw std::bad_alloc();
+  }
+
+  Context context_{spng_ctx_new(SPNG_CTX_ENCODER), spng_ctx_free};
+  std::string png_;
+};
 
 }  // namespace
 
@@ -122,5 +165,32 @@ absl::StatusOr<Image<uint8_t>> DecodePngIndices(std::string_view bytes) {
   }
   return indices;
 }
+
+template <typename Pixel>
+std::string EncodePng(const Image<Pixel>& image) {
+  return Encoder<Pixel>(image.width(), image.height()).Append(image);
+}
+
+template <typename Pixel>
+absl::Status WritePngStrips(int count, const StripSource<Pixel>& strip,
+                            const ByteSink& sink) {
+  std::optional<Encoder<Pixel>> encoder;
+  for (int i = 0; i < count; ++i) {
+    ASSIGN_OR_RETURN(const Image<Pixel> pixels, strip(i));
+    if (!encoder) encoder.emplace(pixels.width(), pixels.height() * count);
+    RETURN_IF_ERROR(sink(encoder->Append(pixels)));
+  }
+  return absl::OkStatus();
+}
+
+template std::string EncodePng(const Image<Rgba>&);
+template std::string EncodePng(const Image<uint8_t>&);
+template std::string EncodePng(const Image<uint16_t>&);
+template absl::Status WritePngStrips(int, const StripSource<Rgba>&,
+                                     const ByteSink&);
+template absl::Status WritePngStrips(int, const StripSource<uint8_t>&,
+                                     const ByteSink&);
+template absl::Status WritePngStrips(int, const StripSource<uint16_t>&,
+                                     const ByteSink&);
 
 }  // namespace eyebake
