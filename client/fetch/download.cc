@@ -16,7 +16,8 @@ class Receiver : public BlobReceiver {
  public:
   using Taker = std::function<absl::Status(size_t, std::string)>;
 
-  Receiver(std::span<const fs::path> paths, Taker take) : paths_(paths), take_(std::move(take)) {}
+  Receiver(std::span<const fs::path> paths, Taker take)
+      : paths_(paths), take_(std::move(take)) {}
 
   absl::Status Run(std::span<const BlobRef> blobs, FarmClient& farm) {
     RETURN_IF_ERROR(farm.Download(blobs, *this));

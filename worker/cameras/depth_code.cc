@@ -1,5 +1,3 @@
-#include "worker/cameras/depth_fit.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -7,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "worker/cameras/depth_fit.h"
 #include "worker/cameras/one_view.h"
 #include "worker/model/pixels.h"
 #include "worker/views/consistency.h"

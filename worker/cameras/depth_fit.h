@@ -25,7 +25,6 @@ struct FreeValues {
 std::optional<Calibration> FitDepth(std::span<const Frame> frames,
                                     const Calibration& start, FreeValues free);
 
-
 // The distinct views of a pose that has depth.
 struct DepthSample {
   std::span<const Frame> frames;

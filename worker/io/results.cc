@@ -26,10 +26,12 @@ struct StoredModels {
     std::vector<Lens> lenses;
     std::optional<float> mirror_x;
     std::optional<Degrees> heading;
+    bool still = false;
   };
   std::vector<Model> models;
   int first_drawn = 0;
   bool mirrored = false;
+  std::optional<Rgba> outline;
 };
 
 struct StoredMesh {
@@ -39,9 +41,10 @@ struct StoredMesh {
 };
 
 auto Fields(Is<Scalar> auto& v) { return std::tie(v.value); }
+auto Fields(Is<ViewCorrection> auto& v) { return std::tie(v.heading, v.turn, v.shift.x, v.shift.y); }
 auto Fields(Is<Calibration> auto& v) {
   return std::tie(v.tilt, v.axis_offset, v.depth_code, v.depth_gamma,
-                  v.tilt_stated);
+                  v.tilt_stated, v.convergence, v.corrections, v.fiery);
 }
 auto Fields(Is<TiltReading> auto& v) { return std::tie(v.tilt, v.firm); }
 auto Fields(Is<CalibrationReport::Sample> auto& v) {
@@ -49,20 +52,20 @@ auto Fields(Is<CalibrationReport::Sample> auto& v) {
 }
 auto Fields(Is<CalibrationReport> auto& v) {
   return std::tie(v.tilt_source, v.tilt_curve, v.residual, v.hull_tilt,
-                  v.normals_tilt, v.warnings, v.notes);
+                  v.normals_tilt, v.warnings, v.notes, v.headings);
 }
 auto Fields(Is<PoseFacts> auto& v) {
   return std::tie(v.method, v.views, v.agreement, v.fit, v.symmetry, v.ground,
-                  v.mount, v.warnings, v.notes);
+                  v.mount, v.warnings, v.notes, v.quality);
 }
 auto Fields(Is<StoredModels::Lens> auto& v) {
   return std::tie(v.tilt, v.convergence);
 }
 auto Fields(Is<StoredModels::Model> auto& v) {
-  return std::tie(v.volume, v.textures, v.lenses, v.mirror_x, v.heading);
+  return std::tie(v.volume, v.textures, v.lenses, v.mirror_x, v.heading, v.still);
 }
 auto Fields(Is<StoredModels> auto& v) {
-  return std::tie(v.models, v.first_drawn, v.mirrored);
+  return std::tie(v.models, v.first_drawn, v.mirrored, v.outline);
 }
 auto Fields(Is<StoredMesh> auto& v) {
   return std::tie(v.vertices, v.indices, v.texture);
@@ -94,7 +97,7 @@ std::vector<T> ItemsOf(std::string_view bytes) {
 
 absl::StatusOr<Model> ReadModel(const StoredModels::Model& stored,
                                 const LayerFilter& wanted) {
-  Model model{.heading = stored.heading};
+  Model model{.heading = stored.heading, .still = stored.still};
   if (stored.mirror_x) model.mirror = Mirror{*stored.mirror_x};
   ASSIGN_OR_RETURN(model.volume, Volume::Parse(stored.volume));
   ASSIGN_OR_RETURN(std::vector<Frame> frames,
@@ -138,7 +141,7 @@ absl::StatusOr<std::vector<Frame>> ReadFrames(const JobIo& io,
 
 absl::Status WriteModels(const PoseModels& pose, JobIo& io) {
   const StageTimer timer("pack");
-  StoredModels all{{}, pose.first_drawn, pose.mirrored};
+  StoredModels all{{}, pose.first_drawn, pose.mirrored, pose.outline};
   for (const Model& model : pose.models) {
     StoredModels::Model& stored = all.models.emplace_back();
     stored.volume = model.volume.Serialize();
@@ -149,6 +152,7 @@ absl::Status WriteModels(const PoseModels& pose, JobIo& io) {
     }
     if (model.mirror) stored.mirror_x = model.mirror->x;
     stored.heading = model.heading;
+    stored.still = model.still;
   }
   return io.Write(port::kModel, Encode(all));
 }
@@ -163,7 +167,7 @@ absl::StatusOr<PoseModels> ReadModels(const JobIo& io, bool exported_only) {
     return !exported_only || layer == "color" || layer == "depth" ||
            layer == "team";
   };
-  PoseModels pose{{}, exported_only ? 0 : all.first_drawn, all.mirrored};
+  PoseModels pose{{}, exported_only ? 0 : all.first_drawn, all.mirrored, all.outline};
   for (const StoredModels::Model& stored : all.models) {
     ASSIGN_OR_RETURN(pose.models.emplace_back(), ReadModel(stored, wanted));
   }

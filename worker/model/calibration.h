@@ -11,6 +11,15 @@
 
 namespace eyebake {
 
+// How one direction's camera differs from what the roster states.
+struct ViewCorrection {
+  // As it is stated.
+  Degrees heading;
+  Degrees turn;
+  // Of the pivot, in pixels.
+  glm::vec2 shift{0};
+};
+
 // What poses depend on. Fitted values are rounded, so that a small edit to the
 // art leaves them, and with them the other poses' results, as they were.
 struct Calibration {
@@ -23,6 +32,12 @@ struct Calibration {
   float depth_gamma = 1;
   // The roster gives the tilt, so no pose may try another.
   bool tilt_stated = false;
+  // As Camera has it.
+  float convergence = 0;
+  // For the directions that need one.
+  std::vector<ViewCorrection> corrections;
+  // The unit's own paint has the colours of fire.
+  bool fiery = false;
 };
 
 // The pixels between two 8-bit levels of depth.
@@ -60,6 +75,8 @@ struct CalibrationReport {
   // The cross-checks.
   std::optional<Degrees> hull_tilt;
   std::optional<Degrees> normals_tilt;
+  // Of every stored direction, if some are not as stated.
+  std::vector<Degrees> headings;
   std::vector<std::string> warnings;
   std::vector<std::string> notes;
 };

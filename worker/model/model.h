@@ -38,6 +38,8 @@ struct Model {
   // Present if it is of one direction of the art, and is shown for that alone.
   // Its textured side then faces +y.
   std::optional<Degrees> heading;
+  // It does not turn with the unit, and always shows its +y side.
+  bool still = false;
 };
 
 // A turntable has one model. A pose that does not turn has one for each
@@ -49,6 +51,8 @@ struct PoseModels {
   int first_drawn = 0;
   // The western headings are drawn by mirroring the eastern ones.
   bool mirrored = false;
+  // Of the line that the art draws round the unit.
+  std::optional<Rgba> outline;
 };
 
 // What is known of a pose once it is reconstructed.
@@ -60,6 +64,8 @@ struct PoseFacts {
   float agreement = 0;
   // IoU of the outlines and the finished model, drawn by the art's cameras.
   float fit = 1;
+  // The IoU with the true eye-level picture that is to be expected.
+  float quality = 1;
   // How well the pose matches its mirror image, from 0 to 1.
   float symmetry = 0;
   // The lowest z of the shape; absent for an empty pose.

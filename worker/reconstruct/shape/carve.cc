@@ -9,7 +9,6 @@
 
 #include "common/status.h"
 #include "worker/reconstruct/shape/carve_table.h"
-#include "worker/reconstruct/shape/carve_table.h"
 
 namespace eyebake {
 namespace {

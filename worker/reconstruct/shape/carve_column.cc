@@ -1,6 +1,6 @@
-#include "worker/reconstruct/shape/carve_table.h"
-
 #include <algorithm>
+
+#include "worker/reconstruct/shape/carve_table.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "worker/reconstruct/shape/carve_column.cc"

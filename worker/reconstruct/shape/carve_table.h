@@ -9,8 +9,8 @@
 #define EYEBAKE_WORKER_RECONSTRUCT_SHAPE_CARVE_TABLE_H_
 
 #include <cstdint>
-#include <vector>
 #include <span>
+#include <vector>
 
 #include "worker/model/volume.h"
 #include "worker/reconstruct/shape/view_field.h"
@@ -109,7 +109,6 @@ inline Volume::Extent CarveTable::Locate(glm::vec2 ground, Probe& probe) const {
   const Volume::Extent span = spans_[left];
   return {span.low - below + kFar, span.high - below + kFar};
 }
-
 
 // How far the second most sceptical view overrules the first, in fine steps.
 struct Outvoting {

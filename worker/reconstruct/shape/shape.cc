@@ -94,12 +94,13 @@ absl::StatusOr<Shape> BuildShape(std::span<const View> views,
   timer.emplace("symmetry");
   const Symmetry symmetry = MeasureSymmetry(fields, depth != Depth::kNone);
   const auto mirror_from = [&](float share) {
-    return symmetry.share < share ? std::nullopt : std::optional(symmetry.mirror);
+    return symmetry.share < share ? std::nullopt
+                                  : std::optional(symmetry.mirror);
   };
-  const auto lending = mirror_from(
-      depth == Depth::kNone ? kCertainSymmetry : kLendingSymmetry);
-  const auto carving = mirror_from(
-      depth == Depth::kExact ? kCarvingSymmetry : kCertainSymmetry);
+  const auto lending =
+      mirror_from(depth == Depth::kNone ? kCertainSymmetry : kLendingSymmetry);
+  const auto carving =
+      mirror_from(depth == Depth::kExact ? kCarvingSymmetry : kCertainSymmetry);
 
   timer.emplace("carve");
   ASSIGN_OR_RETURN(const Volume hull,

@@ -97,7 +97,9 @@ std::vector<DepthMap> MatchAll(std::span<const View* const> views,
 
 absl::StatusOr<Volume> CarveOutlines(std::span<const View> views, float cell) {
   std::vector<View> outlines;
-  for (const View& view : views) outlines.push_back({view.camera, {.pivot = view.frame.pivot, .color = view.frame.color}});
+  for (const View& view : views)
+    outlines.push_back(
+        {view.camera, {.pivot = view.frame.pivot, .color = view.frame.color}});
   return Carve(BuildViewFields(outlines, cell), {.voxel = cell});
 }
 
