@@ -6,7 +6,6 @@
 #include "common/wire/ports.h"
 #include "worker/film/render_film.h"
 #include "worker/io/baked_unit.h"
-#include "worker/io/stages.h"
 
 namespace eyebake {
 namespace {

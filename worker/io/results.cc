@@ -41,7 +41,9 @@ struct StoredMesh {
 };
 
 auto Fields(Is<Scalar> auto& v) { return std::tie(v.value); }
-auto Fields(Is<ViewCorrection> auto& v) { return std::tie(v.heading, v.turn, v.shift.x, v.shift.y); }
+auto Fields(Is<ViewCorrection> auto& v) {
+  return std::tie(v.heading, v.turn, v.shift.x, v.shift.y);
+}
 auto Fields(Is<Calibration> auto& v) {
   return std::tie(v.tilt, v.axis_offset, v.depth_code, v.depth_gamma,
                   v.tilt_stated, v.convergence, v.corrections, v.fiery);
@@ -62,7 +64,8 @@ auto Fields(Is<StoredModels::Lens> auto& v) {
   return std::tie(v.tilt, v.convergence);
 }
 auto Fields(Is<StoredModels::Model> auto& v) {
-  return std::tie(v.volume, v.textures, v.lenses, v.mirror_x, v.heading, v.still);
+  return std::tie(v.volume, v.textures, v.lenses, v.mirror_x, v.heading,
+                  v.still);
 }
 auto Fields(Is<StoredModels> auto& v) {
   return std::tie(v.models, v.first_drawn, v.mirrored, v.outline);
@@ -167,7 +170,8 @@ absl::StatusOr<PoseModels> ReadModels(const JobIo& io, bool exported_only) {
     return !exported_only || layer == "color" || layer == "depth" ||
            layer == "team";
   };
-  PoseModels pose{{}, exported_only ? 0 : all.first_drawn, all.mirrored, all.outline};
+  PoseModels pose{
+      {}, exported_only ? 0 : all.first_drawn, all.mirrored, all.outline};
   for (const StoredModels::Model& stored : all.models) {
     ASSIGN_OR_RETURN(pose.models.emplace_back(), ReadModel(stored, wanted));
   }

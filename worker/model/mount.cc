@@ -1,6 +1,7 @@
 #include "worker/model/mount.h"
 
 #include <cmath>
+#include <glm/matrix.hpp>
 #include <optional>
 #include <vector>
 
