@@ -173,14 +173,14 @@ v1::Batch TestFarm::Describe(BatchId batch) {
 
 v1::ListJobsResponse TestFarm::Jobs(BatchId batch) {
   const auto list = [&](Connection& db) {
-    return absl::StatusOr<v1::ListJobsResponse>(ListJobs(db, batch, {}));
+    return ListJobs(db, batch, {});
   };
   return farm_->table().Read(list).value();
 }
 
 std::map<std::string, std::string> TestFarm::Fetch(BatchId batch) {
   const auto list = [&](Connection& db) {
-    return absl::StatusOr<v1::Manifest>(ListFiles(db, batch));
+    return ListFiles(db, batch);
   };
   while (true) {
     CHECK(Apply(BeginFetch, batch).ok());
@@ -199,7 +199,7 @@ std::map<std::string, std::string> TestFarm::Fetch(BatchId batch) {
 
 int64_t TestFarm::Number(const char* sql) {
   const auto query = [&](Connection& db) {
-    return absl::StatusOr<int64_t>(db.Number(sql));
+    return db.Number(sql);
   };
   return farm_->table().Read(query).value();
 }

@@ -1,1 +1,1 @@
-eyebake_test(model_test model)
+eyebake_test(model_test art formats model)
