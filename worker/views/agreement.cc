@@ -8,6 +8,7 @@
 
 #include "absl/numeric/int128.h"
 #include "worker/model/pixels.h"
+#include "worker/views/epipolar.h"
 #include "worker/views/outline.h"
 
 namespace eyebake {
@@ -16,6 +17,7 @@ namespace {
 // A vertical column of the hull lands on one column of every view. With a bit
 // per row, carving it is a shift and an AND, and drawing it a shift and an OR.
 constexpr int kColumnBits = 128;
+constexpr int kMiddleBit = kColumnBits / 2;
 using Column = absl::uint128;
 using Mask = std::vector<Column>;
 
@@ -79,10 +81,26 @@ class Silhouettes {
   // chosen `carvers` cut out of space, each with its mask of `dilated`.
   std::vector<float> Coverage(Degrees tilt, std::span<const Mask> dilated,
                               std::span<const int> carvers) const {
+    const float convergence = views_[0].camera.convergence * cell_;
     std::vector<Camera> cameras;
     for (const View& view : views_) {
-      cameras.emplace_back(view.camera.heading, tilt);
+      cameras.emplace_back(view.camera.heading, tilt, 1, convergence);
     }
+    const std::vector<Mask> drawn = convergence == 0
+                                        ? DrawColumns(cameras, dilated, carvers)
+                                        : DrawVoxels(cameras, dilated, carvers);
+    std::vector<float> shares;
+    for (size_t i = 0; i < masks_.size(); ++i) {
+      shares.push_back(CoveredShare(masks_[i], drawn[i]));
+    }
+    return shares;
+  }
+
+ private:
+  // The hull as each camera sees it.
+  std::vector<Mask> DrawColumns(std::span<const Camera> cameras,
+                                std::span<const Mask> dilated,
+                                std::span<const int> carvers) const {
     std::vector<Mask> drawn(masks_.size(), Mask(masks_[0].size()));
     for (int y = -half_width_; y < half_width_; ++y) {
       for (int x = -half_width_; x < half_width_; ++x) {
@@ -101,14 +119,53 @@ class Silhouettes {
         }
       }
     }
-    std::vector<float> shares;
-    for (size_t i = 0; i < masks_.size(); ++i) {
-      shares.push_back(CoveredShare(masks_[i], drawn[i]));
-    }
-    return shares;
+    return drawn;
   }
 
- private:
+  // The same in perspective, where a column does not stay upright.
+  std::vector<Mask> DrawVoxels(std::span<const Camera> cameras,
+                               std::span<const Mask> dilated,
+                               std::span<const int> carvers) const {
+    std::vector<Mask> drawn(masks_.size(), Mask(masks_[0].size()));
+    const auto visit = [&](glm::vec3 point) {
+      for (const int i : carvers) {
+        const glm::ivec2 at = CellOf(cameras[i], point);
+        if ((dilated[i][at.x] >> at.y & 1) == 0) return;
+      }
+      for (size_t i = 0; i < cameras.size(); ++i) {
+        const glm::ivec2 at = CellOf(cameras[i], point);
+        drawn[i][at.x] |= Column(1) << at.y;
+      }
+    };
+    // Along the first carver's rays, to either side of the axis.
+    const Mask& first = dilated[carvers[0]];
+    const Camera& camera = cameras[carvers[0]];
+    const float middle = middle_row_ / cell_;
+    const float lean = Sin(camera.tilt) / Cos(camera.tilt);
+    const int reach =
+        static_cast<int>(half_width_ / std::max(Cos(camera.tilt), 0.25));
+    for (int x = 0; x < 2 * half_width_; ++x) {
+      for (int bit = 0; bit < kColumnBits; ++bit) {
+        if ((first[x] >> bit & 1) == 0) continue;
+        const glm::vec2 at(x - half_width_ + 0.5F,
+                           bit - kMiddleBit + 0.5F + middle);
+        for (int step = -reach; step <= reach; ++step) {
+          visit(camera.UnitFromFrame({at, at.y * lean + step}));
+        }
+      }
+    }
+    return drawn;
+  }
+
+  // The mask's column and row. Its outer ones are clear.
+  glm::ivec2 CellOf(const Camera& camera, glm::vec3 point) const {
+    const glm::vec3 seen = camera.FrameFromUnit(point);
+    return {
+        std::clamp(FloorToInt(seen.x) + half_width_, 0, 2 * half_width_ - 1),
+        std::clamp(FloorToInt(seen.y - middle_row_ / cell_) + kMiddleBit, 0,
+                   kColumnBits - 1)};
+  }
+
   static float CoveredShare(const Mask& mask, const Mask& cover) {
     size_t all = 0;
     size_t covered = 0;
@@ -128,7 +185,6 @@ class Silhouettes {
   }
 
   Mask Sampled(const Frame& frame) const {
-    constexpr int kMiddleBit = kColumnBits / 2;
     Mask mask(2 * static_cast<size_t>(half_width_));
     const glm::vec2 origin = frame.pivot + glm::vec2(0, middle_row_);
     const auto pixel = [&](int cell, int axis) {
@@ -180,10 +236,11 @@ bool StandApart(std::span<const float> shares, std::span<const int> suspects,
   });
 }
 
-bool IsOneSolid(float iou, std::span<const Outline> outlines, Degrees tilt) {
+bool IsOneSolid(float iou, std::span<const Outline> outlines,
+                const Camera& camera) {
   return iou >= kSureAgreement ||
          (iou >= kLeastAgreement &&
-          Residual(FindTangencies(outlines, tilt), 0) <=
+          EpipolarResidual(outlines, camera.tilt, camera.convergence) <=
               kRoughFactor * Tolerance(outlines));
 }
 
@@ -216,7 +273,7 @@ Agreement MeasureAgreement(std::span<const View> views) {
                                &View::frame);
       });
   Agreement agreement{.iou = MeanOf(shares, kept)};
-  agreement.one_solid = IsOneSolid(agreement.iou, outlines, tilt);
+  agreement.one_solid = IsOneSolid(agreement.iou, outlines, views[0].camera);
   if (std::ranges::min(shares) >= 1 - kStrayMargin) return agreement;
 
   // A stray spoils the hull for every view, so the outlines name the suspects.
@@ -228,7 +285,8 @@ Agreement MeasureAgreement(std::span<const View> views) {
     outlines.erase(outlines.begin() + oddest);
     shares = silhouettes.Coverage(tilt, dilated, kept);
     const float iou = MeanOf(shares, kept);
-    if (IsOneSolid(iou, outlines, tilt) && StandApart(shares, suspects, kept)) {
+    if (IsOneSolid(iou, outlines, views[0].camera) &&
+        StandApart(shares, suspects, kept)) {
       agreement = {iou, true, suspects};
     }
   }

@@ -165,11 +165,26 @@ Image<float> DecodeDepth(const Frame& frame, const Calibration& calibration) {
   });
 }
 
+ViewCorrection CorrectionOf(Degrees heading, const Calibration& calibration) {
+  for (const ViewCorrection& correction : calibration.corrections) {
+    if (Apart(correction.heading, heading) < kHeadingNoise) return correction;
+  }
+  return {heading};
+}
+
+void Correct(const Calibration& calibration, Frame& frame) {
+  if (calibration.corrections.empty()) return;
+  const ViewCorrection correction = CorrectionOf(frame.heading, calibration);
+  frame.heading = Wrapped(frame.heading + correction.turn);
+  frame.pivot += correction.shift;
+}
+
 View PlaceView(Frame frame, const Calibration& calibration) {
+  Correct(calibration, frame);
   frame.pivot.x += calibration.axis_offset;
   Image<float> depth = DecodeDepth(frame, calibration);
-  return {Camera(frame.heading, calibration.tilt), std::move(frame),
-          std::move(depth)};
+  return {Camera(frame.heading, calibration.tilt, 1, calibration.convergence),
+          std::move(frame), std::move(depth)};
 }
 
 View PlaceOutline(const Frame& frame, const Calibration& calibration) {

@@ -35,6 +35,12 @@ bool ShowsSomething(const Frame& frame);
 
 CleanArt Clean(const PoseArt& art);
 
+// That of the direction which is stated to face `heading`. It may be nil.
+ViewCorrection CorrectionOf(Degrees heading, const Calibration& calibration);
+
+// Gives the frame the heading and pivot that its direction truly has.
+void Correct(const Calibration& calibration, Frame& frame);
+
 // The frame as the calibrated camera saw it.
 View PlaceView(Frame frame, const Calibration& calibration);
 

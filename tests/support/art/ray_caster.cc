@@ -46,7 +46,14 @@ struct Bounded {
   Bounded(const Solid& solid, const Camera& camera)
       : solid(&solid),
         low(-Reach(solid, camera, -1)),
-        high(Reach(solid, camera, 1)) {}
+        high(Reach(solid, camera, 1)) {
+    const float nearest = 1 + low.z * camera.convergence;
+    const float farthest = 1 + high.z * camera.convergence;
+    low = {glm::min(glm::vec2(low) / nearest, glm::vec2(low) / farthest),
+           low.z};
+    high = {glm::max(glm::vec2(high) / nearest, glm::vec2(high) / farthest),
+            high.z};
+  }
 
   bool Covers(glm::vec2 point, float margin) const {
     return point.x > low.x - margin && point.x < high.x + margin &&
@@ -124,13 +131,16 @@ class RayCaster {
 
   std::optional<Surface> Cast(glm::vec2 position) const {
     const glm::vec3 start = camera_.UnitFromFrame({position, 0});
+    const glm::vec3 ray = camera_.Ray(start);
+    const float slant =
+        glm::length(glm::vec3(position * camera_.convergence, 1));
     std::optional<Surface> nearest;
     for (const Bounded* part : candidates_) {
       if (nearest && part->low.z > nearest->w) continue;
-      const auto hit = part->solid->Intersect(start, camera_.Ray());
-      if (!hit || (nearest && hit->distance >= nearest->w)) continue;
-      nearest = {part->solid, start + camera_.Ray() * hit->distance,
-                 hit->normal, hit->distance};
+      const auto hit = part->solid->Intersect(start, ray);
+      if (!hit || (nearest && hit->distance / slant >= nearest->w)) continue;
+      nearest = {part->solid, start + ray * hit->distance, hit->normal,
+                 hit->distance / slant};
     }
     return nearest;
   }
@@ -200,7 +210,7 @@ class RayCaster {
 
 Frame Draw(const Figure& figure, Degrees heading, Degrees tilt,
            const DrawOptions& options) {
-  RayCaster caster(figure, Camera(heading, tilt));
+  RayCaster caster(figure, Camera(heading, tilt, 1, options.convergence));
   const glm::ivec2 size =
       options.size.x > 0 ? options.size : caster.FittingCell();
   Frame frame{.heading = heading,

@@ -16,6 +16,8 @@ struct DrawOptions {
   glm::ivec2 size{0};
   // Depth is stored in whole 8-bit levels, as real art has it.
   DepthCode depth_code;
+  // As Camera has it.
+  float convergence = 0;
 };
 
 // Anti-aliased colour, with shadows from a light that stays put while the unit
