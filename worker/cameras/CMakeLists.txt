@@ -1,1 +1,1 @@
-eyebake_engine_library(cameras job_io views)
+eyebake_engine_library(cameras job_io views Eigen3::Eigen)

@@ -9,8 +9,10 @@
 #include <vector>
 
 #include "common/stopwatch.h"
+#include "worker/cameras/corrections.h"
 #include "worker/cameras/depth_fit.h"
 #include "worker/cameras/one_view.h"
+#include "worker/cameras/refine.h"
 #include "worker/cameras/turntable_fit.h"
 #include "worker/model/pixels.h"
 #include "worker/views/agreement.h"
@@ -22,8 +24,6 @@ namespace {
 using Verdict = TurntableFit::Verdict;
 using Frames = std::vector<Frame>;
 
-// The middle of the range in which such art is drawn.
-constexpr Degrees kDefaultTilt{40};
 // A cross-check this far from the tilt is worth a warning.
 constexpr double kDisagreement = 7;
 // So is a stated tilt that is this far from the outlines' own.
@@ -89,6 +89,10 @@ class Calibrator {
       : hints_(hints) {
     for (const PoseArt& pose : poses) {
       Frames frames = DistinctFrames(pose);
+      if (pose.frames.size() > stated_.size()) {
+        stated_.clear();
+        for (const Frame& frame : pose.frames) stated_.push_back(frame.heading);
+      }
       if (!frames.empty()) poses_.push_back(std::move(frames));
     }
     // Those that may be turntables come first.
@@ -99,7 +103,7 @@ class Calibrator {
                                              })
                    .begin() -
                poses_.begin();
-    values_ = {hints.tilt.value_or(kDefaultTilt), hints.axis_offset.value_or(0),
+    values_ = {hints.tilt.value_or(kUsualTilt), hints.axis_offset.value_or(0),
                hints.depth_code};
     values_.tilt_stated = hints.tilt.has_value();
     if (hints.tilt) report_.tilt_source = "roster";
@@ -116,11 +120,12 @@ class Calibrator {
     } else if (!hints_.tilt && others.hull.firm) {
       FollowHull(*others.hull.tilt);
     }
+    SettleCorrections();
     ReadDepth();
     RoundCamera();
     CrossCheck();
     const std::string& source = report_.tilt_source;
-    const bool firm = source == "roster" || source == "outlines";
+    const bool firm = source == "roster" || (source == "outlines" && !loose_);
     if (firm || source == "normals") result_.own = {values_.tilt, firm};
     return std::move(result_);
   }
@@ -152,15 +157,23 @@ class Calibrator {
     }
     // A stated tilt is checked against the art's own, not forced on it.
     const CameraHints open{.axis_offset = hints_.axis_offset};
-    const TurntableFit fit = FitTurntable(rings, open);
+    TurntableFit fit = FitTurntable(rings, open);
+    refinement_ = Refine({std::span(poses_).first(turning_), rings,
+                          stated_.size() <= kMostFittedViews},
+                         fit, hints_.axis_offset);
+    if (refinement_) Adopt(fit);
     report_.residual = fit.camera.residual;
-    report_.tilt_curve = TiltCurve(fit.rings, open);
+    report_.tilt_curve =
+        refinement_ ? refinement_->TiltCurve() : TiltCurve(fit.rings, open);
     rings_ = fit.rings;
     WarnOfFit(fit);
     if (fit.verdict == Verdict::kNoCamera) return;
 
     values_.axis_offset = fit.camera.axis_offset;
-    if (fit.camera.leeway > kMostLeeway) return;
+    if (fit.camera.leeway > kMostLeeway) {
+      if (fit.verdict == Verdict::kSound) loose_ = fit.camera;
+      return;
+    }
     const Degrees tilt(std::abs(fit.camera.tilt.value()));
     if (!hints_.tilt) {
       values_.tilt = tilt;
@@ -173,9 +186,38 @@ class Calibrator {
           "to use that",
           hints_.tilt->value(), tilt.value());
     }
-    if (fit.verdict != Verdict::kUnevenHeadings && fit.camera.tilt == tilt) {
-      KeepTurntable(poses_[fit.pose], fit.rings[0]);
+    if (fit.camera.tilt == tilt) {
+      KeepTurntable(poses_[fit.poses[0]], fit.rings[0]);
     }
+  }
+
+  // Puts the refined camera in the plain one's place. If it adds no freedom it
+  // has only settled the tilt, and is not needed again.
+  void Adopt(TurntableFit& fit) {
+    const BundleFit& refined = refinement_->fit;
+    fit.camera.tilt = refined.camera.tilt;
+    fit.camera.axis_offset = refined.camera.axis_offset;
+    fit.camera.leeway = refinement_->leeway;
+    if (refinement_->model.IsPlain()) return refinement_.reset();
+    fit.camera.residual = refined.residual;
+    fit.rings = refinement_->bundle.rings();
+    fit.verdict = VerdictOn(refined.residual, fit.rings[0]);
+    // Directions that run the wrong way round must be put right first.
+    if (refined.camera.tilt < Degrees(0)) refinement_.reset();
+  }
+
+  // Fits them to the tilt and axis as those are finally taken.
+  void SettleCorrections() {
+    if (!refinement_) return;
+    values_.axis_offset =
+        refinement_->At(values_.tilt, hints_.axis_offset).camera.axis_offset;
+    RoundCamera();
+    const std::optional<Calibration> settled =
+        refinement_->Settled(values_.tilt, values_.axis_offset);
+    if (!settled) return;
+    values_.convergence = settled->convergence;
+    values_.corrections = settled->corrections;
+    ReportCorrections(values_, stated_, report_);
   }
 
   void KeepTurntable(const Frames& frames, const Ring& ring) {
@@ -191,8 +233,9 @@ class Calibrator {
     if (fit.verdict == Verdict::kNoCamera) {
       Warn(
           "no camera fits: the outlines disagree by {:.1f} px at the best "
-          "tilt. The art may be drawn in perspective or by hand, or not turn "
-          "as one solid; otherwise check `frame`, `directions`, `layout` and "
+          "tilt, even in perspective. The art may be drawn by hand, or not "
+          "turn as one solid; otherwise check `frame`, `directions`, `layout` "
+          "and "
           "`mirror`",
           fit.camera.residual);
       return;
@@ -202,23 +245,10 @@ class Calibrator {
           "the directions seem to run the other way round; change `turn` (or "
           "reverse `headings`)");
     }
-    if (fit.verdict == Verdict::kUnevenHeadings) {
-      std::vector<double> headings;
-      for (const Outline& outline : fit.rings[0]) {
-        const Degrees heading =
-            fit.camera.tilt < Degrees(0)
-                ? fit.rings[0][0].heading * 2 - outline.heading
-                : outline.heading;
-        headings.push_back(
-            Wrapped(Degrees(std::round(heading.value()))).value());
-      }
-      Warn("the directions seem unevenly spaced; they fit `headings = [{:g}]`",
-           fmt::join(headings, ", "));
-    }
     if (fit.verdict == Verdict::kRough) {
       Warn(
           "the camera fits poorly: the outlines disagree by {:.1f} px. The art "
-          "may be drawn in perspective or retouched; set `tilt` if you know it",
+          "may be drawn by hand or retouched; set `tilt` if you know it",
           fit.camera.residual);
     }
   }
@@ -234,12 +264,13 @@ class Calibrator {
         {others.hull.tilt, "hull"},
         {others.turret.tilt, "turret"},
         {UsualTilt(others.units), "other_units"},
-        {kDefaultTilt, "default"}};
+        {kUsualTilt, "default"}};
     const auto& [tilt, source] = *std::ranges::find_if(
         sources, [](const auto& entry) { return entry.first.has_value(); });
     values_.tilt = *tilt;
     report_.tilt_source = source;
     RoundCamera();
+    if (KeepWithinOutlines()) return;
     if (report_.tilt_source == "other_units") {
       Note(
           "the art does not tell its tilt, so the other units' {:g} degrees is "
@@ -249,16 +280,43 @@ class Calibrator {
       Warn(
           "the art does not tell its tilt, so {:g} degrees is assumed; set "
           "`tilt`",
-          kDefaultTilt.value());
+          kUsualTilt.value());
     }
+  }
+
+  // Outlines that tell the tilt only loosely may still rule a mere guess out.
+  bool KeepWithinOutlines() {
+    std::string& source = report_.tilt_source;
+    if (!loose_ || (source != "other_units" && source != "default") ||
+        Apart(loose_->tilt, values_.tilt) <= loose_->leeway.value() ||
+        loose_->tilt < Degrees(0)) {
+      return false;
+    }
+    values_.tilt = std::clamp(values_.tilt, loose_->tilt - loose_->leeway,
+                              loose_->tilt + loose_->leeway);
+    source = "outlines";
+    RoundCamera();
+    Warn(
+        "the outlines tell the tilt only loosely, as about {:.0f} degrees, so "
+        "{:g} is assumed; set `tilt`",
+        loose_->tilt.value(), values_.tilt.value());
+    return true;
+  }
+
+  OutlineFit FitAt(Degrees tilt) const {
+    if (!refinement_) {
+      return FitOutlines(rings_,
+                         {.tilt = tilt, .axis_offset = hints_.axis_offset});
+    }
+    const BundleFit fit = refinement_->At(tilt, hints_.axis_offset);
+    return {tilt, fit.camera.axis_offset, fit.residual};
   }
 
   // One camera drew both, and the hull is the larger witness.
   void FollowHull(Degrees tilt) {
     const Degrees own(RoundedTo(values_.tilt.value(), kTiltStep));
-    const OutlineFit there =
-        FitOutlines(rings_, {.tilt = tilt, .axis_offset = hints_.axis_offset});
     if (own == tilt) return;
+    const OutlineFit there = FitAt(tilt);
     if (there.residual >
         std::max(Tolerance(rings_[0]), kRuledOut * *report_.residual)) {
       Warn(
@@ -283,11 +341,23 @@ class Calibrator {
     if (with_depth == poses_.end()) return;
     const bool turns = turntable_ && HasDepth(*turntable_);
     RoundCamera();
+    std::span<const Frame> frames = turns ? *turntable_ : *with_depth;
+    Frames corrected;
+    if (!values_.corrections.empty()) {
+      corrected.assign(frames.begin(), frames.end());
+      for (Frame& frame : corrected) Correct(values_, frame);
+      frames = corrected;
+    }
+    // Corrections hold for one camera only, and must not be made twice.
+    const bool is_free = !refinement_;
+    auto corrections = std::exchange(values_.corrections, {});
     ReadDepthCode(
-        {turns ? *turntable_ : *with_depth, turns}, hints_,
-        {.tilt = report_.tilt_source == "outlines" ? leeway_ : Degrees(),
-         .axis = !hints_.axis_offset},
+        {frames, turns}, hints_,
+        {.tilt =
+             is_free && report_.tilt_source == "outlines" ? leeway_ : Degrees(),
+         .axis = is_free && !hints_.axis_offset},
         result_);
+    values_.corrections = std::move(corrections);
   }
 
   void CrossCheck() {
@@ -318,10 +388,16 @@ class Calibrator {
   // The distinct views of each pose that has any.
   std::vector<Frames> poses_;
   size_t turning_ = 0;
+  // The heading of each stored direction.
+  std::vector<Degrees> stated_;
   // Those of a pose that the camera fits as the roster describes it.
   std::optional<Frames> turntable_;
   // The outlines that the camera was fitted to.
   std::vector<Ring> rings_;
+  // Their fit, if it leaves the tilt too much leeway to be taken.
+  std::optional<OutlineFit> loose_;
+  // Present if a plain camera does not explain them.
+  std::optional<Refinement> refinement_;
   // How far the tilt may be from theirs.
   Degrees leeway_;
   CalibrationResult result_;

@@ -196,8 +196,8 @@ struct Equations {
 
 // Each pixel pulls by its distance from the target's surface, unless that is
 // beyond `reach` pixels: then it is hidden there (Tukey's biweight).
-void AddTransfer(const Transfer& transfer, const Guess& guess, double reach,
-                 Equations& equations) {
+void AddTransfer(const Transfer& transfer, const Guess& guess,
+                 double convergence, double reach, Equations& equations) {
   constexpr double kNudge = 0.01;
   // Steeper than this, the target sees the surface edge on, or sees a step.
   constexpr double kSteepest = 3;
@@ -209,11 +209,19 @@ void AddTransfer(const Transfer& transfer, const Guess& guess, double reach,
     nudged[i] += kNudge;
     rates[i] = (TargetFromSource(nudged, turn) - move) / kNudge;
   }
+  const auto widen = [&](double factor, glm::dvec4& point) {
+    point.x += (point.x - guess[kAxis]) * (factor - 1);
+    point.y *= factor;
+  };
   const size_t stride = reach > kLastReach ? kRoughStride : 1;
   for (size_t index = 0; index < transfer.source.samples.size();
        index += stride) {
-    const glm::dvec4 source(transfer.source.samples[index], 1);
-    const glm::dvec4 at = move * source;
+    glm::dvec4 source(transfer.source.samples[index], 1);
+    // The rates leave the perspective out, which only slows the descent.
+    widen(1 + convergence * (guess[kOffset] + guess[kSlope] * source.z),
+          source);
+    glm::dvec4 at = move * source;
+    widen(1 / std::max(1 + convergence * at.z, 0.1), at);
     const glm::dvec3 surface = SurfaceAt(transfer.target, at);
     const glm::dvec4 normal(-surface.y * guess[kSlope],
                             -surface.z * guess[kSlope], 1, 0);
@@ -276,7 +284,7 @@ std::optional<DepthFit> Descend(std::span<const Frame> frames,
   for (const double reach : kReaches) {
     equations = {};
     for (const Transfer& transfer : transfers) {
-      AddTransfer(transfer, *guess, reach, equations);
+      AddTransfer(transfer, *guess, start.convergence, reach, equations);
     }
     const bool far = reach > kCloseReach;
     *guess += Solve(equations, {false, false, far || free.tilt == Degrees(),

@@ -3,13 +3,10 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <utility>
 
 namespace eyebake {
 namespace {
 
-constexpr int kLowestTilt = 5;
-constexpr int kHighestTilt = 85;
 constexpr int kScanStep = 5;
 
 // The tilt stays as given; the axis is fitted unless it is hinted.
@@ -82,41 +79,6 @@ Degrees Leeway(std::span<const Ring> rings, const OutlineFit& fit,
                  std::sqrt((kGrowth * kGrowth - 1) / std::max(rise, 1e-9)));
 }
 
-// The turn that brings most of `shifts` near zero; of equals, the smallest.
-double CommonestShift(std::span<const double> shifts) {
-  constexpr double kSame = 3;
-  const auto merit = [&](double shift) {
-    return std::pair(
-        std::ranges::count_if(
-            shifts, [&](double s) { return std::abs(s - shift) < kSame; }),
-        -std::abs(shift));
-  };
-  return std::ranges::max(shifts, {}, merit);
-}
-
-// An isometric or hexagonal grid moves all the diagonal headings at once, which
-// a search by one at a time cannot follow. Returns each heading's turn under
-// the best such move.
-std::vector<double> DiagonalShifts(const Ring& ring, const CameraHints& hints) {
-  constexpr int kMostShift = 20;
-  constexpr int kShiftStep = 2;
-  std::vector<double> best;
-  float least = std::numeric_limits<float>::infinity();
-  for (int shift = -kMostShift; shift <= kMostShift; shift += kShiftStep) {
-    Ring trial = ring;
-    std::vector<double> shifts;
-    for (Outline& outline : trial) {
-      shifts.push_back(shift * Sin(outline.heading * 2));
-      outline.heading = outline.heading + Degrees(shifts.back());
-    }
-    const float residual = FitOutlines({&trial, 1}, hints).residual;
-    if (residual >= least) continue;
-    least = residual;
-    best = std::move(shifts);
-  }
-  return best;
-}
-
 }  // namespace
 
 OutlineFit FitOutlines(std::span<const Ring> rings, const CameraHints& hints) {
@@ -138,42 +100,6 @@ std::vector<CalibrationReport::Sample> TiltCurve(std::span<const Ring> rings,
         {Degrees(tilt), FitAxis(rings, Degrees(tilt), hints).residual});
   }
   return curve;
-}
-
-OutlineFit FitHeadings(Ring& ring, const CameraHints& hints) {
-  constexpr int kSweepsPerStep = 4;
-  const std::span<const Ring> rings(&ring, 1);
-  std::vector<double> shifts = DiagonalShifts(ring, hints);
-  for (size_t i = 0; i < ring.size(); ++i) {
-    ring[i].heading = ring[i].heading + Degrees(shifts[i]);
-  }
-  OutlineFit best = FitOutlines(rings, hints);
-  for (const double step : {8.0, 4.0, 2.0, 1.0, 0.5}) {
-    bool moved = true;
-    for (int sweep = 0; moved && sweep < kSweepsPerStep; ++sweep) {
-      moved = false;
-      for (size_t i = 0; i < ring.size(); ++i) {
-        for (const double turn : {-step, step}) {
-          const Degrees before = ring[i].heading;
-          ring[i].heading = before + Degrees(turn);
-          const OutlineFit fit = FitAxis(rings, best.tilt, hints);
-          if (fit.residual < best.residual) {
-            best = fit;
-            shifts[i] += turn;
-            moved = true;
-            break;
-          }
-          ring[i].heading = before;
-        }
-      }
-      best = RefineTilt(rings, best, step, hints);
-    }
-  }
-  const Degrees common(CommonestShift(shifts));
-  for (Outline& outline : ring)
-    outline.heading = Wrapped(outline.heading - common);
-  best.leeway = Leeway(rings, best, hints);
-  return best;
 }
 
 }  // namespace eyebake

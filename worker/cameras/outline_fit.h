@@ -12,6 +12,12 @@
 
 namespace eyebake {
 
+// The tilts that are tried, in degrees.
+inline constexpr int kLowestTilt = 5;
+inline constexpr int kHighestTilt = 85;
+// The middle of the range in which such art is drawn.
+inline constexpr Degrees kUsualTilt{40};
+
 // The outlines of one pose's distinct views.
 using Ring = std::vector<Outline>;
 
@@ -32,11 +38,6 @@ OutlineFit FitOutlines(std::span<const Ring> rings, const CameraHints& hints);
 // The residual at each whole tilt from 5 to 85 degrees.
 std::vector<CalibrationReport::Sample> TiltCurve(std::span<const Ring> rings,
                                                  const CameraHints& hints);
-
-// Turns each outline to the heading that suits the others best, and fits the
-// camera to those. Turning them all alike changes nothing, so as many as
-// possible keep the heading that they had.
-OutlineFit FitHeadings(Ring& ring, const CameraHints& hints);
 
 }  // namespace eyebake
 

@@ -11,28 +11,13 @@ namespace {
 
 using Verdict = TurntableFit::Verdict;
 
-// A pose that leaves the tilt less leeway than this needs no others.
-constexpr Degrees kEnoughLeeway{2};
 // Another reading of the art must cut the residual to this share.
 constexpr float kClearlyBetter = 0.5F;
-// With fewer views, free headings would fit anything; with more, nobody spaces
-// them unevenly.
-constexpr size_t kFewestFreeHeadings = 5;
-constexpr size_t kMostFreeHeadings = 18;
-// With this few, a wrong tilt can hide wrong headings: the fit passes as sound,
-// though with more than this share of the tolerance.
-constexpr size_t kMostDeceptiveHeadings = 8;
-constexpr float kSuspectResidual = 0.4F;
 
 TurntableFit Judge(Ring ring, int pose, const CameraHints& hints) {
-  const float tolerance = Tolerance(ring);
-  TurntableFit fit{.pose = pose, .rings = {std::move(ring)}};
+  TurntableFit fit{.rings = {std::move(ring)}, .poses = {pose}};
   fit.camera = FitOutlines(fit.rings, hints);
-  if (fit.camera.residual <= tolerance) {
-    fit.verdict = Verdict::kSound;
-  } else if (fit.camera.residual <= kRoughFactor * tolerance) {
-    fit.verdict = Verdict::kRough;
-  }
+  fit.verdict = VerdictOn(fit.camera.residual, fit.rings[0]);
   return fit;
 }
 
@@ -56,50 +41,15 @@ TurntableFit JudgeWithoutStrays(const Ring& ring, int pose,
   return best;
 }
 
-// A western half that only mirrors the eastern one has been set aside. Where
-// that leaves too few views to test the headings, this brings it back.
-Ring WithMirroredWest(Ring ring) {
-  const auto faces_east = [](const Outline& outline) {
-    return Sin(outline.heading) > 0;
-  };
-  if (ring.size() >= kFewestFreeHeadings ||
-      !std::ranges::all_of(ring, faces_east)) {
-    return ring;
-  }
-  for (size_t i = ring.size(); i-- > 0;) {
-    Outline twin{Wrapped(-ring[i].heading), ring[i].corners};
-    for (Outline::Corner& corner : twin.corners) {
-      corner.at.x = -corner.at.x;
-    }
-    ring.push_back(std::move(twin));
-  }
-  return ring;
-}
-
-// `fit` is the best that the stated headings of `ring` allow.
-std::optional<TurntableFit> WithFreeHeadings(Ring ring, TurntableFit fit,
-                                             const CameraHints& hints) {
-  ring = WithMirroredWest(std::move(ring));
-  if (ring.size() < kFewestFreeHeadings || ring.size() > kMostFreeHeadings) {
-    return std::nullopt;
-  }
-  const float enough =
-      std::min(Tolerance(ring), kClearlyBetter * fit.camera.residual);
-  fit.camera = FitHeadings(ring, hints);
-  if (fit.camera.residual > enough) return std::nullopt;
-  fit.verdict = Verdict::kUnevenHeadings;
-  fit.rings = {std::move(ring)};
-  return fit;
-}
-
 // Adds the later sound poses to a fit whose own pose leaves the tilt loose.
 TurntableFit Pooled(TurntableFit fit, std::span<const Ring> rings,
                     const CameraHints& hints) {
   if (hints.tilt || fit.camera.leeway <= kEnoughLeeway) return fit;
-  for (int pose = fit.pose + 1; pose < std::ssize(rings); ++pose) {
+  for (int pose = fit.poses[0] + 1; pose < std::ssize(rings); ++pose) {
     TurntableFit other = JudgeWithoutStrays(rings[pose], pose, hints);
     if (other.verdict == Verdict::kSound) {
       fit.rings.push_back(std::move(other.rings[0]));
+      fit.poses.push_back(pose);
     }
   }
   fit.camera = FitOutlines(fit.rings, hints);
@@ -120,23 +70,25 @@ TurntableFit WithAxisSnapped(TurntableFit fit, CameraHints hints) {
 
 }  // namespace
 
+Verdict VerdictOn(float residual, const Ring& ring) {
+  const float tolerance = Tolerance(ring);
+  if (residual <= tolerance) return Verdict::kSound;
+  return residual <= kRoughFactor * tolerance ? Verdict::kRough
+                                              : Verdict::kNoCamera;
+}
+
 TurntableFit FitTurntable(std::span<const Ring> rings,
                           const CameraHints& hints) {
   std::optional<TurntableFit> best;
   for (int pose = 0; pose < std::ssize(rings); ++pose) {
     TurntableFit fit = JudgeWithoutStrays(rings[pose], pose, hints);
     if (fit.verdict == Verdict::kSound) {
-      const Ring& ring = rings[pose];
-      if (ring.size() <= kMostDeceptiveHeadings &&
-          fit.camera.residual > kSuspectResidual * Tolerance(ring)) {
-        if (auto uneven = WithFreeHeadings(ring, fit, hints)) return *uneven;
-      }
       return WithAxisSnapped(Pooled(std::move(fit), rings, hints), hints);
     }
     if (!best || fit.camera.residual < best->camera.residual)
       best = std::move(fit);
   }
-  return WithFreeHeadings(rings[best->pose], *best, hints).value_or(*best);
+  return *std::move(best);
 }
 
 }  // namespace eyebake

@@ -1,4 +1,4 @@
-// Decides which camera, if any, a unit's outlines speak for.
+// Decides which plain camera, if any, a unit's outlines speak for.
 
 #ifndef EYEBAKE_WORKER_CAMERAS_TURNTABLE_FIT_H_
 #define EYEBAKE_WORKER_CAMERAS_TURNTABLE_FIT_H_
@@ -17,6 +17,8 @@ inline constexpr double kAxisStep = 0.5;
 
 // Outlines that leave the tilt more leeway than this do not tell it.
 inline constexpr Degrees kMostLeeway{12};
+// With less leeway than this, they need no other evidence.
+inline constexpr Degrees kEnoughLeeway{2};
 // More views than this cost time and tell nothing new.
 inline constexpr size_t kMostFittedViews = 32;
 
@@ -24,8 +26,6 @@ struct TurntableFit {
   enum class Verdict {
     // The outlines are those of one solid, at their stated headings.
     kSound,
-    // They are, at the headings in `rings`.
-    kUnevenHeadings,
     // They nearly are.
     kRough,
     kNoCamera,
@@ -33,11 +33,13 @@ struct TurntableFit {
 
   Verdict verdict = Verdict::kNoCamera;
   OutlineFit camera;
-  // The index of the pose that the fit rests on most.
-  int pose = 0;
-  // What was fitted, that pose's ring first, without stray views.
+  // What was fitted, without stray views, and the index of each ring's pose.
+  // The fit rests most on the first.
   std::vector<Ring> rings;
+  std::vector<int> poses;
 };
+
+TurntableFit::Verdict VerdictOn(float residual, const Ring& ring);
 
 // `rings` has one entry per pose and is not empty. The first sound pose decides
 // alone if it pins the tilt down, so that edits to the others move nothing.

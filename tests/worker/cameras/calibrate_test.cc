@@ -8,6 +8,7 @@
 
 #include "tests/support/art/units.h"
 #include "tests/worker/small_units.h"
+#include "worker/views/prepare.h"
 
 namespace eyebake {
 namespace {
@@ -147,19 +148,24 @@ TEST(CalibrateTest, NamesTurnWhenDirectionsRunBackwards) {
   EXPECT_THAT(result.report.warnings, ElementsAre(HasSubstr("`turn`")));
 }
 
-TEST(CalibrateTest, SuggestsUnevenHeadings) {
+TEST(CalibrateTest, UsesUnevenHeadings) {
+  constexpr double kDrawn[] = {0, 45, 120, 180, 255, 300};
   PoseArt pose;
-  for (const double drawn : {0, 45, 120, 180, 255, 300}) {
+  for (const double drawn : kDrawn) {
     Frame frame = art::Draw(Cart(), Degrees(drawn), Degrees(38));
     frame.heading = Degrees(60.0 * pose.frames.size());
     pose.frames.push_back(frame);
   }
   const CalibrationResult result = CalibrateOne(ColorOnly(pose));
   EXPECT_NEAR(result.values.tilt.value(), 38, 1);
-  EXPECT_THAT(result.report.warnings,
-              ElementsAre(::testing::ContainsRegex(
-                  "`headings = .(359|0|1), 4[4-6], 1(19|20|21), 1(79|80|81), "
-                  "25[4-6], (299|300|301).`")));
+  ASSERT_EQ(result.report.headings.size(), 6);
+  for (size_t i = 0; i < 6; ++i) {
+    EXPECT_LE(Apart(result.report.headings[i], Degrees(kDrawn[i])), 1);
+    EXPECT_EQ(PlaceOutline(pose.frames[i], result.values).camera.heading,
+              result.report.headings[i]);
+  }
+  EXPECT_THAT(result.report.warnings, IsEmpty());
+  EXPECT_THAT(result.report.notes, ElementsAre(HasSubstr("`headings = [")));
 }
 
 TEST(CalibrateTest, UnevenHeadingsDoNotPassForAnotherTilt) {
@@ -173,7 +179,8 @@ TEST(CalibrateTest, UnevenHeadingsDoNotPassForAnotherTilt) {
   }
   const CalibrationResult result = CalibrateOne(ColorOnly(pose));
   EXPECT_NEAR(result.values.tilt.value(), 40, 2);
-  EXPECT_THAT(result.report.warnings, ElementsAre(HasSubstr("unevenly")));
+  EXPECT_THAT(result.report.warnings, IsEmpty());
+  EXPECT_THAT(result.report.notes, ElementsAre(HasSubstr("unevenly")));
 }
 
 TEST(CalibrateTest, OneDirectionOutOfOrderDoesNotSpoilTheFit) {
