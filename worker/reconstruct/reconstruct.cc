@@ -14,6 +14,7 @@
 #include "common/stopwatch.h"
 #include "worker/cameras/turntable_fit.h"
 #include "worker/model/pixels.h"
+#include "worker/reconstruct/consensus.h"
 #include "worker/reconstruct/relief/relief_models.h"
 #include "worker/reconstruct/shape/texture.h"
 #include "worker/reconstruct/solid.h"
@@ -27,6 +28,8 @@ namespace {
 // How far art may lie from its pivot, across the frame or in depth, in pixels.
 constexpr int kMaxReach = 2 * kMaxFrameSide;
 constexpr int kMaxVoxelsAcross = 4096;
+// Directions that agree this well are not the cause of a poor fit.
+constexpr float kSureAgreement = 0.98F;
 
 absl::Status CheckFrame(const Frame& frame, const ShapeRequest& request) {
   if (frame.color.empty()) return absl::OkStatus();
@@ -53,6 +56,13 @@ absl::Status CheckLimits(const PoseArt& art, const ShapeRequest& request) {
   if (camera.tilt < Degrees(0) || camera.tilt >= Degrees(90)) {
     return InvalidArgument("`tilt` is {:g}; it must be from 0 to under 90",
                            camera.tilt.value());
+  }
+  if (!(std::abs(camera.convergence) < 1) ||
+      !std::ranges::all_of(camera.corrections, [](const ViewCorrection& one) {
+        return glm::length(one.shift) <= kMaxFrameSide &&
+               std::abs(one.turn.value()) <= 180;
+      })) {
+    return InvalidArgument("the camera's corrections are out of range");
   }
   const DepthCode code = camera.depth_code.value_or(DepthCode());
   if (std::max(code.zero, 255 - code.zero) >
@@ -132,15 +142,22 @@ struct Attempt {
   Solid solid;
 };
 
+// Without depth, which FindSolid() decodes as it needs it.
+std::vector<View> PlaceViews(const CleanArt& art, const Plan& plan) {
+  Calibration cameras = plan.request.calibration;
+  cameras.depth_code.reset();
+  std::vector<View> views;
+  for (const int index : plan.views) {
+    views.push_back(PlaceView(art.frames[index], cameras));
+  }
+  return views;
+}
+
 absl::StatusOr<Attempt> Try(const CleanArt& art, const ShapeRequest& request) {
   Attempt attempt{MakePlan(art, request)};
   const Plan& plan = attempt.plan;
   if (plan.request.settings.method == Method::kRelief) return attempt;
-  for (const int index : plan.views) {
-    attempt.views.push_back(PlaceView(
-        art.frames[index], {.tilt = request.calibration.tilt,
-                            .axis_offset = request.calibration.axis_offset}));
-  }
+  attempt.views = PlaceViews(art, plan);
   ASSIGN_OR_RETURN(attempt.solid, FindSolid(attempt.views, plan.request));
   return attempt;
 }
@@ -148,7 +165,10 @@ absl::StatusOr<Attempt> Try(const CleanArt& art, const ShapeRequest& request) {
 // The tilt that this pose's outlines show, if it is clearly not the unit's.
 std::optional<Degrees> OwnTilt(const CleanArt& art, const Calibration& unit) {
   constexpr double kLeastDifference = 3;
-  if (art.distinct.size() < kFewestTurntableViews) return std::nullopt;
+  if (art.distinct.size() < kFewestTurntableViews || unit.convergence != 0 ||
+      !unit.corrections.empty()) {
+    return std::nullopt;
+  }
   const StageTimer timer("calibrate");
   Ring ring;
   for (size_t i = 0; i < art.distinct.size();
@@ -167,8 +187,8 @@ std::optional<Degrees> OwnTilt(const CleanArt& art, const Calibration& unit) {
   return tilt;
 }
 
-absl::StatusOr<Attempt> BestAttempt(const CleanArt& art,
-                                    const ShapeRequest& request) {
+absl::StatusOr<Attempt> TryTilts(const CleanArt& art,
+                                 const ShapeRequest& request) {
   ASSIGN_OR_RETURN(Attempt best, Try(art, request));
   if (best.solid.IsSound() || request.settings.method == Method::kRelief) {
     return best;
@@ -192,13 +212,39 @@ absl::StatusOr<Attempt> BestAttempt(const CleanArt& art,
   return other;
 }
 
+// Art with depth was not drawn by hand, and makes a true relief.
+bool MayBeHandDrawn(const Attempt& attempt, const ShapeRequest& request) {
+  return request.settings.method != Method::kRelief &&
+         !request.calibration.depth_code && !attempt.solid.IsSound() &&
+         attempt.plan.views.size() >= kFewestTurntableViews &&
+         attempt.plan.agreement.iou < kSureAgreement;
+}
+
+absl::StatusOr<Attempt> BestAttempt(const CleanArt& art,
+                                    const ShapeRequest& request) {
+  ASSIGN_OR_RETURN(Attempt best, TryTilts(art, request));
+  if (!MayBeHandDrawn(best, request)) return best;
+  const std::vector<View> drawn = PlaceViews(art, best.plan);
+  std::optional<std::vector<View>> grown = GrowToConsensus(drawn);
+  if (!grown) return best;
+  Plan plan = best.plan;
+  plan.request.settings.method = Method::kHull;
+  absl::StatusOr<Solid> solid = FindSolid(*grown, plan.request);
+  if (!solid.ok()) return best;
+  solid->fit = MeasureFit(solid->surface, drawn);
+  if (!solid->Beats(best.solid)) return best;
+  plan.notes.emplace_back(
+      "the directions do not show quite the same solid, so it is the one that "
+      "is closest to them all");
+  return Attempt{std::move(plan), *std::move(grown), *std::move(solid)};
+}
+
 // A model that misses this much of the art needs a person; one that misses that
 // much is worse than a relief.
 constexpr float kMissedToWarn = 0.06F;
 constexpr float kMissedToGiveUp = 0.5F;
 
 std::string PoorFitWarning(const Attempt& attempt) {
-  constexpr float kSureAgreement = 0.98F;
   const ShapeRequest& request = attempt.plan.request;
   const char* cause =
       request.settings.voxel > 1 ? "`voxel` is too large for its thin parts"
