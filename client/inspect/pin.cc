@@ -21,6 +21,32 @@ namespace fs = std::filesystem;
 
 using Lines = std::vector<std::string>;
 
+// The fitted headings, as the roster would list them. None unless there is one
+// for each direction, and the roster states none.
+std::vector<double> HeadingsToPin(const RosterUnit& unit, const Json& baked) {
+  const DirectionKeys& keys = unit.directions;
+  const Json& fitted = Member(Member(baked, "calibration"), "headings");
+  // A game's own file has places only for its own directions.
+  if (unit.starcraft.used() || !unit.parent.empty()) return {};
+  if (!fitted.is_array() || !keys.headings.empty() ||
+      unit.pose.skip_directions ||
+      (keys.count && *keys.count != std::ssize(fitted))) {
+    return {};
+  }
+  // The bake flips a mirrored unit's western half to face east.
+  const bool mirror = Member(baked, "mirror") == true;
+  const bool flipped =
+      mirror && Sin(keys.first + Degrees(keys.clockwise ? 90 : -90)) < 0;
+  std::vector<double> headings;
+  for (const Json& item : fitted) {
+    if (!item.is_number()) return {};
+    double heading = item.get<double>();
+    if (mirror && heading > 180) heading = heading > 270 ? 0 : 180;
+    headings.push_back(Wrapped(Degrees(flipped ? -heading : heading)).value());
+  }
+  return headings;
+}
+
 // The calibrated values of unit.json that the roster does not state.
 absl::StatusOr<Lines> LinesToPin(const RosterUnit& unit, const fs::path& file) {
   ASSIGN_OR_RETURN(const std::string text, ReadText(file));
@@ -39,6 +65,9 @@ absl::StatusOr<Lines> LinesToPin(const RosterUnit& unit, const fs::path& file) {
       NumberOf(baked, "tilt"));
   add("axis_offset", unit.axis_offset.has_value(),
       NumberOf(calibration, "axis_offset"));
+  if (const auto headings = HeadingsToPin(unit, baked); !headings.empty()) {
+    lines.push_back(fmt::format("headings = [{}]", fmt::join(headings, ", ")));
+  }
   const Json& code = Member(calibration, "depth_code");
   add("depth_zero", unit.depth_zero.has_value(), NumberOf(code, "zero"));
   add("depth_per_pixel", unit.depth_zero.has_value(),

@@ -94,14 +94,25 @@ Json AllMessages(std::initializer_list<Messages> own, const BakedUnit& unit,
 
 Json CalibrationJson(const Calibration& calibration,
                      const CalibrationReport& report) {
-  return {{"source", report.tilt_source},
-          {"axis_offset", ToJson(calibration.axis_offset)},
-          {"depth_code", ToJson(calibration.depth_code)},
-          {"depth_gamma", ToJson(calibration.depth_gamma)},
-          {"residual", ToJson(report.residual)},
-          {"hull_tilt", ToJson(report.hull_tilt)},
-          {"normals_tilt", ToJson(report.normals_tilt)},
-          {"tilt_curve", ToJson(report.tilt_curve)}};
+  Json shifts;
+  for (const auto& [heading, turn, shift] : calibration.corrections) {
+    if (shift == glm::vec2(0)) continue;
+    shifts.push_back({{"heading", ToJson(heading)}, {"shift", ToJson(shift)}});
+  }
+  const float convergence = calibration.convergence;
+  return {
+      {"source", report.tilt_source},
+      {"axis_offset", ToJson(calibration.axis_offset)},
+      {"camera_distance",
+       convergence == 0 ? Json() : ToJson(std::round(1 / convergence))},
+      {"headings", report.headings.empty() ? Json() : ToJson(report.headings)},
+      {"shifts", shifts},
+      {"depth_code", ToJson(calibration.depth_code)},
+      {"depth_gamma", ToJson(calibration.depth_gamma)},
+      {"residual", ToJson(report.residual)},
+      {"hull_tilt", ToJson(report.hull_tilt)},
+      {"normals_tilt", ToJson(report.normals_tilt)},
+      {"tilt_curve", ToJson(report.tilt_curve)}};
 }
 
 Json PoseJson(const PoseSpec& spec,

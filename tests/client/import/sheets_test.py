@@ -254,6 +254,24 @@ class BakeTest(UserTest):
         self.assertEqual(digests(self.out / "a/eye"), before)
         self.assertIn("nothing", self.farm.eyebake("pin", roster, self.out).stdout)
 
+    def test_uneven_headings_are_used_and_pinned(self):
+        drawn = (2, 4, 6, 10, 12, 14)
+        sheet = self.write("a.png", np.hstack([RING_16[i] for i in drawn]))
+        roster = self.roster(
+            {"name": "a", "color": sheet, "frame": [152, 120], "voxel": 2, "first": 30}
+        )
+        baked = self.bake(roster)[0]["a"]
+        self.assertEqual(baked["warnings"], [])
+        self.assertIn("unevenly spaced", str(baked["notes"]))
+        headings = baked["calibration"]["headings"]
+        np.testing.assert_allclose(headings, np.multiply(drawn, 22.5), atol=1.5)
+        self.farm.eyebake("pin", roster, self.out)
+        listed = ", ".join(f"{heading:g}" for heading in headings)
+        self.assertIn(f"headings = [{listed}]", roster.read_text())
+        pinned = self.bake(roster)[0]["a"]
+        self.assertIsNone(pinned["calibration"]["headings"])
+        self.assertEqual(pinned["warnings"], [])
+
     def test_the_coarsest_voxel_that_a_roster_allows(self):
         unit = {"name": "a", "color": self.write("a.png", np.hstack(RING))}
         self.bake(self.roster(unit | {"frame": [152, 120], "voxel": 16}))
@@ -265,13 +283,12 @@ class BakeTest(UserTest):
         cases = {
             "sound": (RING, None),
             "backwards": (RING[:1] + RING[:0:-1], "other way round"),
-            "uneven": ([RING_16[i] for i in (2, 4, 6, 10, 12, 14)], "unevenly spaced"),
             "swapped": (RING[:1] + [RING[2], RING[1]] + RING[3:], "left out"),
             "flash": (RING[:2] + [np.asarray(flash)] + RING[3:], "2 .*left out"),
         }
         units = [
             {"name": name, "color": self.write(f"{name}.png", np.hstack(frames))}
-            | {"frame": [152, 120], "voxel": 2, "first": 30 * (name == "uneven")}
+            | {"frame": [152, 120], "voxel": 2}
             for name, (frames, _) in cases.items()
         ]
         baked, _ = self.bake(self.roster(*units))
