@@ -249,7 +249,8 @@ class Bundle::Problem {
     const auto for_each_residual = [&](const PairCameras& at, auto visit) {
       size_t row = first_row;
       for (const PatchMatch& touch : touches) {
-        visit(row++, Robust(at.Gap(touch)) * touch.precision * pair.precision);
+        visit(row++, Robust(at.Gap(touch)) * touch.precision * pair.precision *
+                         bundle_.outline_weight_);
       }
       for (const PatchMatch& match : pair.matches) {
         visit(row++, Capped(at.Gap(match) * match.precision));
@@ -343,6 +344,10 @@ size_t Bundle::MatchColors(size_t pose, std::span<const Frame> frames,
     count += pair.matches.size();
   }
   return count;
+}
+
+void Bundle::WeighOutlines(float residual) {
+  outline_weight_ = kTangencyError / std::max<double>(residual, kTangencyError);
 }
 
 BundleFit Bundle::Adjust(const Calibration& start, const Freedoms& free) const {

@@ -48,6 +48,10 @@ class Bundle {
   size_t MatchColors(size_t pose, std::span<const Frame> frames,
                      const Calibration& camera);
 
+  // Outlines that disagree by more than pixels make them then count for less
+  // beside the colours.
+  void WeighOutlines(float residual);
+
   // The nearest best fit to `start`. Moving the unit shifts every view and
   // changes no fit, so of all such cameras it has the least shifts; and the
   // same of the headings.
@@ -81,6 +85,7 @@ class Bundle {
   double wild_gap_;
   std::vector<Degrees> headings_;
   std::vector<Pair> pairs_;
+  double outline_weight_ = 1;
   double radius_ = 1;
 };
 

@@ -29,6 +29,8 @@ constexpr float kAlphaWeight = 0.3F;
 // The light stays put as the unit turns, so this share of a change in a whole
 // patch's colour is forgiven.
 constexpr float kForgiven = 0.8F;
+// The cost that a palette's rounding leaves in a true match.
+constexpr float kNoise = 3e-4F;
 
 // The least cost of a match on each line, from -kLevelReach.
 using Profile = std::array<float, 2 * kLevelReach + 1>;
@@ -179,8 +181,6 @@ struct Peak {
 };
 
 std::optional<Peak> FindPeak(const Profile& costs) {
-  // The cost that a palette's rounding leaves in a true match.
-  constexpr float kNoise = 3e-4F;
   constexpr float kLeastDistinctness = 0.2F;
   const int best = std::ranges::min_element(costs) - costs.begin();
   if (best == 0 || best + 1 == std::ssize(costs)) return std::nullopt;
@@ -196,9 +196,19 @@ std::optional<Peak> FindPeak(const Profile& costs) {
               distinctness};
 }
 
-// The match in `to` of the patch at (x, y) of `from`, within `reach` columns.
-std::optional<PatchMatch> MatchOne(const Rectified& from, const Rectified& to,
-                                   int x, int y, int reach) {
+struct Search {
+  const Rectified& from;
+  const Rectified& to;
+  // The view of `to`, sampled where `from` is.
+  const Rectified& in_place;
+  // How many columns a patch may move.
+  int reach;
+};
+
+// Of the patch at (x, y) of `from`.
+std::optional<PatchMatch> MatchOne(const Search& search, int x, int y) {
+  constexpr float kClearlyMoved = 2;
+  const auto& [from, to, in_place, reach] = search;
   const Patch patch = from.PatchAt(x, y);
   Profile costs;
   std::array<int, std::tuple_size_v<Profile>> columns;
@@ -211,19 +221,24 @@ std::optional<PatchMatch> MatchOne(const Rectified& from, const Rectified& to,
   }
   const std::optional<Peak> peak = FindPeak(costs);
   if (!peak) return std::nullopt;
+  // What stays put as the unit turns is the light on a round body, not paint.
+  if (in_place.BestInRow(patch, x, y, 1).cost <
+      kClearlyMoved * costs[peak->index] + kNoise) {
+    return std::nullopt;
+  }
   return PatchMatch{from.Point(x, y),
                     to.Point(columns[peak->index],
                              y + peak->index - kLevelReach + peak->fraction),
                     peak->distinctness};
 }
 
-std::vector<PatchMatch> MatchAll(const Rectified& from, const Rectified& to,
-                                 int reach) {
+std::vector<PatchMatch> MatchAll(const Search& search) {
+  const Rectified& from = search.from;
   std::vector<PatchMatch> matches;
   for (int y = kMargin; y < from.size() - kMargin; y += kPatchStride) {
     for (int x = kMargin; x < from.size() - kMargin; x += kPatchStride) {
       if (!from.Covers(x, y)) continue;
-      if (const auto match = MatchOne(from, to, x, y, reach)) {
+      if (const auto match = MatchOne(search, x, y)) {
         matches.push_back(*match);
       }
     }
@@ -244,16 +259,21 @@ std::vector<PatchMatch> MatchPatches(const View& first, const View& second) {
   const Degrees turn = second.camera.heading - camera.heading;
   const EpipolarLines lines(turn, camera.tilt, camera.convergence);
   const float radius = 0.6F * across;
-  const Rectified one(first, lines, pixel, middle, radius);
-  const Rectified other(second, lines.Opposite(), pixel, middle, radius);
+  const auto rectify = [&](const View& view, const EpipolarLines& along) {
+    return Rectified(view, along, pixel, middle, radius);
+  };
+  const Rectified one = rectify(first, lines);
+  const Rectified other = rectify(second, lines.Opposite());
   // The disparity of a point as far from the axis as the frame's edge.
   const double disparity =
       std::abs(Sin(turn * 0.5)) * (across + 2 * std::abs(middle));
   const int reach = static_cast<int>(
       std::min<double>(disparity * kTapStep / pixel, one.size()));
 
-  std::vector<PatchMatch> matches = MatchAll(one, other, reach);
-  for (const PatchMatch& back : MatchAll(other, one, reach)) {
+  std::vector<PatchMatch> matches =
+      MatchAll({one, other, rectify(second, lines), reach});
+  const Rectified in_place = rectify(first, lines.Opposite());
+  for (const PatchMatch& back : MatchAll({other, one, in_place, reach})) {
     matches.push_back({back.second, back.first, back.precision});
   }
   for (PatchMatch& match : matches) match.precision *= kPrecision / pixel;

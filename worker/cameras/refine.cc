@@ -189,6 +189,7 @@ void AddColors(const TurningPoses& poses, std::span<const int> pooled,
   constexpr size_t kEnoughMatches = 800;
   constexpr double kSettled = 1.5;
   Bundle& bundle = refinement.bundle;
+  bundle.WeighOutlines(refinement.fit.residual);
   for (int round = 0; round < kMostRounds; ++round) {
     const Calibration start = refinement.fit.camera;
     size_t matches = 0;

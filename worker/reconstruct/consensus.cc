@@ -1,8 +1,6 @@
 #include "worker/reconstruct/consensus.h"
 
 #include <algorithm>
-#include <array>
-#include <functional>
 #include <utility>
 
 #include "common/stopwatch.h"
@@ -16,12 +14,11 @@
 namespace eyebake {
 namespace {
 
-constexpr size_t kMostVoters = 24;
 // From the axis to the grid's top.
 constexpr float kMostVoxels = 48;
 // Turns that are drawn by hand overlap their consensus by more than this, and
 // frames that change shape or always face the camera by less.
-constexpr float kLeastIou = 0.78F;
+constexpr float kLeastIou = 0.75F;
 
 // How far the frames reach from their pivots.
 float Reach(std::span<const View> views) {
@@ -35,43 +32,44 @@ float Reach(std::span<const View> views) {
   return reach;
 }
 
-// What is inside all outlines but `outvoted` of them, within `corner` of the
-// origin.
-Surface LenientHull(std::span<const ViewField> fields, size_t outvoted,
+// The hull, within `corner` of the origin, if a view that no other bears out is
+// overruled by up to `slack` pixels. To overrule it wholly would lose the many
+// cuts that only one view can make.
+Surface LenientHull(std::span<const ViewField> fields, float slack,
                     glm::vec3 corner, float voxel) {
   const float far = Volume::kBand * voxel;
-  const size_t stride = StrideFor(fields.size(), kMostVoters);
   const auto distance = [&](glm::vec3 point) {
-    std::array<float, kMostVoters> clearances;
-    size_t count = 0;
-    size_t against = 0;
-    for (size_t i = 0; i < fields.size(); i += stride) {
-      const float clearance = fields[i].OutlineClearance(point);
-      if (clearance >= far && ++against > outvoted) return far;
-      clearances[count++] = clearance;
+    float largest = ViewField::kNowhere;
+    float second = largest;
+    for (const ViewField& field : fields) {
+      const float clearance = field.OutlineClearance(point);
+      second = std::max(second, std::min(largest, clearance));
+      largest = std::max(largest, clearance);
+      if (second >= far) break;
     }
-    const std::span<float> cast(clearances.data(), count);
-    std::ranges::nth_element(cast, cast.begin() + outvoted, std::greater());
-    return clearances[outvoted];
+    return std::max(second, largest - slack);
   };
   return ExtractSurface(Volume::FromDistance(voxel, -corner, corner, distance));
 }
 
-// Of the hulls that outvote up to a third of the views, the one that fits best.
+// Outlines seen from above leave a hull too fat, so the slack grows only while
+// that gives clearly more of the art back.
 std::optional<Surface> FindConsensus(std::span<const View> views, float reach) {
+  constexpr int kMostSteps = 4;
+  constexpr float kStepShare = 0.03F;
+  constexpr float kLeastGain = 0.015F;
   const float height = reach / std::max<float>(Cos(views[0].camera.tilt), 0.3F);
   const float voxel = std::max(height / kMostVoxels, 1.0F);
-  const std::vector<ViewField> fields = BuildViewFields(views, voxel);
-  const size_t voters =
-      StrideFor(views.size(), StrideFor(views.size(), kMostVoters));
-  const size_t step = std::max<size_t>(voters / 8, 1);
+  const float step = kStepShare * reach;
+  const std::vector<ViewField> fields =
+      BuildViewFields(views, voxel + kMostSteps * step / Volume::kBand);
   Surface best;
-  float best_iou = 0;
-  for (size_t outvoted = 0; 3 * outvoted <= voters; outvoted += step) {
+  float best_iou = -1;
+  for (int steps = 0; steps <= kMostSteps; ++steps) {
     Surface surface =
-        LenientHull(fields, outvoted, {reach, reach, height}, voxel);
+        LenientHull(fields, steps * step, {reach, reach, height}, voxel);
     const float iou = MeasureFit(surface, views).iou;
-    if (iou < best_iou) break;
+    if (iou < best_iou + kLeastGain) break;
     best = std::move(surface);
     best_iou = iou;
   }

@@ -12,7 +12,7 @@
 namespace eyebake {
 
 // A carve keeps only what every view shows, so where views differ it keeps too
-// little. This finds the solid that most of them show, and returns the views
+// little. This finds a solid that is close to them all, and returns the views
 // grown to hold it, each with its nearest colours. Nothing if no solid is close
 // to them all: then the pose is no turntable.
 std::optional<std::vector<View>> GrowToConsensus(std::span<const View> views);

@@ -270,7 +270,8 @@ class BakeTest(UserTest):
         self.assertIn(f"headings = [{listed}]", roster.read_text())
         pinned = self.bake(roster)[0]["a"]
         self.assertIsNone(pinned["calibration"]["headings"])
-        self.assertEqual(pinned["warnings"], [])
+        self.assertEqual(pinned["tilt"], baked["tilt"])
+        self.assertNotIn("unevenly spaced", str(pinned["notes"]))
 
     def test_the_coarsest_voxel_that_a_roster_allows(self):
         unit = {"name": "a", "color": self.write("a.png", np.hstack(RING))}

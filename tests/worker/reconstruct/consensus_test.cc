@@ -41,7 +41,9 @@ TEST(ConsensusTest, ATurnThatFitsNoCameraStillGetsOneSolid) {
   const BakedPose baked = Bake(pose, {.tilt = kTilt});
   EXPECT_EQ(baked.facts.method, Method::kHull);
   EXPECT_THAT(baked.facts.notes, Contains(HasSubstr("closest to them all")));
-  EXPECT_GT(Iou(baked), 0.75);
+  // The strict hull fits at 0.76, and a relief is true to 0.55.
+  EXPECT_GT(baked.facts.fit, 0.8);
+  EXPECT_GT(Iou(baked), 0.65);
 }
 
 TEST(ConsensusTest, FramesThatChangeShapeStayARelief) {
