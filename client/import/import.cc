@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "client/import/art/pixels.h"
+#include "client/import/art/shadow.h"
 #include "client/import/pose_plan.h"
 #include "client/import/sheets/sheet_art.h"
 #include "client/import/starcraft/starcraft_art.h"
@@ -111,7 +112,7 @@ class PoseReader {
   void RemoveShadow(PoseArt& pose) {
     const RosterUnit& unit = log_.unit();
     if (art_.shadows_apart || unit.pixels.keep_baked_shadow ||
-        unit.pixels.alpha_cut || !RemoveBakedShadow(pose.frames)) {
+        unit.pixels.alpha_cut || !shadows_.Remove(pose.frames)) {
       return;
     }
     for (Frame& frame : pose.frames) frame = Trimmed(frame);
@@ -122,6 +123,7 @@ class PoseReader {
 
   const Art& art_;
   ImportLog& log_;
+  ShadowRemover shadows_;
   std::optional<glm::vec2> source_pivot_;
   int drawn_frames_ = 0;
   int cut_frames_ = 0;

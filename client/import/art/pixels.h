@@ -3,12 +3,24 @@
 #ifndef EYEBAKE_CLIENT_IMPORT_ART_PIXELS_H_
 #define EYEBAKE_CLIENT_IMPORT_ART_PIXELS_H_
 
-#include <span>
+#include <algorithm>
+#include <cstdint>
+#include <cstdlib>
 
 #include "client/roster/roster.h"
 #include "common/sprite.h"
 
 namespace eyebake {
+
+inline uint8_t Brightness(Rgba pixel) {
+  return std::max({pixel.r, pixel.g, pixel.b});
+}
+
+// In colour, whatever their alphas.
+inline bool IsNear(Rgba a, Rgba b, int tolerance) {
+  return std::max({std::abs(a.r - b.r), std::abs(a.g - b.g),
+                   std::abs(a.b - b.b)}) <= tolerance;
+}
 
 // Applies the colour key, the alpha cut, the team colours and the inversions.
 void ApplyPixelKeys(const PixelKeys& keys, Frame& frame);
@@ -26,12 +38,6 @@ bool IsOpaque(const Image<Rgba>& image);
 // What clears the background of an opaque image: the colour of its corners, if
 // they agree. A `lossy` one has noise.
 PixelKeys BackgroundKeys(const Image<Rgba>& image, bool lossy);
-
-// Clears a shadow that was drawn into one pose's colour layers, where it would
-// be carved as a slab under the unit, and says whether there was one. A
-// shadow is an area of translucent black, as against the thin lines of it that
-// soft edges and rigging leave.
-bool RemoveBakedShadow(std::span<Frame> frames);
 
 }  // namespace eyebake
 
