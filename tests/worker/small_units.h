@@ -49,10 +49,12 @@ inline PoseArt ColorOnly(PoseArt pose) {
   return WithoutDepth(std::move(pose));
 }
 
-// For art that was drawn at `tilt` with the default depth code.
+// For art that was drawn at `tilt` with the default depth code. Patchwork has
+// orange, so calibration finds it fiery.
 inline PoseRequest RequestFor(Degrees tilt, std::vector<Degrees> eye_headings) {
-  return {{.calibration = {.tilt = tilt, .depth_code = DepthCode()}},
-          {.eye_headings = std::move(eye_headings)}};
+  return {
+      {.calibration = {.tilt = tilt, .depth_code = DepthCode(), .fiery = true}},
+      {.eye_headings = std::move(eye_headings)}};
 }
 
 }  // namespace eyebake

@@ -16,6 +16,7 @@
 #include "worker/cameras/turntable_fit.h"
 #include "worker/model/pixels.h"
 #include "worker/views/agreement.h"
+#include "worker/views/effects.h"
 #include "worker/views/prepare.h"
 
 namespace eyebake {
@@ -106,6 +107,7 @@ class Calibrator {
     values_ = {hints.tilt.value_or(kUsualTilt), hints.axis_offset.value_or(0),
                hints.depth_code};
     values_.tilt_stated = hints.tilt.has_value();
+    values_.fiery = !poses.empty() && HasFieryPaint(poses[0]);
     if (hints.tilt) report_.tilt_source = "roster";
   }
 

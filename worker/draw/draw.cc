@@ -12,6 +12,7 @@
 #include "common/status.h"
 #include "common/stopwatch.h"
 #include "worker/draw/render.h"
+#include "worker/draw/stroke.h"
 #include "worker/model/pixels.h"
 
 namespace eyebake {
@@ -55,25 +56,44 @@ Frame Composite(Frame a, Frame b) {
   return a;
 }
 
-// The heading whose picture serves for `wanted`: its own, or that of the
-// nearest model of one direction.
-Degrees ShownHeading(std::span<const Model> models, Degrees wanted) {
+// The heading of the nearest model of one direction, or `wanted` if there is
+// none.
+Degrees NearestDrawn(std::span<const Model> models, Degrees wanted) {
   const auto turn = [&](const Model& model) {
-    return Apart(model.heading.value_or(wanted), wanted);
+    return model.heading ? Apart(*model.heading, wanted) : 360;
   };
   return std::ranges::min_element(models, {}, turn)->heading.value_or(wanted);
 }
 
-// Adds the model to the picture of each heading at which it is shown.
-absl::Status Render(const Model& model, std::span<const Degrees> headings,
+// The heading whose picture serves for `wanted`. Only a model that turns can
+// be drawn between the art's directions.
+Degrees ShownHeading(std::span<const Model> models, Degrees wanted) {
+  const bool turns = std::ranges::any_of(models, [](const Model& model) {
+    return !model.heading && !model.still;
+  });
+  return turns ? wanted : NearestDrawn(models, wanted);
+}
+
+// The heading from which `model` is seen in the picture of `heading`, if it is.
+std::optional<Degrees> SeenFrom(const Model& model,
+                                std::span<const Model> models,
+                                Degrees heading) {
+  if (model.still) return Degrees(180);
+  if (!model.heading) return heading;
+  if (*model.heading != NearestDrawn(models, heading)) return std::nullopt;
+  // It turns the rest of the way with the body, so a flash stays on its muzzle.
+  return Degrees(180) + Turn(*model.heading, heading);
+}
+
+// Adds the model, one of `models`, to each picture in which it is shown.
+absl::Status Render(const Model& model, std::span<const Model> models,
+                    std::span<const Degrees> headings,
                     const DrawSettings& settings,
                     std::span<Rendering> pictures) {
   std::vector<std::pair<Camera, Rendering*>> shots;
   for (size_t i = 0; i < headings.size(); ++i) {
-    if (model.heading.value_or(headings[i]) != headings[i]) continue;
-    shots.emplace_back(
-        settings.CameraAt(model.heading ? Degrees(180) : headings[i]),
-        &pictures[i]);
+    if (const auto from = SeenFrom(model, models, headings[i]))
+      shots.emplace_back(settings.CameraAt(*from), &pictures[i]);
   }
   if (shots.empty() || model.volume.empty()) return absl::OkStatus();
   std::optional<StageTimer> timer(std::in_place, "colour");
@@ -121,7 +141,14 @@ absl::StatusOr<Drawing> Draw(const PoseModels& pose,
   }
   std::vector<Rendering> pictures(headings.size());
   for (const Model& model : models)
-    RETURN_IF_ERROR(Render(model, headings, settings, pictures));
+    RETURN_IF_ERROR(Render(model, models, headings, settings, pictures));
+  if (pose.outline) {
+    // It is one of the art's pixels wide.
+    tbb::parallel_for(size_t{0}, pictures.size(), [&](size_t i) {
+      Frame& frame = pictures[i].frame;
+      frame = Stroked(std::move(frame), *pose.outline, settings.eye_scale);
+    });
+  }
 
   Drawing drawing;
   Area area;

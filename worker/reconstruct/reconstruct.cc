@@ -15,6 +15,7 @@
 #include "worker/cameras/turntable_fit.h"
 #include "worker/model/pixels.h"
 #include "worker/reconstruct/consensus.h"
+#include "worker/reconstruct/parts.h"
 #include "worker/reconstruct/relief/relief_models.h"
 #include "worker/reconstruct/shape/texture.h"
 #include "worker/reconstruct/solid.h"
@@ -335,20 +336,8 @@ void Fade(uint8_t peak, Model& model) {
   }
 }
 
-}  // namespace
-
-absl::StatusOr<Reconstruction> Reconstruct(PoseArt art,
-                                           const ShapeRequest& request) {
-  RETURN_IF_ERROR(CheckLimits(art, request));
-  CleanArt clean = [&] {
-    const StageTimer timer("prepare");
-    return Clean(std::exchange(art, {}));
-  }();
-  if (clean.distinct.empty()) {
-    return Reconstruction{
-        {.method = request.settings.method.value_or(Method::kCarve)},
-        {{Model()}}};
-  }
+absl::StatusOr<Reconstruction> MakeBody(CleanArt clean,
+                                        const ShapeRequest& request) {
   ASSIGN_OR_RETURN(Attempt attempt, BestAttempt(clean, request));
   Plan& plan = attempt.plan;
   if (clean.clipped && request.calibration.depth_code) {
@@ -371,6 +360,23 @@ absl::StatusOr<Reconstruction> Reconstruct(PoseArt art,
                         plan.warnings.end());
   facts.notes.insert(facts.notes.begin(), plan.notes.begin(), plan.notes.end());
   return result;
+}
+
+}  // namespace
+
+absl::StatusOr<Reconstruction> Reconstruct(PoseArt art,
+                                           const ShapeRequest& request) {
+  RETURN_IF_ERROR(CheckLimits(art, request));
+  CleanArt clean = [&] {
+    const StageTimer timer("prepare");
+    return Clean(std::exchange(art, {}));
+  }();
+  if (clean.distinct.empty()) {
+    return Reconstruction{
+        {.method = request.settings.method.value_or(Method::kCarve)},
+        {{Model()}}};
+  }
+  return ReconstructParts(std::move(clean), request, MakeBody);
 }
 
 }  // namespace eyebake

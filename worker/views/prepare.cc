@@ -9,6 +9,7 @@
 
 #include "worker/model/pixels.h"
 #include "worker/views/depth_layer.h"
+#include "worker/views/drawn_outline.h"
 
 namespace eyebake {
 namespace {
@@ -142,6 +143,7 @@ CleanArt Clean(const PoseArt& art) {
     clean.frames[i].shadow = {};
   });
   clean.faint = StrengthenIfFaint(clean.frames);
+  if (!clean.faint) clean.outline = TakeOffOutline(clean.frames);
   DropBlendedDepth(clean.frames);
   clean.clipped = MarkClippedDepth(clean.frames);
   DropBlankDepth(clean.frames);
@@ -151,6 +153,7 @@ CleanArt Clean(const PoseArt& art) {
     std::erase_if(clean.distinct,
                   [&](int index) { return FacesWest(clean.frames[index]); });
   }
+  clean.still = TakeOffStillPart(clean.frames, clean.distinct);
   return clean;
 }
 

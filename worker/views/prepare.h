@@ -9,6 +9,7 @@
 #include "common/sprite.h"
 #include "worker/model/calibration.h"
 #include "worker/model/view.h"
+#include "worker/views/still_part.h"
 
 namespace eyebake {
 
@@ -28,6 +29,10 @@ struct CleanArt {
   // The art's highest alpha, if it is too faint to have an outline. `frames`
   // are then made as much more opaque.
   std::optional<uint8_t> faint;
+  // The colour of a line round the unit, and a part that does not turn. Neither
+  // is in `frames`.
+  std::optional<Rgba> outline;
+  std::optional<StillPart> still;
 };
 
 // It has a solid pixel.

@@ -188,9 +188,12 @@ void RemoveDithered(Rgba color, Image<Rgba>& image) {
   };
   ForEachCovered(original, [&](glm::ivec2 at, Rgba pixel) {
     if (!HasColor(pixel, color)) return;
+    const auto alike = [&](Rgba other) { return HasColor(other, color); };
     // The squares that touch the unit are known by the pattern that they go on.
-    const bool goes_on = std::ranges::any_of(
-        kCorners, [&](glm::ivec2 step) { return is_loose(at + step); });
+    const bool goes_on = CountAround(original, at, kSides, alike) == 0 &&
+                         std::ranges::any_of(kCorners, [&](glm::ivec2 step) {
+                           return is_loose(at + step);
+                         });
     if (goes_on || is_loose(at)) image(at.x, at.y) = {};
   });
 }

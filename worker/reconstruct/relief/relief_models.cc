@@ -231,6 +231,14 @@ Volume Voxelize(const Relief& relief, const Image<uint8_t>& coverage,
   return {voxel, low, std::move(rows)};
 }
 
+std::vector<Model> ModelsOfRelief(const Relief& relief, float voxel,
+                                  Degrees heading) {
+  std::vector<Model> models;
+  for (const Image<uint8_t>& alpha : SplitHaze(relief.view.frame.color))
+    models.push_back(ModelOf(relief, alpha, voxel, heading));
+  return models;
+}
+
 PoseModels MakeReliefModels(std::span<const Frame> frames,
                             const ShapeRequest& request, PoseFacts& facts) {
   const StageTimer timer("relief");
@@ -250,10 +258,7 @@ PoseModels MakeReliefModels(std::span<const Frame> frames,
     if (!ShowsSomething(frame))
       return of_frame[i].push_back({.heading = frame.heading});
     const Relief relief = ReliefOf(frame, request);
-    const std::vector<Image<uint8_t>> parts =
-        SplitHaze(relief.view.frame.color);
-    for (const Image<uint8_t>& alpha : parts)
-      of_frame[i].push_back(ModelOf(relief, alpha, drawn_voxel, frame.heading));
+    of_frame[i] = ModelsOfRelief(relief, drawn_voxel, frame.heading);
     if (&frame != &facing) return;
     facts.ground = relief.ground;
     facts.fit =
@@ -261,7 +266,7 @@ PoseModels MakeReliefModels(std::span<const Frame> frames,
             .iou;
     Explain(relief.basis, facts);
     if (voxel != drawn_voxel)
-      pose.models.push_back(ModelOf(relief, parts[0], voxel, frame.heading));
+      pose.models.push_back(ModelsOfRelief(relief, voxel, frame.heading)[0]);
   });
   pose.first_drawn = static_cast<int>(pose.models.size());
   std::swap(of_frame.front(), of_frame[&facing - frames.data()]);

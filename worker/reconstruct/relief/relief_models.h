@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <span>
+#include <vector>
 
 #include "worker/model/model.h"
 #include "worker/model/volume.h"
@@ -17,6 +18,10 @@ namespace eyebake {
 // within the outline that `coverage` draws.
 Volume Voxelize(const Relief& relief, const Image<uint8_t>& coverage,
                 float voxel);
+
+// The relief as a model of one direction, and another if it has a haze.
+std::vector<Model> ModelsOfRelief(const Relief& relief, float voxel,
+                                  Degrees heading);
 
 // Some frame must have a solid pixel; an empty one gives an empty model. Of the
 // facts, `fit` and `ground` are set, with what is to be said of the depth.
