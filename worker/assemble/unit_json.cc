@@ -67,6 +67,15 @@ float Ground(const BakedUnit& unit) {
   return grounds.empty() ? 0 : grounds[(grounds.size() - 1) / 2];
 }
 
+// The mean of the poses that are shown. One that failed counts as 0.
+float Quality(const BakedUnit& unit) {
+  const std::set<size_t> shown = ShownPoses(unit.spec);
+  float sum = 0;
+  for (const size_t index : shown)
+    sum += unit.poses[index] ? unit.poses[index]->quality : 0;
+  return sum / static_cast<float>(shown.size());
+}
+
 using Messages = std::vector<std::string>;
 
 // The unit's `own`, then each of its poses' once, however many share it.
@@ -126,6 +135,7 @@ Json PoseJson(const PoseSpec& spec,
           {"views", facts.views},
           {"agreement", ToJson(facts.agreement)},
           {"fit", ToJson(facts.fit)},
+          {"quality", ToJson(facts.quality)},
           {"symmetry", ToJson(facts.symmetry)},
           {"unseen", ToJson(facts.unseen)},
           {"ground", ToJson(facts.ground)},
@@ -193,6 +203,7 @@ std::string UnitJson(const BakedUnit& unit, const UnitFiles& files) {
       {"art_scale", ToJson(spec.art_scale)},
       {"voxel", ToJson(settings.shape.voxel)},
       {"ground", ToJson(Ground(unit))},
+      {"quality", ToJson(Quality(unit))},
       {"warnings", AllMessages({spec.warnings, report.warnings, files.warnings},
                                unit, &PoseFacts::warnings)},
       {"notes",

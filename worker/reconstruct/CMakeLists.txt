@@ -5,3 +5,10 @@ file(GLOB parts CONFIGURE_DEPENDS */*.cc)
 target_sources(reconstruct PRIVATE ${parts})
 set_property(TARGET reconstruct APPEND PROPERTY EYEBAKE_FILES
              worker/reconstruct/*/*)
+
+# The assembler reads the weights. Their hash makes the compiler's cache notice.
+set(weights ${CMAKE_CURRENT_SOURCE_DIR}/prior/weights.bin)
+file(SHA256 ${weights} digest)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${weights})
+set_source_files_properties(prior/network.cc PROPERTIES
+  COMPILE_OPTIONS "-Wa,-I${PROJECT_SOURCE_DIR};-DWEIGHTS=${digest}")

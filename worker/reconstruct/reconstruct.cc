@@ -16,6 +16,7 @@
 #include "worker/model/pixels.h"
 #include "worker/reconstruct/consensus.h"
 #include "worker/reconstruct/parts.h"
+#include "worker/reconstruct/quality.h"
 #include "worker/reconstruct/relief/relief_models.h"
 #include "worker/reconstruct/shape/texture.h"
 #include "worker/reconstruct/solid.h"
@@ -282,6 +283,11 @@ Reconstruction FinishTurntable(Solid solid, std::vector<View> views,
   constexpr float kFaithfulVoxel = 2;
   const bool own_depth =
       solid.depth == DepthUse::kAll && request.settings.voxel <= kFaithfulVoxel;
+  PoseFacts facts{.fit = solid.fit.iou,
+                  .quality = ExpectedIou(solid, views),
+                  .symmetry = solid.shape.symmetry};
+  if (facts.quality < kLeastQuality)
+    facts.warnings = {LowQualityWarning(solid, views)};
   Model model{std::move(solid.shape.volume),
               {views.size(), {views[0].camera}},
               solid.shape.mirror};
@@ -290,13 +296,11 @@ Reconstruction FinishTurntable(Solid solid, std::vector<View> views,
       views[i].depth = DecodeDepth(views[i].frame, request.calibration);
     model.textures[i] = MakeTexture(std::move(views[i]), solid.surface);
   });
-  const float ground =
+  facts.ground =
       std::ranges::min(solid.surface.bounds, {}, [](glm::vec3 point) {
         return point.z;
       }).z;
-  Reconstruction result{{.fit = solid.fit.iou,
-                         .symmetry = solid.shape.symmetry,
-                         .ground = ground},
+  Reconstruction result{std::move(facts),
                         {.mirrored = request.settings.mirror}};
   result.pose.models.push_back(std::move(model));
   return result;

@@ -7,6 +7,7 @@
 
 #include "common/status.h"
 #include "common/stopwatch.h"
+#include "worker/reconstruct/prior/refine.h"
 #include "worker/reconstruct/stereo/estimate_depth.h"
 #include "worker/views/consistency.h"
 #include "worker/views/depth_map.h"
@@ -34,23 +35,33 @@ ShapeOptions OptionsFor(const ShapeRequest& request, DepthUse depth) {
           .depth_is_estimated = depth != DepthUse::kAll};
 }
 
+// `votes` are there if the art's depth is not used.
 absl::StatusOr<Solid> Build(std::span<const View> views,
+                            const std::optional<Volume>& votes,
                             const ShapeOptions& options) {
   ASSIGN_OR_RETURN(Shape shape, BuildShape(views, options));
+  std::optional<Refinement> refined;
+  if (votes)
+    refined =
+        Refine(views, {shape, *votes, options.underside == Underside::kRound},
+               options);
+  if (refined) shape.volume = std::move(refined->volume);
   std::optional<StageTimer> timer(std::in_place, "surface");
   Surface surface = ExtractSurface(shape.volume);
   timer.emplace("fit");
   const Fit fit = MeasureFit(surface, views);
-  return Solid{std::move(shape), std::move(surface), fit};
+  return Solid{std::move(shape), std::move(surface), fit,
+               refined ? std::optional(refined->doubt) : std::nullopt};
 }
 
 // A hull's roof is only an estimate, and the turret's own art outranks it.
 absl::StatusOr<Solid> BuildSeated(std::span<const View> views,
+                                  const std::optional<Volume>& votes,
                                   ShapeOptions options) {
-  ASSIGN_OR_RETURN(Solid seated, Build(views, options));
+  ASSIGN_OR_RETURN(Solid seated, Build(views, votes, options));
   if (!options.seat || seated.IsSound()) return seated;
   options.seat.reset();
-  ASSIGN_OR_RETURN(Solid whole, Build(views, options));
+  ASSIGN_OR_RETURN(Solid whole, Build(views, votes, options));
   if (!whole.Beats(seated)) return seated;
   whole.notes.emplace_back(
       "its hull's roof would cut away part of what the art shows, so it is not "
@@ -58,8 +69,7 @@ absl::StatusOr<Solid> BuildSeated(std::span<const View> views,
   return whole;
 }
 
-// Gives the views the depth to carve with. False if there is too little of the
-// art's to use it so.
+// Gives the views the art's depth. False if there is too little to use it so.
 bool SetDepth(DepthUse use, const Calibration& calibration,
               std::span<View> views) {
   for (View& view : views) {
@@ -84,7 +94,6 @@ bool SetDepth(DepthUse use, const Calibration& calibration,
         KeepConfirmedDepth(views) < kLeastConfirmed)
       return false;
   }
-  EstimateDepth(views);
   return true;
 }
 
@@ -104,7 +113,11 @@ absl::StatusOr<Solid> FindSolid(std::span<View> views,
        {DepthUse::kAll, DepthUse::kConfirmed, DepthUse::kNone}) {
     if (use != DepthUse::kNone && !has_depth) continue;
     if (!SetDepth(use, request.calibration, views)) continue;
-    ASSIGN_OR_RETURN(Solid solid, BuildSeated(views, OptionsFor(request, use)));
+    std::optional<Volume> votes;
+    if (use == DepthUse::kConfirmed) EstimateDepth(views);
+    if (use == DepthUse::kNone) votes = EstimateDepth(views);
+    ASSIGN_OR_RETURN(Solid solid,
+                     BuildSeated(views, votes, OptionsFor(request, use)));
     solid.depth = use;
     if (!best || solid.Beats(*best)) best = std::move(solid);
     if (best->IsSound()) break;

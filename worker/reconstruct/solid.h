@@ -3,6 +3,7 @@
 #ifndef EYEBAKE_WORKER_RECONSTRUCT_SOLID_H_
 #define EYEBAKE_WORKER_RECONSTRUCT_SOLID_H_
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -26,6 +27,8 @@ struct Solid {
   Shape shape;
   Surface surface;
   Fit fit;
+  // As Refinement has it, if the prior had a say.
+  std::optional<float> doubt;
   DepthUse depth = DepthUse::kNone;
   // What had to be left out, for the artist.
   std::vector<std::string> notes;

@@ -187,6 +187,9 @@ Model ModelOf(const Relief& relief, const Image<uint8_t>& alpha, float voxel,
 }
 
 void Explain(DepthBasis basis, PoseFacts& facts) {
+  // The means of the corpus's reliefs, with each kind of depth.
+  constexpr float kQuality[] = {0.93F, 0.9F, 0.71F, 0.62F};
+  facts.quality = kQuality[static_cast<size_t>(basis)];
   if (basis == DepthBasis::kMended) {
     facts.notes.emplace_back(
         "part of the depth is missing or makes no sense, and is estimated");

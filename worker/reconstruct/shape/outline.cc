@@ -119,6 +119,11 @@ void SpreadOutward(const Side& side, int length, int margin, Canvas& canvas) {
 
 }  // namespace
 
+bool HasSoftEdges(const Image<Rgba>& color) {
+  return std::ranges::any_of(
+      color.pixels(), [](Rgba pixel) { return pixel.a > 32 && pixel.a < 224; });
+}
+
 Image<float> Coverage(const Image<Rgba>& color) {
   const auto alpha = [&](int x, int y) {
     return color.Contains(x, y) ? color(x, y).a / 255.0f : 0;

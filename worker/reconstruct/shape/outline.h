@@ -13,6 +13,9 @@
 
 namespace eyebake {
 
+// Pixel art has no partial alpha, so its outline is only good to half a pixel.
+bool HasSoftEdges(const Image<Rgba>& color);
+
 // Alpha from 0 to 1. A line too thin to cover half of any pixel is raised past
 // one half, so that it has an inside.
 Image<float> Coverage(const Image<Rgba>& color);

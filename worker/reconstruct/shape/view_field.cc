@@ -34,12 +34,6 @@ constexpr float kLeastFacing = 0.25f;
 // Depth is carried this far past the outline, so that it carves up to it.
 constexpr float kDepthBleed = 1.5f;
 
-// Pixel art has no partial alpha, so its outline is only good to half a pixel.
-bool HasSoftEdges(const Image<Rgba>& color) {
-  return std::ranges::any_of(
-      color.pixels(), [](Rgba pixel) { return pixel.a > 32 && pixel.a < 224; });
-}
-
 // A pixel's depth and those of its neighbours on one axis. A comparison with an
 // unknown depth is false, which the tests below rely on.
 struct DepthLine {
@@ -195,6 +189,14 @@ float ViewField::Clearance(glm::vec3 point) const {
   const float before = Interpolate(clear, at) - seen.z;
   return std::max(beside,
                   before > 0 ? before * Interpolate(facing, at) : before);
+}
+
+std::vector<View> OutlinesOf(std::span<const View> views) {
+  std::vector<View> outlines;
+  for (const View& view : views)
+    outlines.push_back(
+        {view.camera, {.pivot = view.frame.pivot, .color = view.frame.color}});
+  return outlines;
 }
 
 std::vector<ViewField> BuildViewFields(std::span<const View> views,

@@ -46,6 +46,9 @@ struct ViewField {
   bool lacks_twin = false;
 };
 
+// The same views, with their colour alone.
+std::vector<View> OutlinesOf(std::span<const View> views);
+
 // One per view. Outlines are exact as far out as voxels of this size need.
 std::vector<ViewField> BuildViewFields(std::span<const View> views,
                                        float voxel);

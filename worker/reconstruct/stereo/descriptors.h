@@ -49,6 +49,12 @@ class DescriptorMap {
     return samples_.pixels()[std::min(index, samples_.pixels().size() - 1)];
   }
 
+  const Descriptor& At(glm::vec3 point) const {
+    return At(
+        Cursor<2>(glm::vec2(camera_.FrameFromUnit(point)) * per_pixel_ + pivot_,
+                  glm::vec2(0)));
+  }
+
  private:
   Camera camera_;
   // Samples to a pixel, and the pivot among them.

@@ -95,14 +95,6 @@ std::vector<DepthMap> MatchAll(std::span<const View* const> views,
   return maps;
 }
 
-absl::StatusOr<Volume> CarveOutlines(std::span<const View> views, float cell) {
-  std::vector<View> outlines;
-  for (const View& view : views)
-    outlines.push_back(
-        {view.camera, {.pivot = view.frame.pivot, .color = view.frame.color}});
-  return Carve(BuildViewFields(outlines, cell), {.voxel = cell});
-}
-
 // The view's own depth is finer than the surface's, where the two nearly agree.
 Image<float> DepthOf(const Surface& surface, const View& view, float cell) {
   constexpr float kNear = 2;
@@ -123,7 +115,7 @@ Image<float> DepthOf(const Surface& surface, const View& view, float cell) {
 
 }  // namespace
 
-void EstimateDepth(std::span<View> views) {
+Volume EstimateDepth(std::span<View> views) {
   std::vector<const View*> matched;
   for (size_t i = 0; i < views.size();
        i += StrideFor(views.size(), kMostMatchedViews))
@@ -131,17 +123,20 @@ void EstimateDepth(std::span<View> views) {
 
   const StageTimer timer("stereo");
   const float cell = ChooseCell(matched);
-  const absl::StatusOr<Volume> carved = CarveOutlines(views, cell);
+  const absl::StatusOr<Volume> carved =
+      Carve(BuildViewFields(OutlinesOf(views), cell), {.voxel = cell});
   // The bake's own carve will fail alike, and say why.
-  if (!carved.ok() || carved->empty()) return;
+  if (!carved.ok() || carved->empty()) return {};
   const Grid hull(*carved);
   const std::vector<DepthMap> maps = MatchAll(matched, hull);
-  if (maps.empty()) return;
-  const Surface surface = ExtractSurface(Fuse(hull, maps));
-  if (surface.points.empty()) return;
+  if (maps.empty()) return {};
+  Volume votes = Fuse(hull, maps);
+  const Surface surface = ExtractSurface(votes);
+  if (surface.points.empty()) return {};
   tbb::parallel_for(size_t{0}, views.size(), [&](size_t i) {
     views[i].depth = DepthOf(surface, views[i], cell);
   });
+  return votes;
 }
 
 }  // namespace eyebake

@@ -6,6 +6,7 @@
 #include <span>
 
 #include "worker/model/view.h"
+#include "worker/model/volume.h"
 
 namespace eyebake {
 
@@ -13,8 +14,9 @@ namespace eyebake {
 // hollow. This matches each view with its neighbours, lets the results vote on
 // one surface, and replaces each view's depth with that surface's. The depth
 // that they have guides the match. Views too far apart to match are left as
-// they are. Each must have a solid pixel.
-void EstimateDepth(std::span<View> views);
+// they are. Each must have a solid pixel. Returns the votes, which are
+// negative for solid, or an empty volume.
+Volume EstimateDepth(std::span<View> views);
 
 }  // namespace eyebake
 
