@@ -20,6 +20,7 @@ add_subdirectory(worker)
 if(EYEBAKE_TESTS)
   enable_testing()
   add_subdirectory(tests)
+  add_subdirectory(train)
 endif()
 
 eyebake_check_layering()

@@ -94,7 +94,7 @@ function(eyebake_check_layering)
         continue()
       endif()
       if(NOT owner MATCHES "^(${home}|common|formats|proto|viewer)$"
-         AND NOT home STREQUAL "tests")
+         AND NOT home MATCHES "^(tests|train)$")
         message(FATAL_ERROR
                 "${target} in ${home}/ may not link ${link} of ${owner}/")
       endif()

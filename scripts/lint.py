@@ -42,7 +42,7 @@ def keeps_layers() -> bool:
         for name in sources("*.cc", "*.h")
         for header in includes(name)
         if header.split("/")[0] in PROGRAMS
-        and name.split("/")[0] not in (header.split("/")[0], "tests", "docs")
+        and name.split("/")[0] not in (header.split("/")[0], "tests", "train", "docs")
     ]
     for fault in faults:
         print(fault)
