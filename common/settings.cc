@@ -14,6 +14,7 @@ std::vector<double> ToNumbers(T value) {
   return {static_cast<double>(value)};
 }
 std::vector<double> ToNumbers(Degrees angle) { return {angle.value()}; }
+std::vector<double> ToNumbers(glm::vec2 pair) { return {pair.x, pair.y}; }
 
 template <typename T>
 std::vector<double> ToNumbers(const std::optional<T>& value) {
@@ -31,6 +32,9 @@ void FromNumbers(const std::vector<double>& numbers, T& value) {
   value = static_cast<T>(numbers[0]);
 }
 
+void FromNumbers(const std::vector<double>& numbers, glm::vec2& pair) {
+  pair = {numbers.front(), numbers.back()};
+}
 template <typename T>
 void FromNumbers(const std::vector<double>& numbers, std::optional<T>& value) {
   FromNumbers(numbers, value.emplace());

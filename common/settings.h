@@ -2,8 +2,8 @@
 //
 // Each is declared here alone. Its roster key, its check and its place on the
 // wire follow from its line in `ForEach`, and a test holds the schema to that.
-// Only
-// what differs from the default is sent and stored, so a default never changes.
+// Only what differs from the default is sent and stored, so a default never
+// changes.
 
 #ifndef EYEBAKE_COMMON_SETTINGS_H_
 #define EYEBAKE_COMMON_SETTINGS_H_
@@ -11,6 +11,7 @@
 #include <array>
 #include <functional>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -20,14 +21,17 @@
 
 namespace eyebake {
 
-enum class UnitKind { kGround, kHover, kFlyer, kTurret };
+enum class UnitKind { kGround, kHover, kFlyer, kTurret, kBuilding };
 enum class Method { kCarve, kHull, kRelief };
 enum class Underside { kCut, kRound, kKeep };
+enum class Roof { kFlat, kGable, kHip, kDome };
 
 // As the roster and unit.json spell them.
-inline constexpr std::array kKindNames = {"ground", "hover", "flyer", "turret"};
+inline constexpr std::array kKindNames = {"ground", "hover", "flyer", "turret",
+                                          "building"};
 inline constexpr std::array kMethodNames = {"carve", "hull", "relief"};
 inline constexpr std::array kUndersideNames = {"cut", "round", "keep"};
+inline constexpr std::array kRoofNames = {"flat", "gable", "hip", "dome"};
 
 inline const char* KindName(UnitKind kind) {
   return kKindNames.at(static_cast<size_t>(kind));
@@ -41,6 +45,8 @@ struct Setting {
   double max = 0;
   // Of a roster key that sets it directly. The importer works out the others.
   std::string_view help;
+  // If the roster gives it as a word.
+  std::span<const char* const> words;
 };
 
 struct ShapeSettings {
@@ -50,6 +56,10 @@ struct ShapeSettings {
   std::optional<Method> method;
   std::optional<Underside> underside;
   float voxel = 1;
+  // These overrule the guess at a building.
+  std::optional<float> wall_height;
+  std::optional<glm::vec2> footprint;
+  std::optional<Roof> roof;
 
   static void ForEach(auto visit) {
     visit(&ShapeSettings::kind, Setting{"kind", 0, kKindNames.size() - 1});
@@ -60,6 +70,17 @@ struct ShapeSettings {
           Setting{"underside", 0, kUndersideNames.size() - 1});
     visit(&ShapeSettings::voxel,
           Setting{"voxel", 0.25, 16, "Art pixels per voxel."});
+    visit(&ShapeSettings::wall_height,
+          Setting{"wall_height", 1, 4096,
+                  "A building's height to its eaves, in art pixels."});
+    visit(
+        &ShapeSettings::footprint,
+        Setting{
+            "footprint", 1, 4096,
+            "The lengths of a building's left and right wall, in art pixels."});
+    visit(&ShapeSettings::roof,
+          Setting{"roof", 0, kRoofNames.size() - 1,
+                  "The kind of a building's roof.", kRoofNames});
   }
 };
 

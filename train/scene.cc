@@ -107,6 +107,18 @@ glm::vec3 Scene::Shade(const Hit& hit, glm::vec3 point, const Camera& camera,
   color *= 1.0F + style.pattern *
                       (CellNoise(folded).x + 0.7F * coarse.x + 0.4F * coarse);
 
+  if (style.joints > 0) {
+    const glm::vec3 brick =
+        (point + 0.21F) / (style.grain * glm::vec3(5, 5, 2.2F));
+    const glm::vec3 place =
+        glm::fract(brick + glm::vec3(0.5F, 0.5F, 0) * std::floor(brick.z));
+    for (int i = 0; i < 3; ++i) {
+      if (std::abs(hit.normal[i]) < 0.6F + 0.1F * i &&
+          place[i] < (i == 2 ? 0.3F : 0.12F))
+        color *= 1 - style.joints;
+    }
+  }
+
   const glm::vec3 lamp = camera.UnitDirection(style.lamp);
   float lit = std::max(glm::dot(hit.normal, lamp), 0.0F);
   if (style.shadows && lit > 0 && Cast(point + hit.normal * 0.05F, lamp))
@@ -139,6 +151,17 @@ Frame Scene::Draw(const Camera& camera, int side, const Style& style) const {
           ToPixel(255.0F * glm::vec4(glm::vec3(sum) / sum.a, alpha));
   });
   return frame;
+}
+
+Image<float> Scene::DrawDepth(const Camera& camera, int side) const {
+  Image<float> depth(side, side, kNoDepth);
+  ForEachPixel(depth, [&](int x, int y) {
+    const glm::vec3 from =
+        camera.UnitFromFrame({FromPivot(x, y, glm::vec2(side) / 2.0F), -kFar});
+    if (const std::optional<Hit> hit = Cast(from, camera.Ray()))
+      depth(x, y) = hit->distance - kFar;
+  });
+  return depth;
 }
 
 float Scene::Distance(glm::vec3 point) const {

@@ -26,6 +26,8 @@ struct Style {
   // pixels.
   float pattern = 0;
   float grain = 1;
+  // The strength of joints between courses of bricks or planks.
+  float joints = 0;
 };
 
 class Scene {
@@ -38,6 +40,9 @@ class Scene {
 
   // With the pivot at the middle of a square of `side` pixels.
   Frame Draw(const Camera& camera, int side, const Style& style) const;
+
+  // The w of each pixel of that frame.
+  Image<float> DrawDepth(const Camera& camera, int side) const;
 
   // Negative inside, which is where no ray gets out. Only within two pixels of
   // the surface is it near the truth.

@@ -5,6 +5,7 @@
 
 #include <array>
 #include <cstdint>
+#include <glm/mat3x3.hpp>
 #include <random>
 #include <utility>
 #include <vector>
@@ -41,6 +42,16 @@ struct Soup {
   std::vector<Triangle> triangles;
   std::vector<Image<Rgba>> textures;
 };
+
+// A prism of so many `sides` along the last of `axes`, which are its half
+// sizes. Its far end is `taper` times as wide as its near one, along each of
+// the others.
+void AddPrism(glm::vec3 centre, const glm::mat3& axes, int sides,
+              glm::vec2 taper, glm::vec3 color, Soup& soup);
+
+inline glm::mat3 Upright(glm::vec3 half_size) {
+  return {half_size.x, 0, 0, 0, half_size.y, 0, 0, 0, half_size.z};
+}
 
 // A stream of choices that its seed alone decides.
 class Chance {

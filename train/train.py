@@ -1,4 +1,4 @@
-"""Trains the shape prior, and draws a test set from the models that it held out."""
+"""Trains a shape prior, and draws a test set from the models that it held out."""
 
 import argparse
 import os
@@ -14,12 +14,14 @@ from torch.nn.functional import binary_cross_entropy_with_logits as cross_entrop
 import samples
 from network import Level, Network
 
-WEIGHTS = Path(__file__).parent.parent / "worker/reconstruct/prior/weights.bin"
+WEIGHTS = Path(__file__).parent.parent / "worker/reconstruct/prior"
 # As in network.h. A pixel's coverage falls off half as fast again.
 LOGITS_PER_PIXEL = 3
 COVERAGE_GAIN = 1.5
 # The level lines of sight along which voxels' centres line up.
 LINES = ((1, 0), (0, 1), (1, 1), (1, -1))
+# The samples that each prior is shown, and its steps.
+EFFORT = {"turntable": (2600, 6000), "one_view": (4000, 5200)}
 BATCH = 4
 RATE = 4e-3
 DECAY = 0.05
@@ -33,9 +35,11 @@ def evaluate(network: Network, path: Path, chance: random.Random) -> Tensor:
     def field(name: str) -> Tensor:
         return torch.from_numpy(records[name].astype(np.float32)) / 50
 
-    # No feature tells the sides apart, so a mirror image is a sample too.
-    flips = np.array([chance.choice((0, -1)), chance.choice((0, -1)), 0])
-    lift = np.array([0, chance.randrange(16), chance.randrange(16)])
+    flips, lift = np.zeros((2, 3), np.int64)
+    if path.parent.parent.name == "turntable":
+        # No feature tells its sides apart, so a mirror image is a sample too.
+        flips[:2] = chance.choices((0, -1), k=2)
+        lift[1:] = chance.choices(range(16), k=2)
     logits = network(field("features"), Level((voxels ^ flips) + lift))
     inside = torch.sigmoid(-LOGITS_PER_PIXEL * field("distance"))
     solid = cross_entropy(logits, inside, reduction="sum") / (inside.sum() + 50)
@@ -111,21 +115,22 @@ def train(learn: list[Path], check: list[Path], steps: int, saved: Path) -> Netw
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path, help="its train/ keeps the samples")
-    parser.add_argument("--samples", type=int, default=1800)
-    parser.add_argument("--steps", type=int, default=4000)
+    parser.add_argument("prior", choices=EFFORT)
     arguments = parser.parse_args()
     if "EYEBAKE_SAMPLES" not in os.environ:
         parser.error("set EYEBAKE_SAMPLES to the folder that holds models/")
     models = Path(os.environ["EYEBAKE_SAMPLES"]) / "models"
-    program, work = arguments.build / "bin/draw_samples", arguments.build / "train"
+    prior, work = arguments.prior, arguments.build / "train" / arguments.prior
+    drawer = samples.Drawer(arguments.build / "bin/draw_samples", prior)
     fitted, held_out = (samples.list_models(models, held) for held in (False, True))
 
-    learn = samples.draw_samples(program, fitted, arguments.samples, work / "learn")
-    check = samples.draw_samples(program, held_out, 60, work / "check")
-    network = train(learn, check, arguments.steps, work / "checkpoint.pt")
-    WEIGHTS.write_bytes(network.encode())
-    samples.draw_test_set(program, held_out, work / "held_out")
-    print(f"wrote {WEIGHTS}, and a test set in {work / 'held_out'}")
+    count, steps = EFFORT[prior]
+    learn = drawer.draw_samples(fitted, range(count), work / "learn")
+    check = drawer.draw_samples(held_out, range(count, count + 60), work / "check")
+    network = train(learn, check, steps, work / "checkpoint.pt")
+    (WEIGHTS / f"{prior}.bin").write_bytes(network.encode())
+    drawer.draw_test_set(held_out, work / "held_out")
+    print(f"wrote {WEIGHTS / prior}.bin, and a test set in {work / 'held_out'}")
 
 
 if __name__ == "__main__":

@@ -8,28 +8,6 @@
 namespace eyebake {
 namespace {
 
-// A prism of so many `sides` along the last of `axes`, which are its half
-// sizes. Its far end is `taper` times as wide as its near one.
-void AddPrism(glm::vec3 centre, const glm::mat3& axes, int sides, float taper,
-              glm::vec3 color, Soup& soup) {
-  const float reach = sides == 4 ? std::sqrt(2.0F) : 1;
-  const auto corner = [&](int side, float end) {
-    const Degrees angle(360.0 * (side + 0.5) / sides);
-    return centre + axes * glm::vec3(glm::vec2(Cos(angle), Sin(angle)) *
-                                         (end > 0 ? reach * taper : reach),
-                                     end);
-  };
-  const auto add = [&](glm::vec3 a, glm::vec3 b, glm::vec3 c) {
-    soup.triangles.push_back({.points = {a, b, c}, .color = color});
-  };
-  for (int i = 0; i < sides; ++i) {
-    add(corner(i, -1), corner(i + 1, -1), corner(i + 1, 1));
-    add(corner(i, -1), corner(i + 1, 1), corner(i, 1));
-    for (const float end : {-1.0F, 1.0F})
-      add(centre + axes[2] * end, corner(i, end), corner(i + 1, end));
-  }
-}
-
 glm::mat3 Along(glm::vec3 direction, glm::vec3 half_size) {
   const glm::vec3 z = glm::normalize(direction);
   const glm::vec3 x = glm::normalize(glm::cross(
@@ -63,18 +41,18 @@ void Arm(Chance& chance, Soup& soup) {
   if (chance.Happens(0.25F)) {
     const glm::vec3 size{chance.Between(0.08F, 0.16F),
                          chance.Between(0.1F, 0.25F), 0.012F};
-    return AddPrism(hand, Along({aim.x, aim.y, 0.1F}, size), 8, 0.9F, color,
-                    soup);
+    return AddPrism(hand, Along({aim.x, aim.y, 0.1F}, size), 8, glm::vec2(0.9F),
+                    color, soup);
   }
   const glm::vec3 size{chance.Between(0.007F, 0.018F),
                        chance.Between(0.008F, 0.035F),
                        chance.Between(0.15F, 0.5F)};
   const glm::mat3 axes = Along(aim, size);
   const glm::vec3 centre = hand + axes[2] * chance.Between(0.3F, 0.95F);
-  AddPrism(centre, axes, 6, chance.Between(0.5F, 1), color, soup);
+  AddPrism(centre, axes, 6, glm::vec2(chance.Between(0.5F, 1)), color, soup);
   if (chance.Happens(0.25F))
     AddPrism(centre + axes[2] * 0.9F, Along(aim, chance.InCube(0.01F, 0.08F)),
-             4, 1, color * 0.6F, soup);
+             4, glm::vec2(1), color * 0.6F, soup);
 }
 
 // A turret, a crate or an aerial.
@@ -85,19 +63,19 @@ void Equip(Chance& chance, Soup& soup) {
   if (chance.Happens(0.3F)) {
     const float length = chance.Between(0.06F, 0.25F);
     return AddPrism(at + glm::vec3(0, 0, length),
-                    Along({0, 0, 1}, {0.009F, 0.009F, length}), 6, 1, color,
-                    soup);
+                    Along({0, 0, 1}, {0.009F, 0.009F, length}), 6, glm::vec2(1),
+                    color, soup);
   }
   if (chance.Happens(0.7F)) at.x = 0;
   const glm::vec3 size = chance.InCube(0.04F, 0.14F);
   at.z += size.z / 2;
   AddPrism(at, Along({0, 0, 1}, size), chance.Happens(0.6F) ? 4 : 10,
-           chance.Between(0.6F, 1), color, soup);
+           glm::vec2(chance.Between(0.6F, 1)), color, soup);
   if (chance.Happens(0.4F)) return;
   const float bore = chance.Between(0.008F, 0.03F);
   const glm::mat3 barrel = Along({0, 1, chance.Happens(0.7F) ? 0 : 0.5F},
                                  {bore, bore, chance.Between(0.1F, 0.3F)});
-  AddPrism(at + barrel[2], barrel, 8, 1, color * 0.6F, soup);
+  AddPrism(at + barrel[2], barrel, 8, glm::vec2(1), color * 0.6F, soup);
 }
 
 }  // namespace
@@ -107,18 +85,15 @@ Soup InventVehicle(Chance& chance) {
   const glm::vec3 color = chance.InCube(0.2F, 0.9F);
   const glm::vec3 hull{chance.Between(0.14F, 0.36F), 0.5F,
                        chance.Between(0.04F, 0.22F)};
-  const auto upright = [](glm::vec3 size) {
-    return glm::mat3(size.x, 0, 0, 0, size.y, 0, 0, 0, size.z);
-  };
-  AddPrism({0, 0, 0}, upright(hull), 4, chance.Between(0.8F, 1.05F), color,
-           soup);
+  AddPrism({0, 0, 0}, Upright(hull), 4, glm::vec2(chance.Between(0.8F, 1.05F)),
+           color, soup);
   for (size_t i = chance.Below(3); i > 0; --i) {
     const glm::vec3 size{hull.x * chance.Between(0.5F, 1),
                          chance.Between(0.1F, 0.35F),
                          chance.Between(0.04F, 0.14F)};
     AddPrism(
         {0, chance.Between(-1, 1) * (0.45F - size.y), hull.z + size.z * 0.9F},
-        upright(size), 4, chance.Between(0.7F, 1),
+        Upright(size), 4, glm::vec2(chance.Between(0.7F, 1)),
         color * chance.Between(0.6F, 1), soup);
   }
   const float radius = chance.Between(0.05F, 0.15F);
@@ -132,8 +107,8 @@ Soup InventVehicle(Chance& chance) {
       const float y = wheels == 1 ? 0 : 0.64F * i / (wheels - 1) - 0.32F;
       const glm::mat3 axes(0, wheels == 1 ? 0.48F : radius, 0, 0, 0, radius,
                            width, 0, 0);
-      AddPrism({axle.x * side, y, axle.z}, axes, wheels == 1 ? 4 : 12, 1,
-               glm::vec3(0.2F), soup);
+      AddPrism({axle.x * side, y, axle.z}, axes, wheels == 1 ? 4 : 12,
+               glm::vec2(1), glm::vec3(0.2F), soup);
     }
   }
   return soup;

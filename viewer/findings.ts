@@ -49,7 +49,7 @@ function advice(unit: Unit): Finding[] {
     ...about(
       madeBy("relief"),
       "plain",
-      "baked frame by frame as a relief, which has no back. A solid needs several directions that show one and the same shape.",
+      "baked frame by frame as a relief, whose back is a guess. A solid needs several directions that show one and the same shape.",
     ),
     ...about(
       madeBy("hull"),

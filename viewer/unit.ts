@@ -15,7 +15,7 @@ export interface SheetLayout {
 export interface BakedPose {
   status: "done";
   source_frame: number;
-  method: "carve" | "hull" | "relief";
+  method: "carve" | "hull" | "relief" | "building";
   views: number;
   agreement: number;
   /** A bake of format 1 has no `fit` and no `notes`. */

@@ -1,7 +1,6 @@
 #include "client/commands/submission.h"
 
 #include <fmt/format.h>
-
 #include <pwd.h>
 #include <unistd.h>
 

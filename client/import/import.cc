@@ -165,7 +165,9 @@ TiltClue TiltClueOf(const RosterUnit& unit) {
   ImportLog log(unit);
   const std::optional<Art> art = OpenArt(log);
   if (unit.tilt || (art && art->directions > 1)) return TiltClue::kFirm;
-  return art && art->may_have_normals ? TiltClue::kNormals : TiltClue::kNone;
+  return art && (art->may_have_normals || art->kind == UnitKind::kBuilding)
+             ? TiltClue::kOneView
+             : TiltClue::kNone;
 }
 
 std::optional<UnitSpec> ImportUnit(const RosterUnit& unit,

@@ -32,9 +32,9 @@ std::vector<const RosterUnit*> ChooseUnits(const Roster& roster,
 // order. No image is decoded.
 std::vector<std::filesystem::path> ArtFiles(const RosterUnit& unit);
 
-// Whether a unit states its tilt or turns, or else may have normals. No image
-// is decoded.
-enum class TiltClue { kNone, kNormals, kFirm };
+// Whether a unit states its tilt or turns, or else may have normals or walls.
+// No image is decoded.
+enum class TiltClue { kNone, kOneView, kFirm };
 TiltClue TiltClueOf(const RosterUnit& unit);
 
 // Calls `on_pose` once per UnitSpec::poses, in order, with trimmed frames, and

@@ -70,14 +70,21 @@ absl::StatusOr<std::vector<Degrees>> StoredHeadings(const DirectionKeys& keys,
 
 std::vector<Degrees> EyeHeadings(const RosterUnit& unit,
                                  const std::vector<Degrees>& stored,
-                                 bool mirror) {
+                                 const Art& art) {
+  const bool mirror = art.mirror;
   std::vector<Degrees> circle = stored;
   for (auto it = stored.rbegin(); mirror && it != stored.rend(); ++it) {
     if (Wrapped(-*it) != *it) circle.push_back(Wrapped(-*it));
   }
   if (unit.eye_at_art_headings) return circle;
-  const int count = unit.eye_directions.value_or(circle.size());
-  return *EvenSteps({}, count, /*mirror=*/false);
+  const bool is_building =
+      art.kind == UnitKind::kBuilding && stored.size() == 1;
+  // A game's own file has room for its one direction alone.
+  constexpr int kBuildingSides = 8;
+  const int usual =
+      is_building && art.game_files.empty() ? kBuildingSides : circle.size();
+  return *EvenSteps({.first = is_building ? stored[0] : Degrees()},
+                    unit.eye_directions.value_or(usual), /*mirror=*/false);
 }
 
 template <typename T>
@@ -237,8 +244,7 @@ class Planner {
     spec.settings.shape.mirror = mirror;
     spec.settings.shape.method = keys.method;
     spec.settings.shape.underside = keys.underside;
-    spec.settings.draw.eye_headings =
-        EyeHeadings(unit_, headings_, art_.mirror);
+    spec.settings.draw.eye_headings = EyeHeadings(unit_, headings_, art_);
     for (size_t i = 0; offsets_ && i < headings.size(); ++i) {
       const glm::vec2 offset = (*offsets_)[index][i];
       spec.turret_offsets.push_back(

@@ -4,6 +4,7 @@
 #include <iostream>
 #include <map>
 
+#include "absl/strings/str_replace.h"
 #include "client/import/import.h"
 #include "client/inspect/inspect.h"
 #include "client/roster/paths.h"
@@ -72,6 +73,17 @@ absl::StatusOr<Lines> LinesToPin(const RosterUnit& unit, const fs::path& file) {
   add("depth_zero", unit.depth_zero.has_value(), NumberOf(code, "zero"));
   add("depth_per_pixel", unit.depth_zero.has_value(),
       NumberOf(code, "per_pixel"));
+  const Json& building = Member(baked, "building");
+  const ShapeSettings& shape = unit.settings.shape;
+  for (const auto& [key, stated] :
+       {std::pair("wall_height", shape.wall_height.has_value()),
+        std::pair("footprint", shape.footprint.has_value()),
+        std::pair("roof", shape.roof.has_value())}) {
+    // JSON and TOML spell these alike.
+    if (const Json& guess = Member(building, key); !stated && !guess.is_null())
+      lines.push_back(fmt::format(
+          "{} = {}", key, absl::StrReplaceAll(guess.dump(), {{",", ", "}})));
+  }
   return lines;
 }
 

@@ -16,16 +16,34 @@
 namespace eyebake {
 namespace {
 
-// The first few of those with the most views.
+// The first few of those with the most views. Of a building, the largest.
 std::vector<int> PosesToCalibrate(const PackedUnit& unit) {
   constexpr size_t kMost = 4;
   std::vector<int> poses(unit.poses.size());
   std::iota(poses.begin(), poses.end(), 0);
   std::ranges::stable_sort(poses, std::greater(), [&](int pose) {
-    return unit.poses[pose].size.views;
+    const PoseSize& size = unit.poses[pose].size;
+    return std::pair(size.views, size.views == 1 ? size.covered_pixels : 0);
   });
   poses.resize(std::min(poses.size(), kMost));
   return poses;
+}
+
+// The artist's numbers are of the finished building, which is the largest, and
+// not of its scaffolding or its ruin.
+ShapeSettings ShapeOf(const PackedUnit& unit, int pose) {
+  ShapeSettings settings = unit.spec.poses[pose].settings.shape;
+  const auto pixels = [&](const PackedPose& one) {
+    return unit.poses[one.solid_of].size.covered_pixels;
+  };
+  if (settings.kind != UnitKind::kBuilding ||
+      pixels(unit.poses[pose]) <
+          pixels(*std::ranges::max_element(unit.poses, {}, pixels))) {
+    settings.wall_height.reset();
+    settings.footprint.reset();
+    settings.roof.reset();
+  }
+  return settings;
 }
 
 }  // namespace
@@ -135,7 +153,7 @@ int Graph::Reconstruct(int unit, int pose) {
   return Once(unit, pose, "model", [&] {
     const PackedRoster::Unit& entry = roster_.units[unit];
     const PoseSpec& spec = entry.spec.poses[pose];
-    ReconstructJob job{spec.settings.shape};
+    ReconstructJob job{ShapeOf(entry, pose)};
     if (pose == 0) job.turret_offsets = spec.turret_offsets;
     v1::Node node =
         NewPoseNode(v1::JOB_KIND_RECONSTRUCT, Encode(job), unit, pose, "model");
@@ -145,8 +163,24 @@ int Graph::Reconstruct(int unit, int pose) {
     if (entry.hull >= 0)
       Wire(node, port::kSeat, Reconstruct(entry.hull, 0), port::kSeat,
            Need::kOptional);
+    if (entry.poses[pose].size.views == 1) WireOtherPoses(node, unit, pose);
     return node;
   });
+}
+
+// What one picture cannot tell is taken from the unit's other poses.
+void Graph::WireOtherPoses(v1::Node& node, int unit, int pose) {
+  const std::vector<PackedPose>& poses = roster_.units[unit].poses;
+  const auto turning = std::ranges::find_if(
+      poses, [](const PackedPose& other) { return other.size.views > 1; });
+  if (turning == poses.end()) {
+    if (poses[pose].solid_of != pose)
+      WireArt(node, port::kSharedArt, unit, poses[pose].solid_of);
+  } else if (!poses[pose].size.has_depth) {
+    Wire(node, port::kTurningFacts,
+         Reconstruct(unit, static_cast<int>(turning - poses.begin())),
+         port::kFacts, Need::kOptional);
+  }
 }
 
 int Graph::Draw(int unit, int pose, const DrawSettings& settings) {

@@ -52,6 +52,7 @@ class Graph {
 
  private:
   v1::Node NewCalibrateNode(int unit);
+  void WireOtherPoses(v1::Node& node, int unit, int pose);
   // From its own art alone.
   int OwnCalibrate(int unit);
   v1::Node NewPoseNode(v1::JobKind kind, std::string settings, int unit,

@@ -54,8 +54,8 @@ UnitSet WithKin(const Roster& roster, UnitSet units) {
 }
 
 // The roster's first few bodies that turn or state their tilt, made up with
-// those that may have normals. Being few, they leave `--only` quick, and keep
-// an edit to any other unit from mattering.
+// those that may have normals or walls. Being few, they leave `--only` quick,
+// and keep an edit to any other unit from mattering.
 UnitSet ChooseTiltLenders(const Roster& roster) {
   UnitSet lenders;
   std::vector<const RosterUnit*> stills;
@@ -64,7 +64,7 @@ UnitSet ChooseTiltLenders(const Roster& roster) {
     if (unit.kind == UnitKind::kTurret || !unit.parent.empty()) continue;
     const TiltClue clue = TiltClueOf(unit);
     if (clue == TiltClue::kFirm) lenders.insert(&unit);
-    if (clue == TiltClue::kNormals) stills.push_back(&unit);
+    if (clue == TiltClue::kOneView) stills.push_back(&unit);
   }
   for (const RosterUnit* unit : stills) {
     if (lenders.size() < port::kMaxOtherTilts) lenders.insert(unit);

@@ -11,6 +11,7 @@
 #include <glm/common.hpp>
 
 #include "client/import/import.h"
+#include "client/plan/shared_solids.h"
 #include "common/bytes.h"
 #include "common/files.h"
 #include "common/status.h"
@@ -26,6 +27,7 @@ struct ImportRecord {
     std::string digest;
     int64_t bytes = 0;
     PoseSize size;
+    int solid_of = 0;
   };
   UnitSpec unit;
   std::vector<Pose> poses;
@@ -34,7 +36,7 @@ struct ImportRecord {
 auto Fields(Is<ImportRecord::Pose> auto& v) {
   return std::tie(v.digest, v.bytes, v.size.views, v.size.pixels,
                   v.size.covered_pixels, v.size.layer_bytes, v.size.has_depth,
-                  v.size.reach.x, v.size.reach.y);
+                  v.size.reach.x, v.size.reach.y, v.solid_of);
 }
 auto Fields(Is<ImportRecord> auto& v) { return std::tie(v.unit, v.poses); }
 
@@ -80,7 +82,8 @@ absl::StatusOr<PackedUnit> Unpack(ImportRecord record, const fs::path& path) {
   int64_t offset = 0;
   for (const ImportRecord::Pose& pose : record.poses) {
     ASSIGN_OR_RETURN(Digest digest, Digest::Parse(pose.digest));
-    unit.poses.push_back({{std::move(digest), pose.bytes}, offset, pose.size});
+    unit.poses.push_back(
+        {{std::move(digest), pose.bytes}, offset, pose.size, pose.solid_of});
     offset += pose.bytes;
   }
   return unit;
@@ -112,16 +115,21 @@ absl::StatusOr<PackedUnit> Import(const RosterUnit& unit, const fs::path& path,
   ASSIGN_OR_RETURN(PendingFile file, PendingFile::Create(path));
   ImportRecord record;
   absl::Status written;
+  std::vector<RowSpans> outlines;
   const auto pack = [&](const PoseArt& art) {
     const std::string bundle = EncodeBundle(art.frames);
     record.poses.push_back(
         {Digest::Of(bundle).hex(), std::ssize(bundle), Measure(art)});
+    outlines.emplace_back(art);
     written.Update(file.Append(bundle));
   };
   std::optional<UnitSpec> spec = ImportUnit(unit, pack, problems);
   if (!spec) return absl::CancelledError();
   RETURN_IF_ERROR(written);
   record.unit = *std::move(spec);
+  const std::vector<int> solid_of = ShareSolids(outlines);
+  for (size_t i = 0; i < solid_of.size(); ++i)
+    record.poses[i].solid_of = solid_of[i];
 
   const std::string bytes = EncodeAs<v1::ImportRecord>(record);
   std::string trailer = Digest::Of(bytes + fingerprint).hex();

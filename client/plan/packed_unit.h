@@ -33,6 +33,8 @@ struct PackedPose {
   // Where the bundle lies in PackedUnit::file.
   int64_t offset = 0;
   PoseSize size;
+  // As ShareSolids() has it.
+  int solid_of = 0;
 };
 
 struct PackedUnit {

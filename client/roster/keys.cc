@@ -242,6 +242,12 @@ std::vector<RosterKey> MakeArtKeys() {
   };
 }
 
+absl::StatusOr<double> AsNumberOrWord(const TomlValue& value,
+                                      const Setting& setting) {
+  if (setting.words.empty()) return AsNumber(value, setting.min, setting.max);
+  return AsChoice<double>(value, {setting.words.begin(), setting.words.end()});
+}
+
 std::vector<RosterKey> MakeBakeKeys() {
   std::vector<RosterKey> keys = {
       FIELD("name", name, AsLabel(value)),
@@ -289,9 +295,12 @@ std::vector<RosterKey> MakeBakeKeys() {
            auto& field = unit.settings.*group.*member;
            if constexpr (std::is_same_v<decltype(field), int&>) {
              return Set(field, AsInteger(value, setting.min, setting.max));
+           } else if constexpr (std::is_same_v<decltype(field),
+                                               std::optional<glm::vec2>&>) {
+             return Set(field, AsIntegerPair(value, setting.min, setting.max));
            } else {
              ASSIGN_OR_RETURN(const double number,
-                              AsNumber(value, setting.min, setting.max));
+                              AsNumberOrWord(value, setting));
              return Assign({std::string(setting.name), {number}},
                            unit.settings);
            }

@@ -44,8 +44,12 @@ inline constexpr std::string_view kOtherTilt = "other/tilt";
 inline constexpr std::string_view kOwn = "own/";
 inline constexpr std::string_view kScript = "script";
 inline constexpr std::string_view kSeat = "seat";
+// The art that gives a building's frame its solid, if that is another's.
+inline constexpr std::string_view kSharedArt = "shared/art";
 inline constexpr std::string_view kShifts = "shifts";
 inline constexpr std::string_view kTilt = "tilt";
+// Those of a pose that turns, on whose ground a corpse lies.
+inline constexpr std::string_view kTurningFacts = "turning/facts";
 inline constexpr std::string_view kTurretMesh = "turret/mesh";
 inline constexpr std::string_view kTurretTilt = "turret/tilt";
 inline constexpr std::string_view kUnseen = "unseen";

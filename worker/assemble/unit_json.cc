@@ -26,6 +26,11 @@ Json ToJson(glm::vec3 v) { return {Tidy(v.x), Tidy(v.y), Tidy(v.z)}; }
 Json ToJson(DepthCode code) {
   return {{"zero", Tidy(code.zero)}, {"per_pixel", Tidy(code.per_pixel)}};
 }
+Json ToJson(const Massing& massing) {
+  return {{"wall_height", std::lround(massing.wall_height)},
+          {"footprint", ToJson(glm::ivec2(glm::round(massing.footprint)))},
+          {"roof", kRoofNames.at(static_cast<size_t>(massing.roof))}};
+}
 Json ToJson(const CalibrationReport::Sample& sample) {
   return {ToJson(sample.tilt), ToJson(sample.residual)};
 }
@@ -76,6 +81,17 @@ float Quality(const BakedUnit& unit) {
   return sum / static_cast<float>(shown.size());
 }
 
+// That of the largest pose, which is the finished building.
+std::optional<Massing> MassingOf(const BakedUnit& unit) {
+  std::optional<Massing> largest;
+  for (const std::optional<BakedUnit::Pose>& pose : unit.poses) {
+    if (pose && pose->massing &&
+        (!largest || pose->massing->pixels > largest->pixels))
+      largest = pose->massing;
+  }
+  return largest;
+}
+
 using Messages = std::vector<std::string>;
 
 // The unit's `own`, then each of its poses' once, however many share it.
@@ -116,6 +132,8 @@ Json CalibrationJson(const Calibration& calibration,
        convergence == 0 ? Json() : ToJson(std::round(1 / convergence))},
       {"headings", report.headings.empty() ? Json() : ToJson(report.headings)},
       {"shifts", shifts},
+      {"ground_axes",
+       calibration.site ? ToJson(calibration.site->axes) : Json()},
       {"depth_code", ToJson(calibration.depth_code)},
       {"depth_gamma", ToJson(calibration.depth_gamma)},
       {"residual", ToJson(report.residual)},
@@ -129,7 +147,9 @@ Json PoseJson(const PoseSpec& spec,
   if (!pose) return {{"status", "failed"}, {"source_frame", spec.source_frame}};
   const BakedUnit::Pose& facts = *pose;
   return {{"status", "done"},
-          {"method", kMethodNames.at(static_cast<size_t>(facts.method))},
+          {"method", facts.massing
+                         ? "building"
+                         : kMethodNames.at(static_cast<size_t>(facts.method))},
           {"source_frame", spec.source_frame},
           {"directions", spec.settings.draw.eye_headings.size()},
           {"views", facts.views},
@@ -198,8 +218,7 @@ std::string UnitJson(const BakedUnit& unit, const UnitFiles& files) {
       {"kind", KindName(spec.camera.kind)},
       {"mirror", spec.camera.mirror},
       {"tilt", ToJson(camera.tilt)},
-      {"source_pivot",
-       ToJson(spec.source_pivot + glm::vec2(camera.axis_offset, 0))},
+      {"source_pivot", ToJson(spec.source_pivot + PivotShift(camera))},
       {"art_scale", ToJson(spec.art_scale)},
       {"voxel", ToJson(settings.shape.voxel)},
       {"ground", ToJson(Ground(unit))},
@@ -216,6 +235,7 @@ std::string UnitJson(const BakedUnit& unit, const UnitFiles& files) {
     eye["layers"] = files.eye_layers;
     eye["depth"] = ToJson(DepthCode{kDepthZero, kEyeDepthPerPixel});
   }
+  if (const auto massing = MassingOf(unit)) json["building"] = ToJson(*massing);
   json.update(files.members);
   json["animations"] = AnimationsJson(spec.animations);
   for (size_t i = 0; i < spec.poses.size(); ++i) {

@@ -11,6 +11,7 @@
 #include "common/stopwatch.h"
 #include "worker/cameras/corrections.h"
 #include "worker/cameras/depth_fit.h"
+#include "worker/cameras/ground_lines.h"
 #include "worker/cameras/one_view.h"
 #include "worker/cameras/refine.h"
 #include "worker/cameras/turntable_fit.h"
@@ -117,6 +118,8 @@ class Calibrator {
       report_.normals_tilt =
           TiltFromNormals(turntable_ ? *turntable_ : poses_[0]);
     }
+    if (IsDrawnOnce() && hints_.kind == UnitKind::kBuilding && !hints_.tilt)
+      lines_ = ReadGroundLines(poses_[0][0].color, std::nullopt);
     if (report_.tilt_source.empty()) {
       BorrowTilt(others);
     } else if (!hints_.tilt && others.hull.firm) {
@@ -125,10 +128,15 @@ class Calibrator {
     SettleCorrections();
     ReadDepth();
     RoundCamera();
+    if (IsDrawnOnce())
+      values_.site =
+          FindSite(PlaceOutline(poses_[0][0], values_).frame, values_.tilt,
+                   hints_, values_.depth_code.has_value());
     CrossCheck();
     const std::string& source = report_.tilt_source;
     const bool firm = source == "roster" || (source == "outlines" && !loose_);
-    if (firm || source == "normals") result_.own = {values_.tilt, firm};
+    if (firm || source == "normals" || source == "lines")
+      result_.own = {values_.tilt, firm};
     return std::move(result_);
   }
 
@@ -142,6 +150,12 @@ class Calibrator {
   template <typename... Args>
   void Note(fmt::format_string<Args...> format, Args&&... args) {
     report_.notes.push_back(fmt::format(format, std::forward<Args>(args)...));
+  }
+
+  bool IsDrawnOnce() const {
+    return !poses_.empty() &&
+           std::ranges::all_of(
+               poses_, [](const Frames& frames) { return frames.size() == 1; });
   }
 
   void RoundCamera() {
@@ -263,6 +277,7 @@ class Calibrator {
         {if_firm(others.hull), "hull"},
         {if_firm(others.turret), "turret"},
         {report_.normals_tilt, "normals"},
+        {lines_.tilt, "lines"},
         {others.hull.tilt, "hull"},
         {others.turret.tilt, "turret"},
         {UsualTilt(others.units), "other_units"},
@@ -400,6 +415,7 @@ class Calibrator {
   std::optional<OutlineFit> loose_;
   // Present if a plain camera does not explain them.
   std::optional<Refinement> refinement_;
+  GroundLines lines_;
   // How far the tilt may be from theirs.
   Degrees leeway_;
   CalibrationResult result_;

@@ -1,1 +1,1 @@
-eyebake_engine_library(draw job_io shading)
+eyebake_engine_library(draw job_io shading views)

@@ -69,7 +69,7 @@ Degrees NearestDrawn(std::span<const Model> models, Degrees wanted) {
 // be drawn between the art's directions.
 Degrees ShownHeading(std::span<const Model> models, Degrees wanted) {
   const bool turns = std::ranges::any_of(models, [](const Model& model) {
-    return !model.heading && !model.still;
+    return model.has_back || (!model.heading && !model.still);
   });
   return turns ? wanted : NearestDrawn(models, wanted);
 }

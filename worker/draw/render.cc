@@ -12,6 +12,7 @@
 #include <span>
 #include <vector>
 
+#include "worker/draw/despeckle.h"
 #include "worker/model/pixels.h"
 #include "worker/model/raster.h"
 
@@ -127,12 +128,13 @@ class Painter {
  public:
   Painter(const Raster& raster, const ViewBlender& blender,
           const Camera& camera, std::span<const ViewBlender::Source> sources,
-          Frame& frame)
+          Frame& frame, Image<uint8_t>& drawn)
       : blender_(blender),
         camera_(camera),
         raster_(raster),
         sources_(sources),
         frame_(frame),
+        drawn_(drawn),
         texel_(blender.layers().count()),
         sum_(texel_.size()) {}
 
@@ -151,6 +153,7 @@ class Painter {
     if (rays == 0) return;
     const float coverage = rays * (1.0f / kRays);
     glm::vec3 normal(0);
+    float drawn = 0;
     std::ranges::fill(sum_, glm::vec4(0));
     for (const Fragment& fragment : fragments) {
       if (fragment.rays == 0) continue;
@@ -161,11 +164,13 @@ class Painter {
       const float share = fragment.rays / rays;
       for (size_t i = 0; i < sum_.size(); ++i) sum_[i] += texel_[i] * share;
       if (shading.unseen) area_.unseen += share * coverage;
+      if (shading.drawn) drawn += share;
       normal += shading.normal * share;
     }
     area_.covered += coverage;
     Store(x, y, coverage, normal,
           fragments[fragments[1].rays > fragments[0].rays]);
+    drawn_(x, y) = ToByte(drawn * frame_.color(x, y).a);
   }
 
   // Depth is that of the `main` fragment: a mean of two would lie on neither.
@@ -187,6 +192,8 @@ class Painter {
   const Raster& raster_;
   std::span<const ViewBlender::Source> sources_;
   Frame& frame_;
+  // The part of its alpha that the art shows.
+  Image<uint8_t>& drawn_;
   std::vector<glm::vec4> texel_;
   std::vector<glm::vec4> sum_;
   Area area_;
@@ -197,7 +204,10 @@ class Painter {
 Renderer::Renderer(const Model& model)
     : surface_(ExtractSurface(model.volume)),
       normals_(SmoothNormals(surface_)),
-      blender_(model) {}
+      blender_(model),
+      is_of_one_view_(model.heading.has_value()),
+      has_specks_(is_of_one_view_ && HasSpecks(model.textures[0].frame.color)) {
+}
 
 float Renderer::FrameSide(const Camera& camera) const {
   glm::vec2 low(Raster::kMiss);
@@ -215,16 +225,21 @@ Rendering Renderer::Render(const Camera& camera, Raster& raster) const {
   const std::vector<ViewBlender::Source> sources =
       blender_.SourcesFor(camera.heading);
   Frame frame = BlankFrame(raster, blender_.layers(), camera.heading);
+  Image<uint8_t> drawn(raster.size.x, raster.size.y);
   std::vector<Area> areas(raster.size.x / kColumnsAtOnce + 1);
   // Idle threads help with the last frame, but none that waits here starts on
   // another, which would overwrite its raster.
   tbb::this_task_arena::isolate([&] {
     tbb::parallel_for(0, raster.size.x, kColumnsAtOnce, [&](int left) {
       areas[left / kColumnsAtOnce] =
-          Painter(raster, blender_, camera, sources, frame)
+          Painter(raster, blender_, camera, sources, frame, drawn)
               .Draw(left, std::min(left + kColumnsAtOnce, raster.size.x));
     });
   });
+  if (is_of_one_view_) {
+    frame = WithoutHairs(frame, drawn);
+    if (!has_specks_) DropSpecks(camera.scale, frame);
+  }
   return {Trimmed(frame), std::accumulate(areas.begin(), areas.end(), Area{})};
 }
 

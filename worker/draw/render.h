@@ -42,6 +42,9 @@ class Renderer {
   Surface surface_;
   std::vector<PackedNormal> normals_;
   ViewBlender blender_;
+  bool is_of_one_view_;
+  // The art has loose bits of its own, such as sparks.
+  bool has_specks_;
 };
 
 }  // namespace eyebake

@@ -19,7 +19,7 @@ absl::StatusOr<CastModels> ReadMember(const JobIo& io, size_t member,
     const std::string facts_input = prefix + port::OfPose(port::kFacts, i);
     if (!io.Has(facts_input)) continue;
     ASSIGN_OR_RETURN(const PoseFacts facts, io.Get<PoseFacts>(facts_input));
-    models.poses[i].relief = facts.method == Method::kRelief;
+    models.poses[i].relief = facts.method == Method::kRelief && !facts.massing;
     ASSIGN_OR_RETURN(models.poses[i].mesh,
                      ReadMesh(io, prefix + port::OfPose(port::kMesh, i)));
   }

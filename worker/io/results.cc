@@ -19,6 +19,7 @@ struct StoredModels {
   struct Lens {
     Degrees tilt;
     float convergence = 0;
+    bool guessed = false;
   };
   struct Model {
     std::string volume;
@@ -27,6 +28,7 @@ struct StoredModels {
     std::optional<float> mirror_x;
     std::optional<Degrees> heading;
     bool still = false;
+    bool has_back = false;
   };
   std::vector<Model> models;
   int first_drawn = 0;
@@ -44,9 +46,13 @@ auto Fields(Is<Scalar> auto& v) { return std::tie(v.value); }
 auto Fields(Is<ViewCorrection> auto& v) {
   return std::tie(v.heading, v.turn, v.shift.x, v.shift.y);
 }
+auto Fields(Is<Site> auto& v) {
+  return std::tie(v.axes, v.centre.x, v.centre.y, v.centre_is_sure,
+                  v.moves_pivot);
+}
 auto Fields(Is<Calibration> auto& v) {
   return std::tie(v.tilt, v.axis_offset, v.depth_code, v.depth_gamma,
-                  v.tilt_stated, v.convergence, v.corrections, v.fiery);
+                  v.tilt_stated, v.convergence, v.corrections, v.fiery, v.site);
 }
 auto Fields(Is<TiltReading> auto& v) { return std::tie(v.tilt, v.firm); }
 auto Fields(Is<CalibrationReport::Sample> auto& v) {
@@ -56,16 +62,20 @@ auto Fields(Is<CalibrationReport> auto& v) {
   return std::tie(v.tilt_source, v.tilt_curve, v.residual, v.hull_tilt,
                   v.normals_tilt, v.warnings, v.notes, v.headings);
 }
+auto Fields(Is<Massing> auto& v) {
+  return std::tie(v.wall_height, v.footprint.x, v.footprint.y, v.roof,
+                  v.pixels);
+}
 auto Fields(Is<PoseFacts> auto& v) {
   return std::tie(v.method, v.views, v.agreement, v.fit, v.symmetry, v.ground,
-                  v.mount, v.warnings, v.notes, v.quality);
+                  v.mount, v.warnings, v.notes, v.quality, v.massing);
 }
 auto Fields(Is<StoredModels::Lens> auto& v) {
-  return std::tie(v.tilt, v.convergence);
+  return std::tie(v.tilt, v.convergence, v.guessed);
 }
 auto Fields(Is<StoredModels::Model> auto& v) {
   return std::tie(v.volume, v.textures, v.lenses, v.mirror_x, v.heading,
-                  v.still);
+                  v.still, v.has_back);
 }
 auto Fields(Is<StoredModels> auto& v) {
   return std::tie(v.models, v.first_drawn, v.mirrored, v.outline);
@@ -100,7 +110,9 @@ std::vector<T> ItemsOf(std::string_view bytes) {
 
 absl::StatusOr<Model> ReadModel(const StoredModels::Model& stored,
                                 const LayerFilter& wanted) {
-  Model model{.heading = stored.heading, .still = stored.still};
+  Model model{.heading = stored.heading,
+              .still = stored.still,
+              .has_back = stored.has_back};
   if (stored.mirror_x) model.mirror = Mirror{*stored.mirror_x};
   ASSIGN_OR_RETURN(model.volume, Volume::Parse(stored.volume));
   ASSIGN_OR_RETURN(std::vector<Frame> frames,
@@ -110,11 +122,11 @@ absl::StatusOr<Model> ReadModel(const StoredModels::Model& stored,
                std::abs(stored.mirror_x.value_or(0)) <= kMaxImageSide &&
                std::abs(stored.heading.value_or(Degrees()).value()) <= 720;
   for (size_t i = 0; sound && i < frames.size(); ++i) {
-    const auto [tilt, convergence] = stored.lenses[i];
+    const auto [tilt, convergence, guessed] = stored.lenses[i];
     sound = !frames[i].depth.empty() && std::abs(convergence) < 1 &&
             std::abs(tilt.value()) <= 90;
     model.textures.push_back({Camera(frames[i].heading, tilt, 1, convergence),
-                              std::move(frames[i])});
+                              std::move(frames[i]), guessed});
   }
   if (!sound) return InvalidArgument("the model's textures are damaged");
   return model;
@@ -148,14 +160,15 @@ absl::Status WriteModels(const PoseModels& pose, JobIo& io) {
   for (const Model& model : pose.models) {
     StoredModels::Model& stored = all.models.emplace_back();
     stored.volume = model.volume.Serialize();
-    for (const auto& [camera, frame] : model.textures) {
+    for (const auto& [camera, frame, guessed] : model.textures) {
       // Bundles that are laid end to end parse as one.
       stored.textures += EncodeBundle({&frame, 1});
-      stored.lenses.push_back({camera.tilt, camera.convergence});
+      stored.lenses.push_back({camera.tilt, camera.convergence, guessed});
     }
     if (model.mirror) stored.mirror_x = model.mirror->x;
     stored.heading = model.heading;
     stored.still = model.still;
+    stored.has_back = model.has_back;
   }
   return io.Write(port::kModel, Encode(all));
 }

@@ -20,6 +20,19 @@ struct ViewCorrection {
   glm::vec2 shift{0};
 };
 
+// How a unit that is drawn once stands in its picture.
+struct Site {
+  // The heading at which the picture shows its walls' own axes: at 0, one wall
+  // faces the camera.
+  Degrees axes{45};
+  // The middle of its footprint, from the pivot, in pixels.
+  glm::vec2 centre{0};
+  // The art says where that is, and the outline bears it out.
+  bool centre_is_sure = false;
+  // No pivot is stated, so the model's origin is put there.
+  bool moves_pivot = false;
+};
+
 // What poses depend on. Fitted values are rounded, so that a small edit to the
 // art leaves them, and with them the other poses' results, as they were.
 struct Calibration {
@@ -38,7 +51,16 @@ struct Calibration {
   std::vector<ViewCorrection> corrections;
   // The unit's own paint has the colours of fire.
   bool fiery = false;
+  // Present if no pose has more than one view.
+  std::optional<Site> site;
 };
+
+// From the frames' pivots to where they show the model's origin.
+inline glm::vec2 PivotShift(const Calibration& calibration) {
+  const std::optional<Site>& site = calibration.site;
+  return glm::vec2(calibration.axis_offset, 0) +
+         (site && site->moves_pivot ? site->centre : glm::vec2(0));
+}
 
 // The pixels between two 8-bit levels of depth.
 inline float LevelSize(const Calibration& calibration) {
@@ -67,8 +89,8 @@ struct CalibrationReport {
     float residual = 0;
   };
 
-  // "roster", "outlines", "hull", "turret", "normals", "other_units" or
-  // "default".
+  // "roster", "outlines", "hull", "turret", "normals", "lines", "other_units"
+  // or "default".
   std::string tilt_source;
   std::vector<Sample> tilt_curve;
   std::optional<float> residual;

@@ -28,6 +28,8 @@ struct ProjectedTexture {
   // Its depth says where the surface is that each pixel shows. Its alpha is
   // that surface's opacity, and 0 at a pixel that is not to be used.
   Frame frame;
+  // It is made up from the others, for a side that the art never drew.
+  bool guessed = false;
 };
 
 struct Model {
@@ -40,6 +42,8 @@ struct Model {
   std::optional<Degrees> heading;
   // It does not turn with the unit, and always shows its +y side.
   bool still = false;
+  // It is of one direction, but whole, and so is shown from all round.
+  bool has_back = false;
 };
 
 // A turntable has one model. A pose that does not turn has one for each
@@ -53,6 +57,16 @@ struct PoseModels {
   bool mirrored = false;
   // Of the line that the art draws round the unit.
   std::optional<Rgba> outline;
+};
+
+// A building's bulk in a few numbers, in pixels.
+struct Massing {
+  float wall_height = 0;
+  // Along its own x and y.
+  glm::vec2 footprint{0};
+  Roof roof = Roof::kFlat;
+  // Of the picture that it is read from.
+  int pixels = 0;
 };
 
 // What is known of a pose once it is reconstructed.
@@ -72,6 +86,7 @@ struct PoseFacts {
   std::optional<float> ground;
   // Where its turret's origin sits, if it seats one.
   std::optional<glm::vec3> mount;
+  std::optional<Massing> massing;
   // What needs a person, and what was dealt with.
   std::vector<std::string> warnings;
   std::vector<std::string> notes;

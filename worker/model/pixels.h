@@ -86,6 +86,11 @@ inline glm::vec2 FromPivot(int x, int y, glm::vec2 pivot) {
   return glm::vec2(x, y) + 0.5F - pivot;
 }
 
+// Brings 0 to infinity into 0 to 1, with `half` at 0.5.
+inline float Squashed(float value, float half) {
+  return value / (value + half);
+}
+
 inline int FloorToInt(float value) {
   const int whole = static_cast<int>(value);
   return whole - (value < static_cast<float>(whole) ? 1 : 0);

@@ -7,8 +7,12 @@ set_property(TARGET reconstruct APPEND PROPERTY EYEBAKE_FILES
              worker/reconstruct/*/*)
 
 # The assembler reads the weights. Their hash makes the compiler's cache notice.
-set(weights ${CMAKE_CURRENT_SOURCE_DIR}/prior/weights.bin)
-file(SHA256 ${weights} digest)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${weights})
+set(flags -Wa,-I${PROJECT_SOURCE_DIR})
+foreach(prior turntable one_view)
+  set(weights ${CMAKE_CURRENT_SOURCE_DIR}/prior/${prior}.bin)
+  file(SHA256 ${weights} digest)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${weights})
+  list(APPEND flags -DWEIGHTS_${prior}=${digest})
+endforeach()
 set_source_files_properties(prior/network.cc PROPERTIES
-  COMPILE_OPTIONS "-Wa,-I${PROJECT_SOURCE_DIR};-DWEIGHTS=${digest}")
+                            COMPILE_OPTIONS "${flags}")

@@ -20,6 +20,18 @@ absl::StatusOr<ShapeRequest> ReadRequest(const ReconstructJob& job,
     ASSIGN_OR_RETURN(const Scalar seat, io.Get<Scalar>(port::kSeat));
     request.seat = glm::clamp<float>(seat.value, -kMaxFrameSide, kMaxFrameSide);
   }
+  if (io.Has(port::kTurningFacts)) {
+    ASSIGN_OR_RETURN(const PoseFacts facts,
+                     io.Get<PoseFacts>(port::kTurningFacts));
+    if (facts.ground)
+      request.ground =
+          glm::clamp<float>(*facts.ground, -kMaxFrameSide, kMaxFrameSide);
+  }
+  if (io.Has(port::kSharedArt)) {
+    ASSIGN_OR_RETURN(std::vector<Frame> frames,
+                     ReadFrames(io, port::kSharedArt, kMaxFrameSide));
+    if (!frames.empty()) request.shared = std::move(frames[0]);
+  }
   return request;
 }
 

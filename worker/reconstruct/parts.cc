@@ -161,7 +161,9 @@ absl::StatusOr<Reconstruction> ReconstructParts(CleanArt art,
                                                 const ShapeRequest& request,
                                                 BodyMaker make_body) {
   const std::optional<Rgba> outline = art.outline;
-  const bool whole = request.settings.method.has_value();
+  // A burning building is still a building.
+  const bool whole =
+      request.settings.method || request.settings.kind == UnitKind::kBuilding;
   if (whole && art.still) art.frames = std::exchange(art.still, {})->whole;
   ASSIGN_OR_RETURN(Reconstruction result,
                    whole ? make_body(std::move(art), request)

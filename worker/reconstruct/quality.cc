@@ -27,6 +27,11 @@ float ExpectedIou(const Solid& solid, std::span<const View> views) {
   return glm::clamp(0.98F - unseen - misfit, 0.0F, 1.0F);
 }
 
+float ExpectedIouOfOneView(float doubt, float fit, bool has_depth) {
+  return glm::clamp((has_depth ? 0.98F : 0.93F) - doubt - (1 - fit), 0.0F,
+                    1.0F);
+}
+
 std::string LowQualityWarning(const Solid& solid, std::span<const View> views) {
   constexpr float kPoorFit = 0.85F;
   constexpr float kTiny = 18;

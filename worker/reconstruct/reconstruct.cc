@@ -15,6 +15,7 @@
 #include "worker/cameras/turntable_fit.h"
 #include "worker/model/pixels.h"
 #include "worker/reconstruct/consensus.h"
+#include "worker/reconstruct/one_view/one_view.h"
 #include "worker/reconstruct/parts.h"
 #include "worker/reconstruct/quality.h"
 #include "worker/reconstruct/relief/relief_models.h"
@@ -66,6 +67,10 @@ absl::Status CheckLimits(const PoseArt& art, const ShapeRequest& request) {
       })) {
     return InvalidArgument("the camera's corrections are out of range");
   }
+  if (camera.site && !(glm::length(camera.site->centre) <= kMaxReach))
+    return InvalidArgument("its `pivot` is more than {} px from the art",
+                           kMaxReach);
+  if (request.shared) RETURN_IF_ERROR(CheckFrame(*request.shared, request));
   const DepthCode code = camera.depth_code.value_or(DepthCode());
   if (std::max(code.zero, 255 - code.zero) >
           kMaxReach * std::abs(code.per_pixel) ||
@@ -260,9 +265,27 @@ std::string PoorFitWarning(const Attempt& attempt) {
       cause);
 }
 
+// One picture gets a solid on the ground, unless it flies or is a glow. Depth
+// makes a true relief, which is enough for a frame of a unit that turns.
+bool StandsOnGround(const CleanArt& art, const ShapeRequest& request) {
+  const Calibration& camera = request.calibration;
+  const UnitKind kind = request.settings.kind;
+  return art.distinct.size() == 1 && !art.faint && kind != UnitKind::kFlyer &&
+         kind != UnitKind::kTurret &&
+         (camera.site || !camera.depth_code ||
+          art.frames[art.distinct[0]].depth.empty());
+}
+
 Reconstruction FinishRelief(const CleanArt& art, bool forced, Plan& plan) {
   plan.request.settings.method = Method::kRelief;
   Reconstruction result;
+  if (!forced && StandsOnGround(art, plan.request)) {
+    if (auto model = ReconstructOneView(art.frames[art.distinct[0]],
+                                        plan.request, result.facts)) {
+      result.pose.models.push_back(*std::move(model));
+      return result;
+    }
+  }
   result.pose = MakeReliefModels(art.frames, plan.request, result.facts);
   std::vector<std::string>& warnings = result.facts.warnings;
   if (!forced && !warnings.empty() && !plan.agreement.one_solid &&

@@ -40,9 +40,13 @@ float Ramp(float value, float from, float to) {
 // The side of a square as large as the unit's outline, in pixels.
 float SizeOf(const Model& model) {
   float area = 0;
-  for (const ProjectedTexture& texture : model.textures)
+  int views = 0;
+  for (const ProjectedTexture& texture : model.textures) {
+    if (texture.guessed) continue;
     area += std::ranges::count_if(texture.frame.color.pixels(), &Rgba::a);
-  return std::sqrt(area / model.textures.size());
+    ++views;
+  }
+  return std::sqrt(area / std::max(views, 1));
 }
 
 std::vector<ViewSampler> MakeSamplers(const Model& model,
@@ -136,6 +140,14 @@ std::vector<ViewBlender::Source> ViewBlender::SourcesFor(
            (source.mirrored ? kMirrorPenalty : 0);
   };
   std::ranges::stable_sort(sources, {}, turn);
+  if (samplers_.back().guessed()) {
+    // They fill only what the art leaves open, and have no seams to hide.
+    std::ranges::stable_partition(sources, [&](const Source& source) {
+      return !samplers_[source.sampler].guessed();
+    });
+    for (Source& source : sources) source.limit = 1;
+    return sources;
+  }
   // A far frame shows little that its neighbours do not, and a hidden point has
   // to ask them all, so they are thinned out.
   std::vector<Source> spaced;
@@ -182,6 +194,7 @@ ViewBlender::Samples ViewBlender::Gather(glm::vec3 point, glm::vec3 normal,
         Ramp(std::abs(spot.behind), tolerances_.hidden, tolerances_.seen) *
         Ramp(facing, kEdgeOn, kFaceOn);
     if (trust < kLeastTrust) continue;
+    if (!sampler.guessed()) samples.drawn += trust * samples.missing;
     if (frames == 0 && sampler.has_normals()) {
       const glm::vec3 drawn = sampler.NormalAt(spot);
       samples.normal =
@@ -222,7 +235,11 @@ ViewBlender::Shading ViewBlender::Shade(glm::vec3 point, glm::vec3 normal,
     texel[0].a =
         glm::mix(texel[0].a, chosen, Ramp(samples.missing, kSettled, 0.5f));
   }
-  return {.unseen = samples.nearly == nullptr, .normal = samples.normal};
+  const bool is_drawn = samples.drawn >= 0.5F;
+  return {.unseen = samples.nearly == nullptr ||
+                    (samplers_.back().guessed() && !is_drawn),
+          .drawn = is_drawn,
+          .normal = samples.normal};
 }
 
 Paint ViewBlender::PaintAt(glm::vec3 point, glm::vec3 normal) const {

@@ -38,6 +38,8 @@ class ViewBlender {
   struct Shading {
     // No frame drew it, even by the relaxed test.
     bool unseen = false;
+    // A frame shows this very point.
+    bool drawn = false;
     // From the art's normal layer, as far as that shows the point.
     glm::vec3 normal{0};
   };
@@ -54,6 +56,8 @@ class ViewBlender {
   struct Samples {
     // The share of the point's colour that they leave open.
     float missing = 1;
+    // The share that the art itself gives.
+    float drawn = 0;
     glm::vec3 normal{0};
     // The frame that passes the relaxed test best, if any does.
     const ViewSampler* nearly = nullptr;

@@ -18,7 +18,7 @@ constexpr float kSharpness = 0.6f;
 }  // namespace
 
 Layers::Layers(const Model& model) {
-  for (const auto& [camera, frame] : model.textures) {
+  for (const auto& [camera, frame, guessed] : model.textures) {
     team = team || !frame.team.empty();
     for (const NamedLayer& extra : frame.extras) {
       if (!extra.pixels.empty() && std::ranges::count(extras, extra.name) == 0)
@@ -30,7 +30,9 @@ Layers::Layers(const Model& model) {
 }
 
 ViewSampler::ViewSampler(const ProjectedTexture& texture, const Layers& layers)
-    : camera_(texture.camera), pivot_(texture.frame.pivot + float{kMargin}) {
+    : camera_(texture.camera),
+      guessed_(texture.guessed),
+      pivot_(texture.frame.pivot + float{kMargin}) {
   ReadLayers(texture.frame, layers);
   Bleed();
 }

@@ -48,6 +48,7 @@ class ViewSampler {
 
   const Camera& camera() const { return camera_; }
 
+  bool guessed() const { return guessed_; }
   bool has_normals() const { return !normal_.empty(); }
 
   Spot Find(glm::vec3 point) const;
@@ -86,6 +87,7 @@ class ViewSampler {
                   float weight, Texel sum) const;
 
   Camera camera_;
+  bool guessed_;
   glm::vec2 pivot_;
   // The pixels that the unit covers well, and whose depth is known.
   Image<uint8_t> solid_;

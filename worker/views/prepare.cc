@@ -184,7 +184,7 @@ void Correct(const Calibration& calibration, Frame& frame) {
 
 View PlaceView(Frame frame, const Calibration& calibration) {
   Correct(calibration, frame);
-  frame.pivot.x += calibration.axis_offset;
+  frame.pivot += PivotShift(calibration);
   Image<float> depth = DecodeDepth(frame, calibration);
   return {Camera(frame.heading, calibration.tilt, 1, calibration.convergence),
           std::move(frame), std::move(depth)};

@@ -205,6 +205,8 @@ class StarCraftReader {
   void DescribeUnit() {
     const UnitRecord* record = FindUnit();
     if (record) art_.kind = record->kind;
+    // The game would draw a building aside if its pivot were moved.
+    art_.pivot_stated = unit_.kind.value_or(art_.kind) == UnitKind::kBuilding;
     if (!unit_.turret.empty()) {
       FindTurretOffsets();
     } else if (record && record->turret && !keys_.image_id &&

@@ -103,10 +103,12 @@ absl::StatusOr<std::vector<int>> ReadFirstColumn(std::string_view bytes,
 }
 
 UnitKind KindOf(uint32_t movement, uint32_t flags) {
+  constexpr uint32_t kIsBuilding = 0x1;
   constexpr uint32_t kIsFlyer = 0x4;
   constexpr uint32_t kIsTurret = 0x10;
   constexpr uint32_t kHovers = 0xC1;
   if (flags & kIsTurret) return UnitKind::kTurret;
+  if (flags & kIsBuilding) return UnitKind::kBuilding;
   if (flags & kIsFlyer) return UnitKind::kFlyer;
   return movement == kHovers ? UnitKind::kHover : UnitKind::kGround;
 }

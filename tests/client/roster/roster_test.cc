@@ -200,6 +200,12 @@ TEST(RosterTest, TheSchemaHasEachSettingsRangeAndDefault) {
     SCOPED_TRACE(std::string(setting.name));
     const Json& key = Member(keys, setting.name);
     ASSERT_TRUE(key.is_object());
+    if (!setting.words.empty()) {
+      EXPECT_EQ(Member(key, "enum"),
+                Json(std::vector<std::string>(setting.words.begin(),
+                                              setting.words.end())));
+      return;
+    }
     EXPECT_EQ(key.value("minimum", -1e9), setting.min);
     EXPECT_EQ(key.value("maximum", -1e9), setting.max);
     const auto& value = defaults.*group.*member;
@@ -209,7 +215,8 @@ TEST(RosterTest, TheSchemaHasEachSettingsRangeAndDefault) {
     } else if constexpr (std::is_arithmetic_v<Value>) {
       EXPECT_EQ(key.value("default", -1e9), static_cast<double>(value));
     } else {
-      ADD_FAILURE() << "it is no number";
+      EXPECT_EQ(value, Value());
+      EXPECT_FALSE(key.contains("default"));
     }
   });
 }

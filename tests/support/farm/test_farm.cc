@@ -172,16 +172,12 @@ v1::Batch TestFarm::Describe(BatchId batch) {
 }
 
 v1::ListJobsResponse TestFarm::Jobs(BatchId batch) {
-  const auto list = [&](Connection& db) {
-    return ListJobs(db, batch, {});
-  };
+  const auto list = [&](Connection& db) { return ListJobs(db, batch, {}); };
   return farm_->table().Read(list).value();
 }
 
 std::map<std::string, std::string> TestFarm::Fetch(BatchId batch) {
-  const auto list = [&](Connection& db) {
-    return ListFiles(db, batch);
-  };
+  const auto list = [&](Connection& db) { return ListFiles(db, batch); };
   while (true) {
     CHECK(Apply(BeginFetch, batch).ok());
     WorkAll();
@@ -198,9 +194,7 @@ std::map<std::string, std::string> TestFarm::Fetch(BatchId batch) {
 }
 
 int64_t TestFarm::Number(const char* sql) {
-  const auto query = [&](Connection& db) {
-    return db.Number(sql);
-  };
+  const auto query = [&](Connection& db) { return db.Number(sql); };
   return farm_->table().Read(query).value();
 }
 

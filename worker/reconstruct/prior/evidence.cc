@@ -64,9 +64,6 @@ constexpr size_t kMostViews = 12;
 
 glm::vec3 Centre(glm::ivec3 voxel) { return glm::vec3(voxel) + 0.5F; }
 
-// Brings 0 to infinity into 0 to 1, with `half` at 0.5.
-float Squashed(float value, float half) { return value / (value + half); }
-
 void ListVoxels(const Volume& hull, size_t most, Evidence& evidence) {
   std::vector<float> column;
   for (int y = hull.low().y; y < hull.high().y; ++y) {

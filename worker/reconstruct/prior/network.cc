@@ -2,19 +2,24 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstdint>
 #include <span>
+#include <string_view>
 #include <utility>
 
 #include "common/bytes.h"
 #include "common/status.h"
 #include "worker/reconstruct/prior/voxel_set.h"
 
-extern "C" const char kPriorWeights[];
-extern "C" const char kPriorWeightsEnd[];
+// Each file's bytes end where the next symbol is.
+extern "C" const char kTurntableWeights[];
+extern "C" const char kOneViewWeights[];
+extern "C" const char kWeightsEnd[];
 asm(".pushsection .rodata\n"
-    "kPriorWeights: .incbin \"worker/reconstruct/prior/weights.bin\"\n"
-    "kPriorWeightsEnd: .popsection");
+    "kTurntableWeights: .incbin \"worker/reconstruct/prior/turntable.bin\"\n"
+    "kOneViewWeights: .incbin \"worker/reconstruct/prior/one_view.bin\"\n"
+    "kWeightsEnd: .popsection");
 
 namespace eyebake {
 namespace {
@@ -61,6 +66,8 @@ Activations Sum(Activations a, const Activations& b) {
 
 class Network {
  public:
+  explicit Network(std::string_view weights) : weights_(weights) {}
+
   std::vector<float> Run(const Evidence& evidence) && {
     const VoxelSet level(evidence.voxels);
     const Taps itself = CrossTaps(level, 1);
@@ -108,13 +115,38 @@ class Network {
     return Rectified(Sum(std::move(x), change));
   }
 
-  ByteReader weights_{{kPriorWeights, kPriorWeightsEnd}};
+  ByteReader weights_;
 };
 
 }  // namespace
 
-std::vector<float> PredictOccupancy(const Evidence& evidence) {
-  return Network().Run(evidence);
+std::vector<float> PredictOccupancy(const Evidence& evidence, Prior prior) {
+  return Network(prior == Prior::kTurntable
+                     ? std::string_view(kTurntableWeights, kOneViewWeights)
+                     : std::string_view(kOneViewWeights, kWeightsEnd))
+      .Run(evidence);
+}
+
+// From the front and the side, each pixel is as likely as its likeliest voxel.
+float Doubt(std::span<const glm::ivec3> places, std::span<const float> logits) {
+  const VoxelSet voxels(places);
+  const glm::ivec3 size = voxels.high() - voxels.low();
+  Image<float> sides(size.x + size.y, size.z, -1e3F);
+  for (size_t i = 0; i < voxels.size(); ++i) {
+    const glm::ivec3 at = voxels[i] - voxels.low();
+    for (const int column : {at.x, size.x + at.y})
+      sides(column, at.z) = std::max(sides(column, at.z), logits[i]);
+  }
+  float area = 1;
+  float unsure = 0;
+  for (const float logit : sides.pixels()) {
+    // Near the logistic function, with no exponential.
+    const float half = logit / 2 * (1 + logit * logit / 20);
+    const float sure = half / std::sqrt(1 + half * half);
+    area += (1 + sure) / 2;
+    unsure += (1 - std::abs(sure)) / 2;
+  }
+  return unsure / area;
 }
 
 }  // namespace eyebake

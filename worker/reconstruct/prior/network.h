@@ -4,6 +4,7 @@
 #ifndef EYEBAKE_WORKER_RECONSTRUCT_PRIOR_NETWORK_H_
 #define EYEBAKE_WORKER_RECONSTRUCT_PRIOR_NETWORK_H_
 
+#include <span>
 #include <vector>
 
 #include "worker/reconstruct/prior/evidence.h"
@@ -14,8 +15,14 @@ namespace eyebake {
 // from the surface.
 inline constexpr float kLogitsPerPixel = 3;
 
+// Each has its own weights, for its own features.
+enum class Prior { kTurntable, kOneView };
+
 // The logit of each voxel's being inside. There must be one.
-std::vector<float> PredictOccupancy(const Evidence& evidence);
+std::vector<float> PredictOccupancy(const Evidence& evidence, Prior prior);
+
+// The share of the outline from eye level of which those logits are unsure.
+float Doubt(std::span<const glm::ivec3> places, std::span<const float> logits);
 
 }  // namespace eyebake
 

@@ -137,27 +137,6 @@ void JoinPieces(const VoxelSet& voxels, Distances& distances) {
   }
 }
 
-// From the front and the side, each pixel is as likely as its likeliest voxel.
-float Doubt(const VoxelSet& voxels, std::span<const float> logits) {
-  const glm::ivec3 size = voxels.high() - voxels.low();
-  Image<float> sides(size.x + size.y, size.z, -1e3F);
-  for (size_t i = 0; i < voxels.size(); ++i) {
-    const glm::ivec3 at = voxels[i] - voxels.low();
-    for (const int column : {at.x, size.x + at.y})
-      sides(column, at.z) = std::max(sides(column, at.z), logits[i]);
-  }
-  float area = 1;
-  float unsure = 0;
-  for (const float logit : sides.pixels()) {
-    // Near the logistic function, with no exponential.
-    const float half = logit / 2 * (1 + logit * logit / 20);
-    const float sure = half / std::sqrt(1 + half * half);
-    area += (1 + sure) / 2;
-    unsure += (1 - std::abs(sure)) / 2;
-  }
-  return unsure / area;
-}
-
 Volume ToVolume(const VoxelSet& voxels, const Distances& distances,
                 float voxel) {
   Volume volume = Volume::FromColumns(
@@ -187,7 +166,8 @@ std::optional<Refinement> Refine(std::span<const View> views,
   const Evidence evidence = GatherEvidence(views, estimates, kMostVoxels);
   if (evidence.voxels.empty()) return std::nullopt;
 
-  const std::vector<float> logits = PredictOccupancy(evidence);
+  const std::vector<float> logits =
+      PredictOccupancy(evidence, Prior::kTurntable);
   Distances distances(logits.size());
   for (size_t i = 0; i < logits.size(); ++i)
     distances[i] = std::max(-logits[i] / kLogitsPerPixel,
@@ -198,7 +178,7 @@ std::optional<Refinement> Refine(std::span<const View> views,
   for (size_t i = 0; options.seat && i < distances.size(); ++i)
     distances[i] = std::max(distances[i], *options.seat - voxels[i].z - 0.5F);
   return Refinement{ToVolume(voxels, distances, options.voxel),
-                    Doubt(voxels, logits)};
+                    Doubt(evidence.voxels, logits)};
 }
 
 }  // namespace eyebake

@@ -21,6 +21,8 @@ namespace {
 
 // Thinner than this many voxels, a slanting sheet would fall through the grid.
 constexpr float kThinnest = 2.5F;
+// In voxels. The mesher rounds off the edge where the front meets the outline.
+constexpr float kFrontSlack = 0.4F;
 
 // What one pixel's ray passes through, in w.
 struct Ray {
@@ -51,9 +53,9 @@ Image<Ray> TraceRays(const Relief& relief, const Image<uint8_t>& coverage,
         relief.ground -
         view.camera.UnitFromFrame({FromPivot(x, y, view.frame.pivot), back}).z;
     if (sunk > 0) back = std::max(back + sunk / view.camera.Ray().z, front);
-    rays(x + 1, y + 1) = {std::min(front, back - thinnest), back,
-                          relief.hidden(x, y),
-                          (1 - coverage(x, y) / 127.5F) * Volume::kBand};
+    rays(x + 1, y + 1) = {
+        std::min(front - kFrontSlack * voxel, back - thinnest), back,
+        relief.hidden(x, y), (1 - coverage(x, y) / 127.5F) * Volume::kBand};
   });
   // A clear pixel takes its neighbour's stretch, so that the outline alone
   // draws the edge.

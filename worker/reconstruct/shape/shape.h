@@ -20,6 +20,10 @@ struct ShapeRequest {
   Calibration calibration;
   // For a turret: the z, in its own unit space, at which it is cut flat.
   std::optional<float> seat;
+  // For a pose with one view: the ground of the unit's other poses, and the
+  // picture whose solid it shares.
+  std::optional<float> ground;
+  std::optional<Frame> shared;
 };
 
 struct ShapeOptions {

@@ -1,0 +1,17 @@
+// Samples of small sprites that turn.
+
+#ifndef EYEBAKE_TRAIN_TURNTABLE_H_
+#define EYEBAKE_TRAIN_TURNTABLE_H_
+
+#include "train/unit.h"
+
+namespace eyebake {
+
+Unit MakeTurntable(Soup soup, const std::string& kind, Chance& chance);
+
+// Empty if the hull is too large.
+std::string SampleTurntable(const Unit& unit, Chance& chance);
+
+}  // namespace eyebake
+
+#endif  // EYEBAKE_TRAIN_TURNTABLE_H_
