@@ -48,7 +48,13 @@ Packing PackRectangles(std::span<const glm::ivec2> sizes, int max_side) {
     // The skyline wastes about a tenth.
     const double width =
         std::clamp<double>(std::sqrt(1.1 * area), widest, max_side);
+    const std::vector<int> wanted = open;
     FillPage(sizes, {width, max_side}, open, packing);
+    if (open.empty() || width == max_side) continue;
+    // A few large ones waste more, and a wider page may save another.
+    packing.pages.pop_back();
+    open = wanted;
+    FillPage(sizes, {max_side, max_side}, open, packing);
   }
   return packing;
 }

@@ -102,7 +102,7 @@ class SharedFarmTest(FarmTest):
 
     @unittest.skipIf(SANITIZED, "a sanitizer cannot run under a memory limit")
     def test_a_job_that_overruns_is_retried_with_more(self):
-        batch = self.farm.submit(write_roster(self.art, ant=SLOW))
+        batch = self.farm.submit(write_roster(self.art, ant={**SLOW, "radius": 200}))
         self.farm.sql("UPDATE node_specs SET estimate = 1")
         self.farm.start_worker("--jobs", 1)
         self.farm.eyebake("watch", batch)

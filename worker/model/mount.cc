@@ -43,8 +43,12 @@ glm::vec3 FitMount(std::span<const TurretOffset> offsets, Degrees tilt) {
 }
 
 float FindSeat(const Volume& hull, glm::vec3 mount) {
-  // The median over a twelfth of the hull's width ignores a hatch or a hole.
-  const int reach = 1 + (hull.high().x - hull.low().x) / 24;
+  // The median ignores a hatch, a hole or an aerial. It is over a twelfth of
+  // the hull's width, and at least this many pixels about the mount.
+  constexpr float kLeastReach = 4;
+  const int reach =
+      std::max(1 + (hull.high().x - hull.low().x) / 24,
+               static_cast<int>(std::ceil(kLeastReach / hull.voxel())));
   const glm::ivec2 centre = glm::floor(glm::vec2(mount) / hull.voxel());
   std::vector<float> roofs;
   for (int y = centre.y - reach; y <= centre.y + reach; ++y) {
