@@ -21,7 +21,7 @@ COVERAGE_GAIN = 1.5
 # The level lines of sight along which voxels' centres line up.
 LINES = ((1, 0), (0, 1), (1, 1), (1, -1))
 # The samples that each prior is shown, and its steps.
-EFFORT = {"turntable": (2600, 6000), "one_view": (4000, 5200)}
+EFFORT = {"turntable": (2600, 6000), "one_view": (4000, 4000)}
 BATCH = 4
 RATE = 4e-3
 DECAY = 0.05

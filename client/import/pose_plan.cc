@@ -83,8 +83,7 @@ std::vector<Degrees> EyeHeadings(const RosterUnit& unit,
   constexpr int kBuildingSides = 8;
   const int usual =
       is_building && art.game_files.empty() ? kBuildingSides : circle.size();
-  return *EvenSteps({.first = is_building ? stored[0] : Degrees()},
-                    unit.eye_directions.value_or(usual), /*mirror=*/false);
+  return *EvenSteps({}, unit.eye_directions.value_or(usual), /*mirror=*/false);
 }
 
 template <typename T>
@@ -127,6 +126,9 @@ class Planner {
     if (!unit_.turret.empty()) offsets_ = ReadTurretOffsets(art_, log_);
     if (!log_.ok()) return std::nullopt;
     headings_ = *headings;
+    // Column 0 is the side that the art shows.
+    if (art_.kind == UnitKind::kBuilding && headings_.size() == 1)
+      headings_ = {Degrees()};
     WarnOfCompassNames();
 
     const std::vector<int> baked =

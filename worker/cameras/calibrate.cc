@@ -108,7 +108,8 @@ class Calibrator {
     values_ = {hints.tilt.value_or(kUsualTilt), hints.axis_offset.value_or(0),
                hints.depth_code};
     values_.tilt_stated = hints.tilt.has_value();
-    values_.fiery = !poses.empty() && HasFieryPaint(poses[0]);
+    // Paint is there in every pose, and a flash is not.
+    values_.fiery = std::ranges::all_of(poses, HasFieryPaint);
     if (hints.tilt) report_.tilt_source = "roster";
   }
 
@@ -118,7 +119,7 @@ class Calibrator {
       report_.normals_tilt =
           TiltFromNormals(turntable_ ? *turntable_ : poses_[0]);
     }
-    if (IsDrawnOnce() && hints_.kind == UnitKind::kBuilding && !hints_.tilt)
+    if (IsDrawnOnce() && !hints_.tilt)
       lines_ = ReadGroundLines(poses_[0][0].color, std::nullopt);
     if (report_.tilt_source.empty()) {
       BorrowTilt(others);
@@ -152,11 +153,7 @@ class Calibrator {
     report_.notes.push_back(fmt::format(format, std::forward<Args>(args)...));
   }
 
-  bool IsDrawnOnce() const {
-    return !poses_.empty() &&
-           std::ranges::all_of(
-               poses_, [](const Frames& frames) { return frames.size() == 1; });
-  }
+  bool IsDrawnOnce() const { return !poses_.empty() && stated_.size() == 1; }
 
   void RoundCamera() {
     values_.tilt = hints_.tilt.value_or(
@@ -277,10 +274,13 @@ class Calibrator {
         {if_firm(others.hull), "hull"},
         {if_firm(others.turret), "turret"},
         {report_.normals_tilt, "normals"},
-        {lines_.tilt, "lines"},
+        {hints_.kind == UnitKind::kBuilding ? lines_.tilt : std::nullopt,
+         "lines"},
         {others.hull.tilt, "hull"},
         {others.turret.tilt, "turret"},
         {UsualTilt(others.units), "other_units"},
+        // A creature may be round, but only what is built has straight walls.
+        {lines_.round ? std::nullopt : lines_.tilt, "lines"},
         {kUsualTilt, "default"}};
     const auto& [tilt, source] = *std::ranges::find_if(
         sources, [](const auto& entry) { return entry.first.has_value(); });

@@ -8,11 +8,14 @@
 
 #include "worker/model/pixels.h"
 #include "worker/views/edges.h"
+#include "worker/views/prepare.h"
 
 namespace eyebake {
 namespace {
 
-// The tilts that games draw from.
+// The tilts that are tried. Few games draw from near either end, so such a
+// reading is put down to walls that are not square.
+constexpr int kUnlikelyTilts = 6;
 constexpr int kLeastTilt = 20;
 constexpr int kMostTilt = 62;
 // Larger pictures are shrunk to about this many pixels across.
@@ -28,21 +31,6 @@ glm::vec2 Direction(Degrees angle) { return {Cos(angle), Sin(angle)}; }
 // `turn` the same way from the right on the ground.
 Degrees LevelSlope(Degrees turn, Degrees tilt) {
   return Atan2(Sin(turn) * Sin(tilt), Cos(turn));
-}
-
-Image<Rgba> Shrunk(const Image<Rgba>& color) {
-  const int step =
-      StrideFor(std::max(color.width(), color.height()), kMostSide);
-  Image<glm::vec4> sums(color.width() / step + 5, color.height() / step + 5,
-                        glm::vec4(0));
-  ForEachPixel(color, [&](int x, int y) {
-    const glm::vec4 value = Channels(color(x, y));
-    sums(x / step + 2, y / step + 2) +=
-        glm::vec4(glm::vec3(value), 1) * value.a;
-  });
-  return MapPixels(sums, [&](glm::vec4 sum) {
-    return ToPixel({glm::vec3(sum) / (sum.a + 1e-3F), sum.a / (step * step)});
-  });
 }
 
 // The lowest solid pixel of each column that has one.
@@ -176,7 +164,10 @@ GroundLines ReadGroundLines(const Image<Rgba>& color,
                             std::optional<Degrees> known_tilt) {
   // Lines that are shorter than this share of the width may be anything.
   constexpr float kLeastSupport = 0.6F;
-  const Image<Rgba> picture = Shrunk(color);
+  const Image<Rgba> picture =
+      Shrunk({.color = color},
+             StrideFor(std::max(color.width(), color.height()), kMostSide))
+          .color;
   Image<Edge> edges = FindEdges(picture);
   for (const glm::ivec2 pixel : Foot(picture)) {
     for (const int y : {pixel.y, pixel.y + 1})
@@ -191,7 +182,8 @@ GroundLines ReadGroundLines(const Image<Rgba>& color,
   Reading best = circles.support > walls.support ? circles : walls;
   best.lines.axes = walls.lines.axes;
   if (best.support < kLeastSupport * picture.width() ||
-      best.lines.tilt == tilts.front() || best.lines.tilt == tilts.back())
+      best.lines.tilt < Degrees(kLeastTilt + kUnlikelyTilts) ||
+      best.lines.tilt > Degrees(kMostTilt - kUnlikelyTilts))
     best.lines.tilt.reset();
   return best.lines;
 }

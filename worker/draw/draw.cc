@@ -80,6 +80,11 @@ std::optional<Degrees> SeenFrom(const Model& model,
                                 Degrees heading) {
   if (model.still) return Degrees(180);
   if (!model.heading) return heading;
+  // A relief is truer to the art's own side, and has no other.
+  const bool is_own_side = Apart(*model.heading, heading) < kSameHeading;
+  if (const auto backs = std::ranges::count_if(models, &Model::has_back);
+      backs > 0 && backs < std::ssize(models) && is_own_side == model.has_back)
+    return std::nullopt;
   if (*model.heading != NearestDrawn(models, heading)) return std::nullopt;
   // It turns the rest of the way with the body, so a flash stays on its muzzle.
   return Degrees(180) + Turn(*model.heading, heading);

@@ -270,7 +270,7 @@ std::string PoorFitWarning(const Attempt& attempt) {
 bool StandsOnGround(const CleanArt& art, const ShapeRequest& request) {
   const Calibration& camera = request.calibration;
   const UnitKind kind = request.settings.kind;
-  return art.distinct.size() == 1 && !art.faint && kind != UnitKind::kFlyer &&
+  return art.frames.size() == 1 && !art.faint && kind != UnitKind::kFlyer &&
          kind != UnitKind::kTurret &&
          (camera.site || !camera.depth_code ||
           art.frames[art.distinct[0]].depth.empty());
@@ -278,14 +278,12 @@ bool StandsOnGround(const CleanArt& art, const ShapeRequest& request) {
 
 Reconstruction FinishRelief(const CleanArt& art, bool forced, Plan& plan) {
   plan.request.settings.method = Method::kRelief;
-  Reconstruction result;
   if (!forced && StandsOnGround(art, plan.request)) {
-    if (auto model = ReconstructOneView(art.frames[art.distinct[0]],
-                                        plan.request, result.facts)) {
-      result.pose.models.push_back(*std::move(model));
-      return result;
-    }
+    if (auto standing =
+            ReconstructOneView(art.frames[art.distinct[0]], plan.request))
+      return *std::move(standing);
   }
+  Reconstruction result;
   result.pose = MakeReliefModels(art.frames, plan.request, result.facts);
   std::vector<std::string>& warnings = result.facts.warnings;
   if (!forced && !warnings.empty() && !plan.agreement.one_solid &&

@@ -9,11 +9,6 @@
 
 namespace eyebake {
 
-struct Reconstruction {
-  PoseFacts facts;
-  PoseModels pose;
-};
-
 // Runs on the calling thread's TBB arena, and gives the same bytes with any
 // number of threads. Empty art gives an empty model. InvalidArgument if the
 // request is past the engine's limits, or its `method` leaves nothing of art

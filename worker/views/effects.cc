@@ -18,11 +18,11 @@ bool IsGlow(Rgba pixel) { return IsWarm(pixel, 96, 48); }
 
 }  // namespace
 
-bool HasFieryPaint(const PoseArt& resting) {
+bool HasFieryPaint(const PoseArt& pose) {
   constexpr double kLeastShare = 0.003;
   double warm = 0;
   double area = 0;
-  for (const Frame& frame : resting.frames) {
+  for (const Frame& frame : pose.frames) {
     for (const Rgba pixel : frame.color.pixels()) {
       warm += IsWarm(pixel, 176, 80);
       area += pixel.a > 0;

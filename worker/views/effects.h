@@ -9,9 +9,9 @@
 
 namespace eyebake {
 
-// Whether a unit at rest has paint that another pose's light could make look
+// Whether a pose has paint that another pose's light could make look
 // like fire.
-bool HasFieryPaint(const PoseArt& resting);
+bool HasFieryPaint(const PoseArt& pose);
 
 // Bright yellow and orange, with the glow around it.
 Mask FindFire(const Image<Rgba>& color);

@@ -182,6 +182,23 @@ void Correct(const Calibration& calibration, Frame& frame) {
   frame.pivot += correction.shift;
 }
 
+Frame Shrunk(const Frame& frame, int step) {
+  const Image<Rgba>& color = frame.color;
+  Image<glm::vec4> sums(color.width() / step + 5, color.height() / step + 5,
+                        glm::vec4(0));
+  ForEachPixel(color, [&](int x, int y) {
+    const glm::vec4 value = Channels(color(x, y));
+    sums(x / step + 2, y / step + 2) +=
+        glm::vec4(glm::vec3(value), 1) * value.a;
+  });
+  return {.heading = frame.heading,
+          .pivot = frame.pivot / static_cast<float>(step) + 2.0F,
+          .color = MapPixels(sums, [&](glm::vec4 sum) {
+            return ToPixel(
+                {glm::vec3(sum) / (sum.a + 1e-3F), sum.a / (step * step)});
+          })};
+}
+
 View PlaceView(Frame frame, const Calibration& calibration) {
   Correct(calibration, frame);
   frame.pivot += PivotShift(calibration);

@@ -46,6 +46,10 @@ ViewCorrection CorrectionOf(Degrees heading, const Calibration& calibration);
 // Gives the frame the heading and pivot that its direction truly has.
 void Correct(const Calibration& calibration, Frame& frame);
 
+// Its colour alone, with a pixel for `step` each way and two clear ones all
+// round.
+Frame Shrunk(const Frame& frame, int step);
+
 // The frame as the calibrated camera saw it.
 View PlaceView(Frame frame, const Calibration& calibration);
 

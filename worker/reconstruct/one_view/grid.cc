@@ -46,6 +46,13 @@ Field::Field(const Grid& grid, float fill)
       height_(grid.height()),
       values_(size_t{4} * radius_ * radius_ * height_, fill) {}
 
+Field Sampled(const Grid& grid, const Distance& solid) {
+  Field field(grid, 0);
+  field.ForEachCell(
+      [&](glm::ivec3 cell) { field[cell] = solid(CentreOf(cell)); });
+  return field;
+}
+
 float Field::Sample(glm::vec3 point) const {
   const glm::vec3 at = point - 0.5F;
   const glm::ivec3 low(FloorToInt(at.x), FloorToInt(at.y), FloorToInt(at.z));

@@ -3,6 +3,7 @@
 #ifndef EYEBAKE_WORKER_RECONSTRUCT_ONE_VIEW_GRID_H_
 #define EYEBAKE_WORKER_RECONSTRUCT_ONE_VIEW_GRID_H_
 
+#include <functional>
 #include <vector>
 
 #include "worker/model/calibration.h"
@@ -77,6 +78,12 @@ class Field {
   int height_;
   std::vector<float> values_;
 };
+
+// A solid, as the signed distance in cells at a point of grid space.
+using Distance = std::function<float(glm::vec3)>;
+
+// At each cell's centre.
+Field Sampled(const Grid& grid, const Distance& solid);
 
 inline glm::vec3 CentreOf(glm::ivec3 cell) { return glm::vec3(cell) + 0.5F; }
 

@@ -40,13 +40,33 @@ struct Sight {
                            {FromPivot(x, y, pivot), raster.depths[index]})),
                        grid.GridDirection(Unpack(raster.normals[index]))};
     });
+    // It is a wall that is matched, and not each bump on it.
+    const Image<glm::vec3> around = BoxSums(
+        MapPixels(patches, [](const Patch& patch) { return patch.normal; }),
+        static_cast<int>(grid.cell() / 2));
+    ForEachPixel(patches, [&](int x, int y) {
+      glm::vec3& normal = patches(x, y).normal;
+      if (normal != glm::vec3(0)) normal = DirectionOrUp(around(x, y));
+    });
   }
 
   glm::vec2 pivot{0};
   Image<Patch> patches;
 };
 
-// Finds the pixel of the art that is most like a point of the surface.
+// One of a square's symmetries, and then a shift.
+struct Mapping {
+  glm::vec3 operator()(glm::vec3 v) const {
+    return (symmetry < 4 ? v : glm::vec3(v.y, v.x, v.z)) *
+               glm::vec3(symmetry & 1 ? -1 : 1, symmetry & 2 ? -1 : 1, 1) +
+           shift;
+  }
+
+  int symmetry = 0;
+  glm::vec3 shift{0};
+};
+
+// Finds the part of the art that is most like a point of the surface.
 class Matcher {
  public:
   Matcher(const ProjectedTexture& art, const Grid& grid, Sight sight)
@@ -64,51 +84,59 @@ class Matcher {
 
   // It tries the point's images under a square's symmetries, the likelier
   // first, and then the same wall lower down, as for what eaves hide.
-  std::optional<glm::ivec2> Find(const Patch& patch) const {
+  std::optional<Mapping> Find(const Patch& patch) const {
     Match best;
-    for (int turn = 0; turn < 8; ++turn) {
-      const auto image = [&](glm::vec3 v) {
-        return (turn < 4 ? v : glm::vec3(v.y, v.x, v.z)) *
-               glm::vec3(turn & 1 ? -1 : 1, turn & 2 ? -1 : 1, 1);
-      };
+    std::optional<Mapping> found;
+    for (int symmetry = 0; symmetry < 8; ++symmetry) {
+      const Mapping image{symmetry};
       const glm::vec3 normal = image(patch.normal);
       // An underside is like the wall beside it.
       if (glm::dot(glm::vec3(normal.x, normal.y, std::max(normal.z, 0.0F)),
                    toward_) < 0)
         continue;
       for (int lower = 0; lower < 4; ++lower) {
-        const float cost = 0.1F * (turn & 1) + 0.06F * (turn & 2) +
-                           (turn < 4 ? 0 : 0.5F) + 0.45F * lower;
+        const float cost = 0.1F * (symmetry & 1) + 0.06F * (symmetry & 2) +
+                           (symmetry < 4 ? 0 : 0.5F) + 0.45F * lower;
         if (cost >= best.cost) break;
         const float drop = 0.12F * grid_.radius() * lower;
         Match match =
             Land({image(patch.point) - glm::vec3(0, 0, drop), normal});
         match.cost += cost;
-        if (match.cost < best.cost) best = match;
+        if (match.cost >= best.cost) continue;
+        best = match;
+        found = {symmetry, match.point - image(patch.point)};
       }
     }
-    if (best.cost == Match().cost) return std::nullopt;
-    return best.pixel + glm::ivec2(glm::round(art_.frame.pivot - sight_.pivot));
+    return found;
+  }
+
+  // The art's pixel that a point falls on, if that shows anything.
+  std::optional<glm::ivec2> ArtAt(glm::vec3 point) const {
+    const glm::ivec2 pixel = glm::floor(Project(point) + art_.frame.pivot);
+    const Image<Rgba>& color = art_.frame.color;
+    if (!color.Contains(pixel.x, pixel.y) || color(pixel.x, pixel.y).a == 0)
+      return std::nullopt;
+    return pixel;
   }
 
  private:
   struct Match {
     float cost = std::numeric_limits<float>::infinity();
-    glm::ivec2 pixel{0};
+    glm::vec3 point{0};
   };
 
   const Patch& Seen(glm::ivec2 pixel) const {
     return sight_.patches(pixel.x, pixel.y);
   }
 
+  glm::vec2 Project(glm::vec3 point) const {
+    return art_.camera.FrameFromUnit(grid_.UnitFromGrid(point));
+  }
+
   std::optional<glm::ivec2> PixelOf(glm::vec3 point) const {
-    const glm::vec2 seen = art_.camera.FrameFromUnit(grid_.UnitFromGrid(point));
-    const glm::ivec2 pixel = glm::floor(seen + sight_.pivot);
-    const glm::ivec2 own = glm::floor(seen + art_.frame.pivot);
+    const glm::ivec2 pixel = glm::floor(Project(point) + sight_.pivot);
     if (!sight_.patches.Contains(pixel.x, pixel.y) ||
-        Seen(pixel).normal == glm::vec3(0) ||
-        !art_.frame.color.Contains(own.x, own.y) ||
-        art_.frame.color(own.x, own.y).a == 0)
+        Seen(pixel).normal == glm::vec3(0) || !ArtAt(point))
       return std::nullopt;
     return pixel;
   }
@@ -129,7 +157,7 @@ class Matcher {
             2.5F * (1 - glm::dot(seen.normal, patch.normal)) +
             (6 * glm::length(gap) + 2 * std::abs(slid)) / grid_.radius() +
             (glm::dot(seen.normal, toward_) < kLeastFacing ? 1 : 0);
-        if (cost < best.cost) best = {cost, *pixel};
+        if (cost < best.cost) best = {cost, patch.point};
         if (glm::length(gap) < 1) break;
       }
       slid += step;
@@ -145,16 +173,51 @@ class Matcher {
   glm::vec3 toward_;
 };
 
-// The sight's pixels that the art does not show, with the layers of their
-// matches.
+// The art's pixel for each that the art does not show. Neighbours on one wall
+// share a mapping, or their paint would be speckle.
+Image<std::optional<glm::ivec2>> FindSources(const Image<Patch>& patches,
+                                             const Grid& grid,
+                                             const Matcher& matcher) {
+  // In cells: how far a mapping serves.
+  constexpr float kReach = 7;
+  constexpr float kSameWall = 0.7F;
+  struct Seed {
+    Patch patch;
+    Mapping mapping;
+  };
+  Image<std::optional<glm::ivec2>> sources(patches.width(), patches.height());
+  const int side = static_cast<int>(kReach * grid.cell()) + 1;
+  Image<std::vector<Seed>> tiles(patches.width() / side + 1,
+                                 patches.height() / side + 1);
+  ForEachPixel(patches, [&](int x, int y) {
+    const Patch& patch = patches(x, y);
+    if (patch.normal == glm::vec3(0) || matcher.Shows(patch)) return;
+    std::vector<Seed>& seeds = tiles(x / side, y / side);
+    for (const auto& [seed, mapping] : seeds) {
+      if (glm::dot(seed.normal, patch.normal) < kSameWall ||
+          glm::distance(seed.point, patch.point) > 2 * kReach)
+        continue;
+      sources(x, y) = matcher.ArtAt(mapping(patch.point));
+      if (sources(x, y)) return;
+    }
+    // A tile's first pixel is often on an edge, so a wall's own is looked for.
+    const Patch& inner = patches(std::min(x + side / 3, patches.width() - 1),
+                                 std::min(y + side / 3, patches.height() - 1));
+    const bool is_alike =
+        seeds.empty() && glm::dot(inner.normal, patch.normal) > kSameWall;
+    if (const std::optional<Mapping> mapping =
+            matcher.Find(is_alike ? inner : patch)) {
+      seeds.push_back({is_alike ? inner : patch, *mapping});
+      sources(x, y) = matcher.ArtAt((*mapping)(patch.point));
+    }
+  });
+  return sources;
+}
+
 Frame PaintSide(const Sight& sight, const Camera& camera, const Grid& grid,
                 const Frame& art, const Matcher& matcher) {
-  Image<std::optional<glm::ivec2>> sources =
-      MapPixels(sight.patches, [&](const Patch& patch) {
-        return patch.normal == glm::vec3(0) || matcher.Shows(patch)
-                   ? std::nullopt
-                   : matcher.Find(patch);
-      });
+  const Image<std::optional<glm::ivec2>> sources =
+      FindSources(sight.patches, grid, matcher);
   Frame frame = art;
   // The art's normals would face the wrong way.
   frame.normal = {};

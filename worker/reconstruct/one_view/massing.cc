@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 #include <vector>
 
 #include "worker/model/pixels.h"
@@ -55,7 +56,8 @@ struct Bulk {
   Roof roof = Roof::kFlat;
 };
 
-Bulk Measure(const Grid& grid, const Field& distances) {
+Bulk Measure(const Grid& grid, const Distance& solid) {
+  const Field distances = Sampled(grid, solid);
   std::vector<Section> sections;
   // The lowest may be a tile of ground.
   for (int z = 0; z < grid.height(); ++z)
@@ -108,8 +110,8 @@ float RoofDistance(Roof roof, glm::vec2 size, float rise, glm::vec3 point) {
 
 }  // namespace
 
-Massing MeasureMassing(const Grid& grid, const Field& distances) {
-  return InPixels(Measure(grid, distances), grid.cell());
+Massing MeasureMassing(const Grid& grid, const Distance& solid) {
+  return InPixels(Measure(grid, solid), grid.cell());
 }
 
 Massing Overruled(Massing guess, const ShapeSettings& settings) {
@@ -118,8 +120,8 @@ Massing Overruled(Massing guess, const ShapeSettings& settings) {
           settings.roof.value_or(guess.roof)};
 }
 
-void Reshape(const Grid& grid, const Massing& wanted, Field& distances) {
-  const Bulk bulk = Measure(grid, distances);
+Distance Reshaped(const Grid& grid, const Massing& wanted, Distance solid) {
+  const Bulk bulk = Measure(grid, solid);
   const Massing own = InPixels(bulk, grid.cell());
   const glm::vec3 stretch = glm::vec3(wanted.footprint, wanted.wall_height) /
                             glm::vec3(own.footprint, own.wall_height);
@@ -129,17 +131,16 @@ void Reshape(const Grid& grid, const Massing& wanted, Field& distances) {
   // The roof reaches as high as the old one did, or else has a usual pitch.
   const float rise =
       std::max(bulk.ridge - eaves, 0.6F * std::min(size.x, size.y));
-  const Field guessed = distances;
-  guessed.ForEachCell([&](glm::ivec3 cell) {
-    const glm::vec3 point = CentreOf(cell) - glm::vec3(middle, eaves);
-    if (wanted.roof != own.roof && point.z > -1) {
-      distances[cell] = RoofDistance(wanted.roof, size, rise, point);
-    } else if (stretch != glm::vec3(1)) {
-      const glm::vec3 from =
-          point / glm::vec3(glm::vec2(stretch), point.z < 0 ? stretch.z : 1);
-      distances[cell] = guessed.Sample(from + glm::vec3(middle, bulk.eaves));
-    }
-  });
+  return [=, solid = std::move(solid)](glm::vec3 place) {
+    const glm::vec3 point = place - glm::vec3(middle, eaves);
+    const glm::vec3 from =
+        point / glm::vec3(glm::vec2(stretch), point.z < 0 ? stretch.z : 1);
+    const float stretched = solid(from + glm::vec3(middle, bulk.eaves));
+    if (wanted.roof == own.roof) return stretched;
+    return std::min(
+        std::max(stretched, point.z),
+        std::max(RoofDistance(wanted.roof, size, rise, point), -point.z - 1));
+  };
 }
 
 }  // namespace eyebake

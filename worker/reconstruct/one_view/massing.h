@@ -8,16 +8,14 @@
 
 namespace eyebake {
 
-// `distances` are in cells, and negative inside.
-Massing MeasureMassing(const Grid& grid, const Field& distances);
+Massing MeasureMassing(const Grid& grid, const Distance& solid);
 
 // The guess, with what the settings state in its place.
 Massing Overruled(Massing guess, const ShapeSettings& settings);
 
-// Stretches the solid from its own massing to `wanted`, and gives it another
-// roof if that is of another kind. It stays as it is where they agree to the
-// pixel, so that pinning a guess changes nothing.
-void Reshape(const Grid& grid, const Massing& wanted, Field& distances);
+// The solid, stretched from its own massing to `wanted`, and with another roof
+// if that is of another kind.
+Distance Reshaped(const Grid& grid, const Massing& wanted, Distance solid);
 
 }  // namespace eyebake
 

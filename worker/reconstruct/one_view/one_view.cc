@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <iterator>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -10,13 +11,14 @@
 #include "worker/cameras/ground_lines.h"
 #include "worker/model/pixels.h"
 #include "worker/reconstruct/one_view/evidence.h"
+#include "worker/reconstruct/one_view/fit_blocks.h"
+#include "worker/reconstruct/one_view/grounded.h"
 #include "worker/reconstruct/one_view/hidden_paint.h"
 #include "worker/reconstruct/one_view/massing.h"
 #include "worker/reconstruct/one_view/sharpen.h"
-#include "worker/reconstruct/one_view/straighten.h"
 #include "worker/reconstruct/prior/network.h"
-#include "worker/reconstruct/quality.h"
 #include "worker/reconstruct/relief/relief.h"
+#include "worker/reconstruct/relief/relief_models.h"
 #include "worker/reconstruct/shape/fit.h"
 #include "worker/reconstruct/shape/texture.h"
 #include "worker/views/prepare.h"
@@ -24,10 +26,11 @@
 namespace eyebake {
 namespace {
 
-// The prior's distances are kept within these, in cells.
-constexpr float kDeepest = -1.5F;
-constexpr float kFarthest = 4;
-// How far the solid may grow to fill the outline, if the artist has shaped it.
+// Of a cell that the prior is not asked about.
+constexpr float kLeastLogit = -12;
+// In cells: how far the solid may grow to fill the outline.
+constexpr float kMostGrowth = 8;
+// The same if the artist has shaped it.
 constexpr float kSteeredGrowth = 1;
 
 // A picture with its depth mended, and the height of its ground if that tells
@@ -76,22 +79,49 @@ float GroundOf(const Picture& picture, const Site& site,
 }
 
 struct Guess {
-  Field distances;
+  Distance solid;
   float doubt = 0;
 };
 
-std::optional<Guess> AskPrior(const View& view, const Site& site,
-                              const Grid& grid, bool is_building) {
-  const StageTimer timer("prior");
-  const Evidence evidence = GatherEvidence(view, site, grid, is_building);
+// What is built is made of blocks, and anything else is as the prior has it.
+std::optional<Guess> GuessSolid(const View& view, const Site& site,
+                                const Grid& grid, const ShapeRequest& request) {
+  // What never turns is more like a building than like a corpse.
+  const bool stands = request.calibration.site.has_value();
+  const bool is_built = request.settings.kind == UnitKind::kBuilding ||
+                        (stands && view.depth.empty());
+  std::optional<StageTimer> timer(std::in_place, "prior");
+  const Evidence evidence = GatherEvidence(view, site, grid, stands);
   if (evidence.voxels.empty()) return std::nullopt;
   const std::vector<float> logits = PredictOccupancy(evidence, Prior::kOneView);
-  Guess guess{Field(grid, kFarthest), Doubt(evidence.voxels, logits)};
+  const float doubt = Doubt(evidence.voxels, logits);
+  Field field(grid, kLeastLogit);
   for (size_t i = 0; i < logits.size(); ++i)
-    guess.distances[evidence.voxels[i]] =
-        glm::clamp(-logits[i] / kLogitsPerPixel, kDeepest, kFarthest);
-  if (is_building) Straighten(grid, guess.distances);
-  return guess;
+    field[evidence.voxels[i]] = std::max(logits[i], kLeastLogit);
+  timer.emplace("blocks");
+  const std::vector<Block> blocks =
+      is_built ? FitBlocks(view, grid, field) : std::vector<Block>();
+  if (blocks.empty())
+    return Guess{[field](glm::vec3 point) {
+                   return -field.Sample(point) / kLogitsPerPixel;
+                 },
+                 doubt};
+  return Guess{[blocks](glm::vec3 point) { return DistanceTo(blocks, point); },
+               doubt};
+}
+
+// From all round. The factors are least-squares fits, on drawn buildings.
+void Judge(float doubt, bool is_building, PoseFacts& facts) {
+  constexpr float kLeastQuality = 0.7F;
+  facts.quality =
+      glm::clamp(1 - 0.3F * doubt - 2 * (1 - facts.fit), 0.0F, 0.98F);
+  if (facts.quality >= kLeastQuality) return;
+  facts.warnings.push_back(
+      std::string("its `quality` is low, because one picture leaves much of "
+                  "its shape open; ") +
+      (is_building ? "check `pivot` and `tilt`, or set `wall_height`, "
+                     "`footprint` and `roof`"
+                   : "`depth` would help"));
 }
 
 bool operator==(const Massing& a, const Massing& b) {
@@ -101,9 +131,8 @@ bool operator==(const Massing& a, const Massing& b) {
 
 }  // namespace
 
-std::optional<Model> ReconstructOneView(const Frame& frame,
-                                        const ShapeRequest& request,
-                                        PoseFacts& facts) {
+std::optional<Reconstruction> ReconstructOneView(const Frame& frame,
+                                                 const ShapeRequest& request) {
   // Past these, a picture says too little of depth or of height.
   constexpr Degrees kLeastTilt(10);
   constexpr Degrees kMostTilt(75);
@@ -122,34 +151,42 @@ std::optional<Model> ReconstructOneView(const Frame& frame,
   const Site site = SiteOf(shared.view, request);
   const float ground = GroundOf(shared, site, request);
   const Grid grid(shared.view, site, ground);
-  // What never turns is more like a building than like a corpse.
-  std::optional<Guess> guess =
-      AskPrior(shared.view, site, grid, request.calibration.site.has_value());
+  std::optional<Guess> guess = GuessSolid(shared.view, site, grid, request);
   if (!guess) return std::nullopt;
 
   const StageTimer timer("one view");
-  const Massing guessed = MeasureMassing(grid, guess->distances);
+  const Massing guessed = MeasureMassing(grid, guess->solid);
   Massing massing = Overruled(guessed, settings);
-  Reshape(grid, massing, guess->distances);
-  Model model{
-      .volume = Sharpen(own.view, grid, guess->distances,
-                        massing == guessed ? 2 * kFarthest : kSteeredGrowth,
-                        settings.voxel),
-      .heading = frame.heading,
-      .has_back = request.calibration.site.has_value()};
+  // A guess that has merely been pinned changes nothing.
+  const bool is_steered = !(massing == guessed);
+  if (is_steered)
+    guess->solid = Reshaped(grid, massing, std::move(guess->solid));
+  Model model{.volume = Sharpen(own.view, grid, guess->solid,
+                                is_steered ? kSteeredGrowth : kMostGrowth,
+                                settings.voxel),
+              .heading = frame.heading,
+              .has_back = request.calibration.site.has_value()};
+  model.volume = Grounded(model.volume, ground);
   if (model.volume.empty()) return std::nullopt;
   const Surface surface = ExtractSurface(model.volume);
   model.textures = {MakeTexture(own.view, surface)};
   std::ranges::move(PaintHiddenSides(model.textures[0], grid, surface),
                     std::back_inserter(model.textures));
+  Reconstruction result;
+  auto& [facts, pose] = result;
+  if (own.ground && model.has_back) {
+    pose = MakeReliefModels({&frame, 1}, request, facts);
+    pose.models.erase(pose.models.begin(),
+                      pose.models.begin() + std::exchange(pose.first_drawn, 0));
+  }
+  pose.models.insert(pose.models.begin(), std::move(model));
   facts.fit = MeasureFit(surface, {&own.view, 1}).iou;
-  facts.quality =
-      ExpectedIouOfOneView(guess->doubt, facts.fit, own.ground.has_value());
+  Judge(guess->doubt, is_building, facts);
   facts.ground = ground;
   massing.pixels =
       std::ranges::count_if(shared.view.frame.color.pixels(), &Rgba::a);
   if (is_building) facts.massing = massing;
-  return model;
+  return result;
 }
 
 }  // namespace eyebake

@@ -11,11 +11,9 @@
 namespace eyebake {
 
 // A closed solid that stands on the ground, with its painted side toward +y.
-// Nothing if the picture is of no such thing. Of the facts, `fit`, `quality`,
-// `ground` and `massing` are set.
-std::optional<Model> ReconstructOneView(const Frame& frame,
-                                        const ShapeRequest& request,
-                                        PoseFacts& facts);
+// Nothing if the picture is of no such thing.
+std::optional<Reconstruction> ReconstructOneView(const Frame& frame,
+                                                 const ShapeRequest& request);
 
 }  // namespace eyebake
 

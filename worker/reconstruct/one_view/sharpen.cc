@@ -14,6 +14,9 @@ namespace {
 // In voxels. A thinner sheet would fall through the grid.
 constexpr float kThinnest = 2.2F;
 
+// In cells.
+constexpr float kSliver = 0.8F;
+
 // Where a pixel's ray comes nearest to the solid, or goes deepest into it.
 struct Approach {
   float w = kNoDepth;
@@ -70,8 +73,9 @@ Image<Approach> TraceAll(const View& view, const Grid& grid,
 
 }  // namespace
 
-Volume Sharpen(const View& view, const Grid& grid, const Field& distances,
+Volume Sharpen(const View& view, const Grid& grid, const Distance& solid,
                float most_growth, float voxel) {
+  const Field distances = Sampled(grid, solid);
   const ViewField field = BuildViewFields({&view, 1}, voxel)[0];
   const Image<Approach> approaches =
       TraceAll(view, grid, distances, most_growth);
@@ -85,14 +89,20 @@ Volume Sharpen(const View& view, const Grid& grid, const Field& distances,
     const glm::ivec2 pixel =
         glm::clamp(glm::vec2(seen) + view.frame.pivot, glm::vec2(0),
                    glm::vec2(approaches.width(), approaches.height()) - 1.0F);
-    float inside = distances.Sample(grid.GridFromUnit(point)) * cell;
+    const glm::vec3 place = grid.GridFromUnit(point);
+    float inside = distances[glm::floor(place)] * cell;
+    if (std::abs(inside) < 1.5F * cell + Volume::kBand * voxel)
+      inside = solid(place) * cell;
     const Approach& approach = approaches(pixel.x, pixel.y);
     const float measured =
         view.depth.empty() ? kNoDepth : view.depth(pixel.x, pixel.y);
     if (!std::isnan(measured)) {
       inside = std::min(inside, seen.z - measured - thinnest);
     } else if (!std::isnan(approach.w)) {
-      const float growth = std::max(approach.distance + thinnest / 3, 0.0F);
+      // A sliver along a straight edge is not worth a ragged one.
+      const float growth = approach.distance > kSliver * cell
+                               ? approach.distance + thinnest / 3
+                               : 0;
       inside = std::min(
           inside, std::max(inside - growth, std::abs(seen.z - approach.w) -
                                                 2 * cell - thinnest));

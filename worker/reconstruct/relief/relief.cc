@@ -49,7 +49,7 @@ float Approach(const View& view, int x, int top, int bottom) {
 // meets that one. If it never does, it may end anywhere, and a long guess
 // would hang as a curtain.
 void ContinueHidden(Relief& relief) {
-  constexpr float kHiddenPerShown = 1.5F;
+  constexpr float kHiddenPerShown = 2.5F;
   const Image<float>& depth = relief.view.depth;
   const Image<float> below = RunLengths(depth, {0, -1});
   relief.hidden = {depth.width(), depth.height(), kNoDepth};

@@ -10,6 +10,7 @@
 #include "common/settings.h"
 #include "common/unit_spec.h"
 #include "worker/model/calibration.h"
+#include "worker/model/model.h"
 #include "worker/model/view.h"
 #include "worker/model/volume.h"
 
@@ -24,6 +25,11 @@ struct ShapeRequest {
   // picture whose solid it shares.
   std::optional<float> ground;
   std::optional<Frame> shared;
+};
+
+struct Reconstruction {
+  PoseFacts facts;
+  PoseModels pose;
 };
 
 struct ShapeOptions {
