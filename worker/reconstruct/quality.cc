@@ -20,16 +20,13 @@ float SizeOf(std::span<const View> views) {
 
 float ExpectedIou(const Solid& solid, std::span<const View> views) {
   const float misfit = 1 - solid.fit.iou;
+  // By least squares, on the models that training holds out.
   if (solid.doubt)
-    return glm::clamp(0.98F - 1.5F * *solid.doubt - 0.3F * misfit, 0.0F, 1.0F);
+    return glm::clamp(1.027F - 0.44F * *solid.doubt - 0.47F * misfit, 0.0F,
+                      0.98F);
   const float unseen = (solid.depth == DepthUse::kAll ? 0.25F : 0.5F) /
                        static_cast<float>(views.size());
   return glm::clamp(0.98F - unseen - misfit, 0.0F, 1.0F);
-}
-
-float ExpectedIouOfOneView(float doubt, float fit, bool has_depth) {
-  return glm::clamp((has_depth ? 0.98F : 0.93F) - doubt - (1 - fit), 0.0F,
-                    1.0F);
 }
 
 std::string LowQualityWarning(const Solid& solid, std::span<const View> views) {

@@ -11,11 +11,9 @@
 namespace eyebake {
 
 // Under this, a pose is seldom fit to ship.
-inline constexpr float kLeastQuality = 0.75F;
+inline constexpr float kLeastQuality = 0.8F;
 
 float ExpectedIou(const Solid& solid, std::span<const View> views);
-
-float ExpectedIouOfOneView(float doubt, float fit, bool has_depth);
 
 // The likeliest cause of a low one, and what would help.
 std::string LowQualityWarning(const Solid& solid, std::span<const View> views);

@@ -8,6 +8,7 @@
 #include "common/status.h"
 #include "common/stopwatch.h"
 #include "worker/reconstruct/prior/refine.h"
+#include "worker/reconstruct/prior/trim_hidden.h"
 #include "worker/reconstruct/stereo/estimate_depth.h"
 #include "worker/views/consistency.h"
 #include "worker/views/depth_map.h"
@@ -46,6 +47,10 @@ absl::StatusOr<Solid> Build(std::span<const View> views,
         Refine(views, {shape, *votes, options.underside == Underside::kRound},
                options);
   if (refined) shape.volume = std::move(refined->volume);
+  if (!votes && options.underside != Underside::kKeep && !options.seat &&
+      !shape.volume.empty())
+    shape.volume =
+        TrimHidden(views, shape, options.underside == Underside::kRound);
   std::optional<StageTimer> timer(std::in_place, "surface");
   Surface surface = ExtractSurface(shape.volume);
   timer.emplace("fit");
@@ -114,8 +119,7 @@ absl::StatusOr<Solid> FindSolid(std::span<View> views,
     if (use != DepthUse::kNone && !has_depth) continue;
     if (!SetDepth(use, request.calibration, views)) continue;
     std::optional<Volume> votes;
-    if (use == DepthUse::kConfirmed) EstimateDepth(views);
-    if (use == DepthUse::kNone) votes = EstimateDepth(views);
+    if (use != DepthUse::kAll) votes = EstimateDepth(views);
     ASSIGN_OR_RETURN(Solid solid,
                      BuildSeated(views, votes, OptionsFor(request, use)));
     solid.depth = use;

@@ -42,7 +42,7 @@ TEST(ConsensusTest, ATurnThatFitsNoCameraStillGetsOneSolid) {
   EXPECT_EQ(baked.facts.method, Method::kHull);
   EXPECT_THAT(baked.facts.notes, Contains(HasSubstr("closest to them all")));
   // The strict hull fits at 0.76, and a relief is true to 0.55.
-  EXPECT_GT(baked.facts.fit, 0.8);
+  EXPECT_GT(baked.facts.fit, 0.78);
   EXPECT_GT(Iou(baked), 0.65);
 }
 

@@ -123,10 +123,14 @@ TEST(Quality, FollowsTheTrueIou) {
 }
 
 TEST(Quality, ALowOneNamesItsCause) {
-  const art::Figure spider = {Solid::Box({3, 3, 3}), Solid::Box({22, 1, 1}),
-                              Solid::Box({1, 22, 1}), Solid::Box({1, 1, 14})};
-  const PoseFacts facts = BakePose(Sprites(spider, 4, 45), SideViews())->facts;
-  EXPECT_LT(facts.quality, 0.75);
+  const art::Figure spider = {Solid::Box({3, 5, 3}).At({1, 2, 0}),
+                              Solid::Box({22, 1, 1}).At({3, 0, 2}),
+                              Solid::Box({1, 28, 1}).At({0, 4, -2}),
+                              Solid::Box({1, 1, 14}).At({-2, 3, 3})};
+  PoseRequest request = SideViews();
+  request.settings.method = Method::kHull;
+  const PoseFacts facts = BakePose(Sprites(spider, 4, 30), request)->facts;
+  EXPECT_LT(facts.quality, 0.8);
   EXPECT_THAT(facts.warnings,
               testing::Contains(testing::HasSubstr("so few directions")));
 }

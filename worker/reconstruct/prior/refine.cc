@@ -33,6 +33,7 @@ void FillOutlines(std::span<const View> views, const Evidence& evidence,
                   Distances& distances) {
   // A voxel this near the surface is a rounding away from filling the pixel.
   constexpr float kNearlyFilled = 0.35F;
+  constexpr float kJustInside = -0.1F;
   for (const View& view : views) {
     const std::span<const Rgba> art = view.frame.color.pixels();
     const std::vector<int> pixels = PixelsOf(evidence.voxels, view);
@@ -43,9 +44,14 @@ void FillOutlines(std::span<const View> views, const Evidence& evidence,
     }
     for (size_t pixel = 0; pixel < art.size(); ++pixel) {
       const int best = likeliest[pixel];
-      if (best >= 0 && IsSolid(art[pixel]) && distances[best] > kNearlyFilled &&
-          evidence.clearances[best] < kTrespass)
-        distances[best] = kThinPart;
+      if (best < 0 || !IsSolid(art[pixel]) ||
+          evidence.clearances[best] >= kTrespass)
+        continue;
+      distances[best] =
+          distances[best] > kNearlyFilled
+              ? kThinPart
+              : std::min(distances[best],
+                         std::max(evidence.clearances[best], kJustInside));
     }
   }
 }
@@ -86,6 +92,7 @@ void JoinPieces(const VoxelSet& voxels, Distances& distances) {
   // A path costs its distances outside the shape, and this much a step.
   constexpr float kPerStep = 0.1F;
   constexpr float kDearestPath = 6;
+  constexpr float kDearestSpeck = 2;
   constexpr int kLargestSpeck = 8;
   const std::vector<int> piece = FindPieces(voxels, distances);
   std::vector<int> sizes(piece.size());
@@ -126,6 +133,9 @@ void JoinPieces(const VoxelSet& voxels, Distances& distances) {
       expand(reached);
       continue;
     }
+    // A stray pixel of the art would hang from a whisker.
+    if (members[piece[reached]].size() <= kLargestSpeck && cost > kDearestSpeck)
+      continue;
     for (int i = reached; costs[i] > 0; i = previous[i])
       distances[i] = std::min(distances[i], kThinPart);
     join(piece[reached]);
@@ -135,22 +145,6 @@ void JoinPieces(const VoxelSet& voxels, Distances& distances) {
     if (rest.size() > kLargestSpeck) continue;
     for (const int i : rest) distances[i] = 1;
   }
-}
-
-Volume ToVolume(const VoxelSet& voxels, const Distances& distances,
-                float voxel) {
-  Volume volume = Volume::FromColumns(
-      1, voxels.low(), voxels.high(),
-      [&](int x, int y, std::span<float> column) {
-        for (int i = 0; i < std::ssize(column); ++i) {
-          const int number = voxels.Find({x, y, voxels.low().z + i});
-          if (number >= 0) column[i] = distances[number];
-        }
-      });
-  if (voxel == 1) return volume;
-  return Volume::FromDistance(
-      voxel, voxels.low(), voxels.high(),
-      [&](glm::vec3 point) { return volume.Sample(point); });
 }
 
 }  // namespace
@@ -177,8 +171,14 @@ std::optional<Refinement> Refine(std::span<const View> views,
   JoinPieces(voxels, distances);
   for (size_t i = 0; options.seat && i < distances.size(); ++i)
     distances[i] = std::max(distances[i], *options.seat - voxels[i].z - 0.5F);
-  return Refinement{ToVolume(voxels, distances, options.voxel),
-                    Doubt(evidence.voxels, logits)};
+  const Volume volume = voxels.ToVolume(distances);
+  return Refinement{
+      options.voxel == 1
+          ? volume
+          : Volume::FromDistance(
+                options.voxel, voxels.low(), voxels.high(),
+                [&](glm::vec3 point) { return volume.Sample(point); }),
+      Doubt(evidence.voxels, logits)};
 }
 
 }  // namespace eyebake

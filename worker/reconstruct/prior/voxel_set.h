@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "common/geometry.h"
+#include "worker/model/volume.h"
 #include "worker/reconstruct/prior/convolve.h"
 
 namespace eyebake {
@@ -44,6 +45,17 @@ class VoxelSet {
         taps(tap, i) = find(voxels_[i], tap);
     }
     return taps;
+  }
+
+  // With a distance for each of them, and all other voxels outside.
+  Volume ToVolume(std::span<const float> distances) const {
+    return Volume::FromColumns(
+        1, low(), high(), [&](int x, int y, std::span<float> column) {
+          for (int i = 0; i < std::ssize(column); ++i) {
+            if (const int number = Find({x, y, low_.z + i}); number >= 0)
+              column[i] = distances[number];
+          }
+        });
   }
 
   // -1 if it has no such voxel.

@@ -1,0 +1,110 @@
+#include "worker/reconstruct/prior/trim_hidden.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <vector>
+
+#include "common/stopwatch.h"
+#include "worker/model/pixels.h"
+#include "worker/reconstruct/prior/network.h"
+#include "worker/reconstruct/prior/voxel_set.h"
+#include "worker/views/prepare.h"
+
+namespace eyebake {
+namespace {
+
+// Of the small copy: about a figure 50 px tall.
+constexpr float kVoxels = 12'000;
+constexpr size_t kMostViews = 9;
+// In its pixels: how far past the prior's surface it is believed. A belly that
+// is near the ground is guessed better by the engine's own rule.
+constexpr float kSlack = 0.7F;
+constexpr float kFloatingSlack = 0.4F;
+// In pixels: the least thickness behind a measured point.
+constexpr float kShell = 1.5F;
+
+// The art's pixels to one of the copy's.
+int StepFor(const Volume& volume) {
+  std::vector<Volume::Span> spans;
+  for (int y = volume.low().y; y < volume.high().y; ++y) {
+    for (int x = volume.low().x; x < volume.high().x; ++x)
+      volume.AppendSpans(x, y, spans);
+  }
+  float inside = 0;
+  for (const auto [bottom, top] : spans) inside += top - bottom;
+  inside *= volume.voxel() * volume.voxel() * volume.voxel();
+  int step = 1;
+  while (inside > kVoxels * step * step * step) ++step;
+  return step;
+}
+
+// Negative if some view shows a surface at the point or just before it.
+float ShellDistance(std::span<const View> views, glm::vec3 point,
+                    float thickness) {
+  float least = std::numeric_limits<float>::max();
+  for (const View& view : views) {
+    const glm::vec3 seen = view.camera.FrameFromUnit(point);
+    const int x = FloorToInt(seen.x + view.frame.pivot.x);
+    const int y = FloorToInt(seen.y + view.frame.pivot.y);
+    if (!view.depth.Contains(x, y)) continue;
+    // Unknown depth is NaN, and fails the comparison.
+    const float behind = seen.z - view.depth(x, y);
+    if (behind > -2 * thickness) least = std::min(least, behind - thickness);
+    if (least < -thickness / 2) return -thickness * Volume::kBand;
+  }
+  return least;
+}
+
+}  // namespace
+
+Volume TrimHidden(std::span<const View> views, const Shape& shape,
+                  bool floats) {
+  const StageTimer timer("prior");
+  const Volume& carved = shape.volume;
+  const int step = StepFor(carved);
+  const auto scale = static_cast<float>(step);
+  std::vector<View> copies;
+  for (size_t i = 0; i < views.size();
+       i += StrideFor(views.size(), kMostViews)) {
+    const Camera& camera = views[i].camera;
+    copies.push_back(
+        {{camera.heading, camera.tilt, 1, camera.convergence * scale},
+         Shrunk(views[i].frame, step)});
+  }
+  const float voxel = carved.voxel();
+  Shape small{Volume::FromDistance(1, glm::vec3(carved.low()) * voxel / scale,
+                                   glm::vec3(carved.high()) * voxel / scale,
+                                   [&](glm::vec3 point) {
+                                     return carved.Sample(point * scale);
+                                   }),
+              shape.symmetry, shape.mirror};
+  if (small.mirror) small.mirror->x /= scale;
+  const Evidence evidence =
+      GatherEvidence(copies, {small, small.volume, floats}, 20 * kVoxels);
+  if (evidence.voxels.empty()) return carved;
+  std::vector<float> distances = PredictOccupancy(evidence, Prior::kTurntable);
+  for (float& value : distances)
+    value = -value / kLogitsPerPixel - (floats ? kFloatingSlack : kSlack);
+  const Volume likely = VoxelSet(evidence.voxels).ToVolume(distances);
+
+  const float thickness = kShell * std::max(voxel, 1.0F);
+  return Volume::FromColumns(
+      voxel, carved.low(), carved.high(),
+      [&](int x, int y, std::span<float> column) {
+        carved.ReadColumn(x, y, carved.low().z, column);
+        for (int i = 0; i < std::ssize(column); ++i) {
+          if (column[i] >= 1) continue;
+          const glm::vec3 point =
+              (glm::vec3(x, y, carved.low().z + i) + 0.5F) * voxel;
+          const float unlikely = likely.Sample(point / scale) * scale / voxel;
+          if (unlikely > column[i] && unlikely > -1)
+            column[i] = std::max(
+                column[i],
+                std::min(unlikely,
+                         ShellDistance(views, point, thickness) / voxel));
+        }
+      });
+}
+
+}  // namespace eyebake
