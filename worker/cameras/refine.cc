@@ -34,21 +34,34 @@ constexpr size_t kMostFreeHeadings = 18;
 // More views than this, over all poses, cost time and tell little.
 constexpr size_t kMostPooledViews = 48;
 
+// The directions keep their order, and a third of the turn between each two.
+bool KeepsOrder(std::span<const ViewCorrection> corrections) {
+  constexpr double kMostTurn = 55;
+  constexpr double kLeastShare = 0.3;
+  return std::ranges::all_of(corrections, [&](const ViewCorrection& one) {
+    return std::abs(one.turn.value()) < kMostTurn &&
+           std::ranges::all_of(corrections, [&](const ViewCorrection& other) {
+             const double stated = Wrapped(other.heading - one.heading).value();
+             return stated + (other.turn - one.turn).value() >=
+                    kLeastShare * stated;
+           });
+  });
+}
+
 // Free values can also fit by folding the turntable up, as when all headings
 // become one.
 bool IsPlausible(const Calibration& camera, const Freedoms& model,
                  double radius) {
   constexpr double kMostPerspective = 0.6;
-  constexpr double kMostTurn = 22;
   constexpr double kMostShift = 0.25;
   const double tilt = std::abs(camera.tilt.value());
   const double perspective = camera.convergence * radius;
   return tilt >= kLowestTilt && tilt <= kHighestTilt &&
          (!model.perspective ||
           (perspective > 0 && perspective < kMostPerspective)) &&
+         KeepsOrder(camera.corrections) &&
          std::ranges::all_of(camera.corrections, [&](const auto& correction) {
-           return std::abs(correction.turn.value()) < kMostTurn &&
-                  glm::length(correction.shift) < kMostShift * radius;
+           return glm::length(correction.shift) < kMostShift * radius;
          });
 }
 

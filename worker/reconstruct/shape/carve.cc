@@ -134,15 +134,16 @@ Footprint GrowFootprint(const Carver& carver, int radius) {
   }
 }
 
-// The same rule for any cameras, a voxel at a time. It is some fifty times as
-// slow.
+// The same rule for any cameras, a voxel at a time. It is far slower.
 Volume CarveVoxels(std::span<const ViewField> fields, glm::vec2 reach,
                    const CarveOptions& options) {
   const float radius = std::max(reach.x, reach.y) * options.voxel;
   const float height = radius / static_cast<float>(Cos(fields[0].camera.tilt));
   const glm::vec3 high(radius, radius, height);
   const glm::vec3 low(-radius, -radius, options.lowest.value_or(-height));
-  return Volume::FromDistance(options.voxel, low, high, [&](glm::vec3 point) {
+  // The outlines' distances reach a little farther than this.
+  const float near = Volume::kBand * options.voxel + 0.7F;
+  const auto distance = [&](glm::vec3 point) {
     float largest = ViewField::kNowhere;
     float second = largest;
     const auto ask = [&](const ViewField& field, glm::vec3 at) {
@@ -154,10 +155,32 @@ Volume CarveVoxels(std::span<const ViewField> fields, glm::vec2 reach,
       ask(field, point);
       if (options.mirror && field.lacks_twin)
         ask(field, options.mirror->Point(point));
-      if (second > Volume::kBand * options.voxel) break;
+      if (second > near) break;
     }
     return std::max(second, largest - kOutlineOutvoted);
-  });
+  };
+  // Nearly all of the box is empty, which a coarse pass shows.
+  constexpr int kStep = 3;
+  const float far = Volume::kBand * kStep * options.voxel;
+  const Volume coarse = Volume::FromDistance(
+      kStep * options.voxel, low, high,
+      [&](glm::vec3 point) { return distance(point) < near ? -far : far; });
+  if (coarse.empty()) return Volume(options.voxel, {0, 0}, {});
+  const glm::ivec3 first =
+      glm::max(kStep * (coarse.low() - 1),
+               glm::ivec3(glm::floor(low / options.voxel - Volume::kBand)));
+  return Volume::FromColumns(
+      options.voxel, first, kStep * (coarse.high() + 1),
+      [&](int x, int y, std::span<float> column) {
+        for (int i = 0; i < std::ssize(column); i += kStep) {
+          const auto centre = [&](int up) {
+            return (glm::vec3(x, y, first.z + up) + 0.5F) * options.voxel;
+          };
+          if (coarse.Sample(centre(i + 1)) >= 0.99F * Volume::kBand) continue;
+          for (int up = i; up < i + kStep && up < std::ssize(column); ++up)
+            column[up] = distance(centre(up)) / options.voxel;
+        }
+      });
 }
 
 // How far from the pivot the frames reach, in pixels.
