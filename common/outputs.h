@@ -39,13 +39,13 @@ struct Output {
 
 inline constexpr std::array kOutputs = {
     Output{.name = "eye", .drawn = true, .assembled = true},
-    Output{.name = "vdb", .exported = ExportMemory{17e6, 300}},
+    Output{.name = "vdb", .exported = ExportMemory{21e6, 300}},
     Output{.name = "glb",
            .meshed = true,
-           .exported = ExportMemory{5e6, 100},
+           .exported = ExportMemory{9e6, 100},
            .assembled = true,
            .json_key = "model"},
-    Output{.name = "vox", .exported = ExportMemory{4e6, 30, 10}},
+    Output{.name = "vox", .exported = ExportMemory{6e6, 30, 10}},
     Output{
         .name = "atlas", .drawn = true, .assembled = true, .json_key = "atlas"},
     Output{.name = "anim"},
@@ -54,7 +54,7 @@ inline constexpr std::array kOutputs = {
 
 // What a film needs of a pose. It is no choice of the user's.
 inline constexpr Output kFigureOutput{
-    .name = "figure", .meshed = true, .exported = ExportMemory{5e6, 100}};
+    .name = "figure", .meshed = true, .exported = ExportMemory{9e6, 100}};
 
 // Null if there is none of that name.
 inline const Output* FindOutput(std::string_view name) {

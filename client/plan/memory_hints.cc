@@ -1,4 +1,4 @@
-// The factors are least-squares fits to measured peaks, of drawn and real art
+// The factors are fitted to measured peaks, of drawn and real art
 // from 20 to 400 px. `./dev bench memory` shows how well they hold.
 
 #include "client/plan/memory_hints.h"
@@ -16,7 +16,7 @@ namespace eyebake {
 namespace {
 
 // The code that any job pages in, and its small change.
-constexpr double kLeastBytes = 3.4 * kMebibyte;
+constexpr double kLeastBytes = 5 * kMebibyte;
 
 void Fixed(double bytes, v1::Node& node) {
   node.mutable_memory()->set_estimate_bytes(static_cast<int64_t>(bytes));
@@ -44,10 +44,14 @@ void HintReconstruct(const PoseSize& pose, const ShapeSettings& settings,
   const double frame = 1.0 * pose.pixels / std::max(pose.views, 1);
   const double outline = 1.0 * pose.covered_pixels / std::max(pose.views, 1) /
                          (settings.voxel * settings.voxel);
-  const double stereo = pose.has_depth || pose.views <= 1
-                            ? 0
-                            : 290 * frame + 4700 * std::sqrt(frame);
-  Fixed(kLeastBytes + kMebibyte + 25 * pose.pixels + 430 * outline + stereo,
+  // The prior's memory follows the voxels that it is shown, up to its limit.
+  const double bulk = outline * std::sqrt(outline);
+  const double solid =
+      pose.views <= 1 ? std::min(600 * bulk, 24e6) + 700 * outline
+      : pose.has_depth
+          ? std::min(400 * bulk, 9e6)
+          : 290 * frame + 4700 * std::sqrt(frame) + std::min(280 * bulk, 140e6);
+  Fixed(kLeastBytes + 2 * kMebibyte + 25 * pose.pixels + 430 * outline + solid,
         node);
 }
 
