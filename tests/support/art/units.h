@@ -22,6 +22,8 @@ Figure TankTurret();
 Figure Flyer();
 // It is rooted, so its art has one direction, which faces south.
 Figure Creature(double phase);
+// A building, which stands on z = 0.
+Figure Depot();
 
 }  // namespace eyebake::art
 

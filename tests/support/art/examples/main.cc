@@ -22,6 +22,7 @@ struct Example {
   std::vector<Figure> poses;
   glm::ivec2 cell;
   int directions = kMirroredDirections;
+  bool depth = true;
   bool normals = false;
   // The rest of its entry in the roster.
   std::string keys;
@@ -37,6 +38,8 @@ std::vector<Figure> Cycle(Figure (*unit)(double), int poses) {
 }
 
 std::vector<Example> Examples() {
+  Figure depot = Depot();
+  for (Solid& part : depot) part = part.Turned(kZ, Degrees(45));
   return {
       {.name = "walker",
        .comment = "A walk cycle in 16 directions, redrawn in 32.",
@@ -72,6 +75,13 @@ std::vector<Example> Examples() {
        .keys = fmt::format("first = 180\ntilt = {}\n"
                            "animations = {{ sway = [0, 1, 2, 3, 4, 5] }}\n",
                            kTilt.value())},
+      {.name = "depot",
+       .comment = "One picture, with no depth. Its walls tell the camera.",
+       .poses = {depot},
+       .cell = {128, 168},
+       .directions = 1,
+       .depth = false,
+       .keys = "kind = \"building\"\n"},
   };
 }
 
@@ -132,7 +142,10 @@ absl::StatusOr<std::string> WriteUnit(const Example& example,
   };
   const glm::ivec2 cell = example.cell;
   RETURN_IF_ERROR(write("color", Coarse(Sheet(poses, cell, &Frame::color))));
-  RETURN_IF_ERROR(write("depth", EightBit(Sheet(poses, cell, &Frame::depth))));
+  if (example.depth) {
+    RETURN_IF_ERROR(
+        write("depth", EightBit(Sheet(poses, cell, &Frame::depth))));
+  }
   if (example.normals) {
     RETURN_IF_ERROR(write("normal", Sheet(poses, cell, &Frame::normal)));
   }
