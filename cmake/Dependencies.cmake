@@ -20,7 +20,9 @@ find_package(SQLite3 REQUIRED)
 find_package(tomlplusplus CONFIG REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(zstd CONFIG REQUIRED)
+pkg_check_modules(GraphicsMagick REQUIRED IMPORTED_TARGET GraphicsMagick)
 pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
+pkg_check_modules(libwebpdemux REQUIRED IMPORTED_TARGET libwebpdemux)
 pkg_check_modules(spng REQUIRED IMPORTED_TARGET spng)
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
 find_library(CSV_LIBRARY csv REQUIRED)
@@ -35,8 +37,8 @@ find_package(OpenVDB REQUIRED)
 
 # The libraries that can change what a stage yields. Their versions are part of
 # its own; list a new one here.
-foreach(name absl Eigen3 fmt glm hwy meshoptimizer nlohmann_json
-             OpenVDB Protobuf spng stb TBB tomlplusplus zstd)
+foreach(name absl Eigen3 fmt glm GraphicsMagick hwy libwebpdemux meshoptimizer
+             nlohmann_json OpenVDB Protobuf spng stb TBB tomlplusplus zstd)
   list(APPEND EYEBAKE_LIBRARY_VERSIONS "${name}=${${name}_VERSION}")
 endforeach()
 foreach(library ${CSV_LIBRARY} ${SQUISH_LIBRARY} ${UNISTRING_LIBRARY}

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "client/import/art/background.h"
 #include "client/import/art/pixels.h"
 #include "client/import/art/shadow.h"
 #include "client/import/pose_plan.h"
@@ -82,6 +83,7 @@ class PoseReader {
       frame.source_frame = art_.poses[plan.pose].source_frame + direction;
       if (plan.pivot) frame.pivot = *plan.pivot - cell->origin;
       if (!source_pivot_) source_pivot_ = frame.pivot + cell->origin;
+      TakeOffBackground(*cell);
       ApplyPixelKeys(log_.unit().pixels, frame);
       cut_frames_ += IsCutThrough(frame.color);
       Frame trimmed = Trimmed(frame);
@@ -109,6 +111,24 @@ class PoseReader {
   }
 
  private:
+  void TakeOffBackground(Cell& cell) {
+    const PixelKeys& keys = log_.unit().pixels;
+    const ClearedBackground cleared =
+        ClearBackground(keys, cell.background, cell.frame.color);
+    if (cell.background.opaque && keys.color_keys.empty()) {
+      log_.Warn(fmt::format(
+          "the art has no transparency, so {}; `color_key` names the "
+          "background",
+          cleared.keyed ? "the colour around each frame is cleared"
+                        : "each whole frame is taken as solid"));
+    }
+    if (cleared.kept_enclosed) {
+      log_.Note(
+          "the background's colour is kept as paint where the unit encloses "
+          "it; `key_from_edges = false` clears it there too");
+    }
+  }
+
   void RemoveShadow(PoseArt& pose) {
     const RosterUnit& unit = log_.unit();
     if (art_.shadows_apart || unit.pixels.keep_baked_shadow ||

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <numeric>
 #include <set>
 #include <vector>
@@ -272,6 +273,21 @@ class Planner {
     log_.Refuse(problem);
   }
 
+  std::vector<int> TimingInArt(const std::vector<int>& poses) const {
+    std::map<int, int> known;
+    for (const Animation& animation : art_.animations) {
+      for (size_t i = 0; i < animation.ms.size(); ++i) {
+        known.emplace(animation.poses[i], animation.ms[i]);
+      }
+    }
+    std::vector<int> ms;
+    ms.reserve(poses.size());
+    for (const int pose : poses) {
+      ms.push_back(known.emplace(pose, kDefaultPoseMs).first->second);
+    }
+    return ms;
+  }
+
   // The roster's animation takes the place of the art's of that name, or, if it
   // lists no poses, changes its timing.
   void Merge(Animation stated, std::vector<Animation>& animations) {
@@ -282,6 +298,7 @@ class Planner {
       stated.poses = own->poses;
       if (stated.ms.empty()) stated.ms = own->ms;
     }
+    if (stated.ms.empty()) stated.ms = TimingInArt(stated.poses);
     if (stated.poses.empty() ||
         (stated.ms.size() > 1 && stated.ms.size() != stated.poses.size())) {
       log_.Refuse("animations",

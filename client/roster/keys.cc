@@ -117,6 +117,20 @@ absl::Status ReadAnimations(const TomlValue& value, RosterUnit& unit) {
   return absl::OkStatus();
 }
 
+// One colour, which may itself be a list of numbers, or a list of colours.
+absl::StatusOr<std::vector<Rgba>> AsColorKeys(const TomlValue& value) {
+  constexpr size_t kMaxKeys = 16;
+  const auto is_color = [](const TomlValue& item) {
+    return AsColor(item).ok();
+  };
+  if (value.type == TomlValue::Type::kList &&
+      (value.items.empty() || std::ranges::any_of(value.items, is_color))) {
+    return AsList(value, AsColor, kMaxKeys);
+  }
+  ASSIGN_OR_RETURN(const Rgba color, AsColor(value));
+  return std::vector{color};
+}
+
 // An extra layer's name becomes that of a file beside the standard layers'.
 bool IsExtraName(const std::string& name) {
   constexpr size_t kMaxLength = 31;
@@ -259,7 +273,7 @@ std::vector<RosterKey> MakeBakeKeys() {
       FIELD("mirror", directions.mirror, AsBool(value)),
       FIELD("first", directions.first, AsHeading(value)),
       {"turn", ReadTurn},
-      FIELD("color_key", pixels.color_key, AsColor(value)),
+      FIELD("color_key", pixels.color_keys, AsColorKeys(value)),
       FIELD("key_tolerance", pixels.key_tolerance, AsInteger(value, 0, 254)),
       FIELD("key_from_edges", pixels.key_from_edges, AsBool(value)),
       FIELD("alpha_cut", pixels.alpha_cut, AsInteger(value, 1, 255)),

@@ -50,9 +50,10 @@ struct DirectionKeys {
 
 // How a sheet's pixels become a frame's layers.
 struct PixelKeys {
-  std::optional<Rgba> color_key;
-  int key_tolerance = 0;
-  bool key_from_edges = false;
+  // What is not stated of the background is found from the art.
+  std::vector<Rgba> color_keys;
+  std::optional<int> key_tolerance;
+  std::optional<bool> key_from_edges;
   std::optional<int> alpha_cut;
   bool keep_baked_shadow = false;
   // The first and last palette index.

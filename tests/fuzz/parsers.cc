@@ -126,8 +126,7 @@ absl::Status RunImage(std::string_view bytes) {
   if (int64_t{file.size().x} * file.size().y > kMaxPixels) {
     return InvalidArgument("too large to try");
   }
-  file.PaletteIndices().IgnoreError();
-  RETURN_IF_ERROR(file.Levels().status());
+  RETURN_IF_ERROR(file.Frames(Samples::kLevels).status());
   ASSIGN_OR_RETURN(const Image<Rgba> image, file.Colors());
   // Cells are cut by the size in the header.
   if (glm::ivec2(image.width(), image.height()) != file.size()) std::abort();

@@ -74,6 +74,11 @@ def saved(kind, mode, **options):
     return out.getvalue()
 
 
+def animated(kind):
+    flipped = Image.fromarray(PIXELS[::-1])
+    return saved(kind, "RGBA", save_all=True, append_images=[flipped])
+
+
 def atlases():
     frames = {
         f"walk_{i % 2}/{i // 2}": {
@@ -140,9 +145,12 @@ def seeds():
             *(saved(kind, "RGB") for kind in ("BMP", "TGA", "JPEG")),
             saved("TGA", "RGBA", compression="tga_rle"),
             saved("BMP", "L"),
+            *(saved(kind, "P") for kind in ("GIF", "PCX")),
+            *(saved(kind, "RGB") for kind in ("TIFF", "WEBP")),
+            *(animated(kind) for kind in ("GIF", "WEBP")),
         ],
         "png": [saved("PNG", mode) for mode in ("RGBA", "LA", "P", "1")]
-        + [saved("PNG", "L", transparency=3)],
+        + [saved("PNG", "L", transparency=3), animated("PNG")],
         "dds": [sc.dds(PIXELS), sc.dds(PIXELS, dxt5=False), saved("DDS", "RGBA")],
         "anim": anims(),
         "animosity": animosity(),

@@ -3,6 +3,7 @@
 #include <oneapi/tbb/parallel_for.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numeric>
 #include <utility>
@@ -116,18 +117,38 @@ void DropBlankDepth(std::span<Frame> frames) {
   for (Frame& frame : frames) frame.depth = {};
 }
 
-std::optional<uint8_t> StrengthenIfFaint(std::span<Frame> frames) {
-  if (std::ranges::any_of(frames, ShowsSomething)) return std::nullopt;
-  uint8_t peak = 0;
+// The alpha that stands for solid, in art that is translucent all over: a
+// ghost's one level, or the highest of a glow that is too faint for an outline.
+std::optional<uint8_t> FaintLevel(std::span<const Frame> frames) {
+  constexpr int kNearlyOpaque = 240;
+  // A ghost's eyes may be solid.
+  constexpr int kPixelsPerDenser = 20;
+  std::array<int64_t, 256> counts{};
   for (const Frame& frame : frames) {
-    for (const Rgba pixel : frame.color.pixels())
-      peak = std::max(peak, pixel.a);
+    for (const Rgba pixel : frame.color.pixels()) ++counts[pixel.a];
   }
-  if (peak == 0) return std::nullopt;
-  for (Frame& frame : frames) {
-    for (Rgba& pixel : frame.color.pixels()) pixel.a = pixel.a * 255 / peak;
+  counts[0] = 0;
+  const int64_t covered = std::reduce(counts.begin(), counts.end());
+  if (covered == 0) return std::nullopt;
+  const auto usual = std::ranges::max_element(counts);
+  if (usual - counts.begin() < kNearlyOpaque && 2 * *usual > covered &&
+      kPixelsPerDenser * std::reduce(usual + 1, counts.end()) < covered) {
+    return usual - counts.begin();
   }
+  if (std::ranges::any_of(frames, ShowsSomething)) return std::nullopt;
+  uint8_t peak = 255;
+  while (counts[peak] == 0) --peak;
   return peak;
+}
+
+std::optional<uint8_t> StrengthenIfFaint(std::span<Frame> frames) {
+  const std::optional<uint8_t> level = FaintLevel(frames);
+  if (!level) return std::nullopt;
+  for (Frame& frame : frames) {
+    for (Rgba& pixel : frame.color.pixels())
+      pixel.a = std::min(pixel.a * 255 / *level, 255);
+  }
+  return level;
 }
 
 }  // namespace

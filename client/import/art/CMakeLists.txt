@@ -1,1 +1,1 @@
-eyebake_library(source_art formats roster)
+eyebake_library(source_art codecs formats roster)

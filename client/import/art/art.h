@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "client/import/art/background.h"
 #include "client/roster/roster.h"
 #include "common/sprite.h"
 #include "common/status.h"
@@ -68,6 +69,7 @@ struct Cell {
   Frame frame;
   // Where the frame's images start within the cell that `pivot` refers to.
   glm::vec2 origin{0};
+  BackgroundClues background;
 };
 
 struct Art {

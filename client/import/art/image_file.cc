@@ -1,114 +1,60 @@
 #include "client/import/art/image_file.h"
 
-#include <stb_image.h>
-
 #include <algorithm>
-#include <cstring>
-#include <memory>
 
 #include "client/import/art/art.h"
 #include "client/roster/paths.h"
 #include "client/text/text.h"
-#include "common/bytes.h"
 #include "common/files.h"
-#include "common/image.h"
-#include "common/png.h"
 #include "common/status.h"
-#include "formats/dds.h"
 
 namespace eyebake {
 namespace {
 
-absl::Status CutShort() {
-  return InvalidArgument("the image is cut short; save or copy it again");
+const Codec& CodecOf(std::string_view bytes) {
+  if (bytes.starts_with("\x89PNG")) return kPngCodec;
+  if (bytes.starts_with("RIFF")) return kWebpCodec;
+  if (bytes.starts_with("DDS ")) return kDdsCodec;
+  return kMagickCodec;
 }
 
-absl::StatusOr<glm::ivec2> MeasurePng(std::string_view bytes) {
-  constexpr size_t kSizeOffset = 16;
-  ByteReader header(bytes, kSizeOffset);
-  const uint32_t width = __builtin_bswap32(header.Read<uint32_t>());
-  const uint32_t height = __builtin_bswap32(header.Read<uint32_t>());
-  if (!header.ok()) return CutShort();
-  RETURN_IF_ERROR(CheckImageSize(width, height));
-  if (bytes.rfind("IEND") == std::string_view::npos) return CutShort();
-  return glm::ivec2(width, height);
-}
-
-// TGA has no signature, but its second and third bytes take few values.
-bool IsBmpJpegOrTga(std::string_view bytes) {
-  constexpr std::string_view kTgaTypes = "\x01\x02\x03\x09\x0A\x0B";
-  return bytes.starts_with("BM") || bytes.starts_with("\xFF\xD8") ||
-         (bytes.size() > 2 && (bytes[1] == 0 || bytes[1] == 1) &&
-          kTgaTypes.find(bytes[2]) != std::string_view::npos);
-}
-
-absl::StatusOr<glm::ivec2> MeasureWithStb(std::string_view bytes) {
-  // None of these formats packs tighter.
-  constexpr int64_t kMaxPixelsPerByte = 512;
+absl::StatusOr<ImageHeader> ReadHeader(std::string_view bytes) {
   if (bytes.empty()) return InvalidArgument("the file is empty");
   if (bytes.starts_with("version https://git-lfs")) {
     return InvalidArgument("this is a Git LFS pointer; run `git lfs pull`");
   }
-  glm::ivec2 size{0};
-  if (!IsBmpJpegOrTga(bytes) ||
-      !stbi_info_from_memory(reinterpret_cast<const stbi_uc*>(bytes.data()),
-                             static_cast<int>(bytes.size()), &size.x, &size.y,
-                             nullptr)) {
-    return InvalidArgument(
-        "this is not a whole PNG, BMP, TGA, JPEG or DDS file");
-  }
-  // A BMP that is stored from the top has a negative height.
-  const int64_t height = std::abs(int64_t{size.y});
-  RETURN_IF_ERROR(CheckImageSize(size.x, height));
-  if (size.x * height > std::ssize(bytes) * kMaxPixelsPerByte) {
-    return CutShort();
-  }
-  return glm::ivec2(size.x, height);
+  return CodecOf(bytes).read_header(bytes);
 }
 
-// stb_image reads zeros past the end without a word. Feeding it the file and
-// watching how far it reads shows whether it went there.
-struct WatchedBytes {
-  static int Read(void* self, char* out, int wanted) {
-    auto& [rest, overran] = *static_cast<WatchedBytes*>(self);
-    const size_t count = rest.copy(out, wanted);
-    rest.remove_prefix(count);
-    // It fills its own buffer this many bytes at a time, and may get fewer.
-    constexpr int kBufferBytes = 128;
-    overran = overran || count == 0 ||
-              (static_cast<int>(count) < wanted && wanted != kBufferBytes);
-    return static_cast<int>(count);
-  }
-  static void Skip(void* self, int count) {
-    std::string_view& rest = static_cast<WatchedBytes*>(self)->rest;
-    rest.remove_prefix(std::min<size_t>(count, rest.size()));
-  }
-  static int AtEnd(void* self) {
-    return static_cast<WatchedBytes*>(self)->rest.empty();
-  }
-
-  std::string_view rest;
-  bool overran = false;
-};
-
-absl::StatusOr<Image<Rgba>> DecodeWithStb(std::string_view bytes) {
-  constexpr stbi_io_callbacks kCallbacks = {
-      WatchedBytes::Read, WatchedBytes::Skip, WatchedBytes::AtEnd};
-  WatchedBytes source{bytes};
-  int width = 0;
-  int height = 0;
-  const std::unique_ptr<stbi_uc, void (*)(void*)> pixels(
-      stbi_load_from_callbacks(&kCallbacks, &source, &width, &height, nullptr,
-                               STBI_rgb_alpha),
-      stbi_image_free);
-  if (source.overran) return CutShort();
-  if (!pixels) {
-    return InvalidArgument("the image cannot be decoded; save it as PNG");
-  }
-  Image<Rgba> image(width, height);
-  std::memcpy(&image(0, 0).r, pixels.get(), image.pixels().size_bytes());
-  return image;
+bool Transposes(Orientation orientation) {
+  return orientation >= Orientation::kLeftTop;
 }
+
+template <typename Pixel>
+void TurnUpright(Orientation orientation, Image<Pixel>& image) {
+  using enum Orientation;
+  if (orientation == kTopLeft) return;
+  const bool half_turn =
+      orientation == kBottomRight || orientation == kRightBottom;
+  const bool flips_x =
+      half_turn || orientation == kTopRight || orientation == kLeftBottom;
+  const bool flips_y =
+      half_turn || orientation == kBottomLeft || orientation == kRightTop;
+  const int width = image.width();
+  const int height = image.height();
+  const bool transposes = Transposes(orientation);
+  Image<Pixel> upright(transposes ? height : width,
+                       transposes ? width : height);
+  for (int y = 0; y < height; ++y) {
+    for (int x = 0; x < width; ++x) {
+      (transposes ? upright(y, x) : upright(x, y)) =
+          image(flips_x ? width - 1 - x : x, flips_y ? height - 1 - y : y);
+    }
+  }
+  image = std::move(upright);
+}
+
+uint16_t LevelOf(Rgba pixel) { return pixel.a == 0 ? 0 : pixel.r * 257; }
 
 }  // namespace
 
@@ -120,45 +66,45 @@ absl::StatusOr<ImageFile> ImageFile::Open(const std::filesystem::path& path) {
 
 absl::StatusOr<ImageFile> ImageFile::FromBytes(std::string bytes,
                                                std::string name) {
-  ImageFile file(std::move(bytes), std::move(name));
-  ASSIGN_OR_RETURN(file.size_, InFile(file.Measure(), file.name_));
-  return file;
+  ASSIGN_OR_RETURN(ImageHeader header, InFile(ReadHeader(bytes), name));
+  if (header.frame_ms.size() == 1) header.frame_ms.clear();
+  return ImageFile(std::move(bytes), std::move(name), std::move(header));
 }
 
-ImageFile::ImageFile(std::string bytes, std::string name)
-    : bytes_(std::move(bytes)), name_(std::move(name)) {
-  if (bytes_.starts_with("\x89PNG")) format_ = Format::kPng;
-  if (bytes_.starts_with("DDS ")) format_ = Format::kDds;
-  if (bytes_.starts_with("\xFF\xD8")) format_ = Format::kJpeg;
+ImageFile::ImageFile(std::string bytes, std::string name, ImageHeader header)
+    : bytes_(std::move(bytes)),
+      name_(std::move(name)),
+      header_(std::move(header)) {}
+
+glm::ivec2 ImageFile::size() const {
+  const glm::ivec2 stored = header_.size;
+  return Transposes(header_.orientation) ? glm::ivec2(stored.y, stored.x)
+                                         : stored;
 }
 
-absl::StatusOr<glm::ivec2> ImageFile::Measure() const {
-  if (format_ == Format::kPng) return MeasurePng(bytes_);
-  if (format_ == Format::kDds) return MeasureDds(bytes_);
-  return MeasureWithStb(bytes_);
+absl::StatusOr<std::vector<Bitmap>> ImageFile::Frames(Samples samples) const {
+  ASSIGN_OR_RETURN(std::vector<Bitmap> frames,
+                   InFile(CodecOf(bytes_).decode(bytes_, samples), name_));
+  for (Bitmap& frame : frames) {
+    if (samples == Samples::kLevels && frame.levels.empty()) {
+      frame.levels = MapPixels(frame.colors, LevelOf);
+    }
+    TurnUpright(header_.orientation, frame.colors);
+    TurnUpright(header_.orientation, frame.indices);
+    TurnUpright(header_.orientation, frame.levels);
+  }
+  return frames;
 }
 
 absl::StatusOr<Image<Rgba>> ImageFile::Colors() const {
-  if (format_ == Format::kPng) return InFile(DecodePng(bytes_), name_);
-  if (format_ == Format::kDds) return InFile(DecodeDds(bytes_), name_);
-  return InFile(DecodeWithStb(bytes_), name_);
-}
-
-absl::StatusOr<Image<uint16_t>> ImageFile::Levels() const {
-  if (format_ == Format::kPng) return InFile(DecodePngLevels(bytes_), name_);
-  ASSIGN_OR_RETURN(const Image<Rgba> colors, Colors());
-  return MapPixels(colors, [](Rgba pixel) -> uint16_t {
-    return pixel.a == 0 ? 0 : pixel.r * 257;
-  });
-}
-
-absl::StatusOr<Image<uint8_t>> ImageFile::PaletteIndices() const {
-  return InFile(DecodePngIndices(bytes_), name_);
+  ASSIGN_OR_RETURN(std::vector<Bitmap> frames, Frames(Samples::kColors));
+  return std::move(frames.front().colors);
 }
 
 bool IsImagePath(const std::filesystem::path& path) {
-  constexpr std::string_view kEndings[] = {".png", ".bmp",  ".tga",
-                                           ".jpg", ".jpeg", ".dds"};
+  constexpr std::string_view kEndings[] = {".apng", ".bmp", ".dds",  ".gif",
+                                           ".jpeg", ".jpg", ".pcx",  ".png",
+                                           ".tga",  ".tif", ".tiff", ".webp"};
   return std::ranges::count(kEndings, Lowercase(path.extension().native())) > 0;
 }
 

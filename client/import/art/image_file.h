@@ -1,4 +1,4 @@
-// Reads PNG, BMP, TGA, JPEG and DDS, told apart by their contents.
+// Reads an image file as a viewer shows it. Its contents tell the format.
 
 #ifndef EYEBAKE_CLIENT_IMPORT_ART_IMAGE_FILE_H_
 #define EYEBAKE_CLIENT_IMPORT_ART_IMAGE_FILE_H_
@@ -7,8 +7,10 @@
 #include <glm/vec2.hpp>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "absl/status/statusor.h"
+#include "client/import/codecs/codec.h"
 #include "common/image.h"
 
 namespace eyebake {
@@ -21,25 +23,24 @@ class ImageFile {
   static absl::StatusOr<ImageFile> FromBytes(std::string bytes,
                                              std::string name);
 
-  glm::ivec2 size() const { return size_; }
+  glm::ivec2 size() const;
   // Its flat colours have come out noisy.
-  bool lossy() const { return format_ == Format::kJpeg; }
+  bool lossy() const { return header_.lossy; }
+  // How long each frame is shown; empty for a still image.
+  const std::vector<int>& frame_ms() const { return header_.frame_ms; }
+  bool loops() const { return header_.loops; }
 
+  // One for a still image. Each is of size().
+  absl::StatusOr<std::vector<Bitmap>> Frames(Samples samples) const;
+  // Of the first frame.
   absl::StatusOr<Image<Rgba>> Colors() const;
-  // The first channel on a 16-bit scale; 0 where the pixel is transparent.
-  absl::StatusOr<Image<uint16_t>> Levels() const;
-  absl::StatusOr<Image<uint8_t>> PaletteIndices() const;
 
  private:
-  enum class Format { kPng, kDds, kJpeg, kBmpOrTga };
-
-  ImageFile(std::string bytes, std::string name);
-  absl::StatusOr<glm::ivec2> Measure() const;
+  ImageFile(std::string bytes, std::string name, ImageHeader header);
 
   std::string bytes_;
   std::string name_;
-  Format format_ = Format::kBmpOrTga;
-  glm::ivec2 size_{0};
+  ImageHeader header_;
 };
 
 // Judged by the name's ending.

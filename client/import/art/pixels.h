@@ -22,7 +22,7 @@ inline bool IsNear(Rgba a, Rgba b, int tolerance) {
                    std::abs(a.b - b.b)}) <= tolerance;
 }
 
-// Applies the colour key, the alpha cut, the team colours and the inversions.
+// Applies the alpha cut, the team colours and the inversions.
 void ApplyPixelKeys(const PixelKeys& keys, Frame& frame);
 
 // Makes a pixel take the player's colour in full. It turns grey, since the
@@ -34,10 +34,6 @@ Image<uint8_t> TeamMask(const Image<Rgba>& image);
 Image<uint8_t> ShadowMask(const Image<Rgba>& image);
 
 bool IsOpaque(const Image<Rgba>& image);
-
-// What clears the background of an opaque image: the colour of its corners, if
-// they agree. A `lossy` one has noise.
-PixelKeys BackgroundKeys(const Image<Rgba>& image, bool lossy);
 
 }  // namespace eyebake
 

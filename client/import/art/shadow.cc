@@ -128,6 +128,19 @@ std::optional<Rgba> FindTranslucent(std::span<const Frame> frames,
   return shadow;
 }
 
+// With nothing solid to cast it, what is dark and translucent is the unit.
+bool IsGhost(std::span<const Frame> frames) {
+  int densest = 0;
+  int lit = 0;
+  for (const Frame& frame : frames) {
+    for (const Rgba pixel : frame.color.pixels()) {
+      densest = std::max<int>(densest, pixel.a);
+      lit += !IsClear(pixel) && Brightness(pixel) > kTintNoise;
+    }
+  }
+  return densest <= kDensestAlpha && lit > 0;
+}
+
 // Undoes the blend of the unit's soft edge over `shadow`.
 Rgba Unblended(Rgba pixel, Rgba shadow) {
   const int own = (pixel.a - shadow.a) * 255 / (255 - shadow.a);
@@ -317,6 +330,7 @@ bool ShadowRemover::Remove(std::span<Frame> frames) {
     covered += static_cast<double>(
         std::ranges::count_if(frame.color.pixels(), std::not_fn(IsClear)));
   }
+  if (IsGhost(frames)) return false;
   if (const std::optional<Rgba> shadow = FindTranslucent(frames, covered)) {
     for (Frame& frame : frames) RemoveTranslucent(*shadow, frame.color);
     return true;

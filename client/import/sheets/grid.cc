@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "client/import/art/image_file.h"
 #include "client/import/sheets/sheet_list.h"
+#include "client/import/sheets/spare_edge.h"
 #include "client/roster/paths.h"
 #include "client/text/text.h"
 #include "common/status.h"
@@ -12,13 +14,25 @@ namespace {
 
 using Poses = std::vector<std::vector<SheetCell>>;
 
+constexpr int kMaxCells = 1 << 18;
+
 struct Grid {
   std::string name;
   int columns = 0;
   int rows = 0;
-  // In reading order.
+  // Over 1 in an animated file.
+  int frames = 1;
+  // Frame by frame, in reading order.
   std::vector<SheetCell> cells;
 };
+
+// "walk" for "art/walk_{direction}.gif".
+std::string NameOfAnimation(std::string_view path) {
+  path.remove_prefix(path.find_last_of("/\\") + 1);
+  path = path.substr(0, path.find_first_of("{."));
+  path = path.substr(0, path.find_last_not_of("_- ") + 1);
+  return std::string(path.empty() ? "poses" : path);
+}
 
 class GridReader {
  public:
@@ -33,6 +47,8 @@ class GridReader {
     if (!CheckBlanks()) return std::nullopt;
     if (!pattern_.Has(Blank::kAnimation)) {
       ReadPoseFiles({});
+      Animation own = AnimationFrom(0, NameOfAnimation(keys_.color));
+      if (!own.ms.empty()) table_.animations.push_back(std::move(own));
     } else {
       for (const std::string& name : keys_.animation_names) ReadAnimation(name);
     }
@@ -60,13 +76,30 @@ class GridReader {
   }
 
   void ReadAnimation(const std::string& name) {
-    Animation animation{.name = name};
     const int first = static_cast<int>(table_.poses.size());
     ReadPoseFiles({{Blank::kAnimation, name}});
+    table_.animations.push_back(AnimationFrom(first, name));
+  }
+
+  // The poses from `first` on, with their timing if their files are animated.
+  Animation AnimationFrom(int first, std::string name) const {
+    Animation animation{.name = std::move(name)};
     for (int pose = first; pose < std::ssize(table_.poses); ++pose) {
+      const SheetCell& cell = table_.poses[pose].front();
+      const Sheet& sheet = sheets_.sheets()[*cell.sheet];
+      // The frames of a turntable are directions, and time nothing.
+      const bool timed = !sheet.frame_ms.empty() &&
+                         table_.poses[pose].back().frame == cell.frame;
+      if (timed) {
+        animation.ms.resize(animation.poses.size(), kDefaultPoseMs);
+        animation.ms.push_back(sheet.frame_ms[cell.frame]);
+        animation.loop = sheet.loops;
+      } else if (!animation.ms.empty()) {
+        animation.ms.push_back(kDefaultPoseMs);
+      }
       animation.poses.push_back(pose);
     }
-    table_.animations.push_back(std::move(animation));
+    return animation;
   }
 
   void ReadPoseFiles(Labels labels) {
@@ -174,7 +207,7 @@ class GridReader {
     if (pattern_.Has(Blank::kDirection)) {
       poses = ReadFilePerDirection(labels, pose_count);
     } else if (const std::optional<Grid> grid = Cut(labels)) {
-      poses = Deal(*grid, pose_count);
+      poses = DealFrames(*grid, pose_count);
     }
     if (poses) {
       table_.poses.insert(table_.poses.end(), poses->begin(), poses->end());
@@ -208,14 +241,19 @@ class GridReader {
   }
 
   std::optional<Grid> Cut(const Labels& labels) {
-    constexpr int64_t kMaxCells = 1 << 18;
     const std::optional<int> index = sheets_.Open(labels);
     if (!index) return std::nullopt;
     const Sheet& sheet = sheets_.sheets()[*index];
     Grid grid{.name = sheet.layers.at("color")};
     const glm::ivec2 cell = keys_.frame.value_or(sheet.size - 2 * keys_.margin);
-    const std::optional<int> columns = CellsAlong(0, sheet.size, cell);
-    const std::optional<int> rows = CellsAlong(1, sheet.size, cell);
+    std::optional<int> columns = CellsAlong(0, sheet.size, cell);
+    std::optional<int> rows = CellsAlong(1, sheet.size, cell);
+    grid.frames = std::max<int>(sheet.frame_ms.size(), 1);
+    if (const std::optional<glm::ivec2> used =
+            UsedCells(sheet, columns && rows)) {
+      columns = used->x;
+      rows = used->y;
+    }
     const std::string sizes =
         fmt::format("{} is {} x {}", grid.name, sheet.size.x, sheet.size.y);
     if (!columns || !rows) {
@@ -230,21 +268,65 @@ class GridReader {
                                "cell as `frame = [width, height]`",
                                sizes, kMaxFrameSide));
     }
-    if (int64_t{*columns} * *rows > kMaxCells) {
+    if (int64_t{*columns} * *rows * grid.frames > kMaxCells) {
       return log_.Refuse("frame", fmt::format("{}, which is over {} such cells",
                                               sizes, kMaxCells));
     }
     grid.columns = *columns;
     grid.rows = *rows;
-    for (int i = 0; i < grid.columns * grid.rows; ++i) {
-      const glm::ivec2 place(i % grid.columns, i / grid.columns);
+    const int per_frame = grid.columns * grid.rows;
+    for (int i = 0; i < per_frame * grid.frames; ++i) {
+      const glm::ivec2 place(i % grid.columns, i % per_frame / grid.columns);
       const glm::ivec2 corner = keys_.margin + place * (cell + keys_.spacing);
       grid.cells.push_back({.sheet = index,
                             .rect = {corner.x, corner.y, cell.x, cell.y},
                             .canvas = {0, 0, cell.x, cell.y},
-                            .pivot = glm::vec2(cell) / 2.0F});
+                            .pivot = glm::vec2(cell) / 2.0F,
+                            .frame = i / per_frame});
     }
     return grid;
+  }
+
+  // The columns and rows in use, where the sheet has room for more directions,
+  // or its cells are not `even`. Nullopt if nothing shows the rest to be spare.
+  std::optional<glm::ivec2> UsedCells(const Sheet& sheet, bool even) {
+    if (!keys_.frame) return std::nullopt;
+    glm::ivec2 room = (sheet.size - keys_.margin + keys_.spacing) /
+                      (*keys_.frame + keys_.spacing);
+    const int directions =
+        pattern_.Has(Blank::kDirection) ? 1 : directions_.value_or(1);
+    const bool lined = directions > 1 && (keys_.layout == Layout::kColumns ||
+                                          keys_.layout == Layout::kRows);
+    const int across = keys_.layout == Layout::kRows ? 1 : 0;
+    const int down = 1 - across;
+    if (room.x < 1 || room.y < 1 || int64_t{room.x} * room.y > kMaxCells ||
+        (even && !(lined && room[across] > directions))) {
+      return std::nullopt;
+    }
+    if (lined)
+      room[down] = std::min(room[down], keys_.pose_count.value_or(kMaxCells));
+    const absl::StatusOr<ImageFile> file =
+        ImageFile::Open(sheet.layers.at("color"));
+    const absl::StatusOr<Image<Rgba>> image =
+        file.ok() ? file->Colors() : file.status();
+    if (!image.ok()) return log_.Refuse("color", image.status());
+    std::optional<glm::ivec2> used =
+        DrawnCells(*image, file->lossy(), keys_, room);
+    if (!used || (lined && ((*used)[across] > directions ||
+                            room[across] < directions))) {
+      return std::nullopt;
+    }
+    // The last directions or poses may be blank.
+    if (lined) {
+      (*used)[across] = directions;
+      if (keys_.pose_count) (*used)[down] = room[down];
+    } else if (used->x * used->y < directions * keys_.pose_count.value_or(1)) {
+      used = room;
+    }
+    log_.Note(fmt::format(
+        "the cells go {} across and {} down; the rest of the sheet is left out",
+        used->x, used->y));
+    return used;
   }
 
   // The far edge may have the margin, the spacing, or neither.
@@ -261,8 +343,34 @@ class GridReader {
     return std::nullopt;
   }
 
-  std::optional<Poses> Deal(const Grid& grid, std::optional<int> pose_count) {
-    const Layout layout = directions_ == 1 ? Layout::kWrap : keys_.layout;
+  // Each frame of an animated sheet is dealt as a still sheet is. Frames of one
+  // cell are dealt as one run, so that a turntable's are its directions.
+  std::optional<Poses> DealFrames(const Grid& grid,
+                                  std::optional<int> pose_count) {
+    if (grid.frames == 1) return Deal(grid, keys_.layout, pose_count);
+    const int per_frame = grid.columns * grid.rows;
+    if (per_frame == 1) {
+      if (!directions_) directions_ = 1;
+      return Deal(
+          grid,
+          keys_.layout == Layout::kWrapPoses ? keys_.layout : Layout::kWrap,
+          pose_count);
+    }
+    Poses poses;
+    for (auto cell = grid.cells.begin(); cell != grid.cells.end();
+         cell += per_frame) {
+      const std::optional<Poses> dealt = Deal(
+          {grid.name, grid.columns, grid.rows, 1, {cell, cell + per_frame}},
+          keys_.layout, pose_count);
+      if (!dealt) return std::nullopt;
+      poses.insert(poses.end(), dealt->begin(), dealt->end());
+    }
+    return poses;
+  }
+
+  std::optional<Poses> Deal(const Grid& grid, Layout layout,
+                            std::optional<int> pose_count) {
+    if (directions_ == 1) layout = Layout::kWrap;
     const int cells = static_cast<int>(grid.cells.size());
     const bool wraps = layout == Layout::kWrap || layout == Layout::kWrapPoses;
     const int across = layout == Layout::kRows ? grid.rows : grid.columns;

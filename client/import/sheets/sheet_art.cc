@@ -43,7 +43,7 @@ class SheetReader {
     if (!decoded_.contains(*cell.sheet) && !Decode(*cell.sheet)) {
       return std::nullopt;
     }
-    const auto& [layers, background] = decoded_.at(*cell.sheet);
+    const auto& [layers, clues] = decoded_.at(*cell.sheet)[cell.frame];
     Frame frame{.pivot = cell.pivot,
                 .color = CutOut(layers.color, cell),
                 .depth = CutOut(layers.depth, cell),
@@ -53,57 +53,68 @@ class SheetReader {
     for (const NamedLayer& extra : layers.extras) {
       frame.extras.push_back({extra.name, CutOut(extra.pixels, cell)});
     }
-    if (background.color_key) ApplyPixelKeys(background, frame);
-    return Cell{std::move(frame), cell.origin};
+    // A grid's cells may be boxes of colour on a clear sheet.
+    const bool boxed =
+        log_.unit().sheets.frame && log_.unit().sheets.atlas.empty() &&
+        IsOpaque(frame.color) && CornerColor(frame.color, clues.lossy);
+    return Cell{std::move(frame),
+                cell.origin,
+                {.opaque = clues.opaque || boxed,
+                 .lossy = clues.lossy,
+                 .sheet_corners = clues.sheet_corners,
+                 .indices = CutOut(clues.indices, cell)}};
   }
 
  private:
+  // A still sheet, or one frame of an animated one.
   struct Decoded {
     Frame layers;
-    // Clears an opaque sheet's background, if the roster does not say how.
-    PixelKeys background;
+    BackgroundClues background;
   };
 
   bool Decode(int index) {
     const Sheet& sheet = sheets_[index];
-    Decoded decoded;
+    std::vector<Decoded> decoded(std::max<size_t>(sheet.frame_ms.size(), 1));
     for (const auto& [layer, path] : sheet.layers) {
       const absl::Status status = DecodeLayer(layer, path, sheet.size, decoded);
       if (!status.ok()) log_.Refuse(KeyOfLayer(layer), status);
     }
     if (log_.ok() && log_.unit().pixels.team_indices) {
-      const absl::Status status =
-          MarkTeamIndices(sheet.layers.at("color"), decoded.layers);
-      if (!status.ok()) {
-        log_.Refuse("team_indices", Message(status) +
-                                        "; without an indexed PNG, list the "
-                                        "colours in `team_colors`");
-      }
+      MarkTeamIndices(sheet.layers.at("color"), decoded.front());
     }
     if (log_.ok()) decoded_[index] = std::move(decoded);
     return log_.ok();
   }
 
-  static absl::StatusOr<ImageFile> Reopen(const std::filesystem::path& path,
-                                          glm::ivec2 size) {
-    ASSIGN_OR_RETURN(ImageFile file, ImageFile::Open(path));
-    if (file.size() == size) return file;
-    return Aborted("{} changed while it was being read", path.native());
+  static absl::Status DecodeLayer(const std::string& layer,
+                                  const std::filesystem::path& path,
+                                  glm::ivec2 size,
+                                  std::vector<Decoded>& decoded) {
+    ASSIGN_OR_RETURN(const ImageFile file, ImageFile::Open(path));
+    ASSIGN_OR_RETURN(
+        std::vector<Bitmap> frames,
+        file.Frames(layer == "depth" ? Samples::kLevels : Samples::kColors));
+    if (file.size() != size || frames.size() != decoded.size()) {
+      return Aborted("{} changed while it was being read", path.native());
+    }
+    for (size_t i = 0; i < frames.size(); ++i) {
+      SetLayer(layer, std::move(frames[i]), file.lossy(), decoded[i]);
+    }
+    return absl::OkStatus();
   }
 
-  absl::Status DecodeLayer(const std::string& layer,
-                           const std::filesystem::path& path, glm::ivec2 size,
-                           Decoded& decoded) {
+  static void SetLayer(const std::string& layer, Bitmap bitmap, bool lossy,
+                       Decoded& decoded) {
     Frame& layers = decoded.layers;
-    ASSIGN_OR_RETURN(const ImageFile file, Reopen(path, size));
-    if (layer == "depth") {
-      ASSIGN_OR_RETURN(layers.depth, file.Levels());
-      return absl::OkStatus();
-    }
-    ASSIGN_OR_RETURN(Image<Rgba> image, file.Colors());
+    Image<Rgba>& image = bitmap.colors;
     if (layer == "color") {
-      decoded.background = GuessBackground(image, file.lossy());
+      decoded.background = {.opaque = IsOpaque(image),
+                            .lossy = lossy,
+                            .sheet_corners = CornerColor(image, lossy),
+                            .indices = std::move(bitmap.indices)};
       layers.color = std::move(image);
+    } else if (layer == "depth") {
+      layers.depth = std::move(bitmap.levels);
     } else if (layer == "normal") {
       layers.normal = std::move(image);
     } else if (layer == "team") {
@@ -113,40 +124,33 @@ class SheetReader {
     } else {
       layers.extras.push_back({layer, std::move(image)});
     }
-    return absl::OkStatus();
   }
 
-  PixelKeys GuessBackground(const Image<Rgba>& image, bool lossy) {
-    if (log_.unit().pixels.color_key || !IsOpaque(image)) return {};
-    PixelKeys keys = BackgroundKeys(image, lossy);
-    log_.Warn(fmt::format(
-        "the art has no transparency, so {}; `color_key` names the background",
-        keys.color_key ? "the colour of its corners is taken as the background"
-                       : "each whole frame is taken as solid"));
-    return keys;
-  }
-
-  absl::Status MarkTeamIndices(const std::filesystem::path& path,
-                               Frame& layers) const {
-    const glm::ivec2 size(layers.color.width(), layers.color.height());
-    ASSIGN_OR_RETURN(const ImageFile file, Reopen(path, size));
-    ASSIGN_OR_RETURN(const Image<uint8_t> indices, file.PaletteIndices());
+  void MarkTeamIndices(const std::filesystem::path& path, Decoded& decoded) {
+    const Image<uint8_t>& indices = decoded.background.indices;
+    if (indices.empty()) {
+      log_.Refuse("team_indices",
+                  fmt::format("{} has no palette, or is animated; list the "
+                              "colours in `team_colors`",
+                              path.native()));
+      return;
+    }
+    Frame& layers = decoded.layers;
     const glm::ivec2 range = *log_.unit().pixels.team_indices;
-    if (layers.team.empty()) layers.team = Image<uint8_t>(size.x, size.y);
+    if (layers.team.empty()) layers.team = {indices.width(), indices.height()};
     for (size_t i = 0; i < indices.pixels().size(); ++i) {
       const int index = indices.pixels()[i];
       if (index < range[0] || index > range[1]) continue;
       MarkAsTeam(layers.color.pixels()[i], layers.team.pixels()[i]);
     }
-    return absl::OkStatus();
   }
 
   std::vector<Sheet> sheets_;
   std::vector<std::vector<SheetCell>> cells_;
   ImportLog& log_;
   int pose_ = -1;
-  std::map<int, Decoded> decoded_;
-  std::map<int, Decoded> earlier_;
+  std::map<int, std::vector<Decoded>> decoded_;
+  std::map<int, std::vector<Decoded>> earlier_;
 };
 
 std::optional<Art> OpenSheets(decltype(ReadGrids) read_cells, ImportLog& log) {

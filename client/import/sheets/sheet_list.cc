@@ -66,16 +66,30 @@ std::optional<int> SheetList::Open(const Labels& labels,
 // though another layer is not.
 bool SheetList::Measure(Sheet& sheet) {
   std::map<std::string, glm::ivec2> sizes;
+  std::map<std::string, size_t> frames;
   for (const auto& [layer, path] : sheet.layers) {
     const absl::StatusOr<ImageFile> file = ImageFile::Open(log_.Use(path));
     if (file.ok()) {
       sizes[layer] = file->size();
+      frames[layer] = std::max<size_t>(file->frame_ms().size(), 1);
+      if (layer == "color") {
+        sheet.frame_ms = file->frame_ms();
+        sheet.loops = file->loops();
+      }
     } else {
       log_.Refuse(KeyOfLayer(layer), file.status());
     }
   }
   if (!sizes.contains("color")) return false;
   sheet.size = sizes["color"];
+  for (const auto& [layer, count] : frames) {
+    if (count == frames["color"]) continue;
+    log_.Refuse(KeyOfLayer(layer),
+                fmt::format("{} has {} frames, but {} has {}; all layers must "
+                            "be animated alike",
+                            sheet.layers[layer].native(), count,
+                            sheet.layers["color"].native(), frames["color"]));
+  }
   for (const auto& [layer, size] : sizes) {
     if (size == sheet.size) continue;
     log_.Refuse(KeyOfLayer(layer),

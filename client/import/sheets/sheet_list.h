@@ -20,6 +20,9 @@ struct Sheet {
   // By the layer's name: "color", "depth" and so on, or an extra's.
   std::map<std::string, std::filesystem::path> layers;
   glm::ivec2 size{0};
+  // Of an animated file: how long each frame is shown.
+  std::vector<int> frame_ms;
+  bool loops = true;
 };
 
 struct SheetCell {
@@ -35,6 +38,8 @@ struct SheetCell {
   glm::vec2 pivot{0};
   // See Cell::origin.
   glm::vec2 origin{0};
+  // Which frame of an animated file.
+  int frame = 0;
 };
 
 struct CellTable {

@@ -6,6 +6,7 @@
 #include <functional>
 #include <set>
 
+#include "client/import/art/background.h"
 #include "client/import/art/image_file.h"
 #include "client/import/art/pixels.h"
 #include "client/import/import.h"
@@ -29,7 +30,7 @@ struct Picture {
 
   Image<Rgba> image;
   bool opaque = false;
-  PixelKeys keys;
+  std::optional<Rgba> key;
 };
 
 absl::StatusOr<Picture> LoadPicture(const fs::path& path) {
@@ -37,15 +38,18 @@ absl::StatusOr<Picture> LoadPicture(const fs::path& path) {
   Frame frame;
   ASSIGN_OR_RETURN(frame.color, file.Colors());
   Picture picture{.opaque = IsOpaque(frame.color)};
-  if (picture.opaque) picture.keys = BackgroundKeys(frame.color, file.lossy());
-  ApplyPixelKeys(picture.keys, frame);
+  if (picture.opaque) picture.key = CornerColor(frame.color, file.lossy());
+  if (picture.key) {
+    ClearBackground({.color_keys = {*picture.key}},
+                    {.opaque = true, .lossy = file.lossy()}, frame.color);
+  }
   picture.image = std::move(frame.color);
   return picture;
 }
 
 void AddTransparency(const Picture& picture, Draft& draft) {
   if (!picture.opaque) return;
-  const std::optional<Rgba> key = picture.keys.color_key;
+  const std::optional<Rgba> key = picture.key;
   if (!key) {
     draft.doubts.emplace_back(
         "it has neither transparency nor a plain background; name a "
@@ -55,9 +59,6 @@ void AddTransparency(const Picture& picture, Draft& draft) {
   draft.Add("color_key",
             fmt::format("\"#{:02x}{:02x}{:02x}\"", key->r, key->g, key->b),
             "the colour of the corners");
-  if (!picture.keys.key_from_edges) return;
-  draft.Add("key_tolerance", fmt::to_string(picture.keys.key_tolerance));
-  draft.Add("key_from_edges", "true");
 }
 
 // `pattern` is `color` with blanks, and layers get the same.

@@ -1,0 +1,2 @@
+eyebake_library(codecs formats PkgConfig::GraphicsMagick PkgConfig::libwebpdemux
+                ZLIB::ZLIB)

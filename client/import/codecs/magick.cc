@@ -1,0 +1,251 @@
+// The formats that GraphicsMagick reads for us.
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <memory>
+#include <string>
+
+#include "client/import/codecs/canvas.h"
+#include "client/import/codecs/codec.h"
+#include "common/status.h"
+
+// It needs <cstdio> first.
+#include <magick/api.h>
+
+namespace eyebake {
+namespace {
+
+// Linked by `next`.
+using MagickImages = std::unique_ptr<::Image, decltype(&DestroyImageList)>;
+
+struct Exception : ExceptionInfo {
+  Exception() { GetExceptionInfo(this); }
+  Exception(const Exception&) = delete;
+  ~Exception() { DestroyExceptionInfo(this); }
+};
+
+void StartOnce() {
+  [[maybe_unused]] static const bool started = [] {
+    constexpr std::string_view kFormats[] = {"BMP", "GIF", "JPEG",
+                                             "PCX", "TGA", "TIFF"};
+    Exception exception;
+    InitializeMagickEx(nullptr, MAGICK_OPT_NO_SIGNAL_HANDER, &exception);
+    // Some of its other readers run programs, or open the files and addresses
+    // that a picture names.
+    MagickInfo** const coders = GetMagickInfoArray(&exception);
+    for (MagickInfo** coder = coders; *coder != nullptr; ++coder) {
+      const std::string name = (*coder)->name;
+      if (std::ranges::count(kFormats, name) == 0) {
+        UnregisterMagickInfo(name.c_str());
+      }
+    }
+    MagickFree(coders);
+    SetMagickResourceLimit(PixelsResource, kMaxImagePixels);
+    SetMagickResourceLimit(MemoryResource, 16 * kMaxImagePixels);
+    SetMagickResourceLimit(DiskResource, 0);
+    SetMagickResourceLimit(MapResource, 0);
+    // Units are imported in parallel already.
+    SetMagickResourceLimit(ThreadsResource, 1);
+    return true;
+  }();
+}
+
+bool Is(const ::Image& image, std::string_view format) {
+  return image.magick == format;
+}
+
+absl::Status Refusal(const Exception& exception) {
+  const std::string reason = exception.reason ? exception.reason : "";
+  if (exception.severity == ResourceLimitError) {
+    return InvalidArgument(
+        "the image is too large: the limit is {} a side and {} pixels; split "
+        "it",
+        kMaxImageSide, kMaxImagePixels);
+  }
+  return InvalidArgument(
+      "this is not a whole PNG, BMP, DDS, GIF, JPEG, PCX, TGA, TIFF or WebP "
+      "file ({}); it may be cut short, so save or copy it again",
+      reason);
+}
+
+enum class Extent { kHeader, kFirstImage, kAllImages };
+
+absl::StatusOr<MagickImages> Read(std::string_view bytes, Extent extent) {
+  StartOnce();
+  const std::unique_ptr<ImageInfo, decltype(&DestroyImageInfo)> options(
+      CloneImageInfo(nullptr), DestroyImageInfo);
+  // The name counts only if no signature is found, and TGA alone has none.
+  std::snprintf(options->filename, sizeof(options->filename), "image.tga");
+  options->subrange = extent == Extent::kAllImages ? 0 : 1;
+  Exception exception;
+  MagickImages images(
+      (extent == Extent::kHeader ? PingBlob : BlobToImage)(
+          options.get(), bytes.data(), bytes.size(), &exception),
+      DestroyImageList);
+  if (!images || exception.severity >= ErrorException) {
+    return Refusal(exception);
+  }
+  // libjpeg only warns, and makes the rest up.
+  if (exception.reason && strcasestr(exception.reason, "premature end")) {
+    return ImageCutShort();
+  }
+  return images;
+}
+
+// A GIF's frames lie on a canvas.
+glm::ivec2 CanvasSize(const ::Image& image) {
+  const glm::ivec2 own(image.columns, image.rows);
+  if (!Is(image, "GIF")) return own;
+  return {std::max<int>(own.x + image.page.x, image.page.width),
+          std::max<int>(own.y + image.page.y, image.page.height)};
+}
+
+Orientation OrientationOf(int value) {
+  return value >= 1 && value <= 8 ? Orientation{value} : Orientation::kTopLeft;
+}
+
+Orientation ExifOrientationOf(const ::Image& image) {
+  const ImageAttribute* tag = GetImageAttribute(&image, "EXIF:Orientation");
+  return OrientationOf(tag && tag->value ? std::atoi(tag->value) : 0);
+}
+
+// GraphicsMagick heeds neither of these parts of a TGA's descriptor.
+constexpr size_t kTgaDescriptor = 17;
+constexpr char kTgaAlphaBits = 0x0F;
+constexpr char kTgaRightToLeft = 0x10;
+
+Orientation OrientationOf(const ::Image& image, std::string_view bytes) {
+  if (Is(image, "JPEG")) return ExifOrientationOf(image);
+  if (!Is(image, "TGA")) return OrientationOf(image.orientation);
+  return (bytes[kTgaDescriptor] & kTgaRightToLeft) != 0 ? Orientation::kTopRight
+                                                        : Orientation::kTopLeft;
+}
+
+// Programs that know no alpha pad a pixel to 32 bits with a zero. Others store
+// alpha there without saying so.
+void IgnorePadding(const ::Image& image, std::string_view bytes,
+                   Image<Rgba>& colors) {
+  const bool may_be_padding =
+      Is(image, "BMP") ||
+      (Is(image, "TGA") && (bytes[kTgaDescriptor] & kTgaAlphaBits) == 0);
+  if (may_be_padding && std::ranges::none_of(colors.pixels(), &Rgba::a)) {
+    for (Rgba& pixel : colors.pixels()) pixel.a = 255;
+  }
+}
+
+// A GIF that is cut between two frames lacks only this. Some are padded.
+bool HasGifTrailer(std::string_view bytes) {
+  constexpr size_t kMostPadding = 512;
+  const size_t trailer = bytes.rfind(std::string_view("\0;", 2));
+  return trailer != std::string_view::npos &&
+         bytes.size() - trailer <= kMostPadding;
+}
+
+absl::StatusOr<ImageHeader> ReadHeader(std::string_view bytes) {
+  constexpr int kMsPerTick = 10;
+  ASSIGN_OR_RETURN(const MagickImages first, Read(bytes, Extent::kHeader));
+  RETURN_IF_ERROR(
+      CheckClaim(first->columns, first->rows, 1, std::ssize(bytes)));
+  ImageHeader header{.size = CanvasSize(*first),
+                     .orientation = OrientationOf(*first, bytes),
+                     .lossy = first->compression == JPEGCompression};
+  if (!Is(*first, "GIF")) return header;
+  if (!HasGifTrailer(bytes)) return ImageCutShort();
+  // No header lists a GIF's frames.
+  ASSIGN_OR_RETURN(const MagickImages all, Read(bytes, Extent::kAllImages));
+  header.size = CanvasSize(*all);
+  header.loops = all->iterations != 1;
+  for (const ::Image* frame = all.get(); frame; frame = frame->next) {
+    header.frame_ms.push_back(ShownMs(frame->delay * kMsPerTick));
+  }
+  RETURN_IF_ERROR(CheckClaim(header.size.x, header.size.y,
+                             std::ssize(header.frame_ms), std::ssize(bytes)));
+  return header;
+}
+
+// A TIFF's palette may hold a level as 256 v, and not as 257 v.
+uint8_t HighByte(Quantum level) { return ScaleQuantumToShort(level) >> 8; }
+
+absl::StatusOr<Bitmap> ToBitmap(::Image& image, Samples samples) {
+  if (!IsRGBCompatibleColorspace(image.colorspace)) {
+    TransformColorspace(&image, RGBColorspace);
+  }
+  const int width = static_cast<int>(image.columns);
+  const int height = static_cast<int>(image.rows);
+  Bitmap bitmap{.colors = {width, height}};
+  if (image.storage_class == PseudoClass && image.colors <= 256) {
+    bitmap.indices = {width, height};
+  }
+  if (samples == Samples::kLevels && image.depth > 8)
+    bitmap.levels = {width, height};
+  Exception exception;
+  for (int y = 0; y < height; ++y) {
+    const PixelPacket* row =
+        AcquireImagePixels(&image, 0, y, width, 1, &exception);
+    if (row == nullptr) return Refusal(exception);
+    const IndexPacket* indices = AccessImmutableIndexes(&image);
+    for (int x = 0; x < width; ++x) {
+      const PixelPacket pixel = row[x];
+      const uint8_t alpha = image.matte ? 255 - HighByte(pixel.opacity) : 255;
+      bitmap.colors(x, y) = {HighByte(pixel.red), HighByte(pixel.green),
+                             HighByte(pixel.blue), alpha};
+      if (!bitmap.indices.empty()) bitmap.indices(x, y) = indices[x];
+      if (!bitmap.levels.empty() && alpha != 0) {
+        bitmap.levels(x, y) = ScaleQuantumToShort(pixel.red);
+      }
+    }
+  }
+  return bitmap;
+}
+
+absl::StatusOr<std::vector<Bitmap>> ComposeGif(::Image& first) {
+  AnimationCanvas canvas(CanvasSize(first));
+  std::vector<Bitmap> frames;
+  for (::Image* image = &first; image; image = image->next) {
+    ASSIGN_OR_RETURN(Bitmap patch, ToBitmap(*image, Samples::kColors));
+    const Disposal disposal =
+        image->dispose == BackgroundDispose ? Disposal::kClear
+        : image->dispose == PreviousDispose ? Disposal::kRestore
+                                            : Disposal::kKeep;
+    frames.push_back({canvas.Show(std::move(patch.colors),
+                                  {{image->page.x, image->page.y}, disposal})});
+  }
+  return frames;
+}
+
+absl::StatusOr<std::vector<Bitmap>> Decode(std::string_view bytes,
+                                           Samples samples) {
+  // A TIFF's further pages are no animation.
+  const bool is_gif = bytes.starts_with("GIF8");
+  ASSIGN_OR_RETURN(
+      const MagickImages images,
+      Read(bytes, is_gif ? Extent::kAllImages : Extent::kFirstImage));
+  if (is_gif &&
+      (images->next ||
+       CanvasSize(*images) != glm::ivec2(images->columns, images->rows))) {
+    return ComposeGif(*images);
+  }
+  std::vector<Bitmap> frames(1);
+  ASSIGN_OR_RETURN(frames[0], ToBitmap(*images, samples));
+  IgnorePadding(*images, bytes, frames[0].colors);
+  return frames;
+}
+
+}  // namespace
+
+const Codec kMagickCodec = {ReadHeader, Decode};
+
+Orientation ExifOrientation(std::string_view exif) {
+  using std::string_view_literals::operator""sv;
+  StartOnce();
+  const MagickImages holder(AllocateImage(nullptr), DestroyImageList);
+  const std::string profile = std::string("Exif\0\0"sv).append(exif);
+  SetImageProfile(holder.get(), "EXIF",
+                  reinterpret_cast<const unsigned char*>(profile.data()),
+                  profile.size());
+  return ExifOrientationOf(*holder);
+}
+
+}  // namespace eyebake
