@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <set>
 #include <span>
 #include <utility>
 #include <vector>
@@ -184,6 +185,22 @@ std::optional<uint8_t> KeyIndex(Rgba key, const Image<Rgba>& cell,
   return count > 0 ? std::optional(index) : std::nullopt;
 }
 
+// Told from the pixels, since a JPEG is often saved again as PNG.
+bool IsNoisy(const Image<Rgba>& cell, const Colors& keys, int tolerance) {
+  constexpr size_t kMostShades = 32;
+  if (tolerance == 0) return false;
+  std::set<std::array<uint8_t, 3>> shades;
+  for (const Rgba pixel : cell.pixels()) {
+    const auto is_near = [&](Rgba key) {
+      return IsNear(pixel, key, tolerance);
+    };
+    if (std::ranges::none_of(keys, is_near)) continue;
+    shades.insert({pixel.r, pixel.g, pixel.b});
+    if (shades.size() > kMostShades) return true;
+  }
+  return false;
+}
+
 enum class Match : uint8_t { kNone, kIfOpen, kBackground };
 
 // Turns each kIfOpen that is joined to the cell's edge into kBackground.
@@ -285,10 +302,11 @@ ClearedBackground ClearBackground(const PixelKeys& stated,
   Image<Rgba> part = cell.Crop(area);
   if (keys.empty()) keys = GuessKeys(part, clues.sheet_corners, tolerance);
   if (keys.empty()) return {};
+  const bool noisy = IsNoisy(part, keys, tolerance);
   const bool kept = ClearKeys(
       keys, tolerance, stated.key_from_edges,
       clues.indices.empty() ? clues.indices : clues.indices.Crop(area), part);
-  UnmixEdges(clues.lossy, part);
+  UnmixEdges(noisy, part);
   std::ranges::fill(cell.pixels(), Rgba{});
   cell.Paste(part, area.x, area.y);
   return {.keyed = true, .kept_enclosed = kept && !stated.key_from_edges};

@@ -13,6 +13,7 @@
 #include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
 #include <set>
+#include <utility>
 #include <vector>
 
 namespace eyebake {
@@ -87,6 +88,7 @@ class Unmixer {
     };
     if ((lossy_ && std::ranges::any_of(band, has_hue)) || IsSoft(band)) {
       AcceptFromOutside(band);
+      if (lossy_) BorrowHues(band);
       TakeOutSpill();
     }
     for (const glm::ivec2 at : order_) {
@@ -226,6 +228,35 @@ class Unmixer {
     }
   }
 
+  // JPEG keeps an edge's brightness but not its hue, which is better taken from
+  // further in.
+  void BorrowHues(const std::vector<glm::ivec2>& band) {
+    const auto hue_of = [](Color color) {
+      constexpr Color kLuma(0.299F, 0.587F, 0.114F);
+      return color - glm::dot(color, kLuma);
+    };
+    for (auto at = band.rbegin(); at != band.rend(); ++at) {
+      Pixel& pixel = At(*at);
+      Color sum(0);
+      float count = 0;
+      ForEachNear(*at, 1, [&](const Pixel& other) {
+        if (other.depth <= pixel.depth) return;
+        sum += hue_of(other.blend.paint);
+        ++count;
+      });
+      if (count == 0) continue;
+      Color& paint = pixel.blend.paint;
+      Color stray = hue_of(paint) - sum / count;
+      if (!std::exchange(pixel.mixed, true)) {
+        // A solid pixel loses only its lean toward the key.
+        const Color key = hue_of(pixel.key);
+        stray = key * std::max(glm::dot(stray, key), 0.0F) /
+                std::max(glm::dot(key, key), 1.0F);
+      }
+      paint = glm::clamp(paint - stray, 0.0F, 255.0F);
+    }
+  }
+
   // A shadow on the background is black paint, however wide it is.
   bool IsShade(glm::ivec2 at) {
     const Blend blend = BlendOf(ColorAt(at), Color(0), At(at).key);
@@ -276,13 +307,14 @@ class Unmixer {
   }
 
   Rgba ToRgba(const Blend& blend) const {
-    // Ringing looks like a faint blend.
-    constexpr float kRinging = 0.25F;
-    if (lossy_ && blend.alpha < kRinging) return {};
+    // The blur has spread an edge of one pixel over several.
+    const float sharpness = lossy_ ? kLossyReach : 1;
+    const float alpha =
+        std::clamp((blend.alpha - 0.5F) * sharpness + 0.5F, 0.0F, 1.0F);
     const glm::ivec3 paint = glm::round(blend.paint);
     return {static_cast<uint8_t>(paint.r), static_cast<uint8_t>(paint.g),
             static_cast<uint8_t>(paint.b),
-            static_cast<uint8_t>(glm::round(255 * blend.alpha))};
+            static_cast<uint8_t>(glm::round(255 * alpha))};
   }
 
   Image<Rgba>& image_;

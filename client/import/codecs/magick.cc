@@ -123,13 +123,13 @@ Orientation OrientationOf(const ::Image& image, std::string_view bytes) {
                                                         : Orientation::kTopLeft;
 }
 
-// Programs that know no alpha pad a pixel to 32 bits with a zero. Others store
-// alpha there without saying so.
+// Programs that know no alpha pad a pixel to 16 or 32 bits with zeros. Others
+// store alpha there without saying so.
 void IgnorePadding(const ::Image& image, std::string_view bytes,
                    Image<Rgba>& colors) {
   const bool may_be_padding =
       Is(image, "BMP") ||
-      (Is(image, "TGA") && (bytes[kTgaDescriptor] & kTgaAlphaBits) == 0);
+      (Is(image, "TGA") && (bytes[kTgaDescriptor] & kTgaAlphaBits) <= 1);
   if (may_be_padding && std::ranges::none_of(colors.pixels(), &Rgba::a)) {
     for (Rgba& pixel : colors.pixels()) pixel.a = 255;
   }

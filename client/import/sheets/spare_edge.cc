@@ -42,20 +42,31 @@ bool IsCutThrough(const Image<Rgba>& cell, int axis, const Image<Rgba>& sheet,
 
 // Cells that are a little too small cut nothing, but the art creeps through
 // them by `step` pixels a cell.
-bool Creeps(const std::vector<DrawnCell>& cells, int axis, int step) {
+bool CreepsDown(const std::vector<DrawnCell>& cells, int step) {
   const auto count = static_cast<float>(cells.size());
-  float mean_place = 0;
+  float mean_row = 0;
   for (const DrawnCell& cell : cells) {
-    mean_place += static_cast<float>(cell.place[axis]) / count;
+    mean_row += static_cast<float>(cell.place.y) / count;
   }
   float covariance = 0;
   float variance = 0;
   for (const DrawnCell& cell : cells) {
-    const float offset = static_cast<float>(cell.place[axis]) - mean_place;
-    covariance += offset * cell.centre[axis];
+    const float offset = static_cast<float>(cell.place.y) - mean_row;
+    covariance += offset * cell.centre.y;
     variance += offset * offset;
   }
   return 2 * covariance > static_cast<float>(step) * variance;
+}
+
+// Turning hides such a trend, but art stands in the middle of its true cells.
+bool CreepsRight(const std::vector<DrawnCell>& cells, int width, int step) {
+  float off_centre = 0;
+  float creep = 0;
+  for (const DrawnCell& cell : cells) {
+    off_centre += cell.centre.x - static_cast<float>(width) / 2;
+    creep += static_cast<float>(step * (2 * cell.place.x + 1)) / 2;
+  }
+  return 2 * off_centre > creep;
 }
 
 }  // namespace
@@ -87,12 +98,15 @@ std::optional<glm::ivec2> DrawnCells(const Image<Rgba>& sheet, bool lossy,
   }
   const glm::ivec2 spare = glm::ivec2(sheet.width(), sheet.height()) -
                            2 * keys.margin + keys.spacing - drawn * pitch;
-  for (const int axis : {0, 1}) {
-    // Larger cells would fill the sheet exactly.
-    if (drawn[axis] > 1 && spare[axis] > 0 && spare[axis] % drawn[axis] == 0 &&
-        Creeps(cells, axis, spare[axis] / drawn[axis])) {
-      return std::nullopt;
-    }
+  // How much larger cells would be that fill the sheet exactly, if any do.
+  const auto step = [&](int axis) {
+    return drawn[axis] > 1 && spare[axis] % drawn[axis] == 0
+               ? spare[axis] / drawn[axis]
+               : 0;
+  };
+  if ((step(0) > 0 && CreepsRight(cells, size.x, step(0))) ||
+      (step(1) > 0 && CreepsDown(cells, step(1)))) {
+    return std::nullopt;
   }
   return drawn;
 }

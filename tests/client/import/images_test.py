@@ -223,7 +223,7 @@ class BackgroundTest(ArtTest):
         credits.paste(Image.fromarray(flat(PAIR, MAGENTA)))
         ImageDraw.Draw(credits).text((4, 124), "Ripped by nobody", fill="black")
         self.assert_reads_as(np.asarray(credits), PAIR)
-        for width, height in (512, 512), (4 * 152, 120):
+        for width, height in (512, 512), (4 * 152, 120), (344, 121):
             padded = np.pad(PAIR, ((0, height - 120), (0, width - 304), (0, 0)))
             self.assert_reads_as(padded, PAIR, directions=2)
 
@@ -235,7 +235,7 @@ class BackgroundTest(ArtTest):
 class BakeTest(ArtTest):
     def eyes(self, **arts):
         """Each one's eye frames, about their pivots on one canvas."""
-        keys = {"frame": [76, 60], "tilt": 30, "voxel": 2}
+        keys = {"frame": [76, 60], "mirror": True, "tilt": 40, "voxel": 2}
         units = [
             {"name": name, "color": self.write(f"{name}.png", art), **keys}
             for name, art in arts.items()
@@ -251,7 +251,7 @@ class BakeTest(ArtTest):
 
     def setUp(self):
         super().setUp()
-        self.small = np.array(Image.fromarray(np.hstack(SOFT)).reduce(2))
+        self.small = np.array(Image.fromarray(np.hstack(SOFT[:5])).reduce(2))
 
     def assert_same_shape(self, a, b):
         self.assertGreater((a & b).sum() / (a | b).sum(), 0.95)

@@ -502,6 +502,7 @@ std::vector<std::string> FalseHeaders(uint32_t side) {
       patched(EncodePng(CellOf(0, 0)), 16, 2, __builtin_bswap32(side));
   const std::string dds = WriteDds(Compress({4, 4}, Texture::Format::kDxt1));
   std::string bmp = "BM" + std::string(80, '\0');
+  bmp[10] = 54;
   bmp[14] = 40;
   bmp[26] = 1;
   bmp[28] = 24;
