@@ -306,7 +306,10 @@ ClearedBackground ClearBackground(const PixelKeys& stated,
   const bool kept = ClearKeys(
       keys, tolerance, stated.key_from_edges,
       clues.indices.empty() ? clues.indices : clues.indices.Crop(area), part);
-  UnmixEdges(noisy, part);
+  // Anything larger is a whole sheet, of which `init` needs only the outlines.
+  if (std::ssize(part.pixels()) <= kMaxFrameSide * kMaxFrameSide) {
+    UnmixEdges(noisy, part);
+  }
   std::ranges::fill(cell.pixels(), Rgba{});
   cell.Paste(part, area.x, area.y);
   return {.keyed = true, .kept_enclosed = kept && !stated.key_from_edges};
