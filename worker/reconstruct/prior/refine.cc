@@ -92,7 +92,6 @@ void JoinPieces(const VoxelSet& voxels, Distances& distances) {
   // A path costs its distances outside the shape, and this much a step.
   constexpr float kPerStep = 0.1F;
   constexpr float kDearestPath = 6;
-  constexpr float kDearestSpeck = 2;
   constexpr int kLargestSpeck = 8;
   const std::vector<int> piece = FindPieces(voxels, distances);
   std::vector<int> sizes(piece.size());
@@ -133,9 +132,6 @@ void JoinPieces(const VoxelSet& voxels, Distances& distances) {
       expand(reached);
       continue;
     }
-    // A stray pixel of the art would hang from a whisker.
-    if (members[piece[reached]].size() <= kLargestSpeck && cost > kDearestSpeck)
-      continue;
     for (int i = reached; costs[i] > 0; i = previous[i])
       distances[i] = std::min(distances[i], kThinPart);
     join(piece[reached]);

@@ -17,10 +17,8 @@ namespace {
 // Of the small copy: about a figure 50 px tall.
 constexpr float kVoxels = 12'000;
 constexpr size_t kMostViews = 9;
-// In its pixels: how far past the prior's surface it is believed. A belly that
-// is near the ground is guessed better by the engine's own rule.
-constexpr float kSlack = 0.7F;
-constexpr float kFloatingSlack = 0.4F;
+// In its pixels: how far past the prior's surface it is believed.
+constexpr float kSlack = 0.3F;
 // In pixels: the least thickness behind a measured point.
 constexpr float kShell = 1.5F;
 
@@ -56,6 +54,32 @@ float ShellDistance(std::span<const View> views, glm::vec3 point,
   return least;
 }
 
+// Only what hangs under something that stays is trimmed, and only where that is
+// much of the column. The engine's own rule guesses a thick belly better.
+void TrimColumn(std::span<float> column, auto trimmed_at) {
+  constexpr float kLeastShare = 0.15F;
+  constexpr float kFullShare = 0.35F;
+  std::vector<float> trimmed(column.begin(), column.end());
+  float inside = 0;
+  float removed = 0;
+  // A wire is no more than its own skin, and too thin for the small copy.
+  bool is_bulky = false;
+  for (int i = std::ssize(column) - 1; i >= 0; --i) {
+    if (column[i] >= 1) continue;
+    const float distance = trimmed_at(i);
+    if (inside == 0 && distance >= 0) continue;
+    trimmed[i] = distance;
+    is_bulky |= column[i] < -1 && distance >= 0;
+    inside += column[i] < 0 ? 1 : 0;
+    removed += column[i] < 0 && distance >= 0 ? 1 : 0;
+  }
+  if (!is_bulky) return;
+  const float trust =
+      glm::smoothstep(kLeastShare, kFullShare, removed / inside);
+  for (size_t i = 0; i < column.size(); ++i)
+    column[i] = glm::mix(column[i], trimmed[i], trust);
+}
+
 }  // namespace
 
 Volume TrimHidden(std::span<const View> views, const Shape& shape,
@@ -84,26 +108,27 @@ Volume TrimHidden(std::span<const View> views, const Shape& shape,
       GatherEvidence(copies, {small, small.volume, floats}, 20 * kVoxels);
   if (evidence.voxels.empty()) return carved;
   std::vector<float> distances = PredictOccupancy(evidence, Prior::kTurntable);
-  for (float& value : distances)
-    value = -value / kLogitsPerPixel - (floats ? kFloatingSlack : kSlack);
+  for (float& value : distances) value = -value / kLogitsPerPixel - kSlack;
   const Volume likely = VoxelSet(evidence.voxels).ToVolume(distances);
 
-  const float thickness = kShell * std::max(voxel, 1.0F);
   return Volume::FromColumns(
       voxel, carved.low(), carved.high(),
       [&](int x, int y, std::span<float> column) {
-        carved.ReadColumn(x, y, carved.low().z, column);
-        for (int i = 0; i < std::ssize(column); ++i) {
-          if (column[i] >= 1) continue;
+        const Volume::Extent extent = carved.ColumnExtent(x, y);
+        if (extent.empty()) return;
+        column = column.subspan(extent.low - carved.low().z, extent.size());
+        carved.ReadColumn(x, y, extent.low, column);
+        TrimColumn(column, [&](int i) {
           const glm::vec3 point =
-              (glm::vec3(x, y, carved.low().z + i) + 0.5F) * voxel;
+              (glm::vec3(x, y, extent.low + i) + 0.5F) * voxel;
           const float unlikely = likely.Sample(point / scale) * scale / voxel;
-          if (unlikely > column[i] && unlikely > -1)
-            column[i] = std::max(
-                column[i],
-                std::min(unlikely,
-                         ShellDistance(views, point, thickness) / voxel));
-        }
+          if (unlikely <= std::max(column[i], -1.0F)) return column[i];
+          return std::max(
+              column[i],
+              std::min(unlikely, ShellDistance(views, point,
+                                               kShell * std::max(voxel, 1.0F)) /
+                                     voxel));
+        });
       });
 }
 
