@@ -15,6 +15,7 @@ find_package(OpenSSL REQUIRED)
 find_package(prometheus-cpp CONFIG REQUIRED)
 find_package(Protobuf REQUIRED)
 find_package(gRPC CONFIG REQUIRED)
+find_package(pugixml CONFIG REQUIRED)
 find_package(spdlog CONFIG REQUIRED)
 find_package(SQLite3 REQUIRED)
 find_package(tomlplusplus CONFIG REQUIRED)
@@ -38,7 +39,8 @@ find_package(OpenVDB REQUIRED)
 # The libraries that can change what a stage yields. Their versions are part of
 # its own; list a new one here.
 foreach(name absl Eigen3 fmt glm GraphicsMagick hwy libwebpdemux meshoptimizer
-             nlohmann_json OpenVDB Protobuf spng stb TBB tomlplusplus zstd)
+             nlohmann_json OpenVDB Protobuf pugixml spng stb TBB tomlplusplus
+             zstd)
   list(APPEND EYEBAKE_LIBRARY_VERSIONS "${name}=${${name}_VERSION}")
 endforeach()
 foreach(library ${CSV_LIBRARY} ${SQUISH_LIBRARY} ${UNISTRING_LIBRARY}

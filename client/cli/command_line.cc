@@ -225,13 +225,19 @@ complete -o default -F _eyebake eyebake
 
 void AddRosterCommands(CLI::App& app, ExitCode& exit) {
   const auto init = AddCommand(
-      app, {"init", "Print a roster for some art", "tank.png > roster.toml"},
+      app, {"init", "Write a roster for some art", "art/ -o roster.toml"},
       RunInit, exit);
   init.app
       .add_option(
           "ART", init.options.art,
           "Sheets, atlases, or a folder of them or of StarCraft's files")
       ->required();
+  init.app
+      .add_option("-o,--out", init.options.out,
+                  "The roster to write, with paths relative to it; by default "
+                  "it is printed")
+      ->type_name("FILE");
+  init.app.add_flag("--force", init.options.force, "Replace FILE if it exists");
 
   const auto check = AddCommand(app,
                                 {"check", "Say what a roster will bake",

@@ -7,6 +7,7 @@
 #include "client/import/art/shadow.h"
 #include "client/import/pose_plan.h"
 #include "client/import/sheets/sheet_art.h"
+#include "client/import/sheets/sheet_tables.h"
 #include "client/import/starcraft/starcraft_art.h"
 #include "common/status.h"
 
@@ -22,6 +23,8 @@ struct Importer {
 
 // The first that takes a unit reads it.
 constexpr Importer kImporters[] = {
+    {[](const RosterUnit& unit) { return !unit.sheet_tables.empty(); },
+     OpenSheetTables},
     {[](const RosterUnit& unit) { return unit.starcraft.used(); },
      OpenStarCraftArt},
     {[](const RosterUnit& unit) { return !unit.sheets.atlas.empty(); },
@@ -41,8 +44,9 @@ std::optional<Art> OpenArt(ImportLog& log) {
   };
   std::optional<Art> art = std::ranges::find_if(kImporters, takes)->open(log);
   if (!art) return std::nullopt;
+  const RosterUnit& main = art->main_sheet ? *art->main_sheet : unit;
   art->mirror =
-      unit.directions.mirror.value_or(art->mirror) && art->directions > 1;
+      main.directions.mirror.value_or(art->mirror) && art->directions > 1;
   art->kind = unit.kind.value_or(art->kind);
   art->scale = unit.art_scale.value_or(art->scale);
   if (!offsets.empty()) art->turret_offsets = offsets;

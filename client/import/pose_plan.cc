@@ -118,19 +118,14 @@ class Planner {
 
   std::optional<UnitPlan> Plan() {
     CheckNumbers();
-    const auto headings =
-        StoredHeadings(unit_.directions, art_.directions, art_.mirror);
-    if (!headings.ok()) {
-      log_.Refuse(unit_.directions.headings.empty() ? "first" : "headings",
-                  headings.status());
-    }
+    const RosterUnit& main = art_.main_sheet ? *art_.main_sheet : unit_;
+    headings_ = HeadingsOf(main, art_.directions, art_.mirror);
     if (!unit_.turret.empty()) offsets_ = ReadTurretOffsets(art_, log_);
     if (!log_.ok()) return std::nullopt;
-    headings_ = *headings;
     // Column 0 is the side that the art shows.
     if (art_.kind == UnitKind::kBuilding && headings_.size() == 1)
       headings_ = {Degrees()};
-    WarnOfCompassNames();
+    WarnOfCompassNames(main);
 
     const std::vector<int> baked =
         PlacesIn(numbers_, unit_.poses.value_or(numbers_));
@@ -142,6 +137,17 @@ class Planner {
   }
 
  private:
+  // `keys` are the unit's, or those of one of its sheets.
+  std::vector<Degrees> HeadingsOf(const RosterUnit& keys, int count,
+                                  bool mirror) {
+    const auto headings = StoredHeadings(keys.directions, count, mirror);
+    if (headings.ok()) return *headings;
+    log_.Refuse(
+        keys.ProblemAt(keys.directions.headings.empty() ? "first" : "headings",
+                       Message(headings.status())));
+    return std::vector<Degrees>(count);
+  }
+
   void CheckNumbers() {
     if (std::ssize(art_.poses) > kMaxPoses ||
         art_.directions > kMaxDirections) {
@@ -155,6 +161,11 @@ class Planner {
     CheckWithin(numbers_, "poses", "pose", unit_.poses);
     CheckWithin(directions, "skip_directions", "direction",
                 unit_.pose.skip_directions);
+    for (const Art::Pose& pose : art_.poses) {
+      if (!pose.sheet_table || !pose.turns) continue;
+      CheckWithin(CountTo(art_.DirectionsOf(pose)), "sheet", "direction",
+                  pose.sheet_table->pose.skip_directions);
+    }
     for (const PoseOverride& entry : unit_.overrides) {
       CheckWithin(numbers_, "override", "pose", entry.poses);
       CheckWithin(directions, "override", "direction",
@@ -182,13 +193,13 @@ class Planner {
 
   // No outline tells front from back, so the bake would not notice. Stated
   // headings are trusted: isometric games name a direction by the map's north.
-  void WarnOfCompassNames() {
-    const std::vector<std::string>& names = unit_.sheets.direction_names;
+  void WarnOfCompassNames(const RosterUnit& keys) {
+    const std::vector<std::string>& names = keys.sheets.direction_names;
     const auto is_point = [](const std::string& name) {
       return CompassHeading(name).has_value();
     };
-    if (names.size() != headings_.size() || unit_.key_lines.contains("first") ||
-        unit_.key_lines.contains("headings") ||
+    if (names.size() != headings_.size() || keys.key_lines.contains("first") ||
+        keys.key_lines.contains("headings") ||
         !std::ranges::all_of(names, is_point)) {
       return;
     }
@@ -220,10 +231,15 @@ class Planner {
 
   void PlanPose(int index) {
     const Art::Pose& pose = art_.poses[index];
-    const bool mirror = art_.mirror && pose.turns;
-    PoseKeys keys = unit_.pose;
+    const RosterUnit* sheet = pose.sheet_table;
+    const int count = art_.DirectionsOf(pose);
+    const bool mirror =
+        count > 1 &&
+        (sheet ? sheet->directions.mirror.value_or(false) : art_.mirror);
+    PoseKeys keys = sheet ? sheet->pose : unit_.pose;
     std::vector<Degrees> headings = headings_;
-    headings.resize(art_.DirectionsOf(pose));
+    if (sheet) headings = HeadingsOf(*sheet, pose.directions.value(), mirror);
+    headings.resize(count);
     for (const PoseOverride& entry : unit_.overrides) {
       if (std::ranges::count(entry.poses, numbers_[index]) == 0) continue;
       Overrule(keys.method, entry.keys.method);
@@ -238,7 +254,7 @@ class Planner {
                   .flip = mirror && FacesWest(headings)};
     for (const int skipped :
          keys.skip_directions.value_or(std::vector<int>())) {
-      if (pose.turns) plan.headings[skipped].reset();
+      if (pose.turns && skipped < count) plan.headings[skipped].reset();
     }
 
     PoseSpec spec{.source_frame = pose.source_frame,

@@ -40,7 +40,16 @@ absl::StatusOr<Points> ReadCsv(std::string bytes, const Art& art) {
   const int rows = static_cast<int>(points.size());
   const int frames =
       art.poses.back().source_frame + art.DirectionsOf(art.poses.back());
-  if (rows == art.directions || rows == frames) return points;
+  if (rows == frames) return points;
+  if (std::ranges::any_of(art.poses, [&](const Art::Pose& pose) {
+        return pose.turns && art.DirectionsOf(pose) != art.directions;
+      })) {
+    return InvalidArgument(
+        "there are {} rows; the sheets differ in directions, so give one per "
+        "frame ({})",
+        rows, frames);
+  }
+  if (rows == art.directions) return points;
   if (art.mirror && art.directions > 2 && rows == 2 * (art.directions - 1)) {
     points.resize(art.directions);
     return points;

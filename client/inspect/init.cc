@@ -5,10 +5,13 @@
 #include "client/import/art/image_file.h"
 #include "client/import/import.h"
 #include "client/inspect/guess/draft.h"
+#include "client/inspect/guess/file_names.h"
+#include "client/inspect/guess/words.h"
 #include "client/inspect/inspect.h"
+#include "client/inspect/roster_text.h"
 #include "client/roster/paths.h"
-#include "client/roster/toml.h"
 #include "client/text/text.h"
+#include "common/files.h"
 #include "common/names.h"
 #include "common/status.h"
 
@@ -17,7 +20,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr int kMaxFolderDepth = 6;
+constexpr int kMaxFolderDepth = 12;
 constexpr size_t kMaxFiles = 50'000;
 
 // Its sheets and game files are results, not art.
@@ -28,6 +31,28 @@ bool HoldsABake(const fs::path& folder) {
   });
 }
 
+bool IsIndexEnding(std::string_view ending) {
+  return ending == ".json" || ending == ".csv" || ending == ".atlas" ||
+         ending == ".xml";
+}
+
+// Games keep maps and rules in JSON and XML too.
+bool MayBeAtlas(const fs::path& path, std::string_view ending) {
+  if (ending == ".json") return ReadIndexWith(path, R"("frames")").has_value();
+  return ending != ".xml" || ReadIndexWith(path, "<textureatlas");
+}
+
+// Why a file or a folder is no unit's, if its name says so.
+std::optional<std::string> ReasonToPassOver(const fs::path& path) {
+  const std::string name = path.stem();
+  const std::vector<Word> words = WordsOf(name);
+  if (Mentions(name, Topic::kInterface) ||
+      (words.size() > 1 && words.back().text == "i"))
+    return kIconsReason;
+  if (IsOnlyAbout(name, Topic::kScenery)) return "terrain, shots and effects";
+  return std::nullopt;
+}
+
 // Sorts the arguments, and what their folders hold, into drafts.
 class Survey {
  public:
@@ -36,14 +61,20 @@ class Survey {
   void Visit(const fs::path& path, int depth) {
     const std::string ending = Lowercase(path.extension().native());
     const bool named = depth == 0;
-    if (IsFolder(path)) {
+    const std::optional<std::string> reason = ReasonToPassOver(path);
+    if (!named && reason && (IsFolder(path) || IsImagePath(path))) {
+      passed_over_.emplace(path, *reason);
+    } else if (IsFolder(path)) {
       VisitFolder(path, depth);
     } else if (!IsFile(path)) {
       if (named) Report(path, NoSuchFile(path));
     } else if (IsSpriteFile(path)) {
       Claim(DraftSprite(path));
-    } else if (ending == ".json" || ending == ".csv") {
-      if (!named && ending == ".json" && !ReadIndexWith(path, "frames")) return;
+    } else if (IsIndexEnding(ending)) {
+      // One file of a multipack brings the others along.
+      if (claimed_.contains(path.lexically_normal()) ||
+          (!named && !MayBeAtlas(path, ending)))
+        return;
       absl::StatusOr<Draft> draft = DraftAtlas(path);
       if (draft.ok()) {
         Claim(*std::move(draft));
@@ -52,10 +83,11 @@ class Survey {
       }
     } else if (named || IsImagePath(path)) {
       images_.push_back(path);
+      if (named) named_.insert(path);
     }
   }
 
-  std::vector<Draft> Finish() && {
+  std::vector<Draft> Finish(LeftOut& left_out) && {
     if (files_seen_ > kMaxFiles) {
       problems_.push_back(
           {.message = fmt::format(
@@ -66,7 +98,17 @@ class Survey {
     std::erase_if(images_, [&](const fs::path& image) {
       return !claimed_.insert(image.lexically_normal()).second;
     });
-    for (Draft& draft : DraftSheets(images_, problems_)) {
+    // An icon's shadow goes with it.
+    for (const auto& [path, reason] : passed_over_) images_.push_back(path);
+    RemoveLayers(images_);
+    std::erase_if(images_, [&](const fs::path& image) {
+      return passed_over_.contains(image) && !named_.contains(image);
+    });
+    for (const auto& [path, reason] : passed_over_) {
+      if (!claimed_.contains(path.lexically_normal()))
+        left_out[reason].push_back(path);
+    }
+    for (Draft& draft : DraftUnits(images_, named_, left_out, problems_)) {
       drafts_.push_back(std::move(draft));
     }
     return std::move(drafts_);
@@ -94,6 +136,9 @@ class Survey {
   // The images that an index names are not sheets of their own.
   void Claim(Draft draft) {
     const Draft::Line& source = draft.lines.front();
+    if (IsOnlyAbout(draft.name, Topic::kAnyArt)) {
+      draft.name = UnitNameFor(source.path.parent_path() / "color");
+    }
     RosterUnit unit;
     (source.key == "atlas" ? unit.sheets.atlas : unit.starcraft.sprite) =
         source.path;
@@ -110,23 +155,11 @@ class Survey {
   Problems& problems_;
   std::vector<Draft> drafts_;
   std::vector<fs::path> images_;
+  std::set<fs::path> named_;
+  std::map<fs::path, std::string> passed_over_;
   std::set<fs::path> claimed_;
   size_t files_seen_ = 0;
 };
-
-std::string SafeName(std::string name, std::set<std::string>& taken) {
-  constexpr size_t kMaxBytes = 80;
-  if (name.size() > kMaxBytes) name = "unit";
-  for (char& c : name) {
-    if (UnitNameFault(std::string{'a', c, 'a'})) c = '_';
-  }
-  if (UnitNameFault(name)) name = "unit_" + name + "_";
-  std::string unique = name;
-  for (int n = 2; !taken.insert(Lowercase(unique)).second; ++n) {
-    unique = fmt::format("{}_{}", name, n);
-  }
-  return unique;
-}
 
 // The folder of the file that stdout was sent to; empty if it is none.
 fs::path RosterFolder() {
@@ -135,51 +168,61 @@ fs::path RosterFolder() {
   return IsFile(target) ? target.parent_path() : fs::path();
 }
 
-std::string Entry(const Draft& draft, const fs::path& roster_folder) {
-  std::string text =
-      fmt::format("\n[[unit]]\nname = {}\n", TomlString(draft.name));
-  for (const auto& [key, value, path, comment] : draft.lines) {
-    std::error_code error;
-    fs::path written = path;
-    if (!path.empty() && path.is_relative() && !roster_folder.empty()) {
-      written = fs::proximate(fs::absolute(path, error), roster_folder, error);
-    }
-    text += fmt::format("{} = {}{}\n", key,
-                        path.empty() ? value : TomlString(written.native()),
-                        comment.empty() ? "" : "  # " + comment);
+absl::Status CheckTarget(const InitOptions& options) {
+  const fs::path& out = options.out;
+  std::error_code ignored;
+  if (out.empty() || !fs::exists(fs::symlink_status(out, ignored)))
+    return absl::OkStatus();
+  if (!IsFile(out) || IsImagePath(out) || IsSpriteFile(out) ||
+      IsIndexEnding(Lowercase(out.extension().native()))) {
+    return InvalidArgument(
+        "this is no roster, and is never replaced; name a .toml file");
   }
-  for (const std::string& doubt : draft.doubts) {
-    text += "# Unsure: " + doubt + ".\n";
-  }
-  return text;
+  if (options.force) return absl::OkStatus();
+  return InvalidArgument(
+      "the file exists; name another, or give --force to replace it");
+}
+
+absl::Status WriteRoster(std::vector<Draft> drafts, const LeftOut& left_out,
+                         const fs::path& out) {
+  std::error_code ignored;
+  const fs::path folder =
+      out.empty() ? RosterFolder() : fs::absolute(out, ignored).parent_path();
+  const std::string text =
+      RosterText(std::move(drafts), left_out, [&](const fs::path& path) {
+        if (folder.empty() || (out.empty() && path.is_absolute()))
+          return path.lexically_normal();
+        return fs::proximate(fs::absolute(path, ignored), folder, ignored);
+      });
+  if (!out.empty()) return WriteFile(out, text);
+  std::cout << text;
+  return absl::OkStatus();
 }
 
 }  // namespace
 
 ExitCode RunInit(const InitOptions& options) {
+  if (const absl::Status status = CheckTarget(options); !status.ok()) {
+    return ReportProblems({ProblemIn(options.out, status)});
+  }
   Problems problems;
   Survey survey(problems);
   for (const fs::path& path : options.art) survey.Visit(path, 0);
-  std::vector<Draft> drafts = std::move(survey).Finish();
-  if (drafts.empty() && problems.empty()) {
+  LeftOut left_out;
+  std::vector<Draft> drafts = std::move(survey).Finish(left_out);
+  SettleNames(drafts);
+  for (const std::string& line : DoubtLines(drafts))
+    std::cerr << "unsure: " << Printable(line) << '\n';
+  for (const std::string& line : LeftOutLines(left_out))
+    std::cerr << "left out: " << Printable(line) << '\n';
+  if (!drafts.empty()) {
+    const absl::Status written =
+        WriteRoster(std::move(drafts), left_out, options.out);
+    if (!written.ok()) problems.push_back({.message = Message(written)});
+  } else if (problems.empty()) {
     problems.push_back({.message =
                             "no art was found; name sheets, atlases, or a "
                             "folder of them or of StarCraft's files"});
-  }
-  if (!drafts.empty()) {
-    std::cout
-        << "# Guessed by `eyebake init`. Paths are relative to this file.\n"
-           "# `eyebake check ROSTER --picture frames.png` draws what it "
-           "means.\n";
-  }
-  const fs::path roster_folder = RosterFolder();
-  std::set<std::string> taken;
-  for (Draft& draft : drafts) {
-    draft.name = SafeName(draft.name, taken);
-    std::cout << Entry(draft, roster_folder);
-    for (const std::string& doubt : draft.doubts) {
-      std::cerr << "unsure: " << Printable(draft.name + ": " + doubt) << '\n';
-    }
   }
   return ReportProblems(std::move(problems));
 }

@@ -14,9 +14,12 @@ namespace eyebake {
 struct InitOptions {
   // Sheets, atlases, StarCraft sprites, or folders of them or of the game.
   std::vector<std::filesystem::path> art;
+  // Where the roster goes; empty for stdout.
+  std::filesystem::path out;
+  bool force = false;
 };
 
-// Looks at art and prints a roster for it.
+// Looks at art and writes a roster for it.
 ExitCode RunInit(const InitOptions& options);
 
 struct CheckOptions {

@@ -29,6 +29,8 @@ std::vector<double> HeadingsToPin(const RosterUnit& unit, const Json& baked) {
   const Json& fitted = Member(Member(baked, "calibration"), "headings");
   // A game's own file has places only for its own directions.
   if (unit.starcraft.used() || !unit.parent.empty()) return {};
+  // Each sheet may have directions of its own.
+  if (!unit.sheet_tables.empty()) return {};
   if (!fitted.is_array() || !keys.headings.empty() ||
       unit.pose.skip_directions ||
       (keys.count && *keys.count != std::ssize(fitted))) {

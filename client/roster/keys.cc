@@ -14,6 +14,7 @@ namespace {
 constexpr int kMaxId = 65535;
 constexpr int kMaxLevel = 65535;
 constexpr size_t kMaxExtras = 8;
+constexpr size_t kMaxSheetTables = 256;
 
 template <typename Field, typename Value>
 absl::Status Set(Field& field, absl::StatusOr<Value> value) {
@@ -208,6 +209,20 @@ absl::Status ReadPoses(const TomlValue& value, RosterUnit& unit) {
   return absl::OkStatus();
 }
 
+// The roster's parser reads their keys, which are a unit's.
+absl::Status CheckSheetTables(const TomlValue& value, RosterUnit&) {
+  const auto is_table = [](const TomlValue& item) {
+    return item.type == TomlValue::Type::kTable;
+  };
+  if (value.type == TomlValue::Type::kList &&
+      value.items.size() <= kMaxSheetTables &&
+      std::ranges::all_of(value.items, is_table)) {
+    return absl::OkStatus();
+  }
+  return InvalidArgument("must be up to {} tables, each under [[unit.sheet]]",
+                         kMaxSheetTables);
+}
+
 // A key that sets one field of the unit to what `reader` makes of `value`.
 #define FIELD(name, field, ...)                          \
   RosterKey {                                            \
@@ -230,7 +245,8 @@ std::vector<RosterKey> MakeArtKeys() {
       FIELD("margin", sheets.margin, AsIntegerPair(value, 0, kMaxImageSide)),
       FIELD("spacing", sheets.spacing, AsIntegerPair(value, 0, kMaxFrameSide)),
       FIELD("layout", sheets.layout,
-            AsChoice<Layout>(value, {"columns", "rows", "wrap", "wrap_poses"})),
+            AsChoice<Layout>(
+                value, {"columns", "rows", "wrap", "wrap_poses", "doom"})),
       FIELD("directions", directions.count,
             AsInteger(value, 1, kMaxDirections)),
       FIELD("headings", directions.headings,
@@ -243,6 +259,7 @@ std::vector<RosterKey> MakeArtKeys() {
             AsList(value, AsLabel, kMaxPoses)),
       FIELD("atlas", sheets.atlas, AsText(value)),
       FIELD("frame_names", sheets.frame_names, AsText(value)),
+      {"sheet", CheckSheetTables},
       FIELD("starcraft", starcraft.folder, AsText(value)),
       FIELD("unit_id", starcraft.unit_id, AsInteger(value, 0, kMaxId)),
       FIELD("image_id", starcraft.image_id, AsInteger(value, 0, kMaxId)),
@@ -336,6 +353,35 @@ std::span<const RosterKey> ArtKeys() {
 std::span<const RosterKey> BakeKeys() {
   static const auto& keys = *new auto(MakeBakeKeys());
   return keys;
+}
+
+bool IsSheetKey(std::string_view name) {
+  constexpr std::string_view kNames[] = {"color",
+                                         "depth",
+                                         "normal",
+                                         "team",
+                                         "shadow",
+                                         "extras",
+                                         "frame",
+                                         "margin",
+                                         "spacing",
+                                         "layout",
+                                         "pose_count",
+                                         "pivot",
+                                         "direction_names",
+                                         "pose_names",
+                                         "animation_names",
+                                         "atlas",
+                                         "frame_names",
+                                         "directions",
+                                         "mirror",
+                                         "first",
+                                         "turn",
+                                         "headings",
+                                         "skip_directions",
+                                         "method",
+                                         "underside"};
+  return std::ranges::count(kNames, name) > 0;
 }
 
 }  // namespace eyebake

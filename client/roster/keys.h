@@ -25,6 +25,9 @@ std::span<const RosterKey> ArtKeys();
 // The rest.
 std::span<const RosterKey> BakeKeys();
 
+// Whether a [[unit.sheet]] may have this key of its unit's.
+bool IsSheetKey(std::string_view name);
+
 }  // namespace eyebake
 
 #endif  // EYEBAKE_CLIENT_ROSTER_KEYS_H_

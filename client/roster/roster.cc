@@ -8,6 +8,7 @@
 #include "client/roster/keys.h"
 #include "client/roster/paths.h"
 #include "client/roster/toml.h"
+#include "client/roster/values.h"
 #include "client/text/text.h"
 #include "common/status.h"
 
@@ -54,6 +55,33 @@ std::string Found(const TomlValue& value) {
                                   : "is wrong:";
 }
 
+// A sheet that counts its own directions sheds the unit's lists that do not
+// fit, and one that says where it starts sheds the unit's `headings`.
+void DropForeignDirections(RosterUnit& sheet) {
+  DirectionKeys& keys = sheet.directions;
+  std::vector<std::string>& names = sheet.sheets.direction_names;
+  const auto own = [&](std::string_view key) {
+    return sheet.own_keys.contains(key);
+  };
+  if (!own("directions")) {
+    if (own("direction_names") && !names.empty()) {
+      keys.count = names.size();
+    } else if (own("headings") && !keys.headings.empty()) {
+      keys.count = keys.headings.size();
+    }
+  }
+  const bool counts =
+      own("directions") || own("direction_names") || own("headings");
+  if (!own("direction_names") && counts && keys.count != std::ssize(names)) {
+    names.clear();
+  }
+  if (!own("headings") &&
+      (own("first") || own("turn") ||
+       (counts && keys.count != std::ssize(keys.headings)))) {
+    keys.headings.clear();
+  }
+}
+
 class RosterParser {
  public:
   RosterParser(const std::filesystem::path& path, Problems& problems)
@@ -61,7 +89,7 @@ class RosterParser {
 
   Roster Parse(const TomlValue& root) {
     const std::vector<const TomlValue*> tables = ReadSections(root);
-    Roster roster{.path = path_, .defaults = WithDefaults({})};
+    Roster roster{.path = path_, .defaults = MakeUnit({}, defaults_)};
     if (tables.size() > kMaxUnits) {
       Report(0, fmt::format("there are {} units, and the limit is {}",
                             tables.size(), kMaxUnits));
@@ -137,27 +165,80 @@ class RosterParser {
     return settings;
   }
 
-  RosterUnit WithDefaults(GivenKeys settings) {
+  RosterUnit MakeUnit(GivenKeys settings, const GivenKeys& inherited) {
     RosterUnit unit{.roster_path = path_};
     for (const auto& [name, setting] : settings) unit.own_keys.emplace(name);
-    settings.insert(defaults_.begin(), defaults_.end());
+    settings.insert(inherited.begin(), inherited.end());
     std::error_code ignored;
     unit.recipe =
         std::filesystem::absolute(path_, ignored).parent_path().native() + '\n';
     for (const auto& [name, setting] : settings) Apply(setting, unit);
+    // Doom's first rotation faces the viewer.
+    if (unit.sheets.layout == Layout::kDoom && !settings.contains("first")) {
+      unit.directions.first = Degrees(180);
+    }
     return unit;
   }
 
   RosterUnit ReadUnit(const TomlValue& table) {
-    const GivenKeys settings = ReadKeys(table);
+    GivenKeys settings = ReadKeys(table);
     CheckOneSource(settings);
-    RosterUnit unit = WithDefaults(settings);
+    RosterUnit unit = MakeUnit(settings, defaults_);
     unit.line = table.begin.line;
     CheckName(unit);
     CheckDirections(unit);
-    CheckSource(unit);
+    settings.insert(defaults_.begin(), defaults_.end());
+    const auto sheets = settings.extract("sheet");
+    if (sheets && !unit.unreadable) {
+      for (const TomlValue& sheet : sheets.mapped().value->items) {
+        unit.sheet_tables.push_back(ReadSheet(sheet, settings));
+        unit.unreadable |= unit.sheet_tables.back().unreadable;
+      }
+    }
+    if (unit.sheet_tables.empty()) CheckSource(unit);
     CheckPairs(unit);
     return unit;
+  }
+
+  RosterUnit ReadSheet(TomlValue table, const GivenKeys& of_unit) {
+    const std::string animation = TakeAnimation(table);
+    GivenKeys settings = ReadKeys(table);
+    std::erase_if(settings, [&](const auto& setting) {
+      if (IsSheetKey(setting.first)) return false;
+      Report(setting.second.value->begin.line,
+             fmt::format("`{}` is for the whole unit; move it above the first "
+                         "[[unit.sheet]]",
+                         setting.first));
+      return true;
+    });
+    RosterUnit sheet = MakeUnit(settings, of_unit);
+    sheet.line = table.begin.line;
+    sheet.sheets.animation = animation;
+    if (!animation.empty() && !settings.contains("animation_names")) {
+      sheet.sheets.animation_names = {animation};
+    }
+    DropForeignDirections(sheet);
+    CheckDirections(sheet);
+    if (sheet.sheets.color.empty() && sheet.sheets.atlas.empty()) {
+      Refuse(sheet, "", "the sheet names no art; give `color` or `atlas`");
+    }
+    return sheet;
+  }
+
+  // The one key that only a sheet has.
+  std::string TakeAnimation(TomlValue& table) {
+    std::string name;
+    std::erase_if(table.items, [&](const TomlValue& value) {
+      if (FoldedName(value.key) != "animation") return false;
+      const absl::StatusOr<std::string> label = AsLabel(value);
+      if (!label.ok()) {
+        Report(value.begin.line, fmt::format("`animation` {} {}", Found(value),
+                                             Message(label.status())));
+      }
+      name = label.value_or("");
+      return true;
+    });
+    return name;
   }
 
   void Apply(const GivenKey& setting, RosterUnit& unit) {
@@ -177,7 +258,8 @@ class RosterParser {
     constexpr std::pair<std::string_view, std::string_view> kRivals[] = {
         {"unit_id", "image_id"}, {"unit_id", "color"},  {"unit_id", "atlas"},
         {"image_id", "color"},   {"image_id", "atlas"}, {"sprite", "color"},
-        {"sprite", "atlas"}};
+        {"sprite", "atlas"},     {"unit_id", "sheet"},  {"image_id", "sheet"},
+        {"sprite", "sheet"}};
     for (const auto& [a, b] : kRivals) {
       if (!own.contains(a) || !own.contains(b)) continue;
       Report(own.at(b).value->begin.line,

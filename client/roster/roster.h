@@ -18,8 +18,8 @@
 
 namespace eyebake {
 
-// How directions and poses share the cells of one sheet.
-enum class Layout { kColumns, kRows, kWrap, kWrapPoses };
+// How directions and poses share the cells of one sheet, or Doom's file names.
+enum class Layout { kColumns, kRows, kWrap, kWrapPoses, kDoom };
 
 // In the order of preference.
 enum class ArtVariant { kHd, kHd2, kSd, kGrp };
@@ -37,6 +37,8 @@ struct SheetKeys {
   std::vector<std::string> direction_names, pose_names, animation_names;
   std::string atlas;
   std::string frame_names;
+  // What the poses of a [[unit.sheet]] are called.
+  std::string animation;
 };
 
 struct DirectionKeys {
@@ -113,6 +115,8 @@ struct RosterUnit {
   bool unreadable = false;
 
   SheetKeys sheets;
+  // One for each [[unit.sheet]]: this unit, with that table's keys on top.
+  std::vector<RosterUnit> sheet_tables;
   DirectionKeys directions;
   PixelKeys pixels;
   StarCraftKeys starcraft;

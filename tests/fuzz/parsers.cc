@@ -7,6 +7,8 @@
 #include "client/import/art/name_pattern.h"
 #include "client/import/import.h"
 #include "client/import/sheets/atlas_formats.h"
+#include "client/import/sheets/doom_names.h"
+#include "client/import/sheets/png_chunks.h"
 #include "client/import/starcraft/animosity.h"
 #include "client/import/starcraft/grp.h"
 #include "client/import/starcraft/iscript.h"
@@ -55,8 +57,7 @@ const ScratchFolder& ArtFolder() {
   return folder;
 }
 
-void ImportFromSheet(RosterUnit unit, const std::string& atlas,
-                     Problems& problems) {
+void PointAtSheet(RosterUnit& unit, const std::string& atlas) {
   SheetKeys& keys = unit.sheets;
   keys.color = "sheet.png";
   for (std::string* layer :
@@ -68,6 +69,12 @@ void ImportFromSheet(RosterUnit unit, const std::string& atlas,
   unit.starcraft = {};
   unit.turret_offsets.clear();
   unit.roster_path = ArtFolder() / "roster.toml";
+  for (RosterUnit& sheet : unit.sheet_tables) PointAtSheet(sheet, atlas);
+}
+
+void ImportFromSheet(RosterUnit unit, const std::string& atlas,
+                     Problems& problems) {
+  PointAtSheet(unit, atlas);
   ImportUnit(
       unit, [](const PoseArt&) {}, problems);
 }
@@ -82,28 +89,38 @@ absl::Status RunRoster(std::string_view bytes) {
 }
 
 absl::Status RunAtlasCsv(std::string_view bytes) {
-  // It would be taken for JSON, which can name files.
-  if (bytes.find('{') != bytes.npos) return InvalidArgument("not CSV");
+  // It would be taken for a format that can name files.
+  if (bytes.find_first_of("{<:") != bytes.npos)
+    return InvalidArgument("not CSV");
   Problems problems;
   ImportFromSheet({}, ArtFolder().Write("atlas.csv", bytes), problems);
   return FirstOf(problems);
 }
 
-absl::Status RunAtlasJson(std::string_view bytes) {
+// `kEnding` tells the importer the format.
+template <auto kParse, const char* kEnding>
+absl::Status RunAtlas(std::string_view bytes) {
   ASSIGN_OR_RETURN(const std::string text, DecodeText(std::string(bytes)));
-  ASSIGN_OR_RETURN(const AtlasIndex atlas, ParseAtlasJson(text));
-  if (std::ranges::any_of(atlas.frames, [](const AtlasFrame& frame) {
+  ASSIGN_OR_RETURN(const AtlasIndex atlas, kParse(text));
+  if (!atlas.related.empty() ||
+      std::ranges::any_of(atlas.frames, [](const AtlasFrame& frame) {
         return frame.image != "sheet.png";
       })) {
     return NotFound("another image");
   }
-  const std::string path = ArtFolder().Write("atlas.json", bytes);
+  const std::string path =
+      ArtFolder().Write(std::string("atlas") + kEnding, bytes);
   Problems by_name;
   ImportFromSheet({.sheets = {.frame_names = "{animation}_{direction}/{pose}"}},
                   path, by_name);
   Problems by_order;
   ImportFromSheet({.directions = {.count = 2}}, path, by_order);
   return FirstOf(by_order);
+}
+
+absl::Status RunDoomName(std::string_view bytes) {
+  return ParseDoomViews(bytes).empty() ? NotFound("no views")
+                                       : absl::OkStatus();
 }
 
 // A pattern on the first line, and a name on the second.
@@ -167,10 +184,18 @@ absl::StatusOr<BattleLog> ParseLog(std::string_view text) {
   return ParseBattleLog(text);
 }
 
+constexpr char kJson[] = ".json";
+constexpr char kGdx[] = ".atlas";
+constexpr char kXml[] = ".xml";
+
 constexpr Parser kParsers[] = {
     {"roster", RunRoster},
     {"atlas_csv", RunAtlasCsv},
-    {"atlas_json", RunAtlasJson},
+    {"atlas_json", RunAtlas<ParseAtlasJson, kJson>},
+    {"atlas_gdx", RunAtlas<ParseAtlasGdx, kGdx>},
+    {"atlas_xml", RunAtlas<ParseAtlasXml, kXml>, true},
+    {"doom_name", RunDoomName},
+    {"png_chunks", Binary<ParsePngChunks>},
     {"name_pattern", RunNamePattern},
     {"turret_offsets", Text<ParseOffsetCsv>},
     {"battle_log", Text<ParseLog>},

@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 import numpy as np
-from PIL import Image
+from PIL import Image, PngImagePlugin
 
 ROOT = Path(__file__).resolve().parents[2]
 sys.path.append(str(ROOT / "tests/support"))
@@ -52,7 +52,41 @@ layout = "wrap_poses"
 pose_count = 2
 pivot = [3, 4.5]
 eye_directions = "art"
+[[unit]]
+name = "man"
+color = "man.png"
+headings = [0, 90, 180]
+[[unit.sheet]]
+animation = "walk"
+frame = 8
+[[unit.sheet]]
+directions = 1
+frame = [12, 16]
+pivot = [6, 14]
 """
+GDX = """
+sheet.png
+size: 24,16
+pma: true
+walk_0/0
+  rotate: true
+  xy: 1, 1
+  size: 6, 4
+  orig: 8, 8
+  offset: 1, 2
+  index: -1
+walk_1
+bounds:8,0,6,4
+offsets:1,2,8,8
+rotate:180
+index:3
+"""
+XML = """<?xml version="1.0"?>
+<TextureAtlas imagePath="sheet.png"><!-- two frames -->
+<SubTexture name="walk_0/0" x="1" y="1" width="6" height="4" rotated="true"
+ frameX="-1" frameY="-2" frameWidth="8" frameHeight="8" pivotX="4" pivotY="6.5"/>
+<SubTexture name="walk_1/0" x="8" y="0" width="6" height="4"/>
+</TextureAtlas>"""
 ATLAS = """Frames of a unit
 pose;Direction;x;y;width;height;pivot_x;pivot_y;animation;ms
 0;0;0;0;8;8;4,5;4;"walk; ""fast"" ";40
@@ -94,10 +128,33 @@ def atlases():
     tag = {"name": "a_0", "from": 0, "to": 3, "direction": "pingpong", "repeat": "2"}
     meta = {"image": "sheet.png", "scale": "0.5", "frameTags": [tag]}
     listed = [{"filename": name, **frame} for name, frame in frames.items()]
+    listed[0] |= {"verticesUV": [[0, 1], [6, 1], [0, 5]], "triangles": [[0, 1, 2]]}
+    cels = {
+        f"a ({layer}) {number}.aseprite": frames["walk_0/0"]
+        for layer in ("low", "top")
+        for number in (8, 9, 11)
+    }
+    key = {"frame": 9, "bounds": dict(x=1, y=1, w=4, h=4), "pivot": dict(x=2, y=3)}
+    top = {"name": "top", "blendMode": "screen", "cels": [{"frame": 9, "zIndex": -1}]}
+    aseprite = {
+        "image": "sheet.png",
+        "layers": [{"name": "low"}, top],
+        "frameTags": [tag | {"from": 8, "to": 11}],
+        "slices": [{"name": "pivot", "keys": [key]}],
+    }
     return [
+        json.dumps({"frames": cels, "meta": aseprite}),
         json.dumps({"frames": frames, "meta": meta, "animations": {"a": list(frames)}}),
         json.dumps({"textures": [{"image": "sheet.png", "frames": listed}]}),
     ]
+
+
+def png_with_chunks():
+    chunks = PngImagePlugin.PngInfo()
+    chunks.add(b"grAb", bytes([0, 0, 0, 4, 255, 255, 255, 254]))
+    chunks.add_text("FrameSize", "4,8", zip=True)
+    chunks.add_text("FrameAmount", "2")
+    return saved("PNG", "RGBA", pnginfo=chunks)
 
 
 def animosity():
@@ -137,6 +194,10 @@ def seeds():
         "roster": [ROSTER, ROSTER.replace("\n", "\r\n").encode("utf-8-sig")],
         "atlas_csv": [ATLAS],
         "atlas_json": atlases(),
+        "atlas_gdx": [GDX],
+        "atlas_xml": [XML],
+        "doom_name": ["A2c8", "^0"],
+        "png_chunks": [png_with_chunks()],
         "name_pattern": ["{animation}_{direction}/{pose:03}.png\nwalk_7/012.png"],
         "turret_offsets": ["\ufeffX,Y\r\n0,-3.5\r\n1e1,+2\r\n", "1\t2\n3\t4\n"],
         "battle_log": battle_logs(),

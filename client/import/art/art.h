@@ -78,10 +78,13 @@ struct Art {
     int source_frame = 0;
     // False for a single frame among poses that turn.
     bool turns = true;
+    // The [[unit.sheet]] that it comes from, if any, and that one's directions.
+    const RosterUnit* sheet_table = nullptr;
+    std::optional<int> directions;
   };
 
   int DirectionsOf(const Pose& pose) const {
-    return pose.turns ? directions : 1;
+    return pose.turns ? pose.directions.value_or(directions) : 1;
   }
 
   std::vector<Pose> poses;
@@ -89,6 +92,8 @@ struct Art {
   // number them. Otherwise it is empty, and they count from 0.
   std::vector<int> pose_numbers;
   int directions = 1;
+  // The first [[unit.sheet]] that has so many, if there are such tables.
+  const RosterUnit* main_sheet = nullptr;
   // Decodes what it must, and is fastest pose by pose. Gives nullopt once it
   // has told the log why.
   std::function<std::optional<Cell>(int pose, int direction)> read;

@@ -1,1 +1,1 @@
-eyebake_library(sheet_art source_art)
+eyebake_library(sheet_art source_art pugixml::pugixml)

@@ -1,11 +1,10 @@
 // Art that is packed into an atlas.
 
 #include <algorithm>
+#include <numeric>
 
-#include "client/import/art/image_file.h"
 #include "client/import/sheets/atlas_formats.h"
 #include "client/import/sheets/sheet_list.h"
-#include "client/roster/paths.h"
 #include "client/text/text.h"
 #include "common/status.h"
 
@@ -19,14 +18,46 @@ void Append(int pose, std::optional<int> ms, Animation& animation) {
   animation.ms.push_back(ms.value_or(kDefaultPoseMs));
 }
 
+// A loop is one round. A ping-pong does not show its ends twice.
 void PlayAsTagged(const AtlasTag& tag, Animation& animation) {
-  animation.loop = tag.loop;
+  animation.loop =
+      tag.repeat == 0 || tag.repeat * std::ssize(animation.poses) > kMaxPoses;
+  const int passes = !animation.loop ? tag.repeat : tag.pingpong ? 2 : 1;
   for (std::vector<int>* list : {&animation.poses, &animation.ms}) {
     if (tag.reverse) std::ranges::reverse(*list);
-    for (auto i = std::ssize(*list) - 2; tag.pingpong && i > 0; --i) {
-      list->push_back((*list)[i]);
+    std::vector<int> pass = *list;
+    for (int i = 1; i < passes; ++i) {
+      if (tag.pingpong) std::ranges::reverse(pass);
+      list->insert(list->end(), pass.begin() + (tag.pingpong ? 1 : 0),
+                   pass.end());
     }
+    if (animation.loop && tag.pingpong && list->size() > 1) list->pop_back();
   }
+}
+
+// Each frame's place among the cells, which come in rounds of `round`. Aseprite
+// can leave empty frames out, and their numbers then keep the others in place.
+// Gaps between whole rounds are of no matter.
+std::vector<int> PlacesOf(const std::vector<AtlasFrame>& frames, int round) {
+  const int count = static_cast<int>(frames.size());
+  std::vector<int> places(count);
+  std::iota(places.begin(), places.end(), 0);
+  if (!frames.front().number ||
+      *frames.back().number - *frames.front().number >= 2 * count)
+    return places;
+  const int first = *frames.front().number;
+  bool is_whole = count % round == 0;
+  for (int i = 1; i < count; ++i) {
+    is_whole &=
+        i % round == 0 || *frames[i].number == *frames[i - 1].number + 1;
+  }
+  if (is_whole) return places;
+  // Numbers may count from 1, or the first frames may be among those left out.
+  const int start = (*frames.back().number - first + 1) % round == 0
+                        ? first
+                        : first - first % round;
+  for (int i = 0; i < count; ++i) places[i] = *frames[i].number - start;
+  return places;
 }
 
 // As "tank_10" comes before "tank_2" once a tool has sorted an index's keys, or
@@ -53,12 +84,15 @@ class AtlasReader {
       : sheets_(sheets),
         log_(log),
         keys_(log.unit().sheets),
-        path_(log.Use(log.unit().Find(keys_.atlas))) {}
+        path_(log.unit().Find(keys_.atlas)) {}
 
   std::optional<CellTable> Read() {
-    if (!Parse()) return std::nullopt;
-    const bool labelled = !is_json_ || !keys_.frame_names.empty();
-    if (is_json_ && labelled && !LabelByName()) return std::nullopt;
+    std::optional<AtlasIndex> index = LoadAtlasIndex(log_);
+    if (!index) return std::nullopt;
+    atlas_ = *std::move(index);
+    const bool labelled = atlas_.labelled || !keys_.frame_names.empty();
+    if (!atlas_.labelled && labelled && !LabelByName()) return std::nullopt;
+    if (!atlas_.labelled) TreatCroppedFrames();
     for (AtlasFrame& frame : atlas_.frames) Locate(frame);
     if (!log_.ok()) return std::nullopt;
     table_.pivot_stated = atlas_.pivot_stated;
@@ -69,34 +103,29 @@ class AtlasReader {
   }
 
  private:
-  bool Parse() {
-    const absl::StatusOr<std::string> text =
-        IsFile(path_) ? ReadText(path_, kMaxAtlasIndexBytes)
-                      : NoSuchFile(path_);
-    if (!text.ok()) {
-      log_.Refuse("atlas", IsImagePath(path_) && IsFile(path_)
-                               ? "`atlas` names the JSON or CSV index, and "
-                                 "`color` the image"
-                               : Message(text.status()));
-      return false;
+  // Frames that fill canvases of different sizes were cropped, and only a pivot
+  // can say where they stood.
+  void TreatCroppedFrames() {
+    const Rect first = atlas_.frames.front().cell.canvas;
+    bool sizes_differ = false;
+    for (const AtlasFrame& frame : atlas_.frames) {
+      const SheetCell& cell = frame.cell;
+      if (cell.canvas != Rect{0, 0, cell.rect.width, cell.rect.height} ||
+          !cell.overlays.empty())
+        return;
+      sizes_differ |= cell.canvas != first;
     }
-    is_json_ = Lowercase(path_.extension().native()) == ".json" ||
-               Stripped(*text).starts_with('{');
-    Problems problems;
-    if (!is_json_) {
-      atlas_ = ParseAtlasCsv(*text, path_, problems);
-    } else if (auto atlas = ParseAtlasJson(*text); atlas.ok()) {
-      atlas_ = *std::move(atlas);
-    } else {
-      problems.push_back(ProblemIn(path_, atlas.status()));
-    }
-    for (const Problem& problem : problems) log_.Refuse(problem);
-    return problems.empty();
+    if (!sizes_differ) return;
+    for (AtlasFrame& frame : atlas_.frames) AddRoom(frame.cell);
+    if (atlas_.pivot_stated || log_.unit().pose.pivot) return;
+    log_.Warn(
+        "the atlas's frames differ in size and have no pivots, so each is "
+        "centred; export them trimmed, and not cropped");
   }
 
   void RefuseFrame(const AtlasFrame& frame, std::string_view message) {
     log_.Refuse({path_, frame.line,
-                 is_json_
+                 !atlas_.labelled
                      ? fmt::format("frame {}: {}", Quoted(frame.name), message)
                      : std::string(message)});
   }
@@ -110,8 +139,11 @@ class AtlasReader {
       return false;
     }
     std::vector<AtlasFrame> kept;
-    for (const AtlasFrame& frame : atlas_.frames) {
-      KeepIfNamed(*pattern, frame.name, frame, kept);
+    for (const std::vector<AtlasFrame>* frames :
+         {&atlas_.frames, &atlas_.pieces}) {
+      for (const AtlasFrame& frame : *frames)
+        KeepIfNamed(*pattern, frame.name, frame, kept);
+      if (!kept.empty()) break;
     }
     const bool by_tag = kept.empty();
     for (const AtlasTag& tag : atlas_.tags) {
@@ -163,20 +195,10 @@ class AtlasReader {
     return static_cast<int>(found - names.begin());
   }
 
-  // Exporters often write the image's path on the artist's own disk.
-  fs::path ImagePath(const std::string& image) const {
-    const fs::path folder = path_.parent_path();
-    if (image.empty()) return FindPath(folder, path_.stem().native() + ".png");
-    const fs::path as_written = FindPath(folder, image);
-    return IsFile(as_written)
-               ? as_written
-               : FindPath(folder, as_written.filename().native());
-  }
-
   void Locate(AtlasFrame& frame) {
     const auto [known, is_new] = sheet_of_image_.emplace(frame.image, 0);
     if (is_new && !log_.full()) {
-      const fs::path image = ImagePath(frame.image);
+      const fs::path image = frame.image;
       known->second = sheets_.Open({{Blank::kSheet, image.stem()}}, image);
       if (known->second && *known->second + 1 < std::ssize(sheet_of_image_) &&
           log_.ok()) {
@@ -187,9 +209,13 @@ class AtlasReader {
     }
     frame.cell.sheet = known->second;
     if (!frame.cell.sheet || log_.full()) return;
+    CheckBounds(frame, StoredRect(frame.cell));
+    for (const SheetCell& overlay : frame.cell.overlays)
+      CheckBounds(frame, StoredRect(overlay));
+  }
+
+  void CheckBounds(const AtlasFrame& frame, const Rect& stored) {
     const Sheet& sheet = sheets_.sheets()[*frame.cell.sheet];
-    Rect stored = frame.cell.rect;
-    if (frame.cell.rotated) std::swap(stored.width, stored.height);
     if (stored.x + stored.width <= sheet.size.x &&
         stored.y + stored.height <= sheet.size.y) {
       return;
@@ -203,8 +229,12 @@ class AtlasReader {
 
   // The frames are a grid's cells, in reading order.
   void ArrangeByOrder() {
-    const int count = static_cast<int>(atlas_.frames.size());
     const int directions = log_.unit().directions.count.value_or(0);
+    const std::vector<int> places =
+        PlacesOf(atlas_.frames, std::max(directions, 1));
+    int count = places.back() + 1;
+    const bool has_gaps = count > std::ssize(places);
+    while (has_gaps && count % directions != 0) ++count;
     if (directions == 0 || count % directions != 0) {
       log_.Refuse(directions == 0 ? "atlas" : "directions",
                   fmt::format("{} has {} frames; give `directions` that divide "
@@ -213,8 +243,15 @@ class AtlasReader {
       return;
     }
     WarnOfDisorder();
-    std::vector<SheetCell> cells;
-    for (const AtlasFrame& frame : atlas_.frames) cells.push_back(frame.cell);
+    if (has_gaps) {
+      log_.Warn(
+          fmt::format("the frames' numbers leave {} of {} cells empty; export "
+                      "empty frames too if that is wrong",
+                      count - places.size(), count));
+    }
+    std::vector<SheetCell> cells(count);
+    for (size_t i = 0; i < places.size(); ++i)
+      cells[places[i]] = atlas_.frames[i].cell;
     const int poses = count / directions;
     const bool poses_first =
         keys_.layout == Layout::kRows || keys_.layout == Layout::kWrapPoses;
@@ -222,7 +259,8 @@ class AtlasReader {
     for (const AtlasTag& tag : atlas_.tags) {
       Animation animation{.name = tag.name};
       for (const int frame : tag.frames) {
-        const int pose = poses_first ? frame % poses : frame / directions;
+        const int pose =
+            poses_first ? places[frame] % poses : places[frame] / directions;
         if (directions > 1 && std::ranges::count(animation.poses, pose)) {
           continue;
         }
@@ -346,7 +384,6 @@ class AtlasReader {
   ImportLog& log_;
   const SheetKeys& keys_;
   const fs::path path_;
-  bool is_json_ = false;
   AtlasIndex atlas_;
   std::map<std::string, std::optional<int>> sheet_of_image_;
   std::map<std::string, const AtlasTag*> tag_of_animation_;

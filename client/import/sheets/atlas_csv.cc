@@ -22,7 +22,7 @@ class RowReader {
       frame.direction = std::to_string(*number);
     }
     Rect& rect = frame.cell.rect;
-    // A pixel of room all round, since tight packing has cut nothing off.
+    // AddRoom takes a pixel all round.
     constexpr int kMaxSide = kMaxFrameSide - 2;
     ASSIGN_OR_RETURN(frame.pose, Integer("pose", 0, 999'999));
     ASSIGN_OR_RETURN(rect.x, Integer("x", 0, kMaxImageSide));
@@ -31,9 +31,9 @@ class RowReader {
     ASSIGN_OR_RETURN(rect.height, Integer("height", 0, kMaxSide));
     ASSIGN_OR_RETURN(const float pivot_x, Coordinate("pivot_x"));
     ASSIGN_OR_RETURN(const float pivot_y, Coordinate("pivot_y"));
-    frame.cell.canvas = {1, 1, rect.width + 2, rect.height + 2};
-    frame.cell.pivot = {pivot_x + 1, pivot_y + 1};
-    frame.cell.origin = {-1, -1};
+    frame.cell.canvas = {0, 0, rect.width, rect.height};
+    frame.cell.pivot = {pivot_x, pivot_y};
+    AddRoom(frame.cell);
     if (!Text("ms").empty()) {
       ASSIGN_OR_RETURN(const double ms, Number("ms", 1, 3'600'000));
       frame.ms = std::lround(ms);
@@ -70,7 +70,7 @@ class RowReader {
 
 AtlasIndex ParseAtlasCsv(std::string_view text, const std::string& file,
                          Problems& problems) {
-  AtlasIndex atlas{.pivot_stated = true};
+  AtlasIndex atlas{.labelled = true, .pivot_stated = true};
   absl::StatusOr<CsvReader> csv = CsvReader::Open(
       text,
       {"pose", "direction", "x", "y", "width", "height", "pivot_x", "pivot_y"});

@@ -1,6 +1,7 @@
 #include <algorithm>
-#include <map>
+#include <set>
 
+#include "client/import/sheets/aseprite.h"
 #include "client/import/sheets/atlas_formats.h"
 #include "client/text/json_number.h"
 #include "client/text/text.h"
@@ -9,16 +10,67 @@
 namespace eyebake {
 namespace {
 
-constexpr size_t kMaxTaggedFrames = 1 << 20;
+constexpr size_t kMaxTriangles = 1024;
 
 absl::StatusOr<glm::ivec2> ReadPair(const Json& frame, std::string_view member,
                                     std::string_view a, std::string_view b,
-                                    int max) {
-  const std::optional<int> first = IntegerOf(Member(frame, member), a, 0, max);
-  const std::optional<int> second = IntegerOf(Member(frame, member), b, 0, max);
+                                    int max, int min = 0) {
+  const std::optional<int> first =
+      IntegerOf(Member(frame, member), a, min, max);
+  const std::optional<int> second =
+      IntegerOf(Member(frame, member), b, min, max);
   if (first && second) return glm::ivec2(*first, *second);
-  return InvalidArgument("\"{}\" needs {} and {}, whole numbers from 0 to {}",
-                         member, a, b, max);
+  return InvalidArgument("\"{}\" needs {} and {}, whole numbers from {} to {}",
+                         member, a, b, min, max);
+}
+
+std::optional<glm::vec2> VertexAt(const Json& vertices, const Json& index) {
+  if (!index.is_number_unsigned() || index.get<size_t>() >= vertices.size())
+    return std::nullopt;
+  const Json& pair = vertices[index.get<size_t>()];
+  const auto is_coordinate = [](const Json& value) {
+    return value.is_number() && std::abs(value.get<double>()) <= kMaxImageSide;
+  };
+  if (!pair.is_array() || pair.size() != 2 || !is_coordinate(pair[0]) ||
+      !is_coordinate(pair[1]))
+    return std::nullopt;
+  return glm::vec2(pair[0].get<float>(), pair[1].get<float>());
+}
+
+// Polygon packing lets a neighbour reach into the frame's rectangle.
+absl::Status ReadMesh(const Json& frame, SheetCell& cell) {
+  const Json& vertices = Member(frame, "verticesUV");
+  const Json& triangles = Member(frame, "triangles");
+  if (!vertices.is_array()) return absl::OkStatus();
+  const auto fault = [] {
+    return InvalidArgument(
+        "\"triangles\" must list up to {} triples of indices into "
+        "\"verticesUV\"",
+        kMaxTriangles);
+  };
+  if (triangles.size() > kMaxTriangles) return fault();
+  for (const Json& triangle : triangles) {
+    if (!triangle.is_array() || triangle.size() != 3) return fault();
+    std::array<glm::vec2, 3>& corners = cell.mesh.emplace_back();
+    for (size_t i = 0; i < corners.size(); ++i) {
+      const std::optional<glm::vec2> vertex = VertexAt(vertices, triangle[i]);
+      if (!vertex) return fault();
+      corners[i] = *vertex;
+    }
+  }
+  return absl::OkStatus();
+}
+
+// Aseprite counts its inner padding into "frame", and nowhere else.
+void RemoveInnerPadding(const Json& frame, Rect& rect) {
+  const auto size =
+      ReadPair(frame, "spriteSourceSize", "w", "h", kMaxFrameSide);
+  if (!size.ok()) return;
+  const int padding = (rect.width - size->x) / 2;
+  if (padding <= 0 ||
+      *size + 2 * padding != glm::ivec2(rect.width, rect.height))
+    return;
+  rect = {rect.x + padding, rect.y + padding, size->x, size->y};
 }
 
 absl::StatusOr<SheetCell> ReadCell(const Json& frame) {
@@ -33,8 +85,8 @@ absl::StatusOr<SheetCell> ReadCell(const Json& frame) {
                      ReadPair(frame, "sourceSize", "w", "h", kMaxFrameSide));
   }
   if (!Member(frame, "spriteSourceSize").is_null()) {
-    ASSIGN_OR_RETURN(
-        offset, ReadPair(frame, "spriteSourceSize", "x", "y", kMaxFrameSide));
+    ASSIGN_OR_RETURN(offset, ReadPair(frame, "spriteSourceSize", "x", "y",
+                                      kMaxFrameSide, -kMaxFrameSide));
   }
   const Json& anchor =
       Member(frame, Member(frame, "pivot").is_null() ? "anchor" : "pivot");
@@ -48,11 +100,15 @@ absl::StatusOr<SheetCell> ReadCell(const Json& frame) {
   constexpr double kPivotSteps = 16;
   const glm::dvec2 pivot =
       glm::round(share * glm::dvec2(canvas) * kPivotSteps) / kPivotSteps;
-  return SheetCell{.rect = {corner.x, corner.y, size.x, size.y},
-                   .rotated = Member(frame, "rotated") == true ||
-                              Lowercase(TextOf(frame, "rotated")) == "true",
-                   .canvas = {offset.x, offset.y, canvas.x, canvas.y},
-                   .pivot = pivot};
+  const bool rotated = Member(frame, "rotated") == true ||
+                       Lowercase(TextOf(frame, "rotated")) == "true";
+  SheetCell cell{.rect = {corner.x, corner.y, size.x, size.y},
+                 .quarter_turns = rotated ? 1 : 0,
+                 .canvas = {offset.x, offset.y, canvas.x, canvas.y},
+                 .pivot = pivot};
+  RemoveInnerPadding(frame, cell.rect);
+  RETURN_IF_ERROR(ReadMesh(frame, cell));
+  return cell;
 }
 
 absl::Status ReadFrames(const Json& frames, const std::string& image,
@@ -77,50 +133,48 @@ absl::Status ReadFrames(const Json& frames, const std::string& image,
   return absl::OkStatus();
 }
 
-absl::Status ReadTags(const Json& tags, AtlasIndex& atlas) {
-  const int last = static_cast<int>(atlas.frames.size()) - 1;
-  size_t tagged = 0;
-  for (const Json& item : tags) {
-    const std::string direction = Lowercase(TextOf(item, "direction"));
-    AtlasTag tag{.name = TextOf(item, "name"),
-                 .reverse = direction.ends_with("reverse"),
-                 .pingpong = direction.starts_with("pingpong"),
-                 .loop = NumberOf(item, "repeat").value_or(0) == 0};
-    if (tag.name.empty()) tag.name = fmt::format("tag_{}", atlas.tags.size());
-    const std::optional<int> from = IntegerOf(item, "from", 0, last);
-    const std::optional<int> to = IntegerOf(item, "to", from.value_or(0), last);
-    if (!from || !to) {
-      return InvalidArgument("the tag {} must run within frames 0 to {}",
-                             Quoted(tag.name), last);
-    }
-    for (int frame = *from; frame <= *to; ++frame) tag.frames.push_back(frame);
-    if ((tagged += tag.frames.size()) > kMaxTaggedFrames) {
-      return InvalidArgument("the tags cover over {} frames", kMaxTaggedFrames);
-    }
-    atlas.tags.push_back(std::move(tag));
+// TexturePacker's "crop, keep position" shrinks the canvas to the rectangle,
+// and still says where that lay in the picture that it came from.
+void RestoreCroppedPositions(AtlasIndex& atlas) {
+  glm::ivec2 low(kMaxFrameSide);
+  glm::ivec2 high(0);
+  std::vector<SheetCell*> cropped;
+  bool moved = false;
+  for (AtlasFrame& frame : atlas.frames) {
+    const auto [x, y, width, height] = frame.cell.canvas;
+    if (width != frame.cell.rect.width || height != frame.cell.rect.height)
+      continue;
+    cropped.push_back(&frame.cell);
+    moved |= x != 0 || y != 0;
+    low = glm::min(low, {x, y});
+    high = glm::max(high, {x + width, y + height});
   }
-  return absl::OkStatus();
+  if (!moved) return;
+  for (SheetCell* cell : cropped) {
+    cell->origin = {std::exchange(cell->canvas.x, 0),
+                    std::exchange(cell->canvas.y, 0)};
+    // That picture's size is lost, so the middle of all frames stands in.
+    if (!atlas.pivot_stated)
+      cell->pivot = glm::vec2(low + high) / 2.0F - cell->origin;
+    AddRoom(*cell);
+  }
 }
 
-absl::Status ReadAnimations(const Json& animations, AtlasIndex& atlas) {
-  std::map<std::string_view, int> by_name;
-  for (int i = 0; i < std::ssize(atlas.frames); ++i) {
-    by_name.emplace(atlas.frames[i].name, i);
+// Pages are filled as frames fit, whatever their numbers.
+void SortPages(std::vector<AtlasFrame>& frames) {
+  std::set<std::string> stems;
+  for (const AtlasFrame& frame : frames)
+    stems.insert(NumberedName(frame.name).stem);
+  if (stems.size() == 1) SortByNumber(frames);
+}
+
+std::vector<std::string> NameList(const Json& list) {
+  std::vector<std::string> names;
+  for (const Json& item : list) {
+    names.push_back(item.is_string() ? item.get<std::string>()
+                                     : JsonText(item));
   }
-  for (const auto& [name, frames] : animations.items()) {
-    AtlasTag tag{.name = name};
-    for (const Json& item : frames) {
-      const std::string frame =
-          item.is_string() ? item.get<std::string>() : JsonText(item);
-      if (!by_name.contains(frame)) {
-        return InvalidArgument("the animation {} names {}, which is no frame",
-                               Quoted(tag.name), Quoted(frame));
-      }
-      tag.frames.push_back(by_name[frame]);
-    }
-    if (!tag.frames.empty()) atlas.tags.push_back(std::move(tag));
-  }
-  return absl::OkStatus();
+  return names;
 }
 
 }  // namespace
@@ -131,7 +185,10 @@ absl::StatusOr<AtlasIndex> ParseAtlasJson(std::string_view text) {
   AtlasIndex atlas;
   RETURN_IF_ERROR(
       ReadFrames(Member(root, "frames"), TextOf(meta, "image"), atlas));
-  for (const Json& sheet : Member(root, "textures")) {
+  std::optional<double> scale = NumberOf(meta, "scale");
+  const Json& pages = Member(root, "textures");
+  for (const Json& sheet : pages) {
+    if (!scale) scale = NumberOf(sheet, "scale");
     RETURN_IF_ERROR(
         ReadFrames(Member(sheet, "frames"), TextOf(sheet, "image"), atlas));
   }
@@ -139,13 +196,18 @@ absl::StatusOr<AtlasIndex> ParseAtlasJson(std::string_view text) {
     return InvalidArgument(
         "there are no \"frames\"; {}",
         Member(root, "frame_count").is_null()
-            ? "an atlas is TexturePacker or Aseprite JSON, or CSV"
+            ? "export the atlas from TexturePacker or Aseprite"
             : "name an Animosity export with `sprite`, not `atlas`");
   }
-  RETURN_IF_ERROR(ReadTags(Member(meta, "frameTags"), atlas));
-  RETURN_IF_ERROR(ReadAnimations(Member(root, "animations"), atlas));
-  atlas.scale = static_cast<float>(
-      std::clamp(NumberOf(meta, "scale").value_or(1), 0.01, 100.0));
+  if (pages.size() > 1) SortPages(atlas.frames);
+  RestoreCroppedPositions(atlas);
+  RETURN_IF_ERROR(ApplyAsepriteMeta(meta, atlas));
+  for (const auto& [name, frames] : Member(root, "animations").items()) {
+    if (!frames.empty())
+      atlas.tags.push_back({.name = name, .frame_names = NameList(frames)});
+  }
+  atlas.related = NameList(Member(meta, "related_multi_packs"));
+  atlas.scale = static_cast<float>(std::clamp(scale.value_or(1), 0.01, 100.0));
   return atlas;
 }
 

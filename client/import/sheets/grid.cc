@@ -66,7 +66,7 @@ class GridReader {
       log_.Refuse("color", "{animation} needs `animation_names`");
     }
     if (pattern_.Has(Blank::kSheet)) {
-      log_.Refuse("color", "{sheet} has a meaning only with a JSON `atlas`");
+      log_.Refuse("color", "{sheet} needs an `atlas`, or layout = \"doom\"");
     }
     return log_.ok();
   }
@@ -126,15 +126,18 @@ class GridReader {
   }
 
   // Numbered files count from 0, from 1, or from the least of `poses`. The
-  // count is that of the last file within reach, so that a gap is reported and
-  // does not end the animation.
-  std::vector<std::string> PoseLabels(Labels labels) const {
+  // count is that of the last file within reach in any direction, so that a
+  // lacking file is reported and does not end the animation.
+  std::vector<std::string> PoseLabels(Labels labels) {
     constexpr int kLongestGap = 4;
     if (!keys_.pose_names.empty()) return keys_.pose_names;
     const auto exists = [&](int pose) {
       labels[Blank::kPose] = std::to_string(pose);
-      labels[Blank::kDirection] = DirectionLabels(labels).front();
-      return Exists(labels);
+      return std::ranges::any_of(DirectionLabels(labels),
+                                 [&](const std::string& direction) {
+                                   labels[Blank::kDirection] = direction;
+                                   return Exists(labels);
+                                 });
     };
     const std::optional<std::vector<int>>& wanted = log_.unit().poses;
     const int starts[] = {0, 1, wanted ? std::ranges::min(*wanted) : 0};
@@ -151,7 +154,7 @@ class GridReader {
   }
 
   // As in a render of every fifth frame.
-  void WarnOfPosesPast(int last, Labels labels) const {
+  void WarnOfPosesPast(int last, Labels labels) {
     labels[Blank::kPose] = std::to_string(last);
     labels[Blank::kDirection] = DirectionLabels(labels).front();
     const std::string known = pattern_.Fill(labels);
@@ -183,14 +186,20 @@ class GridReader {
     }
   }
 
-  std::vector<std::string> DirectionLabels(Labels labels) const {
+  std::vector<std::string> DirectionLabels(Labels labels) {
     if (!keys_.direction_names.empty()) return keys_.direction_names;
     const int count = directions_.value_or(1);
     const auto exists = [&](int direction) {
       labels[Blank::kDirection] = std::to_string(direction);
       return Exists(labels);
     };
-    return Numbers(!exists(0) && exists(count) ? 1 : 0, count);
+    // A pose that lacks both ends is numbered as the others are.
+    if (exists(0)) {
+      first_direction_ = 0;
+    } else if (exists(count)) {
+      first_direction_ = 1;
+    }
+    return Numbers(first_direction_, count);
   }
 
   static std::vector<std::string> Numbers(int first, int count) {
@@ -426,6 +435,7 @@ class GridReader {
   const NamePattern& pattern_;
   // The first sheet settles it, if the roster does not.
   std::optional<int> directions_;
+  int first_direction_ = 0;
   CellTable table_;
 };
 

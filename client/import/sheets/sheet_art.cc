@@ -4,27 +4,12 @@
 
 #include "client/import/art/image_file.h"
 #include "client/import/art/pixels.h"
+#include "client/import/sheets/cut_out.h"
 #include "client/import/sheets/sheet_list.h"
 #include "common/status.h"
 
 namespace eyebake {
 namespace {
-
-template <typename Pixel>
-Image<Pixel> CutOut(const Image<Pixel>& sheet, const SheetCell& cell) {
-  if (sheet.empty()) return {};
-  const auto [x, y, width, height] = cell.rect;
-  Image<Pixel> part = sheet.Crop(cell.rect);
-  for (int v = 0; cell.rotated && v < height; ++v) {
-    for (int u = 0; u < width; ++u) {
-      part(u, v) = sheet(x + height - 1 - v, y + u);
-    }
-  }
-  if (cell.canvas == Rect{0, 0, width, height}) return part;
-  Image<Pixel> canvas(cell.canvas.width, cell.canvas.height);
-  canvas.Paste(part, cell.canvas.x, cell.canvas.y);
-  return canvas;
-}
 
 // Keeps only the sheets that the last two poses used.
 class SheetReader {
@@ -44,15 +29,7 @@ class SheetReader {
       return std::nullopt;
     }
     const auto& [layers, clues] = decoded_.at(*cell.sheet)[cell.frame];
-    Frame frame{.pivot = cell.pivot,
-                .color = CutOut(layers.color, cell),
-                .depth = CutOut(layers.depth, cell),
-                .normal = CutOut(layers.normal, cell),
-                .team = CutOut(layers.team, cell),
-                .shadow = CutOut(layers.shadow, cell)};
-    for (const NamedLayer& extra : layers.extras) {
-      frame.extras.push_back({extra.name, CutOut(extra.pixels, cell)});
-    }
+    Frame frame = CutOut(layers, cell);
     // A grid's cells may be boxes of colour on a clear sheet.
     const bool boxed =
         log_.unit().sheets.frame && log_.unit().sheets.atlas.empty() &&
@@ -158,14 +135,20 @@ std::optional<Art> OpenSheets(decltype(ReadGrids) read_cells, ImportLog& log) {
   if (!sheets) return std::nullopt;
   std::optional<CellTable> table = read_cells(*sheets, log);
   if (!table) return std::nullopt;
+  if (log.unit().sheets.atlas.empty()) ApplyGrabOffsets(*sheets, *table, log);
   Art art{.pose_numbers = std::move(table->pose_numbers),
-          .directions = static_cast<int>(table->poses.front().size()),
           .may_have_normals = !log.unit().sheets.normal.empty(),
           .animations = std::move(table->animations),
           .pivot_stated = table->pivot_stated,
           .scale = table->scale};
-  for (int pose = 0; pose < std::ssize(table->poses); ++pose) {
-    art.poses.push_back({.source_frame = pose * art.directions});
+  for (const std::vector<SheetCell>& cells : table->poses) {
+    art.directions = std::max<int>(art.directions, std::ssize(cells));
+  }
+  int frames = 0;
+  for (const std::vector<SheetCell>& cells : table->poses) {
+    art.poses.push_back(
+        {.source_frame = frames, .turns = std::ssize(cells) == art.directions});
+    frames += std::ssize(cells);
   }
   art.read = std::bind_front(
       &SheetReader::Read, std::make_shared<SheetReader>(
@@ -177,6 +160,11 @@ std::optional<Art> OpenSheets(decltype(ReadGrids) read_cells, ImportLog& log) {
 
 std::optional<Art> OpenGridArt(ImportLog& log) {
   log.WarnIfGiven({"frame_names"}, "no `atlas` is named");
+  if (log.unit().sheets.layout == Layout::kDoom) {
+    log.WarnIfGiven({"frame", "margin", "spacing", "pose_count"},
+                    "each of Doom's frames is a file");
+    return OpenSheets(ReadDoomFiles, log);
+  }
   std::optional<Art> art = OpenSheets(ReadGrids, log);
   if (art) art->cut_by_frame_key = log.unit().sheets.frame.has_value();
   return art;

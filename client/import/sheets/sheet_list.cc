@@ -13,6 +13,20 @@ std::string_view KeyOfLayer(std::string_view layer) {
   return "extras";
 }
 
+Rect StoredRect(const SheetCell& cell) {
+  Rect stored = cell.rect;
+  if (cell.quarter_turns % 2 == 1) std::swap(stored.width, stored.height);
+  return stored;
+}
+
+void AddRoom(SheetCell& cell) {
+  const auto [x, y, width, height] = cell.canvas;
+  if (std::max(width, height) + 2 > kMaxFrameSide) return;
+  cell.canvas = {x + 1, y + 1, width + 2, height + 2};
+  cell.pivot += 1;
+  cell.origin -= 1;
+}
+
 std::optional<SheetList> SheetList::Create(ImportLog& log) {
   const SheetKeys& keys = log.unit().sheets;
   std::map<std::string, std::string> paths = keys.extras;

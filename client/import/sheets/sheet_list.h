@@ -3,6 +3,7 @@
 #ifndef EYEBAKE_CLIENT_IMPORT_SHEETS_SHEET_LIST_H_
 #define EYEBAKE_CLIENT_IMPORT_SHEETS_SHEET_LIST_H_
 
+#include <array>
 #include <cstdint>
 #include <filesystem>
 #include <map>
@@ -12,6 +13,7 @@
 
 #include "client/import/art/art.h"
 #include "client/import/art/name_pattern.h"
+#include "client/import/sheets/blend.h"
 
 namespace eyebake {
 
@@ -30,8 +32,8 @@ struct SheetCell {
   std::optional<int> sheet;
   // Its size is that before any rotation.
   Rect rect;
-  // Stored a quarter turn clockwise.
-  bool rotated = false;
+  // How far it was turned clockwise to be stored.
+  int quarter_turns = 0;
   // Where the rectangle goes on the frame's canvas, whose size this gives.
   Rect canvas;
   // On the canvas.
@@ -40,10 +42,27 @@ struct SheetCell {
   glm::vec2 origin{0};
   // Which frame of an animated file.
   int frame = 0;
+
+  // If there are any, only these triangles of the sheet are the frame's.
+  std::vector<std::array<glm::vec2, 3>> mesh;
+  bool premultiplied = false;
+  // The game flips it about the pivot.
+  bool mirrored = false;
+  // Cells of the same sheet that are drawn onto the canvas next, in order.
+  std::vector<SheetCell> overlays;
+  // How an overlay is drawn.
+  Blend blend = Blend::kNormal;
 };
 
+// The part of the sheet that the cell takes up.
+Rect StoredRect(const SheetCell& cell);
+
+// Widens the canvas by a pixel all round. Art that was cropped to its outline
+// would otherwise seem to be cut off.
+void AddRoom(SheetCell& cell);
+
 struct CellTable {
-  // By pose, then by direction.
+  // By pose, then by direction. A pose that does not turn may have one cell.
   std::vector<std::vector<SheetCell>> poses;
   // See Art::pose_numbers.
   std::vector<int> pose_numbers;
@@ -83,6 +102,13 @@ class SheetList {
 
 // Finds the frames of art that is laid out in equal cells, in one file or many.
 std::optional<CellTable> ReadGrids(SheetList& sheets, ImportLog& log);
+
+// Finds the frames of art that has a file for each, named as Doom's are.
+std::optional<CellTable> ReadDoomFiles(SheetList& sheets, ImportLog& log);
+
+// Gives each cell that is a whole PNG the pivot of its grAb chunk, if any.
+void ApplyGrabOffsets(const SheetList& sheets, CellTable& table,
+                      ImportLog& log);
 
 // Deals `cells`, which are in reading order, into poses of `directions` each.
 // Those that do not make up a whole pose are left over.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <span>
 
 #include "common/sprite.h"
@@ -20,6 +21,70 @@ Turning TurningOf(const Cells& cells, int first, int step, int count) {
   return GuessTurning(frames);
 }
 
+double Median(std::vector<double> values) {
+  const auto middle = values.begin() + std::ssize(values) / 2;
+  std::ranges::nth_element(values, middle);
+  return *middle;
+}
+
+// A half circle starts and ends with frames that mirror themselves. In a full
+// one, some two frames a quarter or half a turn apart mirror each other.
+bool HasAxis(const std::function<const Image<Rgba>&(int)>& frame, int count) {
+  constexpr double kClearly = 0.5;
+  const auto asymmetry = [&](int i) {
+    return MirrorDifference(frame(i), frame(i));
+  };
+  if (count % 2 == 1) {
+    return asymmetry(0) + asymmetry(count - 1) <
+           kClearly * (asymmetry(count / 4) + asymmetry(count / 2));
+  }
+  const int step = std::max(count / 8, 1);
+  for (int a = 0; a < count; a += step) {
+    for (int b = a + (count + 3) / 4; b < count; b += step) {
+      const double apart = OutlineDifference(frame(a), frame(b));
+      // Outlines that hardly differ mirror each other by chance.
+      if (5 * apart > SolidArea(frame(a)) &&
+          MirrorDifference(frame(a), frame(b)) < kClearly * apart)
+        return true;
+    }
+  }
+  return false;
+}
+
+// Over some poses that are not empty. Medians pass over the few in which a
+// thing is built or blown up.
+void MeasureChange(const Cells& cells, bool poses_run_first,
+                   Arrangement& found) {
+  constexpr int kSamples = 8;
+  const int count = found.directions;
+  const int poses = static_cast<int>(cells.size()) / count;
+  const auto at = [&](int pose, int direction) -> const Image<Rgba>& {
+    return cells[poses_run_first ? direction * poses + pose
+                                 : pose * count + direction];
+  };
+  std::vector<double> turning;
+  std::vector<double> posing;
+  std::vector<double> swells;
+  for (int pose = 0; pose < poses; pose += poses / kSamples + 1) {
+    std::vector<int> areas;
+    for (int i = 0; i < count; i += count / kSamples + 1) {
+      areas.push_back(SolidArea(at(pose, i)));
+      if (areas.back() == 0) continue;
+      turning.push_back(
+          ChangedShare(at(pose, i), at(pose, (i + (count + 3) / 4) % count)));
+      if (pose + 1 < poses)
+        posing.push_back(ChangedShare(at(pose, i), at(pose + 1, i)));
+    }
+    const auto [least, most] = std::ranges::minmax(areas);
+    if (most > 0) swells.push_back(most / std::max<double>(least, 1));
+  }
+  found.has_axis =
+      HasAxis([&](int i) -> const Image<Rgba>& { return at(0, i); }, count);
+  found.change_in_turning = turning.empty() ? 0 : Median(turning);
+  if (!posing.empty()) found.change_in_posing = Median(posing);
+  if (!swells.empty()) found.swell = Median(swells);
+}
+
 // The best of the first few poses, since some do not turn.
 Arrangement TryDirections(const Cells& cells, std::string_view layout,
                           int directions, bool poses_run_first) {
@@ -32,6 +97,7 @@ Arrangement TryDirections(const Cells& cells, std::string_view layout,
                         : TurningOf(cells, pose * directions, 1, directions);
     if (turning.misfit < best.turning.misfit) best.turning = turning;
   }
+  MeasureChange(cells, poses_run_first, best);
   return best;
 }
 
@@ -59,7 +125,7 @@ Arrangement PreferMore(const Arrangement& fewer, const Arrangement& more) {
   constexpr double kTieFactor = 1.3;
   constexpr double kTieMargin = 0.02;
   if (more.directions <= fewer.directions || !more.turning.convincing() ||
-      IsEvenHalf(more)) {
+      !more.MayTurn() || IsEvenHalf(more)) {
     return fewer;
   }
   const bool is_weak = fewer.directions < kLeastTelling || IsEvenHalf(fewer);
@@ -96,55 +162,32 @@ bool HasFourFacings(const Cells& cells, glm::ivec2 grid) {
   return false;
 }
 
-constexpr int kLeastCell = 8;
-
-// Per line across an axis: the solid pixels that go on from the line before.
-std::vector<int> Crossings(const Image<Rgba>& sheet, int axis) {
-  std::vector<int> counts(axis == 0 ? sheet.width() : sheet.height());
-  const glm::ivec2 step(axis == 0, axis == 1);
-  for (int y = step.y; y < sheet.height(); ++y) {
-    for (int x = step.x; x < sheet.width(); ++x) {
-      counts[axis == 0 ? x : y] +=
-          sheet(x, y).a >= kSolidAlpha &&
-          sheet(x - step.x, y - step.y).a >= kSolidAlpha;
-    }
-  }
-  return counts;
-}
-
-bool Divides(std::span<const int> crossings, int cell) {
-  // An explosion or a long gun may reach the cell's edge now and then.
-  constexpr double kMostCut = 0.06;
-  // A pose may be empty, but a cell cut in two or three leaves more so.
-  constexpr double kMostEmpty = 0.34;
-  double cut = 0;
-  double peaks = 0;
-  int empty = 0;
-  const int strips = static_cast<int>(crossings.size()) / cell;
-  for (size_t start = 0; start < crossings.size(); start += cell) {
-    const int peak = std::ranges::max(crossings.subspan(start, cell));
-    cut += crossings[start];
-    peaks += peak;
-    empty += peak == 0;
-  }
-  return cut / (strips - 1) <= kMostCut * peaks / strips &&
-         empty <= kMostEmpty * strips;
-}
-
-int StripsAlong(const Image<Rgba>& sheet, int axis) {
-  const std::vector<int> crossings = Crossings(sheet, axis);
-  const int length = static_cast<int>(crossings.size());
-  for (int cell = kLeastCell; cell <= length / 2; ++cell) {
-    if (length % cell == 0 && Divides(crossings, cell)) return length / cell;
-  }
-  return 1;
-}
-
 }  // namespace
 
+bool Arrangement::FitsBeyondDoubt() const { return turning.misfit <= 0.2; }
+
+// Turning moves nearly every pixel and keeps the size, and a camera then fits.
+// Where none does, as in art that was drawn by hand, other signs must show.
 bool Arrangement::MayTurn() const {
-  constexpr double kBeyondDoubt = 0.2;
-  return IsUsualCount(directions) || turning.misfit <= kBeyondDoubt;
+  constexpr double kMostSwell = 3;
+  // A turret's base stays still, and so does much of a flat colour.
+  constexpr double kSomeChange = 0.4;
+  constexpr double kFullChange = 0.9;
+  const bool is_few = directions < kLeastTelling;
+  if (directions < kLeastDirections || change_in_turning < kSomeChange ||
+      swell > kMostSwell || (is_few && IsEvenHalf(*this) && !has_axis) ||
+      (directions == kLeastDirections && layout == "rows")) {
+    return false;
+  }
+  if (FitsBeyondDoubt()) return true;
+  if (!IsUsualCount(directions)) return false;
+  if (has_axis) return true;
+  if (is_few) return turning.convincing() && change_in_turning >= kFullChange;
+  // In an animation the next cell is nearer than the one below it.
+  const bool poses_follow = layout == "columns" && change_in_posing &&
+                            2 * *change_in_posing < change_in_turning;
+  return turning.convincing() || poses_follow ||
+         (directions % 8 == 0 && change_in_turning >= kFullChange);
 }
 
 Arrangement ArrangeGrid(const Cells& cells, glm::ivec2 grid) {
@@ -162,12 +205,16 @@ Arrangement ArrangeGrid(const Cells& cells, glm::ivec2 grid) {
   }
   const bool columns_turn = options.front().directions >= kLeastTelling &&
                             options.front().turning.convincing();
-  if (!columns_turn && HasFourFacings(cells, grid)) return options.back();
+  if (!columns_turn && HasFourFacings(cells, grid)) {
+    const Arrangement rows = TryDirections(cells, "rows", grid.y, true);
+    // The stages of a building are alike in this way too, but overlap more.
+    constexpr double kMostChange = 0.8;
+    if (rows.has_axis || rows.change_in_turning >= kMostChange) return rows;
+  }
   Arrangement best = Choose(options);
   if (grid.x < kLeastDirections) return best;
   // Directions that wrap may leave the last row's end spare.
-  int filled = static_cast<int>(cells.size());
-  while (filled > 0 && CoveredBounds(cells[filled - 1]).empty()) --filled;
+  const int filled = FilledCount(cells);
   for (int count = grid.x + 1; plausible(count) && count <= filled; ++count) {
     if (count == filled || (filled % count == 0 && IsUsualCount(count))) {
       best = PreferMore(best, TryDirections(cells, "wrap", count, false));
@@ -196,8 +243,10 @@ Arrangement ArrangeListed(const Cells& cells, int directions) {
   return TryDirections(cells, "columns", directions, false);
 }
 
-glm::ivec2 GuessGrid(const Image<Rgba>& sheet) {
-  return {StripsAlong(sheet, 0), StripsAlong(sheet, 1)};
+int FilledCount(const Cells& cells) {
+  int filled = static_cast<int>(cells.size());
+  while (filled > 1 && CoveredBounds(cells[filled - 1]).empty()) --filled;
+  return filled;
 }
 
 Cells CutCells(const Image<Rgba>& sheet, glm::ivec2 grid) {

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "client/import/sheets/sheet_list.h"
 #include "client/roster/toml.h"
 #include "client/text/text.h"
@@ -16,28 +18,41 @@ void Draft::AddPath(std::string key, std::filesystem::path path) {
   lines.push_back({.key = std::move(key), .path = std::move(path)});
 }
 
+void Draft::AddDoubt(Doubt::Rank rank, std::string text) {
+  doubts.push_back({rank, std::move(text)});
+}
+
 void Draft::AddTurning(const Turning& turning) {
   if (!turning.headings.empty()) {
     Add("headings", TextList(turning.headings));
-    doubts.emplace_back(
-        "outlines tell neither front from back nor west from east; check "
-        "`headings` with `eyebake check --picture`");
+    AddDoubt(Doubt::Rank::kWorthALook,
+             "outlines tell neither front from back nor west from east; check "
+             "`headings` with `eyebake check --picture`");
     return;
   }
   if (turning.mirror) Add("mirror", "true", "half a circle is stored");
-  Add("first", fmt::to_string(turning.first.value()),
-      "degrees clockwise from north, which faces up the screen");
+  Add("first", fmt::to_string(turning.first.value()));
   Add("turn", turning.clockwise ? "\"clockwise\"" : "\"counterclockwise\"");
   if (!turning.convincing()) {
-    doubts.emplace_back(
-        "the outlines do not settle how it turns; if it does not, set "
-        "`directions = 1`");
+    AddDoubt(Doubt::Rank::kMayBeWrong,
+             "it seems to turn, but no camera fits well; check `turn`, or set "
+             "`directions = 1`");
   }
   if (!turning.mirror || !turning.clockwise) {
-    doubts.emplace_back(
+    AddDoubt(
+        Doubt::Rank::kWorthALook,
         "outlines do not tell front from back; check `first` with `eyebake "
         "check --picture`");
   }
+}
+
+const Draft::Line* Draft::Find(std::string_view key) const {
+  const auto found = std::ranges::find(lines, key, &Line::key);
+  return found == lines.end() ? nullptr : &*found;
+}
+
+void Draft::Remove(std::string_view key) {
+  std::erase_if(lines, [&](const Line& line) { return line.key == key; });
 }
 
 std::string TextList(const std::vector<std::string>& texts) {
@@ -50,8 +65,7 @@ std::string TextList(const std::vector<std::string>& texts) {
 std::optional<std::string> ReadIndexWith(const std::filesystem::path& path,
                                          std::string_view key) {
   std::string text = ReadText(path, kMaxAtlasIndexBytes).value_or("");
-  const std::string quoted = '"' + std::string(key) + '"';
-  if (Lowercase(text).find(quoted) == std::string::npos) return std::nullopt;
+  if (Lowercase(text).find(key) == std::string::npos) return std::nullopt;
   return text;
 }
 

@@ -4,7 +4,9 @@
 #define EYEBAKE_CLIENT_INSPECT_GUESS_DRAFT_H_
 
 #include <filesystem>
+#include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,6 +16,16 @@
 #include "client/roster/problems.h"
 
 namespace eyebake {
+
+struct Doubt {
+  // The gravest comes first.
+  enum class Rank { kWillFail, kMayBeWrong, kWorthALook };
+
+  Rank rank;
+  std::string text;
+
+  friend auto operator<=>(const Doubt&, const Doubt&) = default;
+};
 
 struct Draft {
   struct Line {
@@ -26,29 +38,48 @@ struct Draft {
 
   void Add(std::string key, std::string value, std::string comment = "");
   void AddPath(std::string key, std::filesystem::path path);
+  void AddDoubt(Doubt::Rank rank, std::string text);
   // `mirror`, `first` and `turn`, and the doubts about them.
   void AddTurning(const Turning& turning);
+  // Null if there is none.
+  const Line* Find(std::string_view key) const;
+  void Remove(std::string_view key);
 
   // It may yet be unsafe or taken.
   std::string name;
+  // Goes before the name if others have that too.
+  std::string group;
   std::vector<Line> lines;
-  std::vector<std::string> doubts;
+  // Each [[unit.sheet]]; they have only lines.
+  std::vector<Draft> sheets;
+  // The next draft is its turret.
+  bool carries_next = false;
+  std::vector<Doubt> doubts;
 };
+
+// Files and folders that were passed over, by the reason.
+using LeftOut = std::map<std::string, std::vector<std::filesystem::path>>;
+
+inline constexpr char kIconsReason[] = "icons, portraits and the like";
 
 // As a TOML list.
 std::string TextList(const std::vector<std::string>& texts);
 
-// The file's text, if it has `key` in quotes and an index's size. This spares
-// parsing a game's maps, which can be large.
+// The file's text, if it has `key`, in any letter case, and an index's size.
+// This spares parsing a game's maps, which can be large.
 std::optional<std::string> ReadIndexWith(const std::filesystem::path& path,
                                          std::string_view key);
 
-// A file that is another's layer, or one direction of several, gets no entry of
-// its own.
-std::vector<Draft> DraftSheets(std::vector<std::filesystem::path> images,
-                               Problems& problems);
+// Joins colour layers into units. Those that the user `named` are never left
+// out.
+std::vector<Draft> DraftUnits(std::vector<std::filesystem::path> images,
+                              const std::set<std::filesystem::path>& named,
+                              LeftOut& left_out, Problems& problems);
 
-// `index` is JSON or CSV.
+// Takes the files that are named as Doom's are out of `images`.
+std::vector<Draft> DraftDoomSprites(std::vector<std::filesystem::path>& images);
+
+// `index` is in any format that `atlas` takes.
 absl::StatusOr<Draft> DraftAtlas(const std::filesystem::path& index);
 
 // Whether it holds StarCraft's extracted tables.

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 #include "absl/strings/ascii.h"
@@ -84,7 +85,46 @@ FileSeries Describe(const std::vector<fs::path>& files) {
   return series;
 }
 
+// As in "tent2/idle/45/0.png", where the 2 is part of a unit's name.
+bool StartsInAName(const FileSeries& series) {
+  return series.labels.size() == 2 && AreDegrees(series.labels[1]) &&
+         !series.fixed[0].empty() && !series.fixed[0].ends_with('/') &&
+         series.fixed[1].find('/') != std::string::npos;
+}
+
+// Files that make no one series are parted by their first label.
+void AddSeries(const std::vector<fs::path>& files,
+               std::vector<FileSeries>& found) {
+  FileSeries series = Describe(files);
+  if (series.labels.size() <= 2 && !StartsInAName(series) &&
+      series.Missing() * kFilesPerMissing <= files.size()) {
+    found.push_back(std::move(series));
+    return;
+  }
+  std::map<std::string, std::vector<fs::path>> parts;
+  for (const fs::path& file : files) {
+    parts[Tokens(file.native().substr(series.fixed[0].size())).front()]
+        .push_back(file);
+  }
+  for (const std::string& label : series.labels[0])
+    AddSeries(parts[label], found);
+}
+
 }  // namespace
+
+bool AreDegrees(const std::vector<std::string>& labels) {
+  const int count = static_cast<int>(labels.size());
+  // With more, they may as well count frames.
+  constexpr int kMost = 72;
+  const std::optional<int> first = LabelNumber(labels.front());
+  if (!first || count < 4 || count > kMost) return false;
+  for (int i = 1; i < count; ++i) {
+    const std::optional<int> number = LabelNumber(labels[i]);
+    if (!number || std::abs(*number - *first - 360.0 * i / count) >= 1)
+      return false;
+  }
+  return true;
+}
 
 std::optional<std::string> CompassPoint(std::string_view label) {
   constexpr std::pair<std::string_view, const char*> kOnScreen[] = {
@@ -99,36 +139,60 @@ std::optional<std::string> CompassPoint(std::string_view label) {
 fs::path LayerPath(const fs::path& color, std::string_view word) {
   const std::string stem = color.stem();
   const std::string base = WithoutColorWord(stem);
-  std::string name = fmt::format("{}{}{}", base, base == stem ? "_" : "", word);
+  const std::string_view bare = word.substr(word.find_first_not_of("_-"));
+  std::string name = fmt::format("{}{}", base, base == stem ? word : bare);
   std::vector<std::string> tokens = Tokens(stem);
   const auto inner =
       std::ranges::find_first_of(tokens, kColorWords, {}, Lowercase);
   if (base == stem && inner != tokens.end()) {
-    *inner = word;
+    *inner = bare;
     name = absl::StrJoin(tokens, "");
   }
   return color.parent_path() / (name + color.extension().native());
 }
 
-std::map<std::string, Sibling> SiblingLayers(const fs::path& color) {
+std::map<std::string, Sibling> SiblingFinder::LayersOf(const fs::path& color) {
   const LayerWords layers[] = {{"depth", {"depth", "z"}},
                                {"normal", {"normal", "normals", "nrm"}},
                                {"team", {"team", "teamcolor", "pc", "mask"}},
                                {"shadow", {"shadow", "s"}}};
-  const auto named = [&](std::string_view word) {
-    return FindPath(color.parent_path(),
-                    LayerPath(color, word).filename().native());
+  const fs::path folder = color.parent_path();
+  if (!names_.contains(folder)) {
+    for (const std::string& name : NamesIn(folder))
+      names_[folder].emplace(Lowercase(name), name);
+  }
+  const std::map<std::string, std::string>& names = names_[folder];
+  const auto find = [&](const std::string& word) {
+    return names.find(Lowercase(LayerPath(color, word).filename().native()));
   };
+  // "rock_1s" is the shadow of "rock_1", but "rocks" is not that of "rock".
+  std::vector<std::string> joints = {"_", "-"};
+  if (absl::ascii_isdigit(color.stem().native().back())) joints.emplace_back();
   std::map<std::string, Sibling> siblings;
   for (const auto& [key, words] : layers) {
     for (const std::string_view word : words) {
-      // A last "_s" is south if there is a north.
-      if (word == "s" && IsFile(named("n"))) continue;
-      if (IsFile(named(word)))
-        siblings.emplace(key, Sibling{word, named(word)});
+      for (const std::string& joint : joints) {
+        // A last "s" is south if there is a north.
+        if (word == "s" && find(joint + "n") != names.end()) continue;
+        const std::string ending = joint + std::string(word);
+        if (const auto found = find(ending); found != names.end()) {
+          siblings.emplace(key, Sibling{ending, folder / found->second});
+        }
+      }
     }
   }
   return siblings;
+}
+
+void RemoveLayers(std::vector<fs::path>& images) {
+  SiblingFinder finder;
+  std::set<fs::path> layers;
+  for (const fs::path& image : images) {
+    for (const auto& [key, layer] : finder.LayersOf(image))
+      layers.insert(layer.path);
+  }
+  std::erase_if(images,
+                [&](const fs::path& image) { return layers.contains(image); });
 }
 
 std::string FileSeries::Path(const std::vector<std::string>& fill) const {
@@ -157,19 +221,11 @@ std::vector<FileSeries> FindSeries(const std::vector<fs::path>& files) {
     groups[group->second].push_back(file);
   }
   std::vector<FileSeries> found;
-  for (const std::vector<fs::path>& group : groups) {
-    FileSeries series = Describe(group);
-    if (series.labels.size() <= 2 &&
-        series.Missing() * kFilesPerMissing <= group.size()) {
-      found.push_back(std::move(series));
-    } else {
-      for (const fs::path& file : group) found.push_back(Describe({file}));
-    }
-  }
+  for (const std::vector<fs::path>& group : groups) AddSeries(group, found);
   return found;
 }
 
-std::string UnitNameFor(const fs::path& path) {
+fs::path TellingPath(const fs::path& path) {
   constexpr std::string_view kSeparators = "_-. ";
   std::error_code ignored;
   fs::path rest =
@@ -181,9 +237,14 @@ std::string UnitNameFor(const fs::path& path) {
                                                        {"_{pose}", ""},
                                                        {"{pose}", ""}}));
     name.erase(name.find_last_not_of(kSeparators) + 1);
-    if (!name.empty() && !LabelNumber(name)) return name;
+    name.erase(0, name.find_first_not_of(kSeparators));
+    if (!name.empty() && !LabelNumber(name)) return rest.parent_path() / name;
   }
-  return "unit";
+  return "/unit";
+}
+
+std::string UnitNameFor(const fs::path& path) {
+  return TellingPath(path).filename();
 }
 
 }  // namespace eyebake

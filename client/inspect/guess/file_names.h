@@ -15,19 +15,33 @@ namespace eyebake {
 // "N" for "up"; a point of the compass stands for itself.
 std::optional<std::string> CompassPoint(std::string_view label);
 
+// Whether these rising numbers go round a circle in even steps.
+bool AreDegrees(const std::vector<std::string>& labels);
+
 // `color` with `word` in place of "color" or the like, or else after its name.
+// `word` starts with what parts it from that name, if anything does.
 std::filesystem::path LayerPath(const std::filesystem::path& color,
                                 std::string_view word);
 
 struct Sibling {
   // For LayerPath.
-  std::string_view word;
+  std::string word;
   std::filesystem::path path;
 };
 
-// The files beside `color` that are named as its other layers, by roster key.
-std::map<std::string, Sibling> SiblingLayers(
-    const std::filesystem::path& color);
+// Lists each folder once.
+class SiblingFinder {
+ public:
+  // The files beside `color` that are named as its other layers, by roster key.
+  std::map<std::string, Sibling> LayersOf(const std::filesystem::path& color);
+
+ private:
+  // By folder, then by the name in lower case.
+  std::map<std::filesystem::path, std::map<std::string, std::string>> names_;
+};
+
+// Removes the files that are named as another's layer.
+void RemoveLayers(std::vector<std::filesystem::path>& images);
 
 // Files whose paths differ only in numbers or points of the compass.
 struct FileSeries {
@@ -44,12 +58,16 @@ struct FileSeries {
   std::vector<std::string> fixed;
 };
 
-// Each file is in one series. Unless nearly all combinations of one or two
-// labels are there, it is alone in it.
+// Each file is in one series, perhaps alone. A series has nearly all
+// combinations of one or two labels.
 std::vector<FileSeries> FindSeries(
     const std::vector<std::filesystem::path>& files);
 
-// The last part of the path that says more than "color" or a label does.
+// The path up to its last part that says more than "color" or a label does,
+// without those and the ending. It is absolute.
+std::filesystem::path TellingPath(const std::filesystem::path& path);
+
+// That last part.
 std::string UnitNameFor(const std::filesystem::path& path);
 
 }  // namespace eyebake

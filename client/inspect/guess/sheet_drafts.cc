@@ -1,5 +1,7 @@
 // Proposes roster entries for images and atlases.
 
+#include "client/inspect/guess/sheet_drafts.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -10,9 +12,10 @@
 #include "client/import/art/image_file.h"
 #include "client/import/art/pixels.h"
 #include "client/import/import.h"
-#include "client/inspect/guess/arrangement.h"
-#include "client/inspect/guess/draft.h"
+#include "client/import/sheets/png_chunks.h"
 #include "client/inspect/guess/file_names.h"
+#include "client/inspect/guess/grid_guess.h"
+#include "client/inspect/guess/looks.h"
 #include "client/roster/paths.h"
 #include "client/roster/toml.h"
 #include "client/roster/values.h"
@@ -51,9 +54,9 @@ void AddTransparency(const Picture& picture, Draft& draft) {
   if (!picture.opaque) return;
   const std::optional<Rgba> key = picture.key;
   if (!key) {
-    draft.doubts.emplace_back(
-        "it has neither transparency nor a plain background; name a "
-        "`color_key`");
+    draft.AddDoubt(Doubt::Rank::kMayBeWrong,
+                   "it has neither transparency nor a plain background; name a "
+                   "`color_key`");
     return;
   }
   draft.Add("color_key",
@@ -61,27 +64,27 @@ void AddTransparency(const Picture& picture, Draft& draft) {
             "the colour of the corners");
 }
 
-// `pattern` is `color` with blanks, and layers get the same.
-void AddSiblings(const fs::path& color, const fs::path& pattern,
-                 glm::ivec2 size, Draft& draft) {
-  for (const auto& [key, sibling] : SiblingLayers(color)) {
+// `pattern` is that of the `files`, and the layers get the same.
+void AddSiblings(const std::vector<fs::path>& files, const fs::path& pattern,
+                 glm::ivec2 size, SiblingFinder& finder, Draft& draft) {
+  for (const auto& [key, sibling] : finder.LayersOf(files.front())) {
     const auto& [word, path] = sibling;
     const absl::StatusOr<ImageFile> file = ImageFile::Open(path);
-    if (!file.ok() || file->size() != size) {
-      draft.doubts.push_back(fmt::format(
-          "{} is named like its {} layer, but is no image of the same size",
-          Quoted(path.filename().native()), key));
-      continue;
+    const bool all_have_it =
+        std::ranges::all_of(files, [&, &key = key](const fs::path& color) {
+          return finder.LayersOf(color).contains(key);
+        });
+    if (file.ok() && file->size() == size && all_have_it) {
+      draft.AddPath(key,
+                    pattern == files.front() ? path : LayerPath(pattern, word));
+    } else {
+      draft.AddDoubt(
+          Doubt::Rank::kMayBeWrong,
+          fmt::format("a file is named like its {} layer, but is left out: it "
+                      "differs in size, or some frames lack one",
+                      key));
     }
-    draft.AddPath(key, pattern == color ? path : LayerPath(pattern, word));
   }
-}
-
-void AddLayers(const fs::path& color, const fs::path& pattern, glm::ivec2 size,
-               Draft& draft) {
-  draft.name = UnitNameFor(pattern);
-  draft.AddPath("color", pattern);
-  AddSiblings(color, pattern, size, draft);
 }
 
 // Only for an atlas of one image; with more, the paths need {sheet}.
@@ -90,124 +93,239 @@ void AddAtlasLayers(const RosterUnit& unit, Draft& draft) {
   std::erase_if(images, std::not_fn(IsImagePath));
   if (images.size() != 1) return;
   const absl::StatusOr<ImageFile> file = ImageFile::Open(images[0]);
-  if (file.ok()) AddSiblings(images[0], images[0], file->size(), draft);
+  SiblingFinder finder;
+  if (file.ok()) AddSiblings(images, images[0], file->size(), finder, draft);
 }
 
 void AddArrangement(const Arrangement& found, size_t cell_count, Draft& draft) {
   const size_t poses = cell_count / found.directions;
   draft.Add("directions", fmt::to_string(found.directions),
             fmt::format("which makes {} pose{}", poses, poses == 1 ? "" : "s"));
-  if (found.directions > 1) {
-    draft.Add("layout", TomlString(found.layout));
-    draft.AddTurning(found.turning);
-  } else {
-    draft.doubts.emplace_back(
-        "it does not seem to turn, and one view does not show the camera; give "
-        "`tilt` if you know it");
-  }
+  if (found.directions == 1) return;
+  draft.Add("layout", TomlString(found.layout));
+  draft.AddTurning(found.turning);
 }
 
-void AddFrame(const Picture& picture, glm::ivec2 grid, Draft& draft) {
-  const glm::ivec2 cell = picture.size() / grid;
-  draft.Add("frame", fmt::format("[{}, {}]", cell.x, cell.y),
-            fmt::format("{} across and {} down", grid.x, grid.y));
-  if (grid == glm::ivec2(1) &&
-      draft.lines.front().path.native().find('{') == std::string::npos) {
-    draft.doubts.emplace_back(
-        "no even grid was found; a sheet with gaps needs `margin` and "
-        "`spacing`, and a packed one its `atlas`");
-  }
+// The file may state its cell.
+glm::ivec2 GridOf(const fs::path& path, const Picture& picture) {
+  const std::optional<glm::ivec2> cell =
+      ReadPngChunks(path).value_or(PngChunks()).frame_size;
+  if (cell && picture.size() % *cell == glm::ivec2(0))
+    return picture.size() / *cell;
+  return GuessGrid({&picture.image, 1});
 }
 
-absl::StatusOr<Draft> DraftSheet(const fs::path& path) {
-  ASSIGN_OR_RETURN(const Picture picture, LoadPicture(path));
-  const glm::ivec2 grid = GuessGrid(picture.image);
-  const Cells cells = CutCells(picture.image, grid);
-  Draft draft;
-  AddLayers(path, path, picture.size(), draft);
+SheetDraft StartSheet(const std::vector<fs::path>& files,
+                      const fs::path& pattern, const Picture& picture,
+                      glm::ivec2 grid, SiblingFinder& finder) {
+  SheetDraft sheet{.file = files.front(),
+                   .grid = grid,
+                   .cell = picture.size() / grid,
+                   .headings = {Degrees()},
+                   .fills_cell = FillsPicture(picture.image),
+                   .is_black = IsBlack(picture.image)};
+  Draft& draft = sheet.draft;
+  draft.AddPath("color", pattern);
+  AddSiblings(files, pattern, picture.size(), finder, draft);
   AddTransparency(picture, draft);
-  AddFrame(picture, grid, draft);
-  AddArrangement(ArrangeGrid(cells, grid), cells.size(), draft);
-  return draft;
+  if (std::max(sheet.cell.x, sheet.cell.y) > kMaxFrameSide) {
+    draft.AddDoubt(Doubt::Rank::kWillFail,
+                   "no even grid was found; a sheet with gaps needs `frame`, "
+                   "`margin` and `spacing`, and a packed one its `atlas`");
+  } else if (grid != glm::ivec2(1) || files.size() == 1) {
+    draft.Add("frame", fmt::format("[{}, {}]", sheet.cell.x, sheet.cell.y),
+              fmt::format("{} across and {} down", grid.x, grid.y));
+  }
+  return sheet;
 }
 
-// The first cell of each file in which only the label at `place` varies.
-Turning TurningOfPlace(const FileSeries& series, size_t place,
-                       glm::ivec2 grid) {
+// It is `likely_still` beside art that has a file for each direction.
+absl::StatusOr<SheetDraft> DraftSheet(const fs::path& path, bool likely_still,
+                                      SiblingFinder& finder) {
+  ASSIGN_OR_RETURN(const Picture picture, LoadPicture(path));
+  SheetDraft sheet =
+      StartSheet({path}, path, picture, GridOf(path, picture), finder);
+  const Cells cells = CutCells(picture.image, sheet.grid);
+  Arrangement found = ArrangeGrid(cells, sheet.grid);
+  if (likely_still && !found.FitsBeyondDoubt()) found = {};
+  const bool in_rows = found.layout == "rows";
+  const int all = static_cast<int>(cells.size());
+  const int filled = in_rows ? all : FilledCount(cells);
+  sheet.poses = (filled + found.directions - 1) / found.directions;
+  AddArrangement(found, sheet.poses * found.directions, sheet.draft);
+  if (sheet.poses < all / found.directions)
+    sheet.draft.Add("pose_count", fmt::to_string(sheet.poses));
+  sheet.headings = found.turning.Headings(found.directions);
+  for (int i = 0; i < found.directions; ++i)
+    sheet.places.push_back({path, in_rows ? i * sheet.grid.x : i});
+  if (found.directions == 1) {
+    sheet.places.push_back({path, filled - 1});
+    sheet.stands_still =
+        StandsStill({cells.data(), static_cast<size_t>(filled)});
+  }
+  sheet.has_turret =
+      sheet.poses == 2 && found.directions > 1 && IsHullAndTurret(cells, found);
+  return sheet;
+}
+
+// The files in which only the label at `place` varies.
+std::vector<fs::path> FilesAlong(const FileSeries& series, size_t place) {
   std::vector<std::string> fill;
   fill.reserve(series.labels.size());
-  for (const std::vector<std::string>& labels : series.labels) {
+  for (const std::vector<std::string>& labels : series.labels)
     fill.push_back(labels.front());
-  }
-  Cells cells;
+  std::vector<fs::path> files;
   for (const std::string& label : series.labels[place]) {
     fill[place] = label;
-    const absl::StatusOr<Picture> picture = LoadPicture(series.Path(fill));
-    if (!picture.ok() || cells.size() == kMaxDirections) return {};
-    cells.push_back(std::move(CutCells(picture->image, grid).front()));
+    files.emplace_back(series.Path(fill));
   }
-  return ArrangeListed(cells, static_cast<int>(cells.size())).turning;
+  return files;
 }
 
-void AddCompassHeadings(std::vector<std::string> names, Draft& draft) {
-  for (std::string& name : names) name = CompassPoint(name).value_or(name);
-  draft.Add("headings", TextList(names));
-  if (CompassHeading(names.back()) <= Degrees(180)) {
-    draft.Add("mirror", "true", "half a circle is stored");
-  } else if (names.size() % 4 != 0) {
-    draft.doubts.emplace_back(
+// Those that can be read, and no more than a unit may have directions.
+Cells LoadAll(const std::vector<fs::path>& files) {
+  Cells images;
+  for (const fs::path& file : files) {
+    absl::StatusOr<Picture> picture = LoadPicture(file);
+    if (picture.ok()) images.push_back(std::move(picture->image));
+    if (images.size() == kMaxDirections) break;
+  }
+  return images;
+}
+
+Cells FirstCells(const Cells& images, glm::ivec2 grid) {
+  Cells cells;
+  for (const Image<Rgba>& image : images)
+    cells.push_back(
+        image.Crop({0, 0, image.width() / grid.x, image.height() / grid.y}));
+  return cells;
+}
+
+void AddCompassHeadings(std::vector<std::string> names, SheetDraft& sheet) {
+  sheet.headings.clear();
+  for (std::string& name : names) {
+    name = CompassPoint(name).value_or(name);
+    sheet.headings.push_back(*CompassHeading(name));
+  }
+  sheet.draft.Add("headings", TextList(names));
+  if (sheet.headings.back() <= Degrees(180)) {
+    sheet.draft.Add("mirror", "true", "half a circle is stored");
+  } else if (names.size() > 2 && names.size() % 4 != 0) {
+    sheet.draft.AddDoubt(
+        Doubt::Rank::kWorthALook,
         "on a map of hexagons the names may not be the true headings; the bake "
         "warns if they do not fit");
   }
 }
 
+// The label of a series that is most like a direction.
+struct DirectionPlace {
+  size_t place = 0;
+  // The files along it.
+  Cells images;
+  // Absent for points of the compass.
+  std::optional<Arrangement> numbered;
+};
+
+DirectionPlace FindDirections(const FileSeries& series, glm::ivec2 grid) {
+  for (size_t i = 0; i < series.labels.size(); ++i) {
+    if (CompassPoint(series.labels[i].front()))
+      return {i, LoadAll(FilesAlong(series, i))};
+  }
+  DirectionPlace best;
+  const bool has_degrees = std::ranges::any_of(series.labels, AreDegrees);
+  for (size_t i = 0; i < series.labels.size(); ++i) {
+    if (has_degrees && !AreDegrees(series.labels[i])) continue;
+    Cells images = LoadAll(FilesAlong(series, i));
+    const Arrangement tried =
+        ArrangeListed(FirstCells(images, grid), std::ssize(images));
+    const auto order = [](const Arrangement& found) {
+      return std::pair(!found.MayTurn(), found.turning.misfit);
+    };
+    if (!best.numbered || order(tried) < order(*best.numbered))
+      best = {i, std::move(images), tried};
+  }
+  return best;
+}
+
 // Nullopt if the files are sheets in their own right.
-std::optional<Draft> DraftSeries(const FileSeries& series) {
-  if (std::ssize(series.files) < kLeastDirections) return std::nullopt;
+std::optional<SheetDraft> DraftSeries(const FileSeries& series,
+                                      bool likely_still,
+                                      SiblingFinder& finder) {
+  if (series.labels.empty()) return std::nullopt;
   const absl::StatusOr<Picture> picture = LoadPicture(series.files.front());
   if (!picture.ok()) return std::nullopt;
-  const glm::ivec2 grid = GuessGrid(picture->image);
-  const auto is_compass = [](const std::vector<std::string>& labels) {
-    return CompassPoint(labels.front()).has_value();
-  };
-  size_t place =
-      std::ranges::find_if(series.labels, is_compass) - series.labels.begin();
-  std::optional<Turning> turning;
-  if (place == series.labels.size()) {
-    for (size_t i = 0; i < series.labels.size(); ++i) {
-      const Turning tried = TurningOfPlace(series, i, grid);
-      if (turning && tried.misfit >= turning->misfit) continue;
-      turning = tried;
-      place = i;
-    }
-    if (grid != glm::ivec2(1) && !turning->convincing()) return std::nullopt;
-  }
+  glm::ivec2 grid = GridOf(series.files.front(), *picture);
+  const auto [place, images, numbered] = FindDirections(series, grid);
+  const bool says_so = !numbered || AreDegrees(series.labels[place]);
+  const bool turns =
+      says_so ||
+      (numbered->MayTurn() && (!likely_still || numbered->FitsBeyondDoubt()));
+  // Numbered grids are sheets of their own, unless a camera fits across them.
+  const bool is_series =
+      std::ssize(series.files) >= kLeastDirections &&
+      (grid == glm::ivec2(1) ||
+       (turns && numbered && numbered->turning.convincing()));
+  if (!says_so && !is_series) return std::nullopt;
+  if (images.empty()) return std::nullopt;
+  const bool cells_differ =
+      grid != glm::ivec2(1) &&
+      std::ranges::any_of(images, [&](const Image<Rgba>& image) {
+        return glm::ivec2(image.width(), image.height()) != picture->size();
+      });
+  // Several directions show a cell's edges better than one.
+  if (!ReadPngChunks(series.files.front()).value_or(PngChunks()).frame_size)
+    grid = GuessGrid(images);
+
   std::vector<std::string> blanks(series.labels.size(), "{pose}");
-  const int count = static_cast<int>(series.labels[place].size());
-  const bool turns = !turning || blanks.size() > 1 ||
-                     Arrangement{"", count, *turning}.MayTurn();
-  if (turns) blanks[place] = "{direction}";
-  Draft draft;
-  AddLayers(series.files.front(), series.Path(blanks), picture->size(), draft);
-  AddTransparency(*picture, draft);
-  if (grid != glm::ivec2(1)) AddFrame(*picture, grid, draft);
+  const bool has_directions = turns || blanks.size() > 1;
+  if (has_directions) blanks[place] = "{direction}";
+  SheetDraft sheet =
+      StartSheet(series.files, series.Path(blanks), *picture, grid, finder);
+  Draft& draft = sheet.draft;
+  sheet.cells_differ = cells_differ;
+  if (cells_differ) {
+    draft.AddDoubt(Doubt::Rank::kWillFail,
+                   "its directions' cells differ in size; list the frames in a "
+                   "CSV `atlas`");
+  }
   if (series.Missing() > 0) {
-    draft.doubts.push_back(fmt::format(
-        "the series lacks {} of its files; `eyebake check` names them",
-        series.Missing()));
+    draft.AddDoubt(
+        Doubt::Rank::kWillFail,
+        fmt::format(
+            "the series lacks {} of its files; `eyebake check` names them",
+            series.Missing()));
   }
-  if (!turns) {
-    draft.Add("pose_names", TextList(series.labels[place]));
-    AddArrangement({}, count, draft);
-    return draft;
+  const std::vector<std::string>& labels = series.labels[place];
+  const std::vector<fs::path> files = FilesAlong(series, place);
+  if (!has_directions) {
+    draft.Add("pose_names", TextList(labels));
+    sheet.poses = static_cast<int>(labels.size()) * grid.x * grid.y;
+    AddArrangement({}, sheet.poses, draft);
+    sheet.places = {{files.front()}, {files.back()}};
+    sheet.stands_still = StandsStill(images);
+    return sheet;
   }
+  for (const Image<Rgba>& image : images)
+    sheet.poses = std::max(sheet.poses, FilledCount(CutCells(image, grid)));
   if (blanks.size() == 2) {
     draft.Add("pose_names", TextList(series.labels[1 - place]));
+    sheet.poses =
+        static_cast<int>(series.labels[1 - place].size()) * grid.x * grid.y;
+  } else if (sheet.poses < grid.x * grid.y) {
+    draft.Add("pose_count", fmt::to_string(sheet.poses));
   }
-  draft.Add("direction_names", TextList(series.labels[place]));
-  turning ? draft.AddTurning(*turning)
-          : AddCompassHeadings(series.labels[place], draft);
-  return draft;
+  draft.Add("direction_names", TextList(labels));
+  for (const fs::path& file : files) sheet.places.push_back({file});
+  if (numbered) {
+    Turning turning = numbered->turning;
+    if (says_so) turning.mirror = false;
+    draft.AddTurning(turning);
+    sheet.headings = turning.Headings(std::ssize(labels));
+  } else {
+    AddCompassHeadings(labels, sheet);
+  }
+  return sheet;
 }
 
 // Imports an atlas as the roster would, to see its frames.
@@ -224,35 +342,53 @@ absl::StatusOr<std::vector<PoseArt>> ImportAtlas(const RosterUnit& unit) {
 
 }  // namespace
 
-std::vector<Draft> DraftSheets(std::vector<fs::path> images,
-                               Problems& problems) {
-  std::set<fs::path> layers;
-  for (const fs::path& image : images) {
-    for (const auto& [key, layer] : SiblingLayers(image))
-      layers.insert(layer.path);
+std::vector<SheetDraft> DraftSheets(const std::vector<fs::path>& images,
+                                    Problems& problems) {
+  SiblingFinder finder;
+  const std::vector<FileSeries> all = FindSeries(images);
+  std::set<fs::path> by_direction;
+  for (const FileSeries& series : all) {
+    if (!series.labels.empty() && CompassPoint(series.labels[0][0]))
+      by_direction.insert(series.files[0].parent_path());
   }
-  std::erase_if(images,
-                [&](const fs::path& image) { return layers.contains(image); });
-  std::vector<Draft> drafts;
-  for (const FileSeries& series : FindSeries(images)) {
-    if (std::optional<Draft> draft = DraftSeries(series)) {
-      drafts.push_back(*std::move(draft));
+  std::vector<SheetDraft> sheets;
+  for (const FileSeries& series : all) {
+    const bool likely_still =
+        by_direction.contains(series.files[0].parent_path());
+    if (std::optional<SheetDraft> sheet =
+            DraftSeries(series, likely_still, finder)) {
+      sheets.push_back(*std::move(sheet));
       continue;
     }
     for (const fs::path& path : series.files) {
-      absl::StatusOr<Draft> draft = DraftSheet(path);
-      if (draft.ok()) {
-        drafts.push_back(*std::move(draft));
+      absl::StatusOr<SheetDraft> sheet = DraftSheet(path, likely_still, finder);
+      if (sheet.ok()) {
+        sheets.push_back(*std::move(sheet));
       } else {
-        problems.push_back(ProblemIn(path, draft.status()));
+        problems.push_back(ProblemIn(path, sheet.status()));
       }
     }
   }
-  return drafts;
+  return sheets;
+}
+
+Cells LoadPlaces(const SheetDraft& sheet) {
+  Cells frames;
+  fs::path loaded;
+  Picture picture;
+  for (const auto& [file, cell] : sheet.places) {
+    if (std::exchange(loaded, file) != file)
+      picture = LoadPicture(file).value_or(Picture());
+    const glm::ivec2 size = picture.size() / sheet.grid;
+    frames.push_back(
+        picture.image.Crop({cell % sheet.grid.x * size.x,
+                            cell / sheet.grid.x * size.y, size.x, size.y}));
+  }
+  return frames;
 }
 
 absl::StatusOr<Draft> DraftAtlas(const fs::path& index) {
-  const bool is_csv = Lowercase(index.extension().native()) != ".json";
+  const bool is_csv = Lowercase(index.extension().native()) == ".csv";
   Draft draft{.name = UnitNameFor(index)};
   draft.AddPath("atlas", index);
   RosterUnit unit{.sheets = {.atlas = index}};
@@ -273,7 +409,8 @@ absl::StatusOr<Draft> DraftAtlas(const fs::path& index) {
   AddArrangement(is_csv ? ArrangeListed(cells, listed) : ArrangeRun(cells),
                  cells.size(), draft);
   if (!is_csv) {
-    draft.doubts.emplace_back(
+    draft.AddDoubt(
+        Doubt::Rank::kWorthALook,
         "frames are taken in the file's order; `frame_names` can pick them by "
         "name");
   }

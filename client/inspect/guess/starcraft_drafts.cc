@@ -188,8 +188,8 @@ absl::StatusOr<std::vector<Draft>> DraftGame(const fs::path& folder) {
               fmt::format("{}, from {}", KindName(game.units()[id].kind),
                           art.file.path));
     if (art.variant == ArtVariant::kGrp && !game.LoadPalette().ok()) {
-      draft.doubts.emplace_back(
-          "no palette was found for its GRP; name a `palette`");
+      draft.AddDoubt(Doubt::Rank::kWillFail,
+                     "no palette was found for its GRP; name a `palette`");
     }
   }
   if (drafts.empty()) {
@@ -203,14 +203,16 @@ absl::StatusOr<std::vector<Draft>> DraftGame(const fs::path& folder) {
 bool IsSpriteFile(const fs::path& path) {
   const std::string ending = Lowercase(path.extension().native());
   if (ending != ".json") return ending == ".anim" || ending == ".grp";
-  const std::optional<std::string> text = ReadIndexWith(path, "frame_count");
+  const std::optional<std::string> text =
+      ReadIndexWith(path, R"("frame_count")");
   return text && ParseAnimosityIndex(*text).ok();
 }
 
 Draft DraftSprite(const fs::path& path) {
   Draft draft{.name = UnitNameFor(path)};
   draft.AddPath("sprite", path);
-  draft.doubts.emplace_back(
+  draft.AddDoubt(
+      Doubt::Rank::kMayBeWrong,
       "without the game's tables, its kind and animations are unknown; add "
       "`starcraft` and `unit_id`, or `directions = 1` if it does not turn");
   if (Lowercase(path.extension().native()) != ".grp") return draft;
@@ -221,8 +223,8 @@ Draft DraftSprite(const fs::path& path) {
       return draft;
     }
   }
-  draft.doubts.emplace_back(
-      "a GRP has no colours of its own; name a `palette`");
+  draft.AddDoubt(Doubt::Rank::kWillFail,
+                 "a GRP has no colours of its own; name a `palette`");
   return draft;
 }
 

@@ -8,6 +8,8 @@
 #include <limits>
 #include <vector>
 
+#include "client/import/art/pixels.h"
+#include "client/roster/values.h"
 #include "common/sprite.h"
 
 namespace eyebake {
@@ -171,6 +173,40 @@ double OutlineDifference(const Image<Rgba>& a, const Image<Rgba>& b) {
 
 double MirrorDifference(const Image<Rgba>& a, const Image<Rgba>& b) {
   return Difference(a, b, /*mirrored=*/true);
+}
+
+int SolidArea(const Image<Rgba>& image) {
+  return static_cast<int>(std::ranges::count_if(
+      image.pixels(), [](Rgba pixel) { return pixel.a >= kSolidAlpha; }));
+}
+
+double ChangedShare(const Image<Rgba>& a, const Image<Rgba>& b) {
+  // What a palette or a renderer's noise may change.
+  constexpr int kNoise = 8;
+  if (a.width() != b.width() || a.height() != b.height()) return 1;
+  int covered = 0;
+  int changed = 0;
+  for (size_t i = 0; i < a.pixels().size(); ++i) {
+    const Rgba p = a.pixels()[i];
+    const Rgba q = b.pixels()[i];
+    if (std::max(p.a, q.a) < kSolidAlpha) continue;
+    ++covered;
+    changed += std::min(p.a, q.a) < kSolidAlpha || !IsNear(p, q, kNoise);
+  }
+  return static_cast<double>(changed) / std::max(covered, 1);
+}
+
+std::vector<Degrees> Turning::Headings(int count) const {
+  const double step = mirror && count > 1 ? 180.0 / (count - 1) : 360.0 / count;
+  std::vector<Degrees> all;
+  all.reserve(count);
+  for (int i = 0; i < count; ++i) {
+    all.push_back(
+        i < std::ssize(headings)
+            ? *CompassHeading(headings[i])
+            : Wrapped(first + Degrees((clockwise ? step : -step) * i)));
+  }
+  return all;
 }
 
 Turning GuessTurning(Frames frames) {

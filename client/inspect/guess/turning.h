@@ -22,8 +22,15 @@ double OutlineDifference(const Image<Rgba>& a, const Image<Rgba>& b);
 // The same for `a` and the mirror image of `b`.
 double MirrorDifference(const Image<Rgba>& a, const Image<Rgba>& b);
 
+int SolidArea(const Image<Rgba>& image);
+
+// Of the pixels that either covers, the share that differ. Neither is moved.
+double ChangedShare(const Image<Rgba>& a, const Image<Rgba>& b);
+
 struct Turning {
   bool convincing() const { return misfit < 0.45; }
+  // Of so many stored directions.
+  std::vector<Degrees> Headings(int count) const;
 
   // From 0, when the outlines are just those of a turning solid, to about 1,
   // when that explains nothing.

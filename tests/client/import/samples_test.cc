@@ -166,10 +166,12 @@ TEST_F(SamplesTest, DdsDecodesToExactlyItsPng) {
 
 TEST_F(SamplesTest, TexturePackerAndAseprite) {
   const AtlasIndex stars =
-      ParseAtlasJson(Bytes("sheets/building1.json")).value();
+      JoinPacks({ParseAtlasJson(Bytes("sheets/building1.json")).value()})
+          .value();
   ASSERT_EQ(stars.frames.size(), 5);
   EXPECT_EQ(std::ranges::count_if(
-                stars.frames, [](auto& frame) { return frame.cell.rotated; }),
+                stars.frames,
+                [](auto& frame) { return frame.cell.quarter_turns == 1; }),
             3);
   EXPECT_EQ(stars.tags.at(0).name, "star");
   EXPECT_THAT(stars.tags[0].frames, ElementsAre(1, 2, 3, 4));
@@ -185,7 +187,7 @@ TEST_F(SamplesTest, TexturePackerAndAseprite) {
   EXPECT_EQ(kayahr.frames.at(0).cell.rect, (Rect{0, 0, 20, 30}));
   EXPECT_EQ(kayahr.frames[0].cell.canvas, (Rect{6, 1, 32, 32}));
   const AtlasTag& tag = kayahr.tags.at(1);
-  EXPECT_TRUE(tag.pingpong && tag.reverse && !tag.loop);
+  EXPECT_TRUE(tag.pingpong && tag.reverse && tag.repeat > 0);
 }
 
 TEST_F(SamplesTest, ARotatedFrameStandsUprightAndImagesAreFound) {

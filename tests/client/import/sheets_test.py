@@ -29,7 +29,8 @@ class InitTest(UserTest):
         """The units that it proposes, once `check` has accepted them."""
         text = self.farm.eyebake("init", *art).stdout
         self.check(self.write("roster.toml", text))
-        return tomllib.loads(text)["unit"]
+        roster = tomllib.loads(text)
+        return [roster.get("defaults", {}) | unit for unit in roster["unit"]]
 
     def assert_has(self, unit, **keys):
         self.assertEqual({key: unit.get(key) for key in keys}, keys)

@@ -1,0 +1,81 @@
+#include "client/inspect/guess/words.h"
+
+#include <algorithm>
+
+#include "absl/strings/ascii.h"
+
+namespace eyebake {
+namespace {
+
+// With a space on either side of each.
+std::string_view Vocabulary(Topic topic) {
+  switch (topic) {
+    case Topic::kAction:
+      return " attack attacking atk build building cast construction corpse "
+             "damaged dead death decay destroyed die dying fight fire firing "
+             "harvest hit hurt jump melee shoot shooting work working wreck ";
+    case Topic::kBasicAction:
+      return " drive fly flying idle move moving run running sail stand "
+             "standing swim walk walking ";
+    case Topic::kInterface:
+      return " avatar badge button cameo cursor font gui hud ico icon "
+             "interface logo menu portrait preview screen screenshot thumb "
+             "thumbnail ui ";
+    case Topic::kScenery:
+      return " background bullet decal effect explosion fx map missile overlay "
+             "particle projectile smoke terrain tile tileset weapon ";
+    case Topic::kUnits:
+      return " aircraft building character creature enemies enemy infantry "
+             "monster ship structure unit vehicle worker ";
+    case Topic::kBuilding:
+      return " barracks building factory house structure tower ";
+    case Topic::kFlyer:
+      return " air aircraft airplane airship bird bomber chopper drone flier "
+             "fly flyer flying heli helicopter jet plane ";
+    case Topic::kHover:
+      return " hover hovercraft ";
+    case Topic::kAnyArt:
+      return " anim animation art asset bitmap data export frame gfx graphic "
+             "image img pic png render sheet sprite spritesheet texture ";
+  }
+  return "";
+}
+
+}  // namespace
+
+std::vector<Word> WordsOf(std::string_view name) {
+  std::vector<Word> words;
+  for (size_t i = 0; i < name.size(); ++i) {
+    if (!absl::ascii_isalpha(name[i])) continue;
+    if (i == 0 || !absl::ascii_isalpha(name[i - 1]) ||
+        (absl::ascii_isupper(name[i]) && absl::ascii_islower(name[i - 1]))) {
+      words.push_back({.offset = i});
+    }
+    words.back().text += absl::ascii_tolower(name[i]);
+  }
+  return words;
+}
+
+bool IsAbout(std::string_view word, Topic topic) {
+  const auto has = [&](std::string_view form) {
+    return Vocabulary(topic).find(' ' + std::string(form) + ' ') != form.npos;
+  };
+  return has(word) ||
+         (word.ends_with('s') && has(word.substr(0, word.size() - 1))) ||
+         (topic == Topic::kAction && IsAbout(word, Topic::kBasicAction));
+}
+
+bool Mentions(std::string_view name, Topic topic) {
+  return std::ranges::any_of(WordsOf(name), [&](const Word& word) {
+    return IsAbout(word.text, topic);
+  });
+}
+
+bool IsOnlyAbout(std::string_view name, Topic topic) {
+  const std::vector<Word> words = WordsOf(name);
+  return !words.empty() && std::ranges::all_of(words, [&](const Word& word) {
+    return IsAbout(word.text, topic);
+  });
+}
+
+}  // namespace eyebake
