@@ -128,7 +128,7 @@ def main() -> int:
         return 0 if all(fixed) else 1
 
     scripts = [name for name in python if not name.startswith("tests/")]
-    mypy = ["/usr/bin/mypy", "--strict", "--ignore-missing-imports"]
+    mypy = ["/usr/bin/mypy", f"--cache-dir={arguments.build}/mypy"]
     results = {
         "clang-format": passes("clang-format", "--dry-run", "--Werror", *cpp),
         "layers": keeps_layers(),
@@ -137,7 +137,7 @@ def main() -> int:
             "shellcheck", "dev", ".ci/run", *sources("*.sh", "*.sbatch")
         ),
         "black": passes("/usr/bin/black", "--quiet", "--check", "--diff", *python),
-        "mypy": passes(*mypy, f"--cache-dir={arguments.build}/mypy", *scripts),
+        "mypy": passes(*mypy, *scripts),
         "tsc, eslint and prettier": passes("npm", "run", "--silent", "lint"),
         "clang-tidy": is_tidy(arguments.build.resolve()),
     }

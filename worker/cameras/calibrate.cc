@@ -108,8 +108,9 @@ class Calibrator {
     values_ = {hints.tilt.value_or(kUsualTilt), hints.axis_offset.value_or(0),
                hints.depth_code};
     values_.tilt_stated = hints.tilt.has_value();
-    // Paint is there in every pose, and a flash is not.
-    values_.fiery = std::ranges::all_of(poses, HasFieryPaint);
+    // What has depth is no flash.
+    values_.fiery = std::ranges::any_of(poses_, HasDepth) ||
+                    (!poses.empty() && HasFieryPaint(poses[0]));
     if (hints.tilt) report_.tilt_source = "roster";
   }
 

@@ -284,7 +284,9 @@ std::optional<Refinement> Refine(const TurningPoses& poses,
         {.tilt = camera.tilt, .axis_offset = camera.axis_offset}, found->model);
     if (!IsPlausible(found->fit.camera, found->model, 1)) return std::nullopt;
   }
-  AddColors(poses, pooled, *found);
+  // Depth settles the tilt better, and repainting a pose then moves nothing.
+  if (poses.frames[pooled[0]][0].depth.empty())
+    AddColors(poses, pooled, *found);
   found->leeway = Leeway(*found);
   if (found->model.IsPlain()) {
     found->leeway = std::min(found->leeway, camera.leeway);

@@ -34,6 +34,7 @@ struct StoredModels {
   int first_drawn = 0;
   bool mirrored = false;
   std::optional<Rgba> outline;
+  size_t count = 0;
 };
 
 struct StoredMesh {
@@ -78,7 +79,7 @@ auto Fields(Is<StoredModels::Model> auto& v) {
                   v.still, v.has_back);
 }
 auto Fields(Is<StoredModels> auto& v) {
-  return std::tie(v.models, v.first_drawn, v.mirrored, v.outline);
+  return std::tie(v.models, v.first_drawn, v.mirrored, v.outline, v.count);
 }
 auto Fields(Is<StoredMesh> auto& v) {
   return std::tie(v.vertices, v.indices, v.texture);
@@ -156,7 +157,8 @@ absl::StatusOr<std::vector<Frame>> ReadFrames(const JobIo& io,
 
 absl::Status WriteModels(const PoseModels& pose, JobIo& io) {
   const StageTimer timer("pack");
-  StoredModels all{{}, pose.first_drawn, pose.mirrored, pose.outline};
+  StoredModels all{
+      {}, pose.first_drawn, pose.mirrored, pose.outline, pose.models.size()};
   for (const Model& model : pose.models) {
     StoredModels::Model& stored = all.models.emplace_back();
     stored.volume = model.volume.Serialize();
@@ -176,8 +178,9 @@ absl::Status WriteModels(const PoseModels& pose, JobIo& io) {
 absl::StatusOr<PoseModels> ReadModels(const JobIo& io, bool exported_only) {
   const StageTimer timer("unpack");
   ASSIGN_OR_RETURN(StoredModels all, io.Get<StoredModels>(port::kModel));
-  if (all.first_drawn < 0 || all.first_drawn >= std::ssize(all.models))
-    return InvalidArgument("the pose has no model");
+  if (all.count != all.models.size() || all.first_drawn < 0 ||
+      all.first_drawn >= std::ssize(all.models))
+    return InvalidArgument("the pose lacks a model");
   if (exported_only) all.models.resize(1);
   const auto wanted = [&](std::string_view layer) {
     return !exported_only || layer == "color" || layer == "depth" ||

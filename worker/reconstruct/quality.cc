@@ -24,8 +24,9 @@ float ExpectedIou(const Solid& solid, std::span<const View> views) {
   if (solid.doubt)
     return glm::clamp(1.027F - 0.44F * *solid.doubt - 0.47F * misfit, 0.0F,
                       0.98F);
-  const float unseen = (solid.depth == DepthUse::kAll ? 0.25F : 0.5F) /
-                       static_cast<float>(views.size());
+  const float unseen =
+      (solid.depth == DepthUse::kAll ? 0.25F : 0.5F) /
+      static_cast<float>(views.size() * (solid.shape.mirror ? 2 : 1));
   return glm::clamp(0.98F - unseen - misfit, 0.0F, 1.0F);
 }
 

@@ -265,23 +265,33 @@ std::string PoorFitWarning(const Attempt& attempt) {
       cause);
 }
 
-// One picture gets a solid on the ground, unless it flies or is a glow. Depth
-// makes a true relief, which is enough for a frame of a unit that turns.
-bool StandsOnGround(const CleanArt& art, const ShapeRequest& request) {
-  const Calibration& camera = request.calibration;
-  const UnitKind kind = request.settings.kind;
-  return art.frames.size() == 1 && !art.faint && kind != UnitKind::kFlyer &&
-         kind != UnitKind::kTurret &&
-         (camera.site || !camera.depth_code ||
-          art.frames[art.distinct[0]].depth.empty());
+// One picture rests on the ground, unless it flies or is mostly smoke or glow.
+bool RestsOnGround(const CleanArt& art, UnitKind kind) {
+  constexpr double kLeastSolid = 0.7;
+  if (art.frames.size() > 1 || kind == UnitKind::kFlyer ||
+      kind == UnitKind::kTurret)
+    return false;
+  const Image<Rgba>& color = art.frames[0].color;
+  const auto visible = std::ranges::count_if(
+      color.pixels(), [](Rgba pixel) { return pixel.a >= 32; });
+  return kind == UnitKind::kBuilding ||
+         (!art.faint && SolidArea(color) >= kLeastSolid * visible);
 }
 
 Reconstruction FinishRelief(const CleanArt& art, bool forced, Plan& plan) {
   plan.request.settings.method = Method::kRelief;
-  if (!forced && StandsOnGround(art, plan.request)) {
-    if (auto standing =
-            ReconstructOneView(art.frames[art.distinct[0]], plan.request))
-      return *std::move(standing);
+  ShapeRequest& request = plan.request;
+  if (forced || !RestsOnGround(art, request.settings.kind)) {
+    request.ground.reset();
+  } else if (const std::optional<Site>& site = request.calibration.site) {
+    // The footprint's middle is put on the axis, where a building's is already.
+    request.ground =
+        request.settings.kind == UnitKind::kBuilding
+            ? 0
+            : -site->centre.y /
+                  std::max<float>(Cos(request.calibration.tilt), 0.1F);
+    if (auto whole = ReconstructOneView(art.frames[0], request))
+      return *std::move(whole);
   }
   Reconstruction result;
   result.pose = MakeReliefModels(art.frames, plan.request, result.facts);

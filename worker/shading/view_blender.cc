@@ -235,10 +235,10 @@ ViewBlender::Shading ViewBlender::Shade(glm::vec3 point, glm::vec3 normal,
     texel[0].a =
         glm::mix(texel[0].a, chosen, Ramp(samples.missing, kSettled, 0.5f));
   }
-  const bool is_drawn = samples.drawn >= 0.5F;
-  return {.unseen = samples.nearly == nullptr ||
-                    (samplers_.back().guessed() && !is_drawn),
-          .drawn = is_drawn,
+  const bool is_known = samples.nearly != nullptr;
+  return {.unseen =
+              !is_known || (samplers_.back().guessed() && samples.drawn < 0.5F),
+          .drawn = is_known && samples.nearly_spot.behind < tolerances_.seen,
           .normal = samples.normal};
 }
 

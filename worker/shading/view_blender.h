@@ -38,7 +38,7 @@ class ViewBlender {
   struct Shading {
     // No frame drew it, even by the relaxed test.
     bool unseen = false;
-    // A frame shows this very point.
+    // A frame has this very point, however aslant.
     bool drawn = false;
     // From the art's normal layer, as far as that shows the point.
     glm::vec3 normal{0};

@@ -114,23 +114,46 @@ Image<Rgba> NormalsOf(const Image<float>& depth) {
   return normals;
 }
 
-Inflation Inflate(const View& view) {
+namespace {
+
+// About the plane at w = `middle` + `slope` * y.
+Inflation InflateAbout(const View& view, float middle, float slope) {
   constexpr float kPlumpness = 0.7F;
-  constexpr double kLean = 0.25;
   const Image<Rgba>& color = view.frame.color;
   Image<float> front =
       MapPixels(color, [](Rgba pixel) { return pixel.a > 0 ? 0 : kNoDepth; });
   Image<float> back = RoundHeights(front);
-  const Degrees lean = view.camera.tilt * kLean;
-  const auto slope = static_cast<float>(Sin(lean) / Cos(lean));
   ForEachPixel(color, [&](int x, int y) {
-    const float middle =
-        front(x, y) + FromPivot(x, y, view.frame.pivot).y * slope;
+    const float w =
+        front(x, y) + middle + FromPivot(x, y, view.frame.pivot).y * slope;
     const float height = kPlumpness * back(x, y);
-    front(x, y) = middle - height;
-    back(x, y) = middle + height;
+    front(x, y) = w - height;
+    back(x, y) = w + height;
   });
   return {std::move(front), std::move(back)};
+}
+
+}  // namespace
+
+Inflation Inflate(const View& view) {
+  const Degrees lean = view.camera.tilt * 0.25;
+  return InflateAbout(view, 0, static_cast<float>(Sin(lean) / Cos(lean)));
+}
+
+Inflation InflateOn(const View& view, float ground) {
+  const auto sine = static_cast<float>(std::max(Sin(view.camera.tilt), 0.1));
+  const auto cosine = static_cast<float>(std::max(Cos(view.camera.tilt), 0.1));
+  const Rect bounds = CoveredBounds(view.frame.color);
+  const float top = bounds.y - view.frame.pivot.y;
+  const float bottom = top + bounds.height;
+  // In rows from where the axis meets the ground. It reaches as far behind that
+  // as before it, unless its top would then be under the ground.
+  const float before = std::max(bottom + ground * cosine, 0.0F);
+  const float behind = std::min(before, -ground * cosine - top);
+  const float at_bottom = (bottom * sine - before / sine) / cosine;
+  const float at_top = (top * sine + behind / sine) / cosine;
+  const float slope = (at_bottom - at_top) / bounds.height;
+  return InflateAbout(view, at_top - top * slope, slope);
 }
 
 }  // namespace eyebake

@@ -53,6 +53,10 @@ struct Inflation {
 // upright, so that it keeps its height as the camera comes down.
 Inflation Inflate(const View& view);
 
+// The same, with its foot on the ground at that z. What is drawn about the
+// axis's own foot lies flat, and what is drawn above it stands upright.
+Inflation InflateOn(const View& view, float ground);
+
 }  // namespace eyebake
 
 #endif  // EYEBAKE_WORKER_VIEWS_DEPTH_MAP_H_

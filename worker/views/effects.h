@@ -9,7 +9,7 @@
 
 namespace eyebake {
 
-// Whether a pose has paint that another pose's light could make look
+// Whether a unit at rest has paint that another pose's light could make look
 // like fire.
 bool HasFieryPaint(const PoseArt& pose);
 

@@ -206,7 +206,8 @@ TEST(CalibrateTest, NoCameraFitsArtWhoseSizeChangesAsItTurns) {
                                               HasSubstr("perspective"))));
 }
 
-TEST(CalibrateTest, OneViewTakesItsTiltFromTurretThenNormalsThenDefault) {
+TEST(CalibrateTest,
+     OneViewTakesItsTiltFromTurretThenNormalsThenLinesThenDefault) {
   const PoseArt house = HouseArt();
   CalibrationResult result = Calibrate({&house, 1}, {}, {.turret = Firm(34)});
   EXPECT_EQ(result.values.tilt, Degrees(34));
@@ -218,6 +219,11 @@ TEST(CalibrateTest, OneViewTakesItsTiltFromTurretThenNormalsThenDefault) {
   EXPECT_THAT(result.report.warnings, IsEmpty());
 
   result = CalibrateOne(ColorOnly(house));
+  EXPECT_NEAR(result.values.tilt.value(), 33, 2);
+  EXPECT_EQ(result.report.tilt_source, "lines");
+
+  result = CalibrateOne(ColorOnly(
+      {{art::Draw({art::Solid::Ball(20)}, Degrees(0), Degrees(33))}}));
   EXPECT_EQ(result.report.tilt_source, "default");
   EXPECT_THAT(result.report.warnings, ElementsAre(HasSubstr("set `tilt`")));
 }

@@ -182,5 +182,15 @@ TEST(CorpseTest, LiesOnTheGroundOfItsUnit) {
   EXPECT_NEAR(eye.color.height() - eye.pivot.y, -kGround, 5);
 }
 
+TEST(CorpseTest, AFigureThatStillStandsKeepsItsHeight) {
+  const art::Figure figure = {Solid::Box({10, 8, 50}).Painted(Patchwork)};
+  const PoseRequest request{{.calibration = {.tilt = kTilt}, .ground = -25},
+                            {.eye_headings = {Degrees(0)}}};
+  EXPECT_GT(art::Compare(BakePose(Picture(figure), request)->eye[0],
+                         art::Draw(figure, kCorner, kEye))
+                .iou,
+            0.8);
+}
+
 }  // namespace
 }  // namespace eyebake

@@ -9,7 +9,7 @@
 namespace eyebake {
 
 // Its voxels are the grid's cells, and its distances are in cells. What is no
-// building may be a vehicle, a figure or a corpse.
+// building may be a vehicle or a creature.
 Evidence GatherEvidence(const View& view, const Site& site, const Grid& grid,
                         bool is_building);
 

@@ -3,12 +3,10 @@
 #include <algorithm>
 #include <cmath>
 #include <iterator>
-#include <string>
 #include <utility>
 #include <vector>
 
 #include "common/stopwatch.h"
-#include "worker/cameras/ground_lines.h"
 #include "worker/model/pixels.h"
 #include "worker/reconstruct/one_view/evidence.h"
 #include "worker/reconstruct/one_view/fit_blocks.h"
@@ -26,6 +24,7 @@
 namespace eyebake {
 namespace {
 
+constexpr float kLeastQuality = 0.7F;
 // Of a cell that the prior is not asked about.
 constexpr float kLeastLogit = -12;
 // In cells: how far the solid may grow to fill the outline.
@@ -51,33 +50,6 @@ Picture Place(const Frame& frame, const ShapeRequest& request) {
   return {std::move(view)};
 }
 
-// Smoke and glow are mostly translucent, and stand on nothing.
-bool IsMatter(const Image<Rgba>& color) {
-  constexpr double kLeastSolid = 0.7;
-  return SolidArea(color) >=
-         kLeastSolid * std::ranges::count_if(color.pixels(), [](Rgba pixel) {
-           return pixel.a >= 32;
-         });
-}
-
-Site SiteOf(const View& view, const ShapeRequest& request) {
-  if (std::optional<Site> site = request.calibration.site) {
-    if (site->moves_pivot) site->centre = {0, 0};
-    return *site;
-  }
-  return FindSite(view.frame, view.camera.tilt, {.pivot_stated = true},
-                  !view.depth.empty());
-}
-
-// With nothing to go by, the footprint's middle is put on the turning axis.
-float GroundOf(const Picture& picture, const Site& site,
-               const ShapeRequest& request) {
-  if (picture.ground) return *picture.ground;
-  if (request.settings.kind == UnitKind::kBuilding) return 0;
-  return request.ground.value_or(
-      -site.centre.y / std::max<float>(Cos(picture.view.camera.tilt), 0.1F));
-}
-
 struct Guess {
   Distance solid;
   float doubt = 0;
@@ -85,13 +57,9 @@ struct Guess {
 
 // What is built is made of blocks, and anything else is as the prior has it.
 std::optional<Guess> GuessSolid(const View& view, const Site& site,
-                                const Grid& grid, const ShapeRequest& request) {
-  // What never turns is more like a building than like a corpse.
-  const bool stands = request.calibration.site.has_value();
-  const bool is_built = request.settings.kind == UnitKind::kBuilding ||
-                        (stands && view.depth.empty());
+                                const Grid& grid, bool is_built) {
   std::optional<StageTimer> timer(std::in_place, "prior");
-  const Evidence evidence = GatherEvidence(view, site, grid, stands);
+  const Evidence evidence = GatherEvidence(view, site, grid, is_built);
   if (evidence.voxels.empty()) return std::nullopt;
   const std::vector<float> logits = PredictOccupancy(evidence, Prior::kOneView);
   const float doubt = Doubt(evidence.voxels, logits);
@@ -111,17 +79,8 @@ std::optional<Guess> GuessSolid(const View& view, const Site& site,
 }
 
 // From all round. The factors are least-squares fits, on drawn buildings.
-void Judge(float doubt, bool is_building, PoseFacts& facts) {
-  constexpr float kLeastQuality = 0.7F;
-  facts.quality =
-      glm::clamp(1 - 0.3F * doubt - 2 * (1 - facts.fit), 0.0F, 0.98F);
-  if (facts.quality >= kLeastQuality) return;
-  facts.warnings.push_back(
-      std::string("its `quality` is low, because one picture leaves much of "
-                  "its shape open; ") +
-      (is_building ? "check `pivot` and `tilt`, or set `wall_height`, "
-                     "`footprint` and `roof`"
-                   : "`depth` would help"));
+float ExpectedIou(float doubt, float fit) {
+  return glm::clamp(1 - 0.3F * doubt - 2 * (1 - fit), 0.0F, 0.98F);
 }
 
 bool operator==(const Massing& a, const Massing& b) {
@@ -139,19 +98,19 @@ std::optional<Reconstruction> ReconstructOneView(const Frame& frame,
   const ShapeSettings& settings = request.settings;
   const bool is_building = settings.kind == UnitKind::kBuilding;
   const Degrees tilt = request.calibration.tilt;
-  if (tilt < kLeastTilt || tilt > kMostTilt ||
-      (!is_building && !IsMatter(frame.color)))
-    return std::nullopt;
+  if (tilt < kLeastTilt || tilt > kMostTilt) return std::nullopt;
 
   const Picture own = Place(frame, request);
   const CleanArt other =
       request.shared ? Clean({{*request.shared}}) : CleanArt();
   const Picture shared =
       other.distinct.empty() ? own : Place(other.frames[0], request);
-  const Site site = SiteOf(shared.view, request);
-  const float ground = GroundOf(shared, site, request);
+  Site site = request.calibration.site.value_or(Site());
+  if (site.moves_pivot) site.centre = {0, 0};
+  const float ground = shared.ground.value_or(request.ground.value_or(0));
   const Grid grid(shared.view, site, ground);
-  std::optional<Guess> guess = GuessSolid(shared.view, site, grid, request);
+  std::optional<Guess> guess =
+      GuessSolid(shared.view, site, grid, is_building || !shared.ground);
   if (!guess) return std::nullopt;
 
   const StageTimer timer("one view");
@@ -165,7 +124,7 @@ std::optional<Reconstruction> ReconstructOneView(const Frame& frame,
                                 is_steered ? kSteeredGrowth : kMostGrowth,
                                 settings.voxel),
               .heading = frame.heading,
-              .has_back = request.calibration.site.has_value()};
+              .has_back = true};
   model.volume = Grounded(model.volume, ground);
   if (model.volume.empty()) return std::nullopt;
   const Surface surface = ExtractSurface(model.volume);
@@ -174,14 +133,22 @@ std::optional<Reconstruction> ReconstructOneView(const Frame& frame,
                     std::back_inserter(model.textures));
   Reconstruction result;
   auto& [facts, pose] = result;
-  if (own.ground && model.has_back) {
+  if (own.ground) {
     pose = MakeReliefModels({&frame, 1}, request, facts);
     pose.models.erase(pose.models.begin(),
                       pose.models.begin() + std::exchange(pose.first_drawn, 0));
   }
   pose.models.insert(pose.models.begin(), std::move(model));
   facts.fit = MeasureFit(surface, {&own.view, 1}).iou;
-  Judge(guess->doubt, is_building, facts);
+  facts.quality = ExpectedIou(guess->doubt, facts.fit);
+  if (facts.quality < kLeastQuality && !is_building && !own.ground)
+    return std::nullopt;
+  if (facts.quality < kLeastQuality && is_building) {
+    facts.warnings.emplace_back(
+        "its `quality` is low, because one picture leaves much of its shape "
+        "open; check `pivot` and `tilt`, or set `wall_height`, `footprint` and "
+        "`roof`");
+  }
   facts.ground = ground;
   massing.pixels =
       std::ranges::count_if(shared.view.frame.color.pixels(), &Rgba::a);

@@ -1,4 +1,4 @@
-// Reconstructs a building, a wreck or a corpse from its one picture.
+// Reconstructs a unit that is drawn once, such as a building.
 
 #ifndef EYEBAKE_WORKER_RECONSTRUCT_ONE_VIEW_ONE_VIEW_H_
 #define EYEBAKE_WORKER_RECONSTRUCT_ONE_VIEW_ONE_VIEW_H_
@@ -11,7 +11,7 @@
 namespace eyebake {
 
 // A closed solid that stands on the ground, with its painted side toward +y.
-// Nothing if the picture is of no such thing.
+// Nothing if it is no building, and such a solid fits it poorly.
 std::optional<Reconstruction> ReconstructOneView(const Frame& frame,
                                                  const ShapeRequest& request);
 

@@ -8,10 +8,10 @@
 #include <vector>
 
 #include "common/stopwatch.h"
-#include "worker/model/pixels.h"
 #include "worker/reconstruct/prior/network.h"
 #include "worker/reconstruct/prior/voxel_set.h"
 #include "worker/reconstruct/shape/components.h"
+#include "worker/reconstruct/shape/outline.h"
 
 namespace eyebake {
 namespace {
@@ -35,7 +35,8 @@ void FillOutlines(std::span<const View> views, const Evidence& evidence,
   constexpr float kNearlyFilled = 0.35F;
   constexpr float kJustInside = -0.1F;
   for (const View& view : views) {
-    const std::span<const Rgba> art = view.frame.color.pixels();
+    const Image<float> coverage = Coverage(view.frame.color);
+    const std::span<const float> art = coverage.pixels();
     const std::vector<int> pixels = PixelsOf(evidence.voxels, view);
     std::vector<int> likeliest(art.size(), -1);
     for (int i = 0; i < std::ssize(pixels); ++i) {
@@ -44,7 +45,7 @@ void FillOutlines(std::span<const View> views, const Evidence& evidence,
     }
     for (size_t pixel = 0; pixel < art.size(); ++pixel) {
       const int best = likeliest[pixel];
-      if (best < 0 || !IsSolid(art[pixel]) ||
+      if (best < 0 || art[pixel] < 0.5F ||
           evidence.clearances[best] >= kTrespass)
         continue;
       distances[best] =
@@ -92,6 +93,7 @@ void JoinPieces(const VoxelSet& voxels, Distances& distances) {
   // A path costs its distances outside the shape, and this much a step.
   constexpr float kPerStep = 0.1F;
   constexpr float kDearestPath = 6;
+  constexpr float kDearestWhisker = 0.25F;
   constexpr int kLargestSpeck = 8;
   const std::vector<int> piece = FindPieces(voxels, distances);
   std::vector<int> sizes(piece.size());
@@ -132,6 +134,12 @@ void JoinPieces(const VoxelSet& voxels, Distances& distances) {
       expand(reached);
       continue;
     }
+    // A stray pixel of the art would hang under the unit on a whisker.
+    int root = reached;
+    while (costs[root] > 0) root = previous[root];
+    if (members[piece[reached]].size() <= kLargestSpeck &&
+        cost > kDearestWhisker && voxels[reached].z < voxels[root].z - 1)
+      continue;
     for (int i = reached; costs[i] > 0; i = previous[i])
       distances[i] = std::min(distances[i], kThinPart);
     join(piece[reached]);

@@ -65,19 +65,49 @@ void TrimColumn(std::span<float> column, auto trimmed_at) {
   // A wire is no more than its own skin, and too thin for the small copy.
   bool is_bulky = false;
   for (int i = std::ssize(column) - 1; i >= 0; --i) {
-    if (column[i] >= 1) continue;
+    is_bulky |= column[std::max(i - 1, 0)] < -1;
+    if (column[i] >= 1 || !is_bulky) continue;
     const float distance = trimmed_at(i);
     if (inside == 0 && distance >= 0) continue;
     trimmed[i] = distance;
-    is_bulky |= column[i] < -1 && distance >= 0;
     inside += column[i] < 0 ? 1 : 0;
     removed += column[i] < 0 && distance >= 0 ? 1 : 0;
   }
-  if (!is_bulky) return;
+  if (removed == 0) return;
   const float trust =
       glm::smoothstep(kLeastShare, kFullShare, removed / inside);
   for (size_t i = 0; i < column.size(); ++i)
     column[i] = glm::mix(column[i], trimmed[i], trust);
+}
+
+// Each column is trimmed alone, which leaves steps between them.
+Volume Smoothed(const Volume& trimmed, const Volume& carved) {
+  return Volume::FromColumns(
+      carved.voxel(), carved.low(), carved.high(),
+      [&](int x, int y, std::span<float> column) {
+        const Volume::Extent extent = carved.ColumnExtent(x, y);
+        if (extent.empty()) return;
+        column = column.subspan(extent.low - carved.low().z, extent.size());
+        carved.ReadColumn(x, y, extent.low, column);
+        std::vector<float> sums(column.size() + 2);
+        std::vector<float> own(sums.size());
+        trimmed.ReadColumn(x, y, extent.low - 1, own);
+        if (std::ranges::equal(column,
+                               std::span(own).subspan(1, column.size())))
+          return;
+        for (int i = 0; i < 9; ++i) {
+          trimmed.ReadColumn(x + i % 3 - 1, y + i / 3 - 1, extent.low - 1, own);
+          const float weight =
+              (i % 3 == 1 ? 0.5F : 0.25F) * (i / 3 == 1 ? 0.5F : 0.25F);
+          for (size_t z = 0; z < own.size(); ++z) sums[z] += weight * own[z];
+        }
+        trimmed.ReadColumn(x, y, extent.low - 1, own);
+        for (size_t z = 0; z < column.size(); ++z) {
+          if (own[z + 1] > column[z])
+            column[z] = std::max(column[z],
+                                 (sums[z] + 4 * sums[z + 1] + sums[z + 2]) / 6);
+        }
+      });
 }
 
 }  // namespace
@@ -111,7 +141,7 @@ Volume TrimHidden(std::span<const View> views, const Shape& shape,
   for (float& value : distances) value = -value / kLogitsPerPixel - kSlack;
   const Volume likely = VoxelSet(evidence.voxels).ToVolume(distances);
 
-  return Volume::FromColumns(
+  const Volume trimmed = Volume::FromColumns(
       voxel, carved.low(), carved.high(),
       [&](int x, int y, std::span<float> column) {
         const Volume::Extent extent = carved.ColumnExtent(x, y);
@@ -130,6 +160,7 @@ Volume TrimHidden(std::span<const View> views, const Shape& shape,
                                      voxel));
         });
       });
+  return Smoothed(trimmed, carved);
 }
 
 }  // namespace eyebake

@@ -156,14 +156,14 @@ float PlacingShift(const View& view, UnitKind kind) {
 
 }  // namespace
 
-Relief MakeRelief(View view, UnitKind kind) {
+Relief MakeRelief(View view, UnitKind kind, std::optional<float> floor) {
   // Bends up to this many pixels are the steps between depth levels.
   constexpr float kLevelNoise = 1.25F;
   RepaintFaintEdge(view.frame.color);
   const DepthBasis basis = MendDepth(view);
   Image<float> back;
   if (basis == DepthBasis::kOutline) {
-    Inflation inflation = Inflate(view);
+    Inflation inflation = floor ? InflateOn(view, *floor) : Inflate(view);
     view.depth = std::move(inflation.front);
     back = std::move(inflation.back);
   } else {
@@ -175,8 +175,9 @@ Relief MakeRelief(View view, UnitKind kind) {
     RaiseToOutline(view);
     back = GuessBack(view.depth);
   }
-  const float ground =
-      Lowest(view, basis == DepthBasis::kOutline ? back : view.depth);
+  const float ground = basis != DepthBasis::kOutline ? Lowest(view, view.depth)
+                       : floor                       ? *floor
+                                                     : Lowest(view, back);
   Relief relief{std::move(view), std::move(back), {}, ground, basis};
   CutAtGround(relief);
   ContinueHidden(relief);

@@ -3,6 +3,8 @@
 #ifndef EYEBAKE_WORKER_RECONSTRUCT_RELIEF_RELIEF_H_
 #define EYEBAKE_WORKER_RECONSTRUCT_RELIEF_RELIEF_H_
 
+#include <optional>
+
 #include "common/unit_spec.h"
 #include "worker/model/view.h"
 #include "worker/views/depth_map.h"
@@ -23,9 +25,9 @@ struct Relief {
   DepthBasis basis = DepthBasis::kMeasured;
 };
 
-// A view with neither depth nor normals is rounded into a body. It must have a
-// solid pixel.
-Relief MakeRelief(View view, UnitKind kind);
+// A view with neither depth nor normals is rounded into a body, which rests on
+// `floor` if that z is known. It must have a solid pixel.
+Relief MakeRelief(View view, UnitKind kind, std::optional<float> floor = {});
 
 }  // namespace eyebake
 

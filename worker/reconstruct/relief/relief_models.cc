@@ -143,7 +143,7 @@ Relief ReliefOf(const Frame& frame, const ShapeRequest& request) {
   view.camera = Camera(Degrees(180), view.camera.tilt);
   // Resampling the columns for half a pixel would blur them all.
   view.frame.pivot.x = std::floor(view.frame.pivot.x + 0.5F);
-  return MakeRelief(std::move(view), request.settings.kind);
+  return MakeRelief(std::move(view), request.settings.kind, request.ground);
 }
 
 // The alpha of the solid, and that of the smoke or glow that reaches past its
