@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""Draws before-after.png and layers.png from a bake of the examples.
+"""Draws the manual's pictures of units from a bake of the examples.
 
 eyebake bake docs/examples/roster.toml -o out
 scripts/pictures.py out docs/pictures
@@ -159,6 +159,22 @@ def layers(out: Path) -> Image.Image:
     return page.convert("RGB")
 
 
+def building(out: Path) -> Image.Image:
+    """The depot's one picture, and four of its sides."""
+    art, eye = (Unit(out / "depot", BLUE, baked) for baked in (False, True))
+    cells = [(art, 0), *((eye, heading) for heading in (0, 45, 135, 180))]
+    width, height = 264, 260
+    page = Image.new("RGBA", (width * len(cells), height), (52, 58, 68))
+    for column, (unit, heading) in enumerate(cells):
+        frame = unit.frame(0, heading)
+        frame = frame.crop(frame.getchannel("A").getbbox())
+        x = column * width + width // 2
+        draw_frame(page, frame, (x // ZOOM, (height + 36) // 2 // ZOOM))
+        caption = f"Eye: {heading}°" if unit.baked else "Art"
+        ImageDraw.Draw(page).text((x, 10), caption, "white", FONT, "ma")
+    return page.convert("RGB")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("out", type=Path, help="the folder of the bake")
@@ -166,6 +182,7 @@ def main() -> None:
     args = parser.parse_args()
     before_and_after(args.out).save(args.pictures / "before-after.png", optimize=True)
     layers(args.out).save(args.pictures / "layers.png", optimize=True)
+    building(args.out).save(args.pictures / "building.png", optimize=True)
 
 
 if __name__ == "__main__":

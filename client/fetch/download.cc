@@ -29,8 +29,9 @@ class Receiver : public BlobReceiver {
     file_.reset();
     if (paths_.empty()) return absl::OkStatus();
     auto file = PendingFile::Create(paths_[index]);
-    if (file.ok()) file_.emplace(*std::move(file));
-    return BlameOut(file.status());
+    if (!file.ok()) return BlameOut(file.status());
+    file_.emplace(*std::move(file));
+    return absl::OkStatus();
   }
 
   absl::Status Append(std::string_view piece) override {

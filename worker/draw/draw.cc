@@ -102,7 +102,7 @@ absl::Status Render(const Model& model, std::span<const Model> models,
   }
   if (shots.empty() || model.volume.empty()) return absl::OkStatus();
   std::optional<StageTimer> timer(std::in_place, "colour");
-  const Renderer renderer(model);
+  const Renderer renderer(model, settings.eye_scale);
   for (const auto& [camera, picture] : shots) {
     if (const float side = renderer.FrameSide(camera);
         !(side <= kMaxEyeFrameSide)) {

@@ -201,10 +201,10 @@ class Painter {
 
 }  // namespace
 
-Renderer::Renderer(const Model& model)
+Renderer::Renderer(const Model& model, float scale)
     : surface_(ExtractSurface(model.volume)),
       normals_(SmoothNormals(surface_)),
-      blender_(model),
+      blender_(model, scale),
       is_of_one_view_(model.heading.has_value()),
       has_specks_(is_of_one_view_ && HasSpecks(model.textures[0].frame.color)) {
 }

@@ -29,8 +29,8 @@ struct Rendering {
 // Draws one model from any camera. Thread-safe.
 class Renderer {
  public:
-  // The model must not be empty.
-  explicit Renderer(const Model& model);
+  // The model must not be empty. `scale` is that of the cameras.
+  Renderer(const Model& model, float scale);
 
   // The larger side of the frame that `camera` needs, in pixels.
   float FrameSide(const Camera& camera) const;

@@ -49,11 +49,13 @@ float SizeOf(const Model& model) {
   return std::sqrt(area / std::max(views, 1));
 }
 
-std::vector<ViewSampler> MakeSamplers(const Model& model,
-                                      const Layers& layers) {
+std::vector<ViewSampler> MakeSamplers(const Model& model, const Layers& layers,
+                                      float scale) {
+  // Each pixel of the art is a mean, and that blur shows once it is enlarged.
+  const float sharpness = glm::mix(0.6F, 1.15F, Ramp(scale, 1, 3));
   std::vector<std::optional<ViewSampler>> made(model.textures.size());
   tbb::parallel_for(size_t{0}, made.size(), [&](size_t i) {
-    made[i].emplace(model.textures[i], layers);
+    made[i].emplace(model.textures[i], layers, sharpness);
   });
   std::vector<ViewSampler> samplers;
   for (std::optional<ViewSampler>& sampler : made)
@@ -70,10 +72,10 @@ ViewBlender::Tolerances::Tolerances(float size)
       hidden(2.4F * seen),
       relaxed(std::max(0.16F * size, 2 * hidden)) {}
 
-ViewBlender::ViewBlender(const Model& model)
+ViewBlender::ViewBlender(const Model& model, float scale)
     : tolerances_(SizeOf(model)),
       layers_(model),
-      samplers_(MakeSamplers(model, layers_)),
+      samplers_(MakeSamplers(model, layers_, scale)),
       mirror_(model.mirror.value_or(Mirror{})),
       fill_(samplers_, layers_.count(),
             glm::vec3(model.volume.low()) * model.volume.voxel(),

@@ -27,7 +27,8 @@ class ViewBlender {
   };
 
   // The model must not be empty, and need not outlive this.
-  explicit ViewBlender(const Model& model);
+  // It will be drawn `scale` times as large as its art.
+  explicit ViewBlender(const Model& model, float scale = 1);
 
   const Layers& layers() const { return layers_; }
 

@@ -14,7 +14,6 @@ namespace {
 constexpr float kOffUnit = -std::numeric_limits<float>::infinity();
 constexpr int kBleed = 2;
 constexpr int kMargin = kBleed + 2;
-constexpr float kSharpness = 0.6f;
 }  // namespace
 
 Layers::Layers(const Model& model) {
@@ -29,8 +28,10 @@ Layers::Layers(const Model& model) {
   }
 }
 
-ViewSampler::ViewSampler(const ProjectedTexture& texture, const Layers& layers)
+ViewSampler::ViewSampler(const ProjectedTexture& texture, const Layers& layers,
+                         float sharpness)
     : camera_(texture.camera),
+      sharpness_(sharpness),
       guessed_(texture.guessed),
       pivot_(texture.frame.pivot + float{kMargin}) {
   ReadLayers(texture.frame, layers);
@@ -113,7 +114,7 @@ void ViewSampler::AddColumns(const Spot& spot, int left,
   const float w = spot.w - std::max(spot.behind, 0.0f);
   const int top = spot.pixel.y - 1;
   const auto gap = [&](int x, int y) { return std::abs(depth_(x, y) - w); };
-  const std::array<float, 4> down = CubicWeights(spot.share.y, kSharpness);
+  const std::array<float, 4> down = CubicWeights(spot.share.y, sharpness_);
   std::array<std::array<float, kColumns>, 4> shares;
   float total = 0;
   for (int j = 0; j < 4; ++j) {
@@ -157,7 +158,7 @@ void ViewSampler::Add(const Spot& spot, float tolerance, float weight,
                   weight, sum);
   } else {
     AddColumns<4>(spot, spot.pixel.x - 1,
-                  CubicWeights(spot.share.x, kSharpness), tolerance, weight,
+                  CubicWeights(spot.share.x, sharpness_), tolerance, weight,
                   sum);
   }
 }

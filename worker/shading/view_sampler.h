@@ -44,7 +44,9 @@ class ViewSampler {
     float behind = 0;
   };
 
-  ViewSampler(const ProjectedTexture& texture, const Layers& layers);
+  // `sharpness` is as CubicWeights() has it.
+  ViewSampler(const ProjectedTexture& texture, const Layers& layers,
+              float sharpness);
 
   const Camera& camera() const { return camera_; }
 
@@ -87,6 +89,7 @@ class ViewSampler {
                   float weight, Texel sum) const;
 
   Camera camera_;
+  float sharpness_;
   bool guessed_;
   glm::vec2 pivot_;
   // The pixels that the unit covers well, and whose depth is known.

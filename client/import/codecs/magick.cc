@@ -169,7 +169,8 @@ absl::StatusOr<ImageHeader> ReadHeader(std::string_view bytes) {
 uint8_t HighByte(Quantum level) { return ScaleQuantumToShort(level) >> 8; }
 
 absl::StatusOr<Bitmap> ToBitmap(::Image& image, Samples samples) {
-  if (!IsRGBCompatibleColorspace(image.colorspace)) {
+  if (const bool is_rgb = IsRGBCompatibleColorspace(image.colorspace);
+      !is_rgb) {
     TransformColorspace(&image, RGBColorspace);
   }
   const int width = static_cast<int>(image.columns);

@@ -309,7 +309,7 @@ class GridReader {
     const int across = keys_.layout == Layout::kRows ? 1 : 0;
     const int down = 1 - across;
     if (room.x < 1 || room.y < 1 || int64_t{room.x} * room.y > kMaxCells ||
-        (even && !(lined && room[across] > directions))) {
+        (even && (!lined || room[across] <= directions))) {
       return std::nullopt;
     }
     if (lined)

@@ -235,7 +235,7 @@ TEST(RosterTest, TheSchemaAndTheManualKnowTheReadersKeys) {
   }
   std::set<std::string> described;
   for (const auto& item : keys_of_schema.items()) {
-    const std::string name = item.key();
+    const std::string& name = item.key();
     const Json& key = item.value();
     described.insert(name);
     for (const Json& word : Member(key, "enum")) {

@@ -163,6 +163,15 @@ TEST(BuildingTest, WithDepthItIsTrueInFrontAndWholeBehind) {
   EXPECT_LT(baked.model.volume.Sample({0, -15, 20}), 0);
 }
 
+TEST(BuildingTest, AnotherKindGetsABackButAlwaysShowsItsPicture) {
+  const PoseArt pose = Picture(art::Depot());
+  PoseRequest request = BuildingRequest(pose);
+  request.settings.kind = UnitKind::kGround;
+  const BakedPose baked = *BakePose(pose, request);
+  EXPECT_LT(baked.model.volume.Sample({0, -15, 20}), 0);
+  EXPECT_EQ(baked.eye[1].color, baked.eye[0].color);
+}
+
 TEST(CorpseTest, LiesOnTheGroundOfItsUnit) {
   constexpr float kGround = -20;
   const art::Figure corpse =

@@ -54,6 +54,9 @@ struct Sight {
   Image<Patch> patches;
 };
 
+// A place in the art, from its corner.
+using Source = std::optional<glm::vec2>;
+
 // One of a square's symmetries, and then a shift.
 struct Mapping {
   glm::vec3 operator()(glm::vec3 v) const {
@@ -110,13 +113,14 @@ class Matcher {
     return found;
   }
 
-  // The art's pixel that a point falls on, if that shows anything.
-  std::optional<glm::ivec2> ArtAt(glm::vec3 point) const {
-    const glm::ivec2 pixel = glm::floor(Project(point) + art_.frame.pivot);
+  // Where a point falls in the art, if that shows anything there.
+  Source ArtAt(glm::vec3 point) const {
+    const glm::vec2 place = Project(point) + art_.frame.pivot;
+    const glm::ivec2 pixel = glm::floor(place);
     const Image<Rgba>& color = art_.frame.color;
     if (!color.Contains(pixel.x, pixel.y) || color(pixel.x, pixel.y).a == 0)
       return std::nullopt;
-    return pixel;
+    return place;
   }
 
  private:
@@ -175,9 +179,8 @@ class Matcher {
 
 // The art's pixel for each that the art does not show. Neighbours on one wall
 // share a mapping, or their paint would be speckle.
-Image<std::optional<glm::ivec2>> FindSources(const Image<Patch>& patches,
-                                             const Grid& grid,
-                                             const Matcher& matcher) {
+Image<Source> FindSources(const Image<Patch>& patches, const Grid& grid,
+                          const Matcher& matcher) {
   // In cells: how far a mapping serves.
   constexpr float kReach = 7;
   constexpr float kSameWall = 0.7F;
@@ -185,7 +188,7 @@ Image<std::optional<glm::ivec2>> FindSources(const Image<Patch>& patches,
     Patch patch;
     Mapping mapping;
   };
-  Image<std::optional<glm::ivec2>> sources(patches.width(), patches.height());
+  Image<Source> sources(patches.width(), patches.height());
   const int side = static_cast<int>(kReach * grid.cell()) + 1;
   Image<std::vector<Seed>> tiles(patches.width() / side + 1,
                                  patches.height() / side + 1);
@@ -214,21 +217,33 @@ Image<std::optional<glm::ivec2>> FindSources(const Image<Patch>& patches,
   return sources;
 }
 
+// Between the pixels that show something. The nearest alone would be jagged.
+Rgba Interpolate(const Image<Rgba>& color, glm::vec2 place) {
+  glm::vec4 sum(0);
+  ForEachAround(color, place.x, place.y, 1, [&](int x, int y) {
+    const glm::vec2 near =
+        glm::max(1.0F - glm::abs(FromPivot(x, y, place)), 0.0F);
+    if (color(x, y).a > 0)
+      sum += glm::vec4(glm::vec3(Channels(color(x, y))), 1) * near.x * near.y;
+  });
+  return ToPixel({glm::vec3(sum) / sum.a, 255});
+}
+
 Frame PaintSide(const Sight& sight, const Camera& camera, const Grid& grid,
                 const Frame& art, const Matcher& matcher) {
-  const Image<std::optional<glm::ivec2>> sources =
-      FindSources(sight.patches, grid, matcher);
+  const Image<Source> sources = FindSources(sight.patches, grid, matcher);
   Frame frame = art;
   // The art's normals would face the wrong way.
   frame.normal = {};
   ForEachLayer(frame, [&]<typename Pixel>(Image<Pixel>& layer) {
     if (layer.empty()) return;
-    layer = MapPixels(sources, [&](std::optional<glm::ivec2> from) {
+    layer = MapPixels(sources, [&](Source from) {
       return from ? layer(from->x, from->y) : Pixel();
     });
   });
   ForEachPixel(sources, [&](int x, int y) {
     if (!sources(x, y)) return;
+    frame.color(x, y) = Interpolate(art.color, *sources(x, y));
     frame.depth(x, y) = DepthPixel(
         camera.FrameFromUnit(grid.UnitFromGrid(sight.patches(x, y).point)).z,
         ProjectedTexture::kDepthPerPixel);

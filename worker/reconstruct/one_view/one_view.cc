@@ -124,7 +124,7 @@ std::optional<Reconstruction> ReconstructOneView(const Frame& frame,
                                 is_steered ? kSteeredGrowth : kMostGrowth,
                                 settings.voxel),
               .heading = frame.heading,
-              .has_back = true};
+              .has_back = is_building};
   model.volume = Grounded(model.volume, ground);
   if (model.volume.empty()) return std::nullopt;
   const Surface surface = ExtractSurface(model.volume);
@@ -136,7 +136,8 @@ std::optional<Reconstruction> ReconstructOneView(const Frame& frame,
   if (own.ground) {
     pose = MakeReliefModels({&frame, 1}, request, facts);
     pose.models.erase(pose.models.begin(),
-                      pose.models.begin() + std::exchange(pose.first_drawn, 0));
+                      pose.models.begin() + pose.first_drawn);
+    pose.first_drawn = is_building ? 0 : 1;
   }
   pose.models.insert(pose.models.begin(), std::move(model));
   facts.fit = MeasureFit(surface, {&own.view, 1}).iou;
