@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "worker/model/pixels.h"
 #include "worker/reconstruct/shape/components.h"
 
 namespace eyebake {
@@ -48,9 +49,9 @@ Volume Grounded(const Volume& volume, float ground) {
         for (int i = first[column]; i < first[column + 1]; ++i) {
           if (stands[piece[i]] || bulk[piece[i]] > scrap) continue;
           const int end =
-              std::min(static_cast<int>(spans[i].top - low.z + 0.5F), size.z);
-          for (int z = std::max(
-                   static_cast<int>(spans[i].bottom - low.z + 0.499F), 0);
+              std::min(FloorToInt(spans[i].top + 0.5F) - low.z, size.z);
+          for (int z =
+                   std::max(FloorToInt(spans[i].bottom + 0.499F) - low.z, 0);
                z < end; ++z)
             distances[z] = 1;
         }
