@@ -178,9 +178,10 @@ absl::Status WriteModels(const PoseModels& pose, JobIo& io) {
 absl::StatusOr<PoseModels> ReadModels(const JobIo& io, bool exported_only) {
   const StageTimer timer("unpack");
   ASSIGN_OR_RETURN(StoredModels all, io.Get<StoredModels>(port::kModel));
-  if (all.count != all.models.size() || all.first_drawn < 0 ||
-      all.first_drawn >= std::ssize(all.models))
-    return InvalidArgument("the pose lacks a model");
+  if (all.count != all.models.size())
+    return InvalidArgument("the pose's models are cut short");
+  if (all.first_drawn < 0 || all.first_drawn >= std::ssize(all.models))
+    return InvalidArgument("the pose has no model");
   if (exported_only) all.models.resize(1);
   const auto wanted = [&](std::string_view layer) {
     return !exported_only || layer == "color" || layer == "depth" ||

@@ -18,15 +18,16 @@ float SizeOf(std::span<const View> views) {
 
 }  // namespace
 
-float ExpectedIou(const Solid& solid, std::span<const View> views) {
+float ExpectedIou(const Solid& solid, std::span<const View> views,
+                  bool mirrored) {
   const float misfit = 1 - solid.fit.iou;
   // By least squares, on the models that training holds out.
   if (solid.doubt)
     return glm::clamp(1.027F - 0.44F * *solid.doubt - 0.47F * misfit, 0.0F,
                       0.98F);
-  const float unseen =
-      (solid.depth == DepthUse::kAll ? 0.25F : 0.5F) /
-      static_cast<float>(views.size() * (solid.shape.mirror ? 2 : 1));
+  // Mirrored art has only half the circle to cover.
+  const float unseen = (solid.depth == DepthUse::kAll ? 0.25F : 0.5F) /
+                       static_cast<float>(views.size() * (mirrored ? 2 : 1));
   return glm::clamp(0.98F - unseen - misfit, 0.0F, 1.0F);
 }
 

@@ -13,7 +13,8 @@ namespace eyebake {
 // Under this, a pose is seldom fit to ship.
 inline constexpr float kLeastQuality = 0.8F;
 
-float ExpectedIou(const Solid& solid, std::span<const View> views);
+float ExpectedIou(const Solid& solid, std::span<const View> views,
+                  bool mirrored);
 
 // The likeliest cause of a low one, and what would help.
 std::string LowQualityWarning(const Solid& solid, std::span<const View> views);

@@ -315,7 +315,7 @@ Reconstruction FinishTurntable(Solid solid, std::vector<View> views,
   const bool own_depth =
       solid.depth == DepthUse::kAll && request.settings.voxel <= kFaithfulVoxel;
   PoseFacts facts{.fit = solid.fit.iou,
-                  .quality = ExpectedIou(solid, views),
+                  .quality = ExpectedIou(solid, views, request.settings.mirror),
                   .symmetry = solid.shape.symmetry};
   if (facts.quality < kLeastQuality)
     facts.warnings = {LowQualityWarning(solid, views)};

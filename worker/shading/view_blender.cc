@@ -121,7 +121,7 @@ std::span<const ViewBlender::Source> ViewBlender::SourcesFacing(
   const float side =
       toward.x / (std::abs(toward.x) + std::abs(toward.y) + 1e-9F);
   const float quarters = toward.y < 0 ? 4 + side : 2 - side;
-  return sources_[FloorToInt(quarters * (kPaintHeadings / 4) + 0.5F) %
+  return sources_[FloorToInt(quarters * (kPaintHeadings / 4.0F) + 0.5F) %
                   kPaintHeadings];
 }
 
