@@ -64,7 +64,7 @@ std::string SampleOneView(const Unit& unit, bool is_building, Chance& chance) {
   if (!site.centre_is_sure)
     site.centre = FootprintCentre(view.frame, view.camera.tilt, lines);
 
-  const Grid grid(view, site);
+  const SiteGrid grid(view, site);
   Soup on_grid = unit.soup;
   on_grid.Move([&](glm::vec3 point) { return grid.GridFromUnit(point); });
   return EncodeSample(GatherEvidence(view, site, grid, is_building),

@@ -41,7 +41,7 @@ absl::StatusOr<Solid> Build(std::span<const View> views,
                             const std::optional<Volume>& votes,
                             const ShapeOptions& options) {
   ASSIGN_OR_RETURN(Shape shape, BuildShape(views, options));
-  std::optional<Refinement> refined;
+  std::optional<RefinedShape> refined;
   if (votes)
     refined =
         Refine(views, {shape, *votes, options.underside == Underside::kRound},

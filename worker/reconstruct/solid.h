@@ -27,7 +27,7 @@ struct Solid {
   Shape shape;
   Surface surface;
   Fit fit;
-  // As Refinement has it, if the prior had a say.
+  // As RefinedShape has it, if the prior had a say.
   std::optional<float> doubt;
   DepthUse depth = DepthUse::kNone;
   // What had to be left out, for the artist.

@@ -22,7 +22,7 @@ Image<Rgba> AnimationCanvas::Show(Image<Rgba> patch,
   const Rect rect{placement.corner.x, placement.corner.y, patch.width(),
                   patch.height()};
   const Image<Rgba> under = canvas_.Crop(rect);
-  if (placement.blend == Blend::kOver) {
+  if (placement.blend == PatchBlend::kOver) {
     std::ranges::transform(patch.pixels(), under.pixels(),
                            patch.pixels().begin(), Over);
   }

@@ -11,13 +11,13 @@ namespace eyebake {
 
 // In the order of APNG's dispose_op and blend_op.
 enum class Disposal { kKeep, kClear, kRestore };
-enum class Blend { kSource, kOver };
+enum class PatchBlend { kSource, kOver };
 
 struct Placement {
   glm::ivec2 corner{0};
   // What becomes of the patch's rectangle once its frame has been shown.
   Disposal disposal = Disposal::kKeep;
-  Blend blend = Blend::kOver;
+  PatchBlend blend = PatchBlend::kOver;
 };
 
 class AnimationCanvas {

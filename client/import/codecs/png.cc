@@ -59,7 +59,7 @@ absl::Status AddPatch(std::string_view control, Chunks& chunks) {
   const int rate = stated_rate == 0 ? 100 : stated_rate;
   chunks.header.frame_ms.push_back(ShownMs((1000 * ticks + rate / 2) / rate));
   chunks.patches.push_back({control.substr(kSequenceBytes, kSizeBytes),
-                            {{x, y}, Disposal{disposal}, Blend{blend}}});
+                            {{x, y}, Disposal{disposal}, PatchBlend{blend}}});
   return absl::OkStatus();
 }
 

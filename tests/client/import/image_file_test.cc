@@ -25,7 +25,7 @@ TEST(AnimationCanvasTest, DisposesAndBlends) {
       (Rgba{204, 0, 51, 255}));
   EXPECT_EQ(canvas.Show({1, 1, kBlue}, {{0, 0}, Disposal::kClear})(1, 0), kRed);
   const Image<Rgba> last =
-      canvas.Show({1, 1}, {{1, 0}, Disposal::kKeep, Blend::kSource});
+      canvas.Show({1, 1}, {{1, 0}, Disposal::kKeep, PatchBlend::kSource});
   EXPECT_TRUE(last == Image<Rgba>(2, 1));
 }
 

@@ -71,7 +71,7 @@ float WorstMirrored(const Field& field, glm::ivec3 cell) {
 
 class Outlines {
  public:
-  Outlines(const View& view, const Grid& grid)
+  Outlines(const View& view, const SiteGrid& grid)
       : clearances_(grid, 0),
         columns_(grid, 0),
         rings_(2 * grid.radius(), grid.height(), -kFar) {
@@ -123,7 +123,7 @@ class Outlines {
 // The picture, averaged over about a cell.
 class Picture {
  public:
-  Picture(const View& view, const Grid& grid) : view_(view), grid_(grid) {
+  Picture(const View& view, const SiteGrid& grid) : view_(view), grid_(grid) {
     const Image<Rgba>& color = view.frame.color;
     const int blur = static_cast<int>(grid.cell() / 2);
     glm::vec4 sum(1e-3F);
@@ -211,7 +211,7 @@ class Picture {
   }
 
   const View& view_;
-  const Grid& grid_;
+  const SiteGrid& grid_;
   // Less the picture's mean.
   Image<glm::vec4> colors_;
   // Along z, x and y, and along none.
@@ -222,8 +222,8 @@ class Picture {
 
 }  // namespace
 
-Evidence GatherEvidence(const View& view, const Site& site, const Grid& grid,
-                        bool is_building) {
+Evidence GatherEvidence(const View& view, const Site& site,
+                        const SiteGrid& grid, bool is_building) {
   const Outlines outlines(view, grid);
   const Picture picture(view, grid);
   Evidence evidence;

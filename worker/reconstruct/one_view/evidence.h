@@ -10,8 +10,8 @@ namespace eyebake {
 
 // Its voxels are the grid's cells, and its distances are in cells. What is no
 // building may be a vehicle or a creature.
-Evidence GatherEvidence(const View& view, const Site& site, const Grid& grid,
-                        bool is_building);
+Evidence GatherEvidence(const View& view, const Site& site,
+                        const SiteGrid& grid, bool is_building);
 
 }  // namespace eyebake
 

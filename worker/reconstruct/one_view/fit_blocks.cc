@@ -87,7 +87,7 @@ struct Fitted {
 
 // By pattern search, from steps of `step` cells down.
 Fitted Improved(const Block& start, float step, const Residual& residual) {
-  const Grid& grid = residual.grid();
+  const SiteGrid& grid = residual.grid();
   Fitted best{start, residual.Gain(start) - CostOf(start)};
   const auto attempt = [&](auto change) {
     Block block = best.block;
@@ -236,7 +236,7 @@ class Fitter {
 
 }  // namespace
 
-std::vector<Block> FitBlocks(const View& view, const Grid& grid,
+std::vector<Block> FitBlocks(const View& view, const SiteGrid& grid,
                              const Field& logits) {
   return Fitter(Residual(view, grid, logits)).Run();
 }

@@ -14,7 +14,7 @@ namespace eyebake {
 // greedily. Each stands on the ground or touches one that does. The plainer of
 // two that fit alike is taken, which makes them upright, square and centred
 // where the picture bears that out.
-std::vector<Block> FitBlocks(const View& view, const Grid& grid,
+std::vector<Block> FitBlocks(const View& view, const SiteGrid& grid,
                              const Field& logits);
 
 }  // namespace eyebake

@@ -6,7 +6,7 @@
 #include "worker/model/pixels.h"
 
 namespace eyebake {
-Grid::Grid(const View& view, const Site& site, float ground) {
+SiteGrid::SiteGrid(const View& view, const Site& site, float ground) {
   // With these a squat building is some 45 cells wide, and a tower 70 high.
   constexpr float kCells = 130'000;
   constexpr float kMostAlong = 100;
@@ -41,12 +41,12 @@ Grid::Grid(const View& view, const Site& site, float ground) {
   height_ = static_cast<int>(height / cell_) + 2;
 }
 
-Field::Field(const Grid& grid, float fill)
+Field::Field(const SiteGrid& grid, float fill)
     : radius_(grid.radius()),
       height_(grid.height()),
       values_(size_t{4} * radius_ * radius_ * height_, fill) {}
 
-Field Sampled(const Grid& grid, const Distance& solid) {
+Field Sampled(const SiteGrid& grid, const Distance& solid) {
   Field field(grid, 0);
   field.ForEachCell(
       [&](glm::ivec3 cell) { field[cell] = solid(CentreOf(cell)); });

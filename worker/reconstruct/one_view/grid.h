@@ -11,13 +11,13 @@
 
 namespace eyebake {
 
-// Grid space has x and y along the walls, z up, and its origin in the middle of
-// the footprint. Its unit is a cell, whose centre lies at +0.5.
-class Grid {
+// SiteGrid space has x and y along the walls, z up, and its origin in the
+// middle of the footprint. Its unit is a cell, whose centre lies at +0.5.
+class SiteGrid {
  public:
   // It holds all that the picture may show, in a fixed number of cells. The
   // view is orthographic and has a solid pixel.
-  Grid(const View& view, const Site& site, float ground = 0);
+  SiteGrid(const View& view, const Site& site, float ground = 0);
 
   glm::vec3 UnitFromGrid(glm::vec3 point) const {
     return origin_ + UnitDirection(point) * cell_;
@@ -50,7 +50,7 @@ class Grid {
 // A value for each cell. Past its sides, the outermost cells go on.
 class Field {
  public:
-  Field(const Grid& grid, float fill);
+  Field(const SiteGrid& grid, float fill);
 
   float& operator[](glm::ivec3 cell) { return values_[Offset(cell)]; }
   float operator[](glm::ivec3 cell) const { return values_[Offset(cell)]; }
@@ -83,7 +83,7 @@ class Field {
 using Distance = std::function<float(glm::vec3)>;
 
 // At each cell's centre.
-Field Sampled(const Grid& grid, const Distance& solid);
+Field Sampled(const SiteGrid& grid, const Distance& solid);
 
 inline glm::vec3 CentreOf(glm::ivec3 cell) { return glm::vec3(cell) + 0.5F; }
 

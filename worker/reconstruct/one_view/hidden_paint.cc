@@ -28,7 +28,7 @@ struct Patch {
 // What each pixel of a camera shows.
 struct Sight {
   Sight(const Surface& surface, std::span<const PackedNormal> normals,
-        const Camera& camera, glm::vec2 phase, const Grid& grid) {
+        const Camera& camera, glm::vec2 phase, const SiteGrid& grid) {
     Raster raster;
     Rasterize(surface, normals, camera, 1, phase, raster);
     pivot = raster.pivot;
@@ -72,7 +72,7 @@ struct Mapping {
 // Finds the part of the art that is most like a point of the surface.
 class Matcher {
  public:
-  Matcher(const ProjectedTexture& art, const Grid& grid, Sight sight)
+  Matcher(const ProjectedTexture& art, const SiteGrid& grid, Sight sight)
       : art_(art),
         grid_(grid),
         sight_(std::move(sight)),
@@ -171,7 +171,7 @@ class Matcher {
   }
 
   const ProjectedTexture& art_;
-  const Grid& grid_;
+  const SiteGrid& grid_;
   Sight sight_;
   // The art's camera.
   glm::vec3 toward_;
@@ -179,7 +179,7 @@ class Matcher {
 
 // The art's pixel for each that the art does not show. Neighbours on one wall
 // share a mapping, or their paint would be speckle.
-Image<Source> FindSources(const Image<Patch>& patches, const Grid& grid,
+Image<Source> FindSources(const Image<Patch>& patches, const SiteGrid& grid,
                           const Matcher& matcher) {
   // In cells: how far a mapping serves.
   constexpr float kReach = 7;
@@ -229,7 +229,7 @@ Rgba Interpolate(const Image<Rgba>& color, glm::vec2 place) {
   return ToPixel({glm::vec3(sum) / sum.a, 255});
 }
 
-Frame PaintSide(const Sight& sight, const Camera& camera, const Grid& grid,
+Frame PaintSide(const Sight& sight, const Camera& camera, const SiteGrid& grid,
                 const Frame& art, const Matcher& matcher) {
   const Image<Source> sources = FindSources(sight.patches, grid, matcher);
   Frame frame = art;
@@ -256,7 +256,7 @@ Frame PaintSide(const Sight& sight, const Camera& camera, const Grid& grid,
 }  // namespace
 
 std::vector<ProjectedTexture> PaintHiddenSides(const ProjectedTexture& art,
-                                               const Grid& grid,
+                                               const SiteGrid& grid,
                                                const Surface& surface) {
   const std::vector<PackedNormal> normals = SmoothNormals(surface);
   const Matcher matcher(

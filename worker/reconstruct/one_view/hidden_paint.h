@@ -14,7 +14,7 @@ namespace eyebake {
 // A guessed texture for each of the four sides. `art` is the picture on this
 // surface.
 std::vector<ProjectedTexture> PaintHiddenSides(const ProjectedTexture& art,
-                                               const Grid& grid,
+                                               const SiteGrid& grid,
                                                const Surface& surface);
 
 }  // namespace eyebake

@@ -20,7 +20,7 @@ struct Section {
 };
 
 // Its box leaves out a porch or a post.
-Section SectionAt(const Grid& grid, const Field& distances, int z) {
+Section SectionAt(const SiteGrid& grid, const Field& distances, int z) {
   constexpr float kLeastShare = 0.3F;
   const int radius = grid.radius();
   Section section;
@@ -56,7 +56,7 @@ struct Bulk {
   Roof roof = Roof::kFlat;
 };
 
-Bulk Measure(const Grid& grid, const Distance& solid) {
+Bulk Measure(const SiteGrid& grid, const Distance& solid) {
   const Field distances = Sampled(grid, solid);
   std::vector<Section> sections;
   // The lowest may be a tile of ground.
@@ -110,7 +110,7 @@ float RoofDistance(Roof roof, glm::vec2 size, float rise, glm::vec3 point) {
 
 }  // namespace
 
-Massing MeasureMassing(const Grid& grid, const Distance& solid) {
+Massing MeasureMassing(const SiteGrid& grid, const Distance& solid) {
   return InPixels(Measure(grid, solid), grid.cell());
 }
 
@@ -120,7 +120,7 @@ Massing Overruled(Massing guess, const ShapeSettings& settings) {
           settings.roof.value_or(guess.roof)};
 }
 
-Distance Reshaped(const Grid& grid, const Massing& wanted, Distance solid) {
+Distance Reshaped(const SiteGrid& grid, const Massing& wanted, Distance solid) {
   const Bulk bulk = Measure(grid, solid);
   const Massing own = InPixels(bulk, grid.cell());
   const glm::vec3 stretch = glm::vec3(wanted.footprint, wanted.wall_height) /

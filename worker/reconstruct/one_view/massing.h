@@ -8,14 +8,14 @@
 
 namespace eyebake {
 
-Massing MeasureMassing(const Grid& grid, const Distance& solid);
+Massing MeasureMassing(const SiteGrid& grid, const Distance& solid);
 
 // The guess, with what the settings state in its place.
 Massing Overruled(Massing guess, const ShapeSettings& settings);
 
 // The solid, stretched from its own massing to `wanted`, and with another roof
 // if that is of another kind.
-Distance Reshaped(const Grid& grid, const Massing& wanted, Distance solid);
+Distance Reshaped(const SiteGrid& grid, const Massing& wanted, Distance solid);
 
 }  // namespace eyebake
 

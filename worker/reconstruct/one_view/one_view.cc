@@ -57,7 +57,7 @@ struct Guess {
 
 // What is built is made of blocks, and anything else is as the prior has it.
 std::optional<Guess> GuessSolid(const View& view, const Site& site,
-                                const Grid& grid, bool is_built) {
+                                const SiteGrid& grid, bool is_built) {
   std::optional<StageTimer> timer(std::in_place, "prior");
   const Evidence evidence = GatherEvidence(view, site, grid, is_built);
   if (evidence.voxels.empty()) return std::nullopt;
@@ -108,7 +108,7 @@ std::optional<Reconstruction> ReconstructOneView(const Frame& frame,
   Site site = request.calibration.site.value_or(Site());
   if (site.moves_pivot) site.centre = {0, 0};
   const float ground = shared.ground.value_or(request.ground.value_or(0));
-  const Grid grid(shared.view, site, ground);
+  const SiteGrid grid(shared.view, site, ground);
   std::optional<Guess> guess =
       GuessSolid(shared.view, site, grid, is_building || !shared.ground);
   if (!guess) return std::nullopt;

@@ -37,7 +37,7 @@ float Interpolate(std::span<const float> sums, float at) {
 
 }  // namespace
 
-Residual::Residual(const View& view, const Grid& grid, const Field& logits)
+Residual::Residual(const View& view, const SiteGrid& grid, const Field& logits)
     : grid_(grid),
       weights_(grid, 0),
       ray_(grid.GridDirection(view.camera.Ray())) {

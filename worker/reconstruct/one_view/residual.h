@@ -17,7 +17,7 @@ namespace eyebake {
 class Residual {
  public:
   // `logits` are the prior's. The grid must outlive this.
-  Residual(const View& view, const Grid& grid, const Field& logits);
+  Residual(const View& view, const SiteGrid& grid, const Field& logits);
 
   // Takes away what the blocks explain, in place of any earlier ones.
   void Explain(std::span<const Block> blocks);
@@ -28,7 +28,7 @@ class Residual {
   // the ray of the widest bare part of the outline.
   std::vector<Block> Seeds() const;
 
-  const Grid& grid() const { return grid_; }
+  const SiteGrid& grid() const { return grid_; }
 
  private:
   float VolumeGain(const Block& block) const;
@@ -37,7 +37,7 @@ class Residual {
   // Calls `visit(row, left, right)` for each row of the block's outline.
   void ForEachRow(const Block& block, auto visit) const;
 
-  const Grid& grid_;
+  const SiteGrid& grid_;
   Field weights_;
   // The picture is sampled a few times to a cell. These take grid space there.
   glm::mat<3, 2, float> projection_;

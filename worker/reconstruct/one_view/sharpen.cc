@@ -24,7 +24,7 @@ struct Approach {
   float distance = 0;
 };
 
-Approach Trace(const View& view, const Grid& grid, const Field& distances,
+Approach Trace(const View& view, const SiteGrid& grid, const Field& distances,
                glm::vec2 pixel) {
   const glm::vec3 start =
       grid.GridFromUnit(view.camera.UnitFromFrame({pixel, 0}));
@@ -52,7 +52,7 @@ Approach Trace(const View& view, const Grid& grid, const Field& distances,
 
 // A ray that is nearly level with the solid's far edge would draw it out into a
 // fin, so each grows only near its own point.
-Image<Approach> TraceAll(const View& view, const Grid& grid,
+Image<Approach> TraceAll(const View& view, const SiteGrid& grid,
                          const Field& distances, float most_growth) {
   const Image<Rgba>& color = view.frame.color;
   Image<Approach> approaches(color.width(), color.height());
@@ -73,7 +73,7 @@ Image<Approach> TraceAll(const View& view, const Grid& grid,
 
 }  // namespace
 
-Volume Sharpen(const View& view, const Grid& grid, const Distance& solid,
+Volume Sharpen(const View& view, const SiteGrid& grid, const Distance& solid,
                float most_growth, float voxel) {
   const Field distances = Sampled(grid, solid);
   const ViewField field = BuildViewFields({&view, 1}, voxel)[0];

@@ -11,7 +11,7 @@ namespace eyebake {
 // What lies outside the outline or under the ground is cut away. Where the ray
 // of a solid pixel misses the solid by up to `most_growth` cells, that grows
 // at the ray's likeliest point.
-Volume Sharpen(const View& view, const Grid& grid, const Distance& solid,
+Volume Sharpen(const View& view, const SiteGrid& grid, const Distance& solid,
                float most_growth, float voxel);
 
 }  // namespace eyebake

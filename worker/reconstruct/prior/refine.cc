@@ -153,9 +153,9 @@ void JoinPieces(const VoxelSet& voxels, Distances& distances) {
 
 }  // namespace
 
-std::optional<Refinement> Refine(std::span<const View> views,
-                                 const Estimates& estimates,
-                                 const ShapeOptions& options) {
+std::optional<RefinedShape> Refine(std::span<const View> views,
+                                   const Estimates& estimates,
+                                   const ShapeOptions& options) {
   const Volume& rough = estimates.shape.volume;
   if (options.voxel > 1 || options.underside == Underside::kKeep ||
       rough.BandVoxels() * options.voxel * options.voxel > kMostVoxels)
@@ -176,7 +176,7 @@ std::optional<Refinement> Refine(std::span<const View> views,
   for (size_t i = 0; options.seat && i < distances.size(); ++i)
     distances[i] = std::max(distances[i], *options.seat - voxels[i].z - 0.5F);
   const Volume volume = voxels.ToVolume(distances);
-  return Refinement{
+  return RefinedShape{
       options.voxel == 1
           ? volume
           : Volume::FromDistance(

@@ -10,16 +10,16 @@
 
 namespace eyebake {
 
-struct Refinement {
+struct RefinedShape {
   Volume volume;
   // The share of its outline from eye level of which the prior is unsure.
   float doubt = 0;
 };
 
 // Nothing if the art is too large, and has the detail to do without a prior.
-std::optional<Refinement> Refine(std::span<const View> views,
-                                 const Estimates& estimates,
-                                 const ShapeOptions& options);
+std::optional<RefinedShape> Refine(std::span<const View> views,
+                                   const Estimates& estimates,
+                                   const ShapeOptions& options);
 
 }  // namespace eyebake
 
