@@ -8,7 +8,6 @@
 #include "client/import/import.h"
 #include "client/import/sheets/atlas_formats.h"
 #include "client/import/sheets/doom_names.h"
-#include "client/import/sheets/png_chunks.h"
 #include "client/import/starcraft/animosity.h"
 #include "client/import/starcraft/grp.h"
 #include "client/import/starcraft/iscript.h"
@@ -195,13 +194,13 @@ constexpr Parser kParsers[] = {
     {"atlas_gdx", RunAtlas<ParseAtlasGdx, kGdx>},
     {"atlas_xml", RunAtlas<ParseAtlasXml, kXml>, true},
     {"doom_name", RunDoomName},
-    {"png_chunks", Binary<ParsePngChunks>},
     {"name_pattern", RunNamePattern},
     {"turret_offsets", Text<ParseOffsetCsv>},
     {"battle_log", Text<ParseLog>},
     {"shot_file", Text<ParseShotFile>},
     {"image", RunImage, true},
     {"png", RunImage, true},
+    {"gif", RunImage, true},
     {"dds", Binary<DecodeDds>, true},
     {"anim", RunAnim, true},
     {"animosity", Text<ParseAnimosityIndex>, true},

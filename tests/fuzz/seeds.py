@@ -108,9 +108,9 @@ def saved(kind, mode, **options):
     return out.getvalue()
 
 
-def animated(kind):
+def animated(kind, **options):
     flipped = Image.fromarray(PIXELS[::-1])
-    return saved(kind, "RGBA", save_all=True, append_images=[flipped])
+    return saved(kind, "RGBA", save_all=True, append_images=[flipped], **options)
 
 
 def atlases():
@@ -153,7 +153,7 @@ def png_with_chunks():
     chunks = PngImagePlugin.PngInfo()
     chunks.add(b"grAb", bytes([0, 0, 0, 4, 255, 255, 255, 254]))
     chunks.add_text("FrameSize", "4,8", zip=True)
-    chunks.add_text("FrameAmount", "2")
+    chunks.add_itxt("FrameSize", "4,8", lang="en")
     return saved("PNG", "RGBA", pnginfo=chunks)
 
 
@@ -197,7 +197,6 @@ def seeds():
         "atlas_gdx": [GDX],
         "atlas_xml": [XML],
         "doom_name": ["A2c8", "^0"],
-        "png_chunks": [png_with_chunks()],
         "name_pattern": ["{animation}_{direction}/{pose:03}.png\nwalk_7/012.png"],
         "turret_offsets": ["\ufeffX,Y\r\n0,-3.5\r\n1e1,+2\r\n", "1\t2\n3\t4\n"],
         "battle_log": battle_logs(),
@@ -206,12 +205,13 @@ def seeds():
             *(saved(kind, "RGB") for kind in ("BMP", "TGA", "JPEG")),
             saved("TGA", "RGBA", compression="tga_rle"),
             saved("BMP", "L"),
-            *(saved(kind, "P") for kind in ("GIF", "PCX")),
+            saved("PCX", "P"),
             *(saved(kind, "RGB") for kind in ("TIFF", "WEBP")),
-            *(animated(kind) for kind in ("GIF", "WEBP")),
+            animated("WEBP"),
         ],
         "png": [saved("PNG", mode) for mode in ("RGBA", "LA", "P", "1")]
-        + [saved("PNG", "L", transparency=3), animated("PNG")],
+        + [saved("PNG", "L", transparency=3), animated("PNG"), png_with_chunks()],
+        "gif": [saved("GIF", "P"), animated("GIF", loop=0, duration=40, disposal=2)],
         "dds": [sc.dds(PIXELS), sc.dds(PIXELS, dxt5=False), saved("DDS", "RGBA")],
         "anim": anims(),
         "animosity": animosity(),

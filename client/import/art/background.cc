@@ -57,16 +57,6 @@ float ShareOf(Rgba color, std::span<const Rgba> pixels, int tolerance) {
          static_cast<float>(pixels.size());
 }
 
-Rgba Commonest(const Colors& pixels) {
-  std::map<std::array<uint8_t, 3>, int> counts;
-  for (const Rgba pixel : pixels) ++counts[{pixel.r, pixel.g, pixel.b}];
-  const auto [r, g, b] =
-      std::ranges::max_element(counts, {}, [](const auto& entry) {
-        return entry.second;
-      })->first;
-  return {r, g, b, 255};
-}
-
 // A background shows in at least this much of a cell. An outline does not.
 constexpr float kLeastArea = 0.125F;
 // A colour that has this much of a border surrounds what is inside.
@@ -81,7 +71,7 @@ Rect InsideGridLines(const Image<Rgba>& cell, const Colors& stated,
   const Colors deep =
       BorderOf(cell, {thickest, thickest, whole.width - 2 * thickest,
                       whole.height - 2 * thickest});
-  const Rgba ground = Commonest(deep);
+  const Rgba ground = Commonest(deep, 1)[0];
   const auto is_ground = [&](Rgba color) {
     return IsNear(color, ground, tolerance);
   };
@@ -114,7 +104,7 @@ std::optional<Rgba> SecondKey(const Image<Rgba>& cell, Rgba first,
   std::erase_if(rest,
                 [&](Rgba pixel) { return IsNear(pixel, first, tolerance); });
   if (rest.empty()) return std::nullopt;
-  const Rgba second = Commonest(rest);
+  const Rgba second = Commonest(rest, 1)[0];
   for (const Rect& side : SidesOf(whole)) {
     const Colors line = PixelsIn(cell, side);
     if (std::min(ShareOf(first, line, tolerance),
@@ -141,7 +131,7 @@ Colors GuessKeys(const Image<Rgba>& cell, std::optional<Rgba> sheet_key,
   const Rect whole{0, 0, cell.width(), cell.height()};
   const Colors border = BorderOf(cell, whole);
   const Colors corners = CornersOf(cell, whole);
-  const Rgba own = Commonest(border);
+  const Rgba own = Commonest(border, 1)[0];
   if (const std::optional<Rgba> second = SecondKey(cell, own, tolerance)) {
     return {own, *second};
   }

@@ -14,6 +14,7 @@ namespace {
 const Codec& CodecOf(std::string_view bytes) {
   if (bytes.starts_with("\x89PNG")) return kPngCodec;
   if (bytes.starts_with("RIFF")) return kWebpCodec;
+  if (bytes.starts_with("GIF8")) return kGifCodec;
   if (bytes.starts_with("DDS ")) return kDdsCodec;
   return kMagickCodec;
 }

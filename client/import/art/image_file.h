@@ -5,6 +5,7 @@
 
 #include <filesystem>
 #include <glm/vec2.hpp>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -29,6 +30,9 @@ class ImageFile {
   // How long each frame is shown; empty for a still image.
   const std::vector<int>& frame_ms() const { return header_.frame_ms; }
   bool loops() const { return header_.loops; }
+  // What sprite tools note in a PNG; see ImageHeader.
+  std::optional<glm::ivec2> origin() const { return header_.origin; }
+  std::optional<glm::ivec2> cell() const { return header_.cell; }
 
   // One for a still image. Each is of size().
   absl::StatusOr<std::vector<Bitmap>> Frames(Samples samples) const;

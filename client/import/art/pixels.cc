@@ -1,6 +1,7 @@
 #include "client/import/art/pixels.h"
 
 #include <algorithm>
+#include <map>
 #include <vector>
 
 #include "common/image.h"
@@ -32,6 +33,22 @@ void MarkTeamColors(const std::vector<Rgba>& colors, Frame& frame) {
 }
 
 }  // namespace
+
+std::vector<Rgba> Commonest(std::span<const Rgba> pixels, size_t most) {
+  std::map<int, int> counts;
+  for (const Rgba pixel : pixels)
+    ++counts[pixel.r << 16 | pixel.g << 8 | pixel.b];
+  std::vector<Rgba> colors;
+  while (!counts.empty() && colors.size() < most) {
+    const auto best = std::ranges::max_element(
+        counts, {}, [](const auto& entry) { return entry.second; });
+    colors.push_back({static_cast<uint8_t>(best->first >> 16),
+                      static_cast<uint8_t>(best->first >> 8),
+                      static_cast<uint8_t>(best->first), 255});
+    counts.erase(best);
+  }
+  return colors;
+}
 
 void ApplyPixelKeys(const PixelKeys& keys, Frame& frame) {
   if (keys.alpha_cut) CutAlpha(*keys.alpha_cut, frame.color);

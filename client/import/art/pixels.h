@@ -6,11 +6,17 @@
 #include <algorithm>
 #include <cstdint>
 #include <cstdlib>
+#include <glm/vec2.hpp>
+#include <span>
+#include <vector>
 
 #include "client/roster/roster.h"
 #include "common/sprite.h"
 
 namespace eyebake {
+
+// The steps to a pixel's four neighbours.
+inline constexpr glm::ivec2 kSides[] = {{-1, 0}, {1, 0}, {0, -1}, {0, 1}};
 
 inline uint8_t Brightness(Rgba pixel) {
   return std::max({pixel.r, pixel.g, pixel.b});
@@ -21,6 +27,9 @@ inline bool IsNear(Rgba a, Rgba b, int tolerance) {
   return std::max({std::abs(a.r - b.r), std::abs(a.g - b.g),
                    std::abs(a.b - b.b)}) <= tolerance;
 }
+
+// Up to `most` of the pixels' colours, the commonest first.
+std::vector<Rgba> Commonest(std::span<const Rgba> pixels, size_t most);
 
 // Applies the alpha cut, the team colours and the inversions.
 void ApplyPixelKeys(const PixelKeys& keys, Frame& frame);

@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <cstdlib>
 #include <functional>
-#include <map>
 #include <utility>
 #include <vector>
 
@@ -14,7 +13,6 @@
 namespace eyebake {
 namespace {
 
-constexpr glm::ivec2 kSides[] = {{-1, 0}, {1, 0}, {0, -1}, {0, 1}};
 constexpr glm::ivec2 kCorners[] = {{-1, -1}, {1, -1}, {-1, 1}, {1, 1}};
 
 // No shadow has a brighter channel.
@@ -59,23 +57,6 @@ std::vector<Rgba> CollectDark(std::span<const Frame> frames, Test test) {
     });
   }
   return found;
-}
-
-// Up to `most` of the pixels' colours, the commonest first.
-std::vector<Rgba> Commonest(std::span<const Rgba> pixels, size_t most) {
-  std::map<int, int> counts;
-  for (const Rgba pixel : pixels)
-    ++counts[pixel.r << 16 | pixel.g << 8 | pixel.b];
-  std::vector<Rgba> colors;
-  while (!counts.empty() && colors.size() < most) {
-    const auto best = std::ranges::max_element(
-        counts, {}, [](const auto& entry) { return entry.second; });
-    colors.push_back({static_cast<uint8_t>(best->first >> 16),
-                      static_cast<uint8_t>(best->first >> 8),
-                      static_cast<uint8_t>(best->first), 255});
-    counts.erase(best);
-  }
-  return colors;
 }
 
 // Translucent shadows.

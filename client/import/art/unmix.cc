@@ -16,12 +16,13 @@
 #include <utility>
 #include <vector>
 
+#include "client/import/art/pixels.h"
+
 namespace eyebake {
 namespace {
 
 using Color = glm::vec3;
 
-constexpr glm::ivec2 kSides[] = {{-1, 0}, {1, 0}, {0, -1}, {0, 1}};
 // How far from the background a blend reaches, in pixels. JPEG keeps colour at
 // half the resolution, and so blurs further.
 constexpr int kBlendReach = 2;

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <glm/vec2.hpp>
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -33,6 +34,10 @@ struct ImageHeader {
   // How long each frame is shown. A still image has one frame, or none listed.
   std::vector<int> frame_ms;
   bool loops = true;
+  // Doom's grAb chunk: the sprite's origin, from the top left corner.
+  std::optional<glm::ivec2> origin;
+  // OpenRA's text chunk FrameSize: the cell of the sheet's grid.
+  std::optional<glm::ivec2> cell;
 };
 
 // A still image, or one whole frame of an animation.
@@ -60,7 +65,8 @@ struct Codec {
 extern const Codec kPngCodec;
 extern const Codec kWebpCodec;
 extern const Codec kDdsCodec;
-// BMP, GIF, JPEG, PCX, TGA and TIFF. It refuses what is none of them.
+extern const Codec kGifCodec;
+// BMP, JPEG, PCX, TGA and TIFF. It refuses what is none of them.
 extern const Codec kMagickCodec;
 
 // Of an EXIF block that starts with its TIFF header. Upright if it is damaged.

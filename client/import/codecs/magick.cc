@@ -9,6 +9,7 @@
 
 #include "client/import/codecs/canvas.h"
 #include "client/import/codecs/codec.h"
+#include "client/import/codecs/gif_header.h"
 #include "common/status.h"
 
 // It needs <cstdio> first.
@@ -94,14 +95,6 @@ absl::StatusOr<MagickImages> Read(std::string_view bytes, Extent extent) {
   return images;
 }
 
-// A GIF's frames lie on a canvas.
-glm::ivec2 CanvasSize(const ::Image& image) {
-  const glm::ivec2 own(image.columns, image.rows);
-  if (!Is(image, "GIF")) return own;
-  return {std::max<int>(own.x + image.page.x, image.page.width),
-          std::max<int>(own.y + image.page.y, image.page.height)};
-}
-
 Orientation OrientationOf(int value) {
   return value >= 1 && value <= 8 ? Orientation{value} : Orientation::kTopLeft;
 }
@@ -135,34 +128,13 @@ void IgnorePadding(const ::Image& image, std::string_view bytes,
   }
 }
 
-// A GIF that is cut between two frames lacks only this. Some are padded.
-bool HasGifTrailer(std::string_view bytes) {
-  constexpr size_t kMostPadding = 512;
-  const size_t trailer = bytes.rfind(std::string_view("\0;", 2));
-  return trailer != std::string_view::npos &&
-         bytes.size() - trailer <= kMostPadding;
-}
-
 absl::StatusOr<ImageHeader> ReadHeader(std::string_view bytes) {
-  constexpr int kMsPerTick = 10;
   ASSIGN_OR_RETURN(const MagickImages first, Read(bytes, Extent::kHeader));
   RETURN_IF_ERROR(
       CheckClaim(first->columns, first->rows, 1, std::ssize(bytes)));
-  ImageHeader header{.size = CanvasSize(*first),
+  return ImageHeader{.size = {first->columns, first->rows},
                      .orientation = OrientationOf(*first, bytes),
                      .lossy = first->compression == JPEGCompression};
-  if (!Is(*first, "GIF")) return header;
-  if (!HasGifTrailer(bytes)) return ImageCutShort();
-  // No header lists a GIF's frames.
-  ASSIGN_OR_RETURN(const MagickImages all, Read(bytes, Extent::kAllImages));
-  header.size = CanvasSize(*all);
-  header.loops = all->iterations != 1;
-  for (const ::Image* frame = all.get(); frame; frame = frame->next) {
-    header.frame_ms.push_back(ShownMs(frame->delay * kMsPerTick));
-  }
-  RETURN_IF_ERROR(CheckClaim(header.size.x, header.size.y,
-                             std::ssize(header.frame_ms), std::ssize(bytes)));
-  return header;
 }
 
 // A TIFF's palette may hold a level as 256 v, and not as 257 v.
@@ -201,8 +173,9 @@ absl::StatusOr<Bitmap> ToBitmap(::Image& image, Samples samples) {
   return bitmap;
 }
 
-absl::StatusOr<std::vector<Bitmap>> ComposeGif(::Image& first) {
-  AnimationCanvas canvas(CanvasSize(first));
+absl::StatusOr<std::vector<Bitmap>> ComposeGif(::Image& first,
+                                               glm::ivec2 size) {
+  AnimationCanvas canvas(size);
   std::vector<Bitmap> frames;
   for (::Image* image = &first; image; image = image->next) {
     ASSIGN_OR_RETURN(Bitmap patch, ToBitmap(*image, Samples::kColors));
@@ -216,18 +189,26 @@ absl::StatusOr<std::vector<Bitmap>> ComposeGif(::Image& first) {
   return frames;
 }
 
+absl::StatusOr<std::vector<Bitmap>> DecodeGif(std::string_view bytes,
+                                              Samples samples) {
+  ASSIGN_OR_RETURN(const ImageHeader header, ReadGifHeader(bytes));
+  ASSIGN_OR_RETURN(const MagickImages images, Read(bytes, Extent::kAllImages));
+  if (GetImageListLength(images.get()) != header.frame_ms.size()) {
+    return InvalidArgument("a frame of the GIF is damaged; save it again");
+  }
+  if (images->next ||
+      header.size != glm::ivec2(images->columns, images->rows)) {
+    return ComposeGif(*images, header.size);
+  }
+  std::vector<Bitmap> frames(1);
+  ASSIGN_OR_RETURN(frames[0], ToBitmap(*images, samples));
+  return frames;
+}
+
 absl::StatusOr<std::vector<Bitmap>> Decode(std::string_view bytes,
                                            Samples samples) {
   // A TIFF's further pages are no animation.
-  const bool is_gif = bytes.starts_with("GIF8");
-  ASSIGN_OR_RETURN(
-      const MagickImages images,
-      Read(bytes, is_gif ? Extent::kAllImages : Extent::kFirstImage));
-  if (is_gif &&
-      (images->next ||
-       CanvasSize(*images) != glm::ivec2(images->columns, images->rows))) {
-    return ComposeGif(*images);
-  }
+  ASSIGN_OR_RETURN(const MagickImages images, Read(bytes, Extent::kFirstImage));
   std::vector<Bitmap> frames(1);
   ASSIGN_OR_RETURN(frames[0], ToBitmap(*images, samples));
   IgnorePadding(*images, bytes, frames[0].colors);
@@ -236,6 +217,7 @@ absl::StatusOr<std::vector<Bitmap>> Decode(std::string_view bytes,
 
 }  // namespace
 
+const Codec kGifCodec = {ReadGifHeader, DecodeGif};
 const Codec kMagickCodec = {ReadHeader, Decode};
 
 Orientation ExifOrientation(std::string_view exif) {

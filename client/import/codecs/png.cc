@@ -4,108 +4,17 @@
 
 #include <zlib.h>
 
-#include <algorithm>
+#include <array>
 #include <string>
 
 #include "client/import/codecs/canvas.h"
 #include "client/import/codecs/codec.h"
+#include "client/import/codecs/png_chunks.h"
 #include "common/bytes.h"
 #include "common/status.h"
 
 namespace eyebake {
 namespace {
-
-constexpr size_t kSignatureBytes = 8;
-// Of IHDR and fcTL: a width and a height.
-constexpr size_t kSizeBytes = 8;
-// fcTL and fdAT start with a sequence number.
-constexpr size_t kSequenceBytes = 4;
-
-struct Patch {
-  std::string_view size;
-  Placement placement;
-  std::vector<std::string_view> data;
-};
-
-struct Chunks {
-  ImageHeader header;
-  // The rest of IHDR.
-  std::string_view pixel_format;
-  std::string_view palette;
-  std::string_view transparency;
-  // Empty for a still image.
-  std::vector<Patch> patches;
-};
-
-int64_t ReadBig32(ByteReader& reader) {
-  return __builtin_bswap32(reader.Read<uint32_t>());
-}
-
-absl::Status AddPatch(std::string_view control, Chunks& chunks) {
-  ByteReader fields(control, kSequenceBytes);
-  const int64_t width = ReadBig32(fields);
-  const int64_t height = ReadBig32(fields);
-  const int64_t x = ReadBig32(fields);
-  const int64_t y = ReadBig32(fields);
-  const int ticks = __builtin_bswap16(fields.Read<uint16_t>());
-  const int stated_rate = __builtin_bswap16(fields.Read<uint16_t>());
-  const int disposal = fields.Read<uint8_t>();
-  const int blend = fields.Read<uint8_t>();
-  if (!fields.ok() || x + width > chunks.header.size.x ||
-      y + height > chunks.header.size.y || disposal > 2 || blend > 1) {
-    return InvalidArgument("frame {} of the PNG is damaged; save it again",
-                           chunks.patches.size());
-  }
-  const int rate = stated_rate == 0 ? 100 : stated_rate;
-  chunks.header.frame_ms.push_back(ShownMs((1000 * ticks + rate / 2) / rate));
-  chunks.patches.push_back({control.substr(kSequenceBytes, kSizeBytes),
-                            {{x, y}, Disposal{disposal}, PatchBlend{blend}}});
-  return absl::OkStatus();
-}
-
-absl::StatusOr<Chunks> ReadChunks(std::string_view bytes) {
-  ByteReader file(bytes, kSignatureBytes);
-  Chunks chunks;
-  bool animated = false;
-  for (bool first = true;; first = false) {
-    const int64_t length = ReadBig32(file);
-    const std::string_view type = file.Take(4);
-    if (type == "IEND" && !first) break;
-    const std::string_view data = file.Take(length);
-    file.Take(sizeof(uint32_t));
-    if (!file.ok()) return ImageCutShort();
-    ByteReader fields(data);
-    if (first) {
-      const int64_t width = ReadBig32(fields);
-      const int64_t height = ReadBig32(fields);
-      if (type != "IHDR" || fields.remaining() < 2) {
-        return InvalidArgument("the PNG's header is damaged; save it again");
-      }
-      RETURN_IF_ERROR(CheckClaim(width, height, 1, std::ssize(bytes)));
-      chunks.header.size = {width, height};
-      chunks.pixel_format = data.substr(kSizeBytes);
-    } else if (type == "PLTE") {
-      chunks.palette = data;
-    } else if (type == "tRNS") {
-      chunks.transparency = data;
-    } else if (type == "eXIf") {
-      chunks.header.orientation = ExifOrientation(data);
-    } else if (type == "acTL") {
-      animated = true;
-      fields.Take(sizeof(uint32_t));
-      chunks.header.loops = ReadBig32(fields) != 1;
-    } else if (type == "fcTL" && animated) {
-      RETURN_IF_ERROR(AddPatch(data, chunks));
-    } else if (!chunks.patches.empty() && (type == "IDAT" || type == "fdAT")) {
-      // An IDAT before any fcTL is only for viewers that know no APNG.
-      if (type == "fdAT") fields.Take(kSequenceBytes);
-      chunks.patches.back().data.push_back(fields.Take(fields.remaining()));
-    }
-  }
-  RETURN_IF_ERROR(CheckClaim(chunks.header.size.x, chunks.header.size.y,
-                             std::ssize(chunks.patches), std::ssize(bytes)));
-  return chunks;
-}
 
 std::string Chunk(std::string_view type, std::string_view data) {
   std::string chunk;
@@ -117,7 +26,7 @@ std::string Chunk(std::string_view type, std::string_view data) {
   return chunk;
 }
 
-std::string StillPng(const Chunks& chunks, const Patch& patch) {
+std::string StillPng(const PngChunks& chunks, const PngPatch& patch) {
   std::string png = "\x89PNG\r\n\x1A\n";
   png += Chunk("IHDR", std::string(patch.size).append(chunks.pixel_format));
   if (!chunks.palette.empty()) png += Chunk("PLTE", chunks.palette);
@@ -126,19 +35,32 @@ std::string StillPng(const Chunks& chunks, const Patch& patch) {
   return png + Chunk("IEND", "");
 }
 
+// As in viewers, an index past the palette's end is black.
+Image<Rgba> LookUp(const Image<uint8_t>& indices, const PngChunks& chunks) {
+  ByteReader levels(chunks.palette);
+  ByteReader alphas(chunks.transparency);
+  std::array<Rgba, 256> palette;
+  for (Rgba& color : palette) {
+    color = {levels.Read<uint8_t>(), levels.Read<uint8_t>(),
+             levels.Read<uint8_t>(),
+             alphas.remaining() > 0 ? alphas.Read<uint8_t>() : uint8_t{255}};
+  }
+  return MapPixels(indices, [&](uint8_t index) { return palette[index]; });
+}
+
 absl::StatusOr<ImageHeader> ReadHeader(std::string_view bytes) {
-  ASSIGN_OR_RETURN(Chunks chunks, ReadChunks(bytes));
+  ASSIGN_OR_RETURN(PngChunks chunks, ReadPngChunks(bytes));
   return std::move(chunks.header);
 }
 
 absl::StatusOr<std::vector<Bitmap>> Decode(std::string_view bytes,
                                            Samples samples) {
   constexpr char kIndexedColor = 3;
-  ASSIGN_OR_RETURN(const Chunks chunks, ReadChunks(bytes));
+  ASSIGN_OR_RETURN(const PngChunks chunks, ReadPngChunks(bytes));
   std::vector<Bitmap> frames;
   if (!chunks.patches.empty()) {
     AnimationCanvas canvas(chunks.header.size);
-    for (const Patch& patch : chunks.patches) {
+    for (const PngPatch& patch : chunks.patches) {
       ASSIGN_OR_RETURN(Image<Rgba> colors, DecodePng(StillPng(chunks, patch)));
       frames.push_back({canvas.Show(std::move(colors), patch.placement)});
     }
@@ -149,9 +71,11 @@ absl::StatusOr<std::vector<Bitmap>> Decode(std::string_view bytes,
     ASSIGN_OR_RETURN(still.levels, DecodePngLevels(bytes));
     return frames;
   }
-  ASSIGN_OR_RETURN(still.colors, DecodePng(bytes));
   if (chunks.pixel_format[1] == kIndexedColor) {
     ASSIGN_OR_RETURN(still.indices, DecodePngIndices(bytes));
+    still.colors = LookUp(still.indices, chunks);
+  } else {
+    ASSIGN_OR_RETURN(still.colors, DecodePng(bytes));
   }
   return frames;
 }

@@ -1,10 +1,10 @@
 // Art as Doom's tools save it: a cropped file for each frame.
 
 #include <algorithm>
+#include <glm/common.hpp>
 
 #include "absl/strings/ascii.h"
 #include "client/import/sheets/doom_names.h"
-#include "client/import/sheets/png_chunks.h"
 #include "client/import/sheets/sheet_list.h"
 #include "client/roster/paths.h"
 #include "client/text/text.h"
@@ -115,15 +115,23 @@ std::optional<CellTable> ReadDoomFiles(SheetList& sheets, ImportLog& log) {
 
 void ApplyGrabOffsets(const SheetList& sheets, CellTable& table,
                       ImportLog& log) {
+  constexpr int kFarthest = 2 * kMaxFrameSide;
   for (std::vector<SheetCell>& cells : table.poses) {
     for (SheetCell& cell : cells) {
       const Sheet& sheet = sheets.sheets()[*cell.sheet];
-      if (cell.rect != Rect{0, 0, sheet.size.x, sheet.size.y}) continue;
-      const absl::StatusOr<PngChunks> chunks =
-          ReadPngChunks(sheet.layers.at("color"));
-      if (!chunks.ok()) log.Refuse("color", chunks.status());
-      if (!chunks.ok() || !chunks->origin) continue;
-      cell.pivot = *chunks->origin;
+      if (!sheet.origin ||
+          cell.rect != Rect{0, 0, sheet.size.x, sheet.size.y}) {
+        continue;
+      }
+      if (glm::clamp(*sheet.origin, -kFarthest, kFarthest) != *sheet.origin) {
+        log.Refuse("color",
+                   fmt::format("{}: its grAb chunk has the offsets ({}, {}), "
+                               "and the limit is {} px; set them again",
+                               sheet.layers.at("color").native(),
+                               sheet.origin->x, sheet.origin->y, kFarthest));
+        continue;
+      }
+      cell.pivot = *sheet.origin;
       AddRoom(cell);
       table.pivot_stated = true;
     }

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "client/import/art/image_file.h"
+#include "client/import/sheets/file_labels.h"
 #include "client/import/sheets/sheet_list.h"
 #include "client/import/sheets/spare_edge.h"
-#include "client/roster/paths.h"
 #include "client/text/text.h"
 #include "common/status.h"
 
@@ -41,6 +41,7 @@ class GridReader {
         log_(log),
         keys_(log.unit().sheets),
         pattern_(*sheets.color()),
+        files_(pattern_, log),
         directions_(log.unit().directions.count) {}
 
   std::optional<CellTable> Read() {
@@ -107,7 +108,7 @@ class GridReader {
       ReadFiles(labels, keys_.pose_count);
       return;
     }
-    const std::vector<std::string> names = PoseLabels(labels);
+    const std::vector<std::string> names = files_.Poses(labels);
     for (const std::string& label : names) {
       labels[Blank::kPose] = label;
       ReadFiles(labels, std::nullopt);
@@ -119,95 +120,6 @@ class GridReader {
     for (const std::string& label : names) {
       table_.pose_numbers.push_back(*LabelNumber(label));
     }
-  }
-
-  bool Exists(const Labels& labels) const {
-    return IsFile(log_.unit().Find(pattern_.Fill(labels)));
-  }
-
-  // Numbered files count from 0, from 1, or from the least of `poses`. The
-  // count is that of the last file within reach in any direction, so that a
-  // lacking file is reported and does not end the animation.
-  std::vector<std::string> PoseLabels(Labels labels) {
-    constexpr int kLongestGap = 4;
-    if (!keys_.pose_names.empty()) return keys_.pose_names;
-    const auto exists = [&](int pose) {
-      labels[Blank::kPose] = std::to_string(pose);
-      return std::ranges::any_of(DirectionLabels(labels),
-                                 [&](const std::string& direction) {
-                                   labels[Blank::kDirection] = direction;
-                                   return Exists(labels);
-                                 });
-    };
-    const std::optional<std::vector<int>>& wanted = log_.unit().poses;
-    const int starts[] = {0, 1, wanted ? std::ranges::min(*wanted) : 0};
-    const int* start = std::ranges::find_if(starts, exists);
-    const int first = start == std::end(starts) ? 0 : *start;
-    int last = first + keys_.pose_count.value_or(1) - 1;
-    for (int pose = last + 1;
-         !keys_.pose_count && pose <= last + kLongestGap && last <= kMaxPoses;
-         ++pose) {
-      if (exists(pose)) last = pose;
-    }
-    if (!keys_.pose_count && !wanted) WarnOfPosesPast(last, labels);
-    return Numbers(first, last - first + 1);
-  }
-
-  // As in a render of every fifth frame.
-  void WarnOfPosesPast(int last, Labels labels) {
-    labels[Blank::kPose] = std::to_string(last);
-    labels[Blank::kDirection] = DirectionLabels(labels).front();
-    const std::string known = pattern_.Fill(labels);
-    labels[Blank::kPose] = std::to_string(last + 1);
-    const std::string next = pattern_.Fill(labels);
-    // Only the file or folder whose name holds the number varies.
-    const size_t digit = std::ranges::mismatch(known, next).in1 - known.begin();
-    const std::string folder =
-        known.substr(0, known.find_last_of("/\\", digit) + 1);
-    const std::string rest =
-        known.substr(std::min(known.find_first_of("/\\", digit), known.size()));
-    std::map<Blank, std::vector<std::string>> choices;
-    for (const auto& [blank, label] : labels) {
-      if (blank != Blank::kPose) choices[blank] = {label};
-    }
-    for (const std::string& name : NamesIn(log_.unit().Find(folder))) {
-      const std::string path = fmt::format("{}{}{}", folder, name, rest);
-      const std::optional<Labels> match = pattern_.Match(path, choices);
-      if (!match || LabelNumber(match->at(Blank::kPose)) <= last ||
-          !IsFile(log_.unit().Find(path))) {
-        continue;
-      }
-      log_.Use(log_.unit().Find(path));
-      log_.Warn(fmt::format(
-          "{} is left out, since the numbers break off at {}; list them in "
-          "`pose_names`",
-          Quoted(path), last));
-      return;
-    }
-  }
-
-  std::vector<std::string> DirectionLabels(Labels labels) {
-    if (!keys_.direction_names.empty()) return keys_.direction_names;
-    const int count = directions_.value_or(1);
-    const auto exists = [&](int direction) {
-      labels[Blank::kDirection] = std::to_string(direction);
-      return Exists(labels);
-    };
-    // A pose that lacks both ends is numbered as the others are.
-    if (exists(0)) {
-      first_direction_ = 0;
-    } else if (exists(count)) {
-      first_direction_ = 1;
-    }
-    return Numbers(first_direction_, count);
-  }
-
-  static std::vector<std::string> Numbers(int first, int count) {
-    std::vector<std::string> numbers;
-    for (int i = 0; i < count; ++i) {
-      numbers.push_back(std::to_string(first + i));
-    }
-    return numbers;
   }
 
   void ReadFiles(const Labels& labels, std::optional<int> pose_count) {
@@ -227,7 +139,7 @@ class GridReader {
   std::optional<Poses> ReadFilePerDirection(Labels labels,
                                             std::optional<int> pose_count) {
     std::vector<Grid> grids;
-    for (const std::string& label : DirectionLabels(labels)) {
+    for (const std::string& label : files_.Directions(labels)) {
       labels[Blank::kDirection] = label;
       if (auto grid = Cut(labels)) grids.push_back(*std::move(grid));
     }
@@ -433,9 +345,9 @@ class GridReader {
   ImportLog& log_;
   const SheetKeys& keys_;
   const NamePattern& pattern_;
+  FileLabels files_;
   // The first sheet settles it, if the roster does not.
   std::optional<int> directions_;
-  int first_direction_ = 0;
   CellTable table_;
 };
 

@@ -89,6 +89,7 @@ bool SheetList::Measure(Sheet& sheet) {
       if (layer == "color") {
         sheet.frame_ms = file->frame_ms();
         sheet.loops = file->loops();
+        sheet.origin = file->origin();
       }
     } else {
       log_.Refuse(KeyOfLayer(layer), file.status());

@@ -13,7 +13,7 @@
 
 #include "client/import/art/art.h"
 #include "client/import/art/name_pattern.h"
-#include "client/import/sheets/blend.h"
+#include "client/import/codecs/blend.h"
 
 namespace eyebake {
 
@@ -25,6 +25,8 @@ struct Sheet {
   // Of an animated file: how long each frame is shown.
   std::vector<int> frame_ms;
   bool loops = true;
+  // Of the colour layer's grAb chunk.
+  std::optional<glm::ivec2> origin;
 };
 
 struct SheetCell {

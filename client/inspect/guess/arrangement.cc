@@ -5,6 +5,7 @@
 #include <functional>
 #include <span>
 
+#include "client/inspect/guess/median.h"
 #include "common/sprite.h"
 
 namespace eyebake {
@@ -19,12 +20,6 @@ Turning TurningOf(const Cells& cells, int first, int step, int count) {
   frames.reserve(count);
   for (int i = 0; i < count; ++i) frames.push_back(&cells[first + i * step]);
   return GuessTurning(frames);
-}
-
-double Median(std::vector<double> values) {
-  const auto middle = values.begin() + std::ssize(values) / 2;
-  std::ranges::nth_element(values, middle);
-  return *middle;
 }
 
 // A half circle starts and ends with frames that mirror themselves. In a full

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "client/import/art/image_file.h"
 #include "client/import/sheets/doom_names.h"
-#include "client/import/sheets/png_chunks.h"
 #include "client/inspect/guess/draft.h"
 #include "client/text/text.h"
 
@@ -14,13 +14,17 @@ namespace fs = std::filesystem;
 
 constexpr size_t kSpriteLetters = 4;
 
+bool HasOrigin(const fs::path& path) {
+  const absl::StatusOr<ImageFile> file = ImageFile::Open(path);
+  return file.ok() && file->origin();
+}
+
 struct Sprite {
   // "ninja1" to "ninja8" are not the rotations of NINJ's frame A, unless more
   // speaks for it.
   bool IsDoom() const {
     return rotations.size() >= 5 &&
-           (flips > 0 || frames.size() > 1 ||
-            ReadPngChunks(files[0]).value_or(PngChunks()).origin);
+           (flips > 0 || frames.size() > 1 || HasOrigin(files[0]));
   }
 
   void Add(const fs::path& file, const std::vector<DoomView>& views) {

@@ -4,11 +4,14 @@
 
 #include <algorithm>
 
+#include "client/import/art/image_file.h"
 #include "client/import/sheets/sheet_list.h"
 #include "client/roster/toml.h"
 #include "client/text/text.h"
 
 namespace eyebake {
+
+namespace fs = std::filesystem;
 
 void Draft::Add(std::string key, std::string value, std::string comment) {
   lines.push_back({std::move(key), std::move(value), {}, std::move(comment)});
@@ -43,6 +46,37 @@ void Draft::AddTurning(const Turning& turning) {
         Doubt::Rank::kWorthALook,
         "outlines do not tell front from back; check `first` with `eyebake "
         "check --picture`");
+  }
+}
+
+void Draft::AddArrangement(const Arrangement& found, size_t cell_count) {
+  const size_t poses = cell_count / found.directions;
+  Add("directions", fmt::to_string(found.directions),
+      fmt::format("which makes {} pose{}", poses, poses == 1 ? "" : "s"));
+  if (found.directions == 1) return;
+  Add("layout", TomlString(found.layout));
+  AddTurning(found.turning);
+}
+
+void Draft::AddLayers(const std::vector<fs::path>& files,
+                      const fs::path& pattern, glm::ivec2 size,
+                      SiblingFinder& finder) {
+  for (const auto& [key, sibling] : finder.LayersOf(files.front())) {
+    const auto& [word, path] = sibling;
+    const absl::StatusOr<ImageFile> file = ImageFile::Open(path);
+    const bool all_have_it =
+        std::ranges::all_of(files, [&, &key = key](const fs::path& color) {
+          return finder.LayersOf(color).contains(key);
+        });
+    if (file.ok() && file->size() == size && all_have_it) {
+      AddPath(key, pattern == files.front() ? path : LayerPath(pattern, word));
+    } else {
+      AddDoubt(
+          Doubt::Rank::kMayBeWrong,
+          fmt::format("a file is named like its {} layer, but is left out: it "
+                      "differs in size, or some frames lack one",
+                      key));
+    }
   }
 }
 

@@ -12,7 +12,8 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "client/inspect/guess/turning.h"
+#include "client/inspect/guess/arrangement.h"
+#include "client/inspect/guess/file_names.h"
 #include "client/roster/problems.h"
 
 namespace eyebake {
@@ -41,6 +42,12 @@ struct Draft {
   void AddDoubt(Doubt::Rank rank, std::string text);
   // `mirror`, `first` and `turn`, and the doubts about them.
   void AddTurning(const Turning& turning);
+  // `directions` and `layout`, and how they turn.
+  void AddArrangement(const Arrangement& found, size_t cell_count);
+  // The layers that lie beside the colour `files`, whose path is `pattern`.
+  void AddLayers(const std::vector<std::filesystem::path>& files,
+                 const std::filesystem::path& pattern, glm::ivec2 size,
+                 SiblingFinder& finder);
   // Null if there is none.
   const Line* Find(std::string_view key) const;
   void Remove(std::string_view key);

@@ -1,22 +1,15 @@
-// Proposes roster entries for images and atlases.
-
 #include "client/inspect/guess/sheet_drafts.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <functional>
 #include <set>
 
-#include "client/import/art/background.h"
-#include "client/import/art/image_file.h"
-#include "client/import/art/pixels.h"
-#include "client/import/import.h"
-#include "client/import/sheets/png_chunks.h"
+#include "client/import/art/art.h"
 #include "client/inspect/guess/file_names.h"
 #include "client/inspect/guess/grid_guess.h"
 #include "client/inspect/guess/looks.h"
-#include "client/roster/paths.h"
+#include "client/inspect/guess/picture.h"
 #include "client/roster/toml.h"
 #include "client/roster/values.h"
 #include "client/text/text.h"
@@ -26,29 +19,6 @@ namespace eyebake {
 namespace {
 
 namespace fs = std::filesystem;
-
-// An image with its background cleared, and how that was done.
-struct Picture {
-  glm::ivec2 size() const { return {image.width(), image.height()}; }
-
-  Image<Rgba> image;
-  bool opaque = false;
-  std::optional<Rgba> key;
-};
-
-absl::StatusOr<Picture> LoadPicture(const fs::path& path) {
-  ASSIGN_OR_RETURN(const ImageFile file, ImageFile::Open(path));
-  Frame frame;
-  ASSIGN_OR_RETURN(frame.color, file.Colors());
-  Picture picture{.opaque = IsOpaque(frame.color)};
-  if (picture.opaque) picture.key = CornerColor(frame.color, file.lossy());
-  if (picture.key) {
-    ClearBackground({.color_keys = {*picture.key}},
-                    {.opaque = true, .lossy = file.lossy()}, frame.color);
-  }
-  picture.image = std::move(frame.color);
-  return picture;
-}
 
 void AddTransparency(const Picture& picture, Draft& draft) {
   if (!picture.opaque) return;
@@ -64,54 +34,9 @@ void AddTransparency(const Picture& picture, Draft& draft) {
             "the colour of the corners");
 }
 
-// `pattern` is that of the `files`, and the layers get the same.
-void AddSiblings(const std::vector<fs::path>& files, const fs::path& pattern,
-                 glm::ivec2 size, SiblingFinder& finder, Draft& draft) {
-  for (const auto& [key, sibling] : finder.LayersOf(files.front())) {
-    const auto& [word, path] = sibling;
-    const absl::StatusOr<ImageFile> file = ImageFile::Open(path);
-    const bool all_have_it =
-        std::ranges::all_of(files, [&, &key = key](const fs::path& color) {
-          return finder.LayersOf(color).contains(key);
-        });
-    if (file.ok() && file->size() == size && all_have_it) {
-      draft.AddPath(key,
-                    pattern == files.front() ? path : LayerPath(pattern, word));
-    } else {
-      draft.AddDoubt(
-          Doubt::Rank::kMayBeWrong,
-          fmt::format("a file is named like its {} layer, but is left out: it "
-                      "differs in size, or some frames lack one",
-                      key));
-    }
-  }
-}
-
-// Only for an atlas of one image; with more, the paths need {sheet}.
-void AddAtlasLayers(const RosterUnit& unit, Draft& draft) {
-  std::vector<fs::path> images = ArtFiles(unit);
-  std::erase_if(images, std::not_fn(IsImagePath));
-  if (images.size() != 1) return;
-  const absl::StatusOr<ImageFile> file = ImageFile::Open(images[0]);
-  SiblingFinder finder;
-  if (file.ok()) AddSiblings(images, images[0], file->size(), finder, draft);
-}
-
-void AddArrangement(const Arrangement& found, size_t cell_count, Draft& draft) {
-  const size_t poses = cell_count / found.directions;
-  draft.Add("directions", fmt::to_string(found.directions),
-            fmt::format("which makes {} pose{}", poses, poses == 1 ? "" : "s"));
-  if (found.directions == 1) return;
-  draft.Add("layout", TomlString(found.layout));
-  draft.AddTurning(found.turning);
-}
-
-// The file may state its cell.
-glm::ivec2 GridOf(const fs::path& path, const Picture& picture) {
-  const std::optional<glm::ivec2> cell =
-      ReadPngChunks(path).value_or(PngChunks()).frame_size;
-  if (cell && picture.size() % *cell == glm::ivec2(0))
-    return picture.size() / *cell;
+glm::ivec2 GridOf(const Picture& picture) {
+  if (picture.cell && picture.size() % *picture.cell == glm::ivec2(0))
+    return picture.size() / *picture.cell;
   return GuessGrid({&picture.image, 1});
 }
 
@@ -126,7 +51,7 @@ SheetDraft StartSheet(const std::vector<fs::path>& files,
                    .is_black = IsBlack(picture.image)};
   Draft& draft = sheet.draft;
   draft.AddPath("color", pattern);
-  AddSiblings(files, pattern, picture.size(), finder, draft);
+  draft.AddLayers(files, pattern, picture.size(), finder);
   AddTransparency(picture, draft);
   if (std::max(sheet.cell.x, sheet.cell.y) > kMaxFrameSide) {
     draft.AddDoubt(Doubt::Rank::kWillFail,
@@ -143,8 +68,7 @@ SheetDraft StartSheet(const std::vector<fs::path>& files,
 absl::StatusOr<SheetDraft> DraftSheet(const fs::path& path, bool likely_still,
                                       SiblingFinder& finder) {
   ASSIGN_OR_RETURN(const Picture picture, LoadPicture(path));
-  SheetDraft sheet =
-      StartSheet({path}, path, picture, GridOf(path, picture), finder);
+  SheetDraft sheet = StartSheet({path}, path, picture, GridOf(picture), finder);
   const Cells cells = CutCells(picture.image, sheet.grid);
   Arrangement found = ArrangeGrid(cells, sheet.grid);
   if (likely_still && !found.FitsBeyondDoubt()) found = {};
@@ -152,7 +76,7 @@ absl::StatusOr<SheetDraft> DraftSheet(const fs::path& path, bool likely_still,
   const int all = static_cast<int>(cells.size());
   const int filled = in_rows ? all : FilledCount(cells);
   sheet.poses = (filled + found.directions - 1) / found.directions;
-  AddArrangement(found, sheet.poses * found.directions, sheet.draft);
+  sheet.draft.AddArrangement(found, sheet.poses * found.directions);
   if (sheet.poses < all / found.directions)
     sheet.draft.Add("pose_count", fmt::to_string(sheet.poses));
   sheet.headings = found.turning.Headings(found.directions);
@@ -255,7 +179,7 @@ std::optional<SheetDraft> DraftSeries(const FileSeries& series,
   if (series.labels.empty()) return std::nullopt;
   const absl::StatusOr<Picture> picture = LoadPicture(series.files.front());
   if (!picture.ok()) return std::nullopt;
-  glm::ivec2 grid = GridOf(series.files.front(), *picture);
+  glm::ivec2 grid = GridOf(*picture);
   const auto [place, images, numbered] = FindDirections(series, grid);
   const bool says_so = !numbered || AreDegrees(series.labels[place]);
   const bool turns =
@@ -274,8 +198,7 @@ std::optional<SheetDraft> DraftSeries(const FileSeries& series,
         return glm::ivec2(image.width(), image.height()) != picture->size();
       });
   // Several directions show a cell's edges better than one.
-  if (!ReadPngChunks(series.files.front()).value_or(PngChunks()).frame_size)
-    grid = GuessGrid(images);
+  if (!picture->cell) grid = GuessGrid(images);
 
   std::vector<std::string> blanks(series.labels.size(), "{pose}");
   const bool has_directions = turns || blanks.size() > 1;
@@ -301,7 +224,7 @@ std::optional<SheetDraft> DraftSeries(const FileSeries& series,
   if (!has_directions) {
     draft.Add("pose_names", TextList(labels));
     sheet.poses = static_cast<int>(labels.size()) * grid.x * grid.y;
-    AddArrangement({}, sheet.poses, draft);
+    draft.AddArrangement({}, sheet.poses);
     sheet.places = {{files.front()}, {files.back()}};
     sheet.stands_still = StandsStill(images);
     return sheet;
@@ -326,18 +249,6 @@ std::optional<SheetDraft> DraftSeries(const FileSeries& series,
     AddCompassHeadings(labels, sheet);
   }
   return sheet;
-}
-
-// Imports an atlas as the roster would, to see its frames.
-absl::StatusOr<std::vector<PoseArt>> ImportAtlas(const RosterUnit& unit) {
-  std::vector<PoseArt> poses;
-  Problems problems;
-  if (ImportUnit(
-          unit, [&](PoseArt pose) { poses.push_back(std::move(pose)); },
-          problems)) {
-    return poses;
-  }
-  return InvalidArgument("{}", problems.front().ToString());
 }
 
 }  // namespace
@@ -385,36 +296,6 @@ Cells LoadPlaces(const SheetDraft& sheet) {
                             cell / sheet.grid.x * size.y, size.x, size.y}));
   }
   return frames;
-}
-
-absl::StatusOr<Draft> DraftAtlas(const fs::path& index) {
-  const bool is_csv = Lowercase(index.extension().native()) == ".csv";
-  Draft draft{.name = UnitNameFor(index)};
-  draft.AddPath("atlas", index);
-  RosterUnit unit{.sheets = {.atlas = index}};
-  if (is_csv) {
-    unit.sheets.color =
-        FindPath(index.parent_path(), index.stem().native() + ".png");
-    draft.AddPath("color", unit.sheets.color);
-  } else {
-    unit.directions.count = 1;
-  }
-  ASSIGN_OR_RETURN(std::vector<PoseArt> poses, ImportAtlas(unit));
-  AddAtlasLayers(unit, draft);
-  Cells cells;
-  for (PoseArt& pose : poses) {
-    for (Frame& frame : pose.frames) cells.push_back(std::move(frame.color));
-  }
-  const int listed = static_cast<int>(poses.front().frames.size());
-  AddArrangement(is_csv ? ArrangeListed(cells, listed) : ArrangeRun(cells),
-                 cells.size(), draft);
-  if (!is_csv) {
-    draft.AddDoubt(
-        Doubt::Rank::kWorthALook,
-        "frames are taken in the file's order; `frame_names` can pick them by "
-        "name");
-  }
-  return draft;
 }
 
 }  // namespace eyebake

@@ -6,6 +6,7 @@
 
 #include "client/inspect/guess/alignment.h"
 #include "client/inspect/guess/grouping.h"
+#include "client/inspect/guess/median.h"
 #include "client/inspect/guess/words.h"
 #include "client/roster/toml.h"
 #include "client/text/text.h"
@@ -55,11 +56,6 @@ void AddKind(const SheetGroup& group, Draft& draft) {
   draft.AddDoubt(Doubt::Rank::kWorthALook,
                  "it does not seem to turn, and one view does not show the "
                  "camera; give `tilt` if you know it");
-}
-
-int Median(std::vector<int> values) {
-  std::ranges::sort(values);
-  return values[values.size() / 2];
 }
 
 // Where the main sheet's frames lie in another's. A single view also learns

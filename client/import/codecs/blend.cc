@@ -1,6 +1,6 @@
 // The formulas are those of W3C's Compositing and Blending Level 1.
 
-#include "client/import/sheets/blend.h"
+#include "client/import/codecs/blend.h"
 
 #include <algorithm>
 #include <cmath>
@@ -64,6 +64,7 @@ std::optional<Blend> BlendNamed(std::string_view name) {
 
 Rgba Composite(Rgba below, Rgba above, Blend mode) {
   if (above.a == 0) return below;
+  if (above.a == 255 && mode == Blend::kNormal) return above;
   const auto share = [](uint8_t level) { return level / 255.0F; };
   const auto level = [](float value) {
     return static_cast<uint8_t>(std::lround(255 * value));

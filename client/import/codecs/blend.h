@@ -1,7 +1,7 @@
 // Draws one layer of a picture over another, as paint programs do.
 
-#ifndef EYEBAKE_CLIENT_IMPORT_SHEETS_BLEND_H_
-#define EYEBAKE_CLIENT_IMPORT_SHEETS_BLEND_H_
+#ifndef EYEBAKE_CLIENT_IMPORT_CODECS_BLEND_H_
+#define EYEBAKE_CLIENT_IMPORT_CODECS_BLEND_H_
 
 #include <optional>
 #include <string_view>
@@ -36,4 +36,4 @@ Rgba Composite(Rgba below, Rgba above, Blend mode);
 
 }  // namespace eyebake
 
-#endif  // EYEBAKE_CLIENT_IMPORT_SHEETS_BLEND_H_
+#endif  // EYEBAKE_CLIENT_IMPORT_CODECS_BLEND_H_
