@@ -53,22 +53,27 @@ std::optional<Art> OpenArt(ImportLog& log) {
   return art;
 }
 
-// A cell of the wrong size cuts through the unit, and leaves a long solid edge.
-bool IsCutThrough(const Image<Rgba>& image) {
+// A cell of the wrong size cuts through the unit, which goes on past a long
+// part of its edge. Art that was cropped closely only touches that edge.
+bool IsCutThrough(const Cell& cell) {
   constexpr int kShareOfSide = 5;
-  const auto is_cut = [&](glm::ivec2 at, glm::ivec2 step, int length) {
-    int solid = 0;
-    for (int i = 0; i < length; ++i, at += step) {
-      solid += image(at.x, at.y).a > 127;
+  const Image<Rgba>& image = cell.frame.color;
+  const std::optional<Rgba> key =
+      cell.background.opaque ? cell.background.sheet_corners : std::nullopt;
+  const auto is_cut = [&](const Image<Rgba>& past, const Rect& edge) {
+    const Image<Rgba> last = image.Crop(edge);
+    if (last.pixels().size() != past.pixels().size()) return false;
+    int crossing = 0;
+    for (size_t i = 0; i < past.pixels().size(); ++i) {
+      const Rgba next = past.pixels()[i];
+      crossing += std::min(last.pixels()[i].a, next.a) > 127 && next != key;
     }
-    return solid * kShareOfSide > length;
+    return crossing * kShareOfSide > std::ssize(past.pixels());
   };
   const int width = image.width();
   const int height = image.height();
-  return !image.empty() && (is_cut({0, 0}, {0, 1}, height) ||
-                            is_cut({width - 1, 0}, {0, 1}, height) ||
-                            is_cut({0, 0}, {1, 0}, width) ||
-                            is_cut({0, height - 1}, {1, 0}, width));
+  return is_cut(cell.right, {width - 1, 0, 1, height}) ||
+         is_cut(cell.below, {0, height - 1, width, 1});
 }
 
 class PoseReader {
@@ -89,7 +94,7 @@ class PoseReader {
       if (!source_pivot_) source_pivot_ = frame.pivot + cell->origin;
       TakeOffBackground(*cell);
       ApplyPixelKeys(log_.unit().pixels, frame);
-      cut_frames_ += IsCutThrough(frame.color);
+      cut_frames_ += IsCutThrough(*cell);
       Frame trimmed = Trimmed(frame);
       drawn_frames_ += !trimmed.color.empty();
       pose.frames.push_back(plan.flip ? Mirrored(std::move(trimmed))
@@ -106,7 +111,7 @@ class PoseReader {
   void WarnOfMisfits() const {
     if (drawn_frames_ == 0) {
       log_.Warn("every frame is empty; check the art's transparency");
-    } else if (art_.cut_by_frame_key && 2 * cut_frames_ > drawn_frames_) {
+    } else if (art_.cut_by_frame_key && 3 * cut_frames_ > drawn_frames_) {
       log_.Warn(fmt::format(
           "the cell's edge cuts through {} of {} frames, so `frame` is "
           "probably wrong; `eyebake check --picture` shows them",

@@ -122,9 +122,7 @@ class Planner {
     headings_ = HeadingsOf(main, art_.directions, art_.mirror);
     if (!unit_.turret.empty()) offsets_ = ReadTurretOffsets(art_, log_);
     if (!log_.ok()) return std::nullopt;
-    // Column 0 is the side that the art shows.
-    if (art_.kind == UnitKind::kBuilding && headings_.size() == 1)
-      headings_ = {Degrees()};
+    if (IsOneSideOfABuilding()) headings_ = {Degrees()};
     WarnOfCompassNames(main);
 
     const std::vector<int> baked =
@@ -137,6 +135,11 @@ class Planner {
   }
 
  private:
+  // Its column 0 is the side that the art shows, whatever `first` says.
+  bool IsOneSideOfABuilding() const {
+    return art_.kind == UnitKind::kBuilding && headings_.size() == 1;
+  }
+
   // `keys` are the unit's, or those of one of its sheets.
   std::vector<Degrees> HeadingsOf(const RosterUnit& keys, int count,
                                   bool mirror) {
@@ -240,6 +243,7 @@ class Planner {
     std::vector<Degrees> headings = headings_;
     if (sheet) headings = HeadingsOf(*sheet, pose.directions.value(), mirror);
     headings.resize(count);
+    if (IsOneSideOfABuilding()) headings = headings_;
     for (const PoseOverride& entry : unit_.overrides) {
       if (std::ranges::count(entry.poses, numbers_[index]) == 0) continue;
       Overrule(keys.method, entry.keys.method);

@@ -22,6 +22,7 @@ namespace fs = std::filesystem;
 
 constexpr int kMaxFolderDepth = 12;
 constexpr size_t kMaxFiles = 50'000;
+constexpr char kSceneryReason[] = "terrain, shots and effects";
 
 // Its sheets and game files are results, not art.
 bool HoldsABake(const fs::path& folder) {
@@ -49,7 +50,10 @@ std::optional<std::string> ReasonToPassOver(const fs::path& path) {
   if (Mentions(name, Topic::kInterface) ||
       (words.size() > 1 && words.back().text == "i"))
     return kIconsReason;
-  if (IsOnlyAbout(name, Topic::kScenery)) return "terrain, shots and effects";
+  // The last word says what a thing is: "tank_smoke", but "smoke_tank".
+  if (IsOnlyAbout(name, Topic::kScenery) ||
+      (!words.empty() && IsAbout(words.back().text, Topic::kEffect)))
+    return kSceneryReason;
   return std::nullopt;
 }
 
@@ -88,6 +92,7 @@ class Survey {
   }
 
   std::vector<Draft> Finish(LeftOut& left_out) && {
+    if (drafts_.empty() && images_.empty()) VisitScenery();
     if (files_seen_ > kMaxFiles) {
       problems_.push_back(
           {.message = fmt::format(
@@ -117,6 +122,20 @@ class Survey {
  private:
   void Report(const fs::path& path, const absl::Status& status) {
     problems_.push_back(ProblemIn(path, status));
+  }
+
+  // Some games keep all their sprites in a folder such as "tiles", which then
+  // has the most images.
+  void VisitScenery() {
+    std::pair<ptrdiff_t, fs::path> fullest;
+    for (const auto& [path, reason] : passed_over_) {
+      if (reason != kSceneryReason) continue;
+      fullest = std::max(
+          fullest, {std::ranges::count_if(NamesIn(path), IsImagePath), path});
+    }
+    if (fullest.first == 0) return;
+    passed_over_.erase(fullest.second);
+    VisitFolder(fullest.second, 1);
   }
 
   void VisitFolder(const fs::path& folder, int depth) {

@@ -204,6 +204,7 @@ def seeds():
         "image": [
             *(saved(kind, "RGB") for kind in ("BMP", "TGA", "JPEG")),
             saved("TGA", "RGBA", compression="tga_rle"),
+            saved("JPEG", "L", progressive=True),
             saved("BMP", "L"),
             saved("PCX", "P"),
             *(saved(kind, "RGB") for kind in ("TIFF", "WEBP")),

@@ -70,6 +70,8 @@ struct Cell {
   // Where the frame's images start within the cell that `pivot` refers to.
   glm::vec2 origin{0};
   BackgroundClues background;
+  // In a grid: the sheet's pixels just right of the cell, and just below it.
+  Image<Rgba> right, below;
 };
 
 struct Art {

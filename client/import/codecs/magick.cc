@@ -6,10 +6,12 @@
 #include <cstring>
 #include <memory>
 #include <string>
+#include <utility>
 
 #include "client/import/codecs/canvas.h"
 #include "client/import/codecs/codec.h"
 #include "client/import/codecs/gif_header.h"
+#include "common/bytes.h"
 #include "common/status.h"
 
 // It needs <cstdio> first.
@@ -128,7 +130,38 @@ void IgnorePadding(const ::Image& image, std::string_view bytes,
   }
 }
 
+// GraphicsMagick takes the memory for a progressive JPEG even to read its
+// header, so its size is checked first.
+absl::Status CheckJpegClaim(std::string_view bytes) {
+  constexpr uint8_t kStartOfScan = 0xDA;
+  ByteReader file(bytes);
+  const auto read_big16 = [&]() -> int {
+    return __builtin_bswap16(file.Read<uint16_t>());
+  };
+  // As libjpeg does, this passes over stray bytes between the segments.
+  for (uint8_t last = 0; file.ok();) {
+    const auto marker = file.Read<uint8_t>();
+    const bool has_segment =
+        marker >= 0xC0 && marker != 0xFF && (marker < 0xD0 || marker > 0xD9);
+    if (std::exchange(last, marker) != 0xFF || !has_segment) continue;
+    if (marker == kStartOfScan) break;
+    const int length = read_big16();
+    // Of C0 to CF, these three start no frame.
+    if (marker <= 0xCF && marker != 0xC4 && marker != 0xC8 && marker != 0xCC) {
+      // The samples' precision.
+      file.Take(1);
+      const int height = read_big16();
+      const int width = read_big16();
+      return file.ok() ? CheckClaim(width, height, 1, std::ssize(bytes))
+                       : ImageCutShort();
+    }
+    file.Take(std::max(length - 2, 0));
+  }
+  return absl::OkStatus();
+}
+
 absl::StatusOr<ImageHeader> ReadHeader(std::string_view bytes) {
+  if (bytes.starts_with("\xFF\xD8")) RETURN_IF_ERROR(CheckJpegClaim(bytes));
   ASSIGN_OR_RETURN(const MagickImages first, Read(bytes, Extent::kHeader));
   RETURN_IF_ERROR(
       CheckClaim(first->columns, first->rows, 1, std::ssize(bytes)));

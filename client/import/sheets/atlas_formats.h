@@ -89,6 +89,9 @@ struct NumberedName {
   std::optional<int> number;
 };
 
+// Puts "a_2" before "a_10". Frames of one name keep their order.
+void SortByName(std::vector<AtlasFrame>& frames);
+
 // Gathers the frames of each stem where its first one stands, by their numbers.
 void SortByNumber(std::vector<AtlasFrame>& frames);
 

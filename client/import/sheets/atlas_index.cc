@@ -18,7 +18,7 @@ namespace fs = std::filesystem;
 constexpr size_t kMaxPacks = 256;
 constexpr std::string_view kDigits = "0123456789";
 
-// Orders "a_2" before "a_10".
+// With every number padded to one width.
 std::string NaturalKey(std::string_view name) {
   constexpr size_t kWidth = 10;
   std::string key;
@@ -134,6 +134,12 @@ NumberedName::NumberedName(std::string_view name) : stem(name) {
   if (number) stem.replace(start, end - start, "#");
 }
 
+void SortByName(std::vector<AtlasFrame>& frames) {
+  std::ranges::stable_sort(frames, {}, [](const AtlasFrame& frame) {
+    return NaturalKey(frame.name);
+  });
+}
+
 void SortByNumber(std::vector<AtlasFrame>& frames) {
   std::map<std::string, int> ranks;
   std::multimap<std::pair<int, int>, AtlasFrame> sorted;
@@ -151,7 +157,6 @@ absl::StatusOr<AtlasIndex> JoinPacks(std::vector<AtlasIndex> packs) {
   if (packs.size() > 1) {
     // A packer spreads the frames as they fit, so only their names have an
     // order. A tag's indices would not survive that.
-    std::multimap<std::string, AtlasFrame> frames;
     packs.front() = std::exchange(
         atlas, {.labelled = atlas.labelled, .scale = atlas.scale});
     for (AtlasIndex& pack : packs) {
@@ -162,13 +167,12 @@ absl::StatusOr<AtlasIndex> JoinPacks(std::vector<AtlasIndex> packs) {
         if (std::ranges::count(atlas.tags, tag.name, &AtlasTag::name) == 0)
           atlas.tags.push_back(std::move(tag));
       }
-      for (const AtlasFrame& frame : pack.frames)
-        frames.emplace(NaturalKey(frame.name), frame);
+      std::ranges::move(pack.frames, std::back_inserter(atlas.frames));
       atlas.pivot_stated |= pack.pivot_stated;
       if (pack.labelled != atlas.labelled)
         return InvalidArgument("a multipack cannot mix CSV with other formats");
     }
-    for (auto& [key, frame] : frames) atlas.frames.push_back(std::move(frame));
+    SortByName(atlas.frames);
   }
   RETURN_IF_ERROR(LookUpTaggedFrames(atlas));
   return atlas;

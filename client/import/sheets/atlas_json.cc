@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "client/import/sheets/aseprite.h"
@@ -160,12 +161,22 @@ void RestoreCroppedPositions(AtlasIndex& atlas) {
   }
 }
 
-// Pages are filled as frames fit, whatever their numbers.
+// A packer fills its pages as frames fit, so a run of numbered frames may be
+// spread over several. Pages that each hold whole runs are left in their order.
 void SortPages(std::vector<AtlasFrame>& frames) {
-  std::set<std::string> stems;
-  for (const AtlasFrame& frame : frames)
-    stems.insert(NumberedName(frame.name).stem);
-  if (stems.size() == 1) SortByNumber(frames);
+  std::map<std::string, std::set<std::string>> pages_of_run;
+  std::set<std::string> runs;
+  std::string last;
+  for (const AtlasFrame& frame : frames) {
+    const std::string stem = NumberedName(frame.name).stem;
+    pages_of_run[stem].insert(frame.image);
+    if (std::exchange(last, stem) == stem) runs.insert(stem);
+  }
+  if (std::ranges::any_of(runs, [&](const std::string& stem) {
+        return pages_of_run[stem].size() > 1;
+      })) {
+    SortByName(frames);
+  }
 }
 
 std::vector<std::string> NameList(const Json& list) {

@@ -34,12 +34,15 @@ class SheetReader {
     const bool boxed =
         log_.unit().sheets.frame && log_.unit().sheets.atlas.empty() &&
         IsOpaque(frame.color) && CornerColor(frame.color, clues.lossy);
+    const auto [x, y, width, height] = cell.rect;
     return Cell{std::move(frame),
                 cell.origin,
                 {.opaque = clues.opaque || boxed,
                  .lossy = clues.lossy,
                  .sheet_corners = clues.sheet_corners,
-                 .indices = CutOut(clues.indices, cell)}};
+                 .indices = CutOut(clues.indices, cell)},
+                layers.color.Crop({x + width, y, 1, height}),
+                layers.color.Crop({x, y + height, width, 1})};
   }
 
  private:

@@ -58,8 +58,10 @@ absl::StatusOr<Draft> DraftAtlas(const fs::path& index) {
     for (Frame& frame : pose.frames) cells.push_back(std::move(frame.color));
   }
   const int listed = static_cast<int>(poses.front().frames.size());
-  draft.AddArrangement(
-      is_csv ? ArrangeListed(cells, listed) : ArrangeRun(cells), cells.size());
+  const Arrangement found =
+      is_csv ? ArrangeListed(cells, listed) : ArrangeRun(cells);
+  draft.AddArrangement(found, cells.size());
+  if (found.directions > 1) draft.AddTurning(found.turning);
   if (!is_csv) {
     draft.AddDoubt(
         Doubt::Rank::kWorthALook,

@@ -53,9 +53,7 @@ void Draft::AddArrangement(const Arrangement& found, size_t cell_count) {
   const size_t poses = cell_count / found.directions;
   Add("directions", fmt::to_string(found.directions),
       fmt::format("which makes {} pose{}", poses, poses == 1 ? "" : "s"));
-  if (found.directions == 1) return;
-  Add("layout", TomlString(found.layout));
-  AddTurning(found.turning);
+  if (found.directions > 1) Add("layout", TomlString(found.layout));
 }
 
 void Draft::AddLayers(const std::vector<fs::path>& files,
@@ -94,6 +92,10 @@ std::string TextList(const std::vector<std::string>& texts) {
   quoted.reserve(texts.size());
   for (const std::string& text : texts) quoted.push_back(TomlString(text));
   return fmt::format("[{}]", fmt::join(quoted, ", "));
+}
+
+std::string PairText(glm::vec2 pair) {
+  return fmt::format("[{}, {}]", pair.x, pair.y);
 }
 
 std::optional<std::string> ReadIndexWith(const std::filesystem::path& path,

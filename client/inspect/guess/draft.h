@@ -42,7 +42,7 @@ struct Draft {
   void AddDoubt(Doubt::Rank rank, std::string text);
   // `mirror`, `first` and `turn`, and the doubts about them.
   void AddTurning(const Turning& turning);
-  // `directions` and `layout`, and how they turn.
+  // `directions` and `layout`.
   void AddArrangement(const Arrangement& found, size_t cell_count);
   // The layers that lie beside the colour `files`, whose path is `pattern`.
   void AddLayers(const std::vector<std::filesystem::path>& files,
@@ -69,8 +69,9 @@ using LeftOut = std::map<std::string, std::vector<std::filesystem::path>>;
 
 inline constexpr char kIconsReason[] = "icons, portraits and the like";
 
-// As a TOML list.
+// As TOML lists.
 std::string TextList(const std::vector<std::string>& texts);
+std::string PairText(glm::vec2 pair);
 
 // The file's text, if it has `key`, in any letter case, and an index's size.
 // This spares parsing a game's maps, which can be large.

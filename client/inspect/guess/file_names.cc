@@ -40,6 +40,18 @@ std::string WithoutColorWord(const std::string& stem) {
   return stem;
 }
 
+// `path` with `name` in place of its last folder that is called "color" or the
+// like. Empty if there is none.
+fs::path InOtherFolder(const fs::path& path, std::string_view name) {
+  for (fs::path folder = path.parent_path(); folder.has_filename();
+       folder = folder.parent_path()) {
+    if (std::ranges::count(kColorWords, Lowercase(folder.filename().native())) >
+        0)
+      return folder.parent_path() / name / path.lexically_relative(folder);
+  }
+  return {};
+}
+
 // Runs of letters, runs of digits, and single other bytes.
 std::vector<std::string> Tokens(std::string_view text) {
   const auto kind = [](char c) {
@@ -137,6 +149,7 @@ std::optional<std::string> CompassPoint(std::string_view label) {
 }
 
 fs::path LayerPath(const fs::path& color, std::string_view word) {
+  if (word.starts_with('/')) return InOtherFolder(color, word.substr(1));
   const std::string stem = color.stem();
   const std::string base = WithoutColorWord(stem);
   const std::string_view bare = word.substr(word.find_first_not_of("_-"));
@@ -179,6 +192,9 @@ std::map<std::string, Sibling> SiblingFinder::LayersOf(const fs::path& color) {
           siblings.emplace(key, Sibling{ending, folder / found->second});
         }
       }
+      const fs::path apart = InOtherFolder(color, word);
+      if (!apart.empty() && IsFile(apart))
+        siblings.emplace(key, Sibling{fmt::format("/{}", word), apart});
     }
   }
   return siblings;

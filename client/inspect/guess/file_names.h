@@ -19,7 +19,8 @@ std::optional<std::string> CompassPoint(std::string_view label);
 bool AreDegrees(const std::vector<std::string>& labels);
 
 // `color` with `word` in place of "color" or the like, or else after its name.
-// `word` starts with what parts it from that name, if anything does.
+// `word` starts with what parts it from that name, if anything does. After
+// a slash, it takes the place of a folder.
 std::filesystem::path LayerPath(const std::filesystem::path& color,
                                 std::string_view word);
 

@@ -10,8 +10,6 @@
 namespace eyebake {
 namespace {
 
-constexpr int kLeastCell = 8;
-
 // Per line across an axis: the solid pixels that go on from the line before.
 std::vector<int> Crossings(std::span<const Image<Rgba>> sheets, int axis) {
   std::vector<int> counts(axis == 0 ? sheets[0].width() : sheets[0].height());
@@ -89,6 +87,23 @@ int StripsAlong(std::span<const Image<Rgba>> sheets, int axis) {
   return 1;
 }
 
+// Small parts, such as a gun, may circle the cell's centre and so lie unalike.
+// One row of square cells is then known by its clear borders alone.
+bool IsRowOfSquares(std::span<const Image<Rgba>> sheets) {
+  constexpr int kLeastCells = 5;
+  const int cell = sheets[0].height();
+  const int width = sheets[0].width();
+  if (cell < kLeastCell || width % cell != 0 || width < kLeastCells * cell)
+    return false;
+  const std::vector<int> crossings = Crossings(sheets, 0);
+  for (int start = 0; start < width; start += cell) {
+    if (crossings[start] > 0 ||
+        std::ranges::max(std::span(crossings).subspan(start, cell)) == 0)
+      return false;
+  }
+  return true;
+}
+
 }  // namespace
 
 glm::ivec2 GuessGrid(std::span<const Image<Rgba>> sheets) {
@@ -97,7 +112,11 @@ glm::ivec2 GuessGrid(std::span<const Image<Rgba>> sheets) {
         sheet.height() != sheets[0].height())
       return {1, 1};
   }
-  return {StripsAlong(sheets, 0), StripsAlong(sheets, 1)};
+  const glm::ivec2 grid(StripsAlong(sheets, 0), StripsAlong(sheets, 1));
+  const int squares = sheets[0].width() / sheets[0].height();
+  return grid.y == 1 && grid.x < squares && IsRowOfSquares(sheets)
+             ? glm::ivec2(squares, 1)
+             : grid;
 }
 
 }  // namespace eyebake

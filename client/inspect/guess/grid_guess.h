@@ -10,6 +10,9 @@
 
 namespace eyebake {
 
+// Pixels a side.
+inline constexpr int kLeastCell = 8;
+
 // The columns and rows of the finest even grid whose lines miss the sprites and
 // whose strips are alike, in all of these sheets. It has one cell if their
 // sizes differ.

@@ -88,6 +88,23 @@ void LeaveOutIcons(std::vector<Entry>& entries, LeftOut& left_out) {
   });
 }
 
+// One large picture that is named after a turning unit beside it.
+void LeaveOutPortraits(std::vector<Entry>& entries, LeftOut& left_out) {
+  constexpr int kTimesTheArea = 4;
+  std::map<fs::path, int> areas;
+  for (const Entry& entry : entries) {
+    if (entry.turns()) areas[entry.folder / entry.label] = entry.area();
+  }
+  LeaveOut(entries, kIconsReason, left_out, [&](const Entry& entry) {
+    const std::string unit =
+        entry.label.substr(0, entry.label.find_last_of(kSeparators));
+    const auto area = areas.find(entry.folder / unit);
+    return area != areas.end() && !entry.turns() && entry.sheet.poses == 1 &&
+           entry.action.empty() && !Mentions(entry.label, Topic::kBuilding) &&
+           entry.area() > kTimesTheArea * area->second;
+  });
+}
+
 void LeaveOutOtherArt(std::vector<Entry>& entries, LeftOut& left_out) {
   LeaveOut(entries, "pictures with no background, such as tiles", left_out,
            [](const Entry& entry) { return entry.sheet.fills_cell; });
@@ -98,7 +115,12 @@ void LeaveOutOtherArt(std::vector<Entry>& entries, LeftOut& left_out) {
   LeaveOut(entries, "sheets whose cell differs from one direction to the next",
            left_out,
            [](const Entry& entry) { return entry.sheet.cells_differ; });
+  LeaveOut(entries,
+           "sheets of many sprites in no even grid, which need `frame` or an "
+           "`atlas`",
+           left_out, [](const Entry& entry) { return entry.sheet.is_packed; });
   LeaveOutIcons(entries, left_out);
+  LeaveOutPortraits(entries, left_out);
   // Only the folders in which the entries differ can tell them apart.
   fs::path shared = entries.front().folder;
   for (const Entry& entry : entries) {
@@ -106,9 +128,9 @@ void LeaveOutOtherArt(std::vector<Entry>& entries, LeftOut& left_out) {
       shared = shared.parent_path();
   }
   const auto surely_turns = [](const Entry& entry) {
+    const SheetDraft& sheet = entry.sheet;
     return entry.turns() &&
-           std::ranges::count(entry.sheet.draft.doubts,
-                              Doubt::Rank::kMayBeWrong, &Doubt::rank) == 0;
+           (!sheet.turning || sheet.in_degrees || sheet.turning->convincing());
   };
   std::set<fs::path> of_units;
   std::set<fs::path> turning;
@@ -120,13 +142,16 @@ void LeaveOutOtherArt(std::vector<Entry>& entries, LeftOut& left_out) {
     }
   }
   if (of_units.empty()) return;
-  LeaveOut(entries, "single views outside the folders of units and buildings",
-           left_out, [&](const Entry& entry) {
-             const bool is_animation =
-                 turning.contains(entry.folder) && !entry.action.empty();
-             return !of_units.contains(entry.folder) && !surely_turns(entry) &&
-                    !is_animation;
-           });
+  LeaveOut(
+      entries,
+      "sheets that no camera fits, outside the folders of units and buildings",
+      left_out, [&](const Entry& entry) {
+        const bool is_animation =
+            turning.contains(entry.folder) && !entry.action.empty();
+        return !of_units.contains(entry.folder) && !surely_turns(entry) &&
+               !Mentions(entry.folder.filename().native(), Topic::kBuilding) &&
+               !is_animation;
+      });
 }
 
 // For the entries of one folder. Beside a bare "walk" or "idle", every name is

@@ -1,10 +1,38 @@
 #include "client/inspect/guess/looks.h"
 
 #include <algorithm>
+#include <vector>
 
 #include "client/import/art/pixels.h"
 
 namespace eyebake {
+namespace {
+
+// The areas of the solid pieces that do not touch.
+std::vector<int> PieceAreas(Image<Rgba> image) {
+  std::vector<int> areas;
+  std::vector<glm::ivec2> pending;
+  const auto take = [&](glm::ivec2 at) {
+    if (!image.Contains(at.x, at.y) || image(at.x, at.y).a < kSolidAlpha)
+      return;
+    image(at.x, at.y).a = 0;
+    pending.push_back(at);
+  };
+  for (int y = 0; y < image.height(); ++y) {
+    for (int x = 0; x < image.width(); ++x) {
+      int area = 0;
+      for (take({x, y}); !pending.empty(); ++area) {
+        const glm::ivec2 at = pending.back();
+        pending.pop_back();
+        for (const glm::ivec2 step : kSides) take(at + step);
+      }
+      if (area > 0) areas.push_back(area);
+    }
+  }
+  return areas;
+}
+
+}  // namespace
 
 bool FillsPicture(const Image<Rgba>& image) {
   constexpr double kNearlyAll = 0.95;
@@ -21,6 +49,17 @@ bool IsBlack(const Image<Rgba>& image) {
     dark += pixel.a > 0 && Brightness(pixel) <= kDark;
   }
   return dark >= kNearlyAll * shown;
+}
+
+bool HoldsManySprites(const Image<Rgba>& image) {
+  constexpr int kLeastSprites = 8;
+  // Stones and plants that lie about a building are smaller.
+  constexpr int kLeastArea = 16 * 16;
+  const std::vector<int> areas = PieceAreas(image);
+  return std::ranges::count_if(areas,
+                               [](int area) { return area >= kLeastArea; }) >=
+             kLeastSprites &&
+         4 * std::ranges::max(areas) < SolidArea(image);
 }
 
 bool StandsStill(std::span<const Image<Rgba>> poses) {

@@ -15,6 +15,9 @@ bool FillsPicture(const Image<Rgba>& image);
 // Nearly all that shows is black.
 bool IsBlack(const Image<Rgba>& image);
 
+// It falls into many large pieces, as a packed atlas does.
+bool HoldsManySprites(const Image<Rgba>& image);
+
 // Whether most of what these poses show stays as it is from one to the next.
 bool StandsStill(std::span<const Image<Rgba>> poses);
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "client/import/art/art.h"
@@ -51,17 +52,31 @@ SheetDraft StartSheet(const std::vector<fs::path>& files,
                    .is_black = IsBlack(picture.image)};
   Draft& draft = sheet.draft;
   draft.AddPath("color", pattern);
-  draft.AddLayers(files, pattern, picture.size(), finder);
+  draft.AddLayers(files, pattern, picture.stored_size, finder);
   AddTransparency(picture, draft);
-  if (std::max(sheet.cell.x, sheet.cell.y) > kMaxFrameSide) {
+  sheet.is_packed = grid == glm::ivec2(1) && HoldsManySprites(picture.image);
+  if (sheet.is_packed || std::max(sheet.cell.x, sheet.cell.y) > kMaxFrameSide) {
     draft.AddDoubt(Doubt::Rank::kWillFail,
                    "no even grid was found; a sheet with gaps needs `frame`, "
                    "`margin` and `spacing`, and a packed one its `atlas`");
   } else if (grid != glm::ivec2(1) || files.size() == 1) {
-    draft.Add("frame", fmt::format("[{}, {}]", sheet.cell.x, sheet.cell.y),
+    draft.Add("frame", PairText(sheet.cell),
               fmt::format("{} across and {} down", grid.x, grid.y));
   }
+  if (picture.boxes) {
+    draft.Add("margin", PairText(picture.boxes->margin));
+    draft.Add("spacing", PairText(picture.boxes->spacing));
+  }
   return sheet;
+}
+
+// Frames of one cell each are dealt as one run. Otherwise the first frame's
+// cells stand for every frame's.
+Cells CellsOf(const Picture& picture, glm::ivec2 grid) {
+  Cells cells = CutCells(picture.image, grid);
+  if (cells.size() == 1)
+    cells.insert(cells.end(), picture.later.begin(), picture.later.end());
+  return cells;
 }
 
 // It is `likely_still` beside art that has a file for each direction.
@@ -69,16 +84,23 @@ absl::StatusOr<SheetDraft> DraftSheet(const fs::path& path, bool likely_still,
                                       SiblingFinder& finder) {
   ASSIGN_OR_RETURN(const Picture picture, LoadPicture(path));
   SheetDraft sheet = StartSheet({path}, path, picture, GridOf(picture), finder);
-  const Cells cells = CutCells(picture.image, sheet.grid);
-  Arrangement found = ArrangeGrid(cells, sheet.grid);
-  if (likely_still && !found.FitsBeyondDoubt()) found = {};
-  const bool in_rows = found.layout == "rows";
+  const Cells cells = CellsOf(picture, sheet.grid);
   const int all = static_cast<int>(cells.size());
-  const int filled = in_rows ? all : FilledCount(cells);
+  const bool is_run = sheet.grid == glm::ivec2(1);
+  Arrangement found =
+      ArrangeGrid(cells, is_run ? glm::ivec2(all, 1) : sheet.grid);
+  if (likely_still && !found.FitsBeyondDoubt()) found = {};
+  // An animated file is seldom a turntable.
+  if (is_run && !found.turning.convincing()) found = {};
+  const bool in_rows = found.layout == "rows";
+  const int filled = in_rows || is_run ? all : FilledCount(cells);
   sheet.poses = (filled + found.directions - 1) / found.directions;
+  const int poses_in_frame = sheet.poses;
+  if (!is_run) sheet.poses *= picture.frames();
   sheet.draft.AddArrangement(found, sheet.poses * found.directions);
-  if (sheet.poses < all / found.directions)
-    sheet.draft.Add("pose_count", fmt::to_string(sheet.poses));
+  if (poses_in_frame < all / found.directions)
+    sheet.draft.Add("pose_count", fmt::to_string(poses_in_frame));
+  if (found.directions > 1) sheet.turning = found.turning;
   sheet.headings = found.turning.Headings(found.directions);
   for (int i = 0; i < found.directions; ++i)
     sheet.places.push_back({path, in_rows ? i * sheet.grid.x : i});
@@ -237,18 +259,39 @@ std::optional<SheetDraft> DraftSeries(const FileSeries& series,
         static_cast<int>(series.labels[1 - place].size()) * grid.x * grid.y;
   } else if (sheet.poses < grid.x * grid.y) {
     draft.Add("pose_count", fmt::to_string(sheet.poses));
+  } else {
+    sheet.poses *= picture->frames();
   }
   draft.Add("direction_names", TextList(labels));
   for (const fs::path& file : files) sheet.places.push_back({file});
   if (numbered) {
-    Turning turning = numbered->turning;
-    if (says_so) turning.mirror = false;
-    draft.AddTurning(turning);
-    sheet.headings = turning.Headings(std::ssize(labels));
+    sheet.turning = numbered->turning;
+    if (says_so) sheet.turning->mirror = false;
+    sheet.in_degrees = says_so;
+    sheet.headings = sheet.turning->Headings(std::ssize(labels));
   } else {
     AddCompassHeadings(labels, sheet);
   }
   return sheet;
+}
+
+// The folders in which a file for each direction is the rule. A few arrows
+// among a game's sheets do not make it so.
+std::set<fs::path> FoldersByDirection(const std::vector<FileSeries>& all) {
+  constexpr size_t kFilesPerNamed = 3;
+  std::map<fs::path, size_t> files;
+  std::map<fs::path, size_t> named;
+  for (const FileSeries& series : all) {
+    const fs::path folder = series.files[0].parent_path();
+    files[folder] += series.files.size();
+    if (!series.labels.empty() && CompassPoint(series.labels[0][0]))
+      named[folder] += series.files.size();
+  }
+  std::set<fs::path> folders;
+  for (const auto& [folder, count] : named) {
+    if (count * kFilesPerNamed >= files[folder]) folders.insert(folder);
+  }
+  return folders;
 }
 
 }  // namespace
@@ -257,11 +300,7 @@ std::vector<SheetDraft> DraftSheets(const std::vector<fs::path>& images,
                                     Problems& problems) {
   SiblingFinder finder;
   const std::vector<FileSeries> all = FindSeries(images);
-  std::set<fs::path> by_direction;
-  for (const FileSeries& series : all) {
-    if (!series.labels.empty() && CompassPoint(series.labels[0][0]))
-      by_direction.insert(series.files[0].parent_path());
-  }
+  const std::set<fs::path> by_direction = FoldersByDirection(all);
   std::vector<SheetDraft> sheets;
   for (const FileSeries& series : all) {
     const bool likely_still =
@@ -286,14 +325,11 @@ std::vector<SheetDraft> DraftSheets(const std::vector<fs::path>& images,
 Cells LoadPlaces(const SheetDraft& sheet) {
   Cells frames;
   fs::path loaded;
-  Picture picture;
+  Cells cells;
   for (const auto& [file, cell] : sheet.places) {
     if (std::exchange(loaded, file) != file)
-      picture = LoadPicture(file).value_or(Picture());
-    const glm::ivec2 size = picture.size() / sheet.grid;
-    frames.push_back(
-        picture.image.Crop({cell % sheet.grid.x * size.x,
-                            cell / sheet.grid.x * size.y, size.x, size.y}));
+      cells = CellsOf(LoadPicture(file).value_or(Picture()), sheet.grid);
+    frames.push_back(cell < std::ssize(cells) ? cells[cell] : Image<Rgba>());
   }
   return frames;
 }

@@ -4,6 +4,7 @@
 #define EYEBAKE_CLIENT_INSPECT_GUESS_SHEET_DRAFTS_H_
 
 #include <filesystem>
+#include <optional>
 #include <vector>
 
 #include "client/inspect/guess/arrangement.h"
@@ -29,11 +30,18 @@ struct SheetDraft {
   // place of its last pose too.
   std::vector<Degrees> headings;
   std::vector<Place> places;
+  // How it turns, if only its pixels say so. The draft does not have this yet,
+  // since other sheets may tell better.
+  std::optional<Turning> turning;
+  // Its directions are named in degrees.
+  bool in_degrees = false;
 
   // No background shows, as in a tile or a portrait.
   bool fills_cell = false;
   // All that it shows is black, as a shadow or a scorch mark is.
   bool is_black = false;
+  // It holds many sprites, in no even grid.
+  bool is_packed = false;
   // Its files are grids of different sizes, which no `frame` describes.
   bool cells_differ = false;
   // It does not turn, and most of it never moves.

@@ -15,9 +15,16 @@
 namespace eyebake {
 namespace {
 
+// Without a shadow, which would pull the outline off its centre.
+Rect SolidBounds(const Image<Rgba>& image) {
+  return CoveredBounds(MapPixels(image, [](Rgba pixel) {
+    return pixel.a >= kSolidAlpha ? pixel : Rgba{};
+  }));
+}
+
 double Difference(const Image<Rgba>& a, const Image<Rgba>& b, bool mirrored) {
-  const Rect in_a = CoveredBounds(a);
-  const Rect in_b = CoveredBounds(b);
+  const Rect in_a = SolidBounds(a);
+  const Rect in_b = SolidBounds(b);
   const glm::ivec2 size(std::max(in_a.width, in_b.width),
                         std::max(in_a.height, in_b.height));
   const Image<Rgba> left =

@@ -110,7 +110,7 @@ void AddPivots(SheetGroup& group, Draft& unit) {
                                   : MatchWithMain(main, main_frames, sheet));
     // The bake finds a building's own pivot, and moves the others with it.
     if (cells_differ && (turns || !is_main))
-      sheet.draft.Add("pivot", fmt::format("[{}, {}]", at.x, at.y));
+      sheet.draft.Add("pivot", PairText(at));
   }
   if (cells_differ) {
     unit.AddDoubt(Doubt::Rank::kWorthALook,
@@ -146,7 +146,46 @@ void AddSheets(SheetGroup& group, Draft& unit) {
   }
 }
 
+// A game that names its directions in degrees counts them one way round. The
+// sheets that show which tell it for those that do not.
+void ShareSense(std::vector<SheetDraft>& sheets) {
+  int clockwise_lead = 0;
+  for (const SheetDraft& sheet : sheets) {
+    if (sheet.in_degrees && sheet.turning->convincing())
+      clockwise_lead += sheet.turning->clockwise ? 1 : -1;
+  }
+  if (clockwise_lead == 0) return;
+  for (SheetDraft& sheet : sheets) {
+    if (!sheet.in_degrees) continue;
+    Turning& turning = *sheet.turning;
+    turning.headings.clear();
+    if (turning.convincing() || turning.clockwise == (clockwise_lead > 0))
+      continue;
+    turning.clockwise = !turning.clockwise;
+    turning.first = Wrapped(-turning.first);
+  }
+}
+
+// A unit's sheets that have as many directions turn alike, so the one that a
+// camera fits best speaks for them all.
+void AddTurning(SheetGroup& group) {
+  std::map<size_t, Turning> best;
+  for (const auto& [sheet, animation] : group.members) {
+    if (!sheet.turning) continue;
+    Turning& known =
+        best.emplace(sheet.headings.size(), *sheet.turning).first->second;
+    if (sheet.turning->misfit < known.misfit) known = *sheet.turning;
+  }
+  for (auto& [sheet, animation] : group.members) {
+    if (!sheet.turning) continue;
+    const Turning& turning = best.at(sheet.headings.size());
+    sheet.headings = turning.Headings(static_cast<int>(sheet.headings.size()));
+    sheet.draft.AddTurning(turning);
+  }
+}
+
 void AddUnit(SheetGroup& group, std::vector<Draft>& drafts) {
+  AddTurning(group);
   auto& [main, animation] = group.members[0];
   const bool is_single = group.members.size() == 1;
   Draft unit = is_single ? main.draft : Draft();
@@ -198,8 +237,10 @@ std::vector<Draft> DraftUnits(std::vector<fs::path> images,
                               LeftOut& left_out, Problems& problems) {
   std::vector<Draft> drafts = DraftDoomSprites(images);
   const std::map<fs::path, Zoom> zooms = KeepLargestZoom(images);
+  std::vector<SheetDraft> sheets = DraftSheets(images, problems);
+  ShareSense(sheets);
   for (SheetGroup& group :
-       GroupSheets(DraftSheets(images, problems), zooms, named, left_out))
+       GroupSheets(std::move(sheets), zooms, named, left_out))
     AddUnit(group, drafts);
   MountTurrets(drafts);
   return drafts;

@@ -22,8 +22,10 @@ std::string_view Vocabulary(Topic topic) {
              "interface logo menu portrait preview screen screenshot thumb "
              "thumbnail ui ";
     case Topic::kScenery:
-      return " background bullet decal effect explosion fx map missile overlay "
-             "particle projectile smoke terrain tile tileset weapon ";
+      return " background decal map missile overlay terrain tile tileset "
+             "weapon ";
+    case Topic::kEffect:
+      return " bullet effect explosion fx particle projectile smoke ";
     case Topic::kUnits:
       return " aircraft building character creature enemies enemy infantry "
              "monster ship structure unit vehicle worker ";
@@ -62,7 +64,8 @@ bool IsAbout(std::string_view word, Topic topic) {
   };
   return has(word) ||
          (word.ends_with('s') && has(word.substr(0, word.size() - 1))) ||
-         (topic == Topic::kAction && IsAbout(word, Topic::kBasicAction));
+         (topic == Topic::kAction && IsAbout(word, Topic::kBasicAction)) ||
+         (topic == Topic::kScenery && IsAbout(word, Topic::kEffect));
 }
 
 bool Mentions(std::string_view name, Topic topic) {

@@ -15,8 +15,9 @@ enum class Topic {
   kBasicAction,
   // Icons, portraits, fonts and the like.
   kInterface,
-  // Terrain, shots and explosions.
+  // Terrain, shots and explosions; and of those, what no unit is named for.
   kScenery,
+  kEffect,
   // A folder of units or buildings.
   kUnits,
   kBuilding,

@@ -145,6 +145,17 @@ class TexturePackerTest(GridTest):
         index = self.write("all.json", json.dumps({"textures": pages}))
         self.assert_shows(RING, atlas=index, directions=8)
 
+    def test_animations_that_are_spread_over_pages_are_gathered(self):
+        frames = RING + [np.roll(frame, 2, axis=0) for frame in RING]
+        names = [f"{pose}/{i}.png" for pose in ("idle", "walk") for i in range(8)]
+        pages = []
+        for n in 0, 1:
+            self.write(f"{n}.png", page([cropped(frame) for frame in frames[n::2]]))
+            listed = trimmed(frames[n::2], names[n::2])
+            pages.append({"image": f"{n}.png", "frames": listed})
+        index = self.write("a.json", json.dumps({"textures": pages}))
+        self.assert_shows(frames, atlas=index, directions=8)
+
     def test_a_lacking_pack_is_named(self):
         keys = self.atlas(RING, self.NAMES, related_multi_packs=["b.json"])
         self.assertIn("b.json: no such file", self.refusal(**keys))

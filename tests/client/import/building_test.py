@@ -33,6 +33,14 @@ class BuildingTest(UserTest):
         self.bake(roster)
         np.testing.assert_array_equal(self.eye("a"), frames)
 
+    def test_every_sheet_shows_the_one_side_whatever_its_first(self):
+        self.write("a.png", DEPOT)
+        unit = '[[unit]]\nname = "a"\nkind = "building"\ncolor = "a.png"\n'
+        sheets = "[[unit.sheet]]\nfirst = 0\n[[unit.sheet]]\nfirst = 135\n"
+        self.bake(self.write("roster.toml", unit + sheets))
+        frames = self.eye("a")
+        np.testing.assert_array_equal(frames[:8], frames[8:])
+
 
 if __name__ == "__main__":
     unittest.main()

@@ -2,12 +2,14 @@
 
 import io
 import itertools
+import os
 import struct
+import subprocess
 import unittest
 
 import numpy as np
 from as_user import UserTest, cells
-from harness import EXAMPLES
+from harness import BIN, EXAMPLES
 from PIL import Image, ImageDraw, ImageOps
 
 CELL = [152, 120]
@@ -94,6 +96,13 @@ class FormatsTest(ArtTest):
             with self.subTest(name):
                 self.assert_reads_as(data, PAIR, color_key="#ff00ff")
 
+    def test_a_palette_gives_each_index_its_alpha(self):
+        image = Image.fromarray(np.hstack(SOFT[:2])).quantize(13)
+        data = saved(image, "PNG", bits=4)
+        self.assert_reads_as(
+            data, np.asarray(Image.open(io.BytesIO(data)).convert("RGBA"))
+        )
+
     def test_a_fourth_byte_of_zero_is_not_alpha(self):
         padded = Image.fromarray(flat(PAIR, MAGENTA))
         padded.putalpha(0)
@@ -128,6 +137,54 @@ class FormatsTest(ArtTest):
             with self.subTest(kind):
                 data = saved(image, kind)
                 self.assertIn("cut short", self.refusal(data[: len(data) * 3 // 4]))
+
+
+def false_headers(side):
+    """Files of a few pixels, each of which claims to be a square of that side."""
+
+    def patched(data, at, layout, *values):
+        data = bytearray(data)
+        struct.pack_into(layout, data, at, *values)
+        return data
+
+    small = Image.fromarray(flat(HARD[0][50:58, 60:68], MAGENTA))
+    for kind, at, layout in [
+        ("PNG", 16, ">II"),
+        ("BMP", 18, "<ii"),
+        ("TGA", 12, "<HH"),
+        ("GIF", 6, "<HH"),
+        ("WEBP", 26, "<HH"),
+        ("DDS", 12, "<II"),
+    ]:
+        yield kind, patched(saved(small, kind), at, layout, side, side)
+    yield "PCX", patched(
+        patched(saved(small, "PCX"), 8, "<HH", side, side), 66, "<H", side + 2
+    )
+    tiff = saved(small, "TIFF", compression="tiff_lzw")
+    for tag in 256, 257, 278:
+        at = tiff.index(struct.pack("<HHI", tag, 3, 1)) + 8
+        tiff = patched(tiff, at, "<H", side)
+    yield "TIFF", tiff
+    for marker, progressive in (b"\xff\xc0", False), (b"\xff\xc2", True):
+        jpeg = saved(small, "JPEG", progressive=progressive)
+        yield f"JPEG {marker}", patched(jpeg, jpeg.index(marker) + 5, ">HH", side, side)
+
+
+class FalseHeaderTest(ArtTest):
+    def peak_kib(self, data, code):
+        roster = self.roster({"name": "a", "color": self.write("a.png", data)})
+        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+        with subprocess.Popen([BIN / "eyebake", "check", roster], **quiet) as process:
+            _, status, usage = os.wait4(process.pid, 0)
+        self.assertEqual(os.waitstatus_to_exitcode(status), code)
+        return usage.ru_maxrss
+
+    def test_a_huge_picture_is_refused_before_memory_is_taken(self):
+        usual = self.peak_kib(saved(Image.fromarray(HARD[0]), "TIFF"), code=0)
+        for side in 16000, 60000:
+            for kind, data in false_headers(side):
+                with self.subTest(kind=kind, side=side):
+                    self.assertLess(self.peak_kib(data, code=2), usual + (32 << 10))
 
 
 def animated(frames, kind, **options):
@@ -226,6 +283,14 @@ class BackgroundTest(ArtTest):
         for width, height in (512, 512), (4 * 152, 120), (344, 121):
             padded = np.pad(PAIR, ((0, height - 120), (0, width - 304), (0, 0)))
             self.assert_reads_as(padded, PAIR, directions=2)
+
+    def test_art_that_only_touches_the_edge_of_its_cell_is_not_cut(self):
+        upper = HARD[2][:66]
+        unit = {"name": "a", "color": self.write("a.png", np.vstack([upper] * 2))}
+        unit |= {"frame": [CELL[0], 66], "directions": 1}
+        self.assertEqual(self.check(self.roster(unit))["a"]["warnings"], [])
+        unit |= {"color": self.write("a.png", HARD[2]), "frame": [CELL[0], 60]}
+        self.assertIn("probably wrong", str(self.check(self.roster(unit))))
 
     def test_a_wrong_cell_is_no_spare_edge(self):
         for frame in [150, 120], [100, 120], [152, 70]:

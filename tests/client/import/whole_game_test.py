@@ -100,6 +100,103 @@ class WholeGameTest(UserTest):
         self.assertEqual(self.checked["mbt"]["turret"], "mbt_turret")
         self.assertEqual([unit["poses"] for unit in units.values()], [[0], [1]])
 
+    def test_a_few_arrows_do_not_keep_rough_turntables_from_turning(self):
+        # Each frame is drawn at a size of its own, so no camera fits well.
+        rough = [
+            np.roll(frame[np.arange(H) * (9 - i % 3) // 10], -8, 0)
+            for i, frame in enumerate(RING)
+        ]
+        for name in "jeep", "truck", "van", "bus", "lorry":
+            self.write(f"game/tiles/{name}.png", np.hstack(rough))
+        self.write("game/tiles/jeep_smoke.png", np.hstack(rough))
+        self.write("game/tiles/jeep_big.png", RING[3].repeat(3, 0).repeat(3, 1))
+        for side in "left", "right":
+            self.write(f"game/tiles/arrow_{side}.png", RING[2])
+        self.write("game/maps/isle.png", RING[0])
+        self.assertEqual(
+            sorted(self.init("game")), ["arrow", "bus", "jeep", "lorry", "truck", "van"]
+        )
+        self.assertEqual(self.checked["jeep"]["directions"], 8)
+
+    def test_a_packed_sheet_with_no_index_is_no_building(self):
+        packed = np.zeros((419, 613, 4), np.uint8)
+        for i in range(12):
+            x, y = i % 4 * 137 + i * 7 % 40, i // 4 * 95 + i * 23 % 90
+            np.maximum(
+                packed[y : y + H, x : x + W],
+                RING[i % 8],
+                out=packed[y : y + H, x : x + W],
+            )
+        self.write("game/foes.png", packed)
+        self.write("game/jeep.png", np.hstack(RING))
+        self.assertEqual(len(self.init("game")), 1)
+        self.assertRegex(self.said, "no even grid.*foes.png")
+
+    def test_a_units_sheets_turn_alike(self):
+        for i, frame in enumerate(RING):
+            degrees = -45 * i % 360
+            self.write(f"jeep/idle/{degrees}/0.png", frame)
+            self.write(f"jeep/die/{degrees}/0.png", RING[1])
+        (unit,) = self.init("jeep").values()
+        turning = [(sheet["first"], sheet["turn"]) for sheet in unit["sheet"]]
+        self.assertEqual(turning, [(0, "counterclockwise")] * 2)
+
+    def test_a_shadow_or_translucence_does_not_hide_the_first_heading(self):
+        from_east = np.hstack(RING[2::-1] + RING[:2:-1])
+        shadow = (
+            np.roll(from_east, (-7, -14), (0, 1))
+            // np.uint8(3)
+            * np.uint8([0, 0, 0, 1])
+        )
+        self.write(
+            "game/shaded.png", np.where(from_east[..., 3:] > 85, from_east, shadow)
+        )
+        self.write("game/ghost.png", from_east // np.uint8([1, 1, 1, 3]))
+        found = [(u["first"], u["turn"]) for u in self.init("game").values()]
+        self.assertEqual(found, [(90, "counterclockwise")] * 2)
+
+    def test_layers_in_folders_of_their_own(self):
+        for i, frame in enumerate(RING):
+            self.write(f"jeep/color/{i:04}.png", frame)
+            self.write(f"jeep/depth/{i:04}.png", frame[..., 3].copy())
+        (unit,) = self.init("jeep").values()
+        self.assertEqual(unit["depth"], "../jeep/depth/{direction}.png")
+
+    def test_the_frames_of_animated_files_are_directions_or_poses(self):
+        def write(name, frames):
+            first, *rest = map(Image.fromarray, frames)
+            out = io.BytesIO()
+            first.save(out, "PNG", save_all=True, append_images=rest)
+            self.write(name, out.getvalue())
+
+        write("game/jeep/jeep.png", RING)
+        for name, frame in zip(COMPASS, RING):
+            write(f"game/man/walk_{name}.png", [np.roll(frame, i, 0) for i in range(3)])
+        self.init("game")
+        self.assertEqual(self.checked["jeep"]["directions"], 8)
+        self.assertEqual(self.checked["man"]["animations"]["walk"]["poses"], [0, 1, 2])
+
+    def test_boxes_give_the_cell_the_margin_and_the_spacing(self):
+        ripped = Image.new("RGB", (8 * (W + 2) + 40, 2 * (H + 2) + 30), "teal")
+        for i, frame in enumerate(RING * 2):
+            box = Image.new("RGBA", (W, H), "magenta")
+            box.alpha_composite(Image.fromarray(frame))
+            ripped.paste(box, (3 + i % 8 * (W + 2), 5 + i // 8 * (H + 2)))
+        ripped.paste("white", (3, 2 * H + 14, 200, 2 * H + 24))
+        unit = self.init(self.write("jeep.png", np.asarray(ripped)))["jeep"]
+        found = [unit[key] for key in ("frame", "margin", "spacing", "directions")]
+        self.assertEqual(found, [[W, H], [3, 5], [2, 2], 8])
+        self.assertEqual(self.checked["jeep"]["poses"], 2)
+
+    def test_a_row_of_squares_with_a_small_part_that_circles(self):
+        row = np.zeros((64, 8 * 64, 4), np.uint8)
+        for i, angle in enumerate(np.arange(8) * np.pi / 4):
+            x, y = int(64 * i + 29 + 24 * np.sin(angle)), int(29 - 12 * np.cos(angle))
+            row[y : y + 6, x : x + 6] = 255
+        self.assertEqual(
+            self.init(self.write("gun.png", row))["gun"]["frame"], [64, 64]
+        )
+
     def test_the_roster_replaces_a_file_only_by_force_and_never_art(self):
         art, roster = self.write("a.png", np.hstack(RING)), self.write("r.toml", "x")
         said = self.farm.eyebake("init", art, "-o", roster, code=2).stderr
