@@ -67,7 +67,7 @@ void SortRows(const Ordering& ids, LogRows& log) {
   };
   const auto clash =
       std::ranges::adjacent_find(rows, [&](const LogRow& a, const LogRow& b) {
-        return same_moment(a, b) &&
+        return same_moment(a, b) && a.visible && b.visible &&
                glm::dvec2(a.position) != glm::dvec2(b.position);
       });
   if (clash != rows.end()) {
@@ -77,6 +77,40 @@ void SortRows(const Ordering& ids, LogRows& log) {
         clash[1].line, clash[0].line, Quoted(log.ids.names()[clash->id])));
   }
   rows.erase(std::ranges::unique(rows, same_moment).begin(), rows.end());
+}
+
+// Each unit's rows, which must have been sorted.
+std::vector<std::span<LogRow>> Lives(std::span<LogRow> rows) {
+  std::vector<std::span<LogRow>> lives;
+  for (auto row = rows.begin(); row != rows.end();) {
+    const auto end = std::find_if(row, rows.end(), [&](const LogRow& other) {
+      return other.id != row->id;
+    });
+    lives.emplace_back(std::exchange(row, end), end);
+  }
+  return lives;
+}
+
+// A game reports nonsense for a hidden unit, so its rows become copies of the
+// last in which it was seen, or else of the first. It goes on its way for one
+// more row, since it is on screen until then.
+void DisbelieveHiddenRows(std::span<LogRow> rows) {
+  const auto first = std::ranges::find(rows, true, &LogRow::visible);
+  if (first == rows.end()) return;
+  for (auto row = rows.begin(); row != rows.end(); ++row) {
+    if (row->visible) continue;
+    LogRow known = row < first ? *first : row[-1];
+    if (row - first >= 2 && row[-1].visible && row[-2].visible) {
+      const double ahead =
+          (row->time - known.time) / (known.time - row[-2].time);
+      known.position +=
+          std::min(ahead, kGapIntervals) * (known.position - row[-2].position);
+    }
+    known.time = row->time;
+    known.line = row->line;
+    known.visible = false;
+    *row = known;
+  }
 }
 
 // An empty cell repeats the one before; before the first that is given, that.
@@ -117,11 +151,11 @@ double UsualInterval(std::span<const LogRow> rows) {
   return *middle;
 }
 
-// Since the row before; a unit's first row, and its first after a gap, take the
-// speed up to the next.
+// Since the row before; a unit's first row, and its first after it was away,
+// take the speed up to the next.
 float SpeedAt(std::span<const LogRow> rows, size_t i, double gap_seconds) {
   for (const size_t to : {i, i + 1}) {
-    if (to == 0 || to >= rows.size()) continue;
+    if (to == 0 || to >= rows.size() || !rows[to - 1].visible) continue;
     const double seconds = rows[to].time - rows[to - 1].time;
     if (seconds > gap_seconds) continue;
     return static_cast<float>(
@@ -149,11 +183,11 @@ class Assembler {
   explicit Assembler(LogRows log)
       : log_(std::move(log)),
         ids_(log_.ids, log_.rows, &LogRow::id),
+        lives_(Clean(ids_, log_)),
         types_(log_.types, log_.rows, &LogRow::type),
         players_(log_.players, log_.rows, &LogRow::player) {}
 
   BattleLog Run() && {
-    SortRows(ids_, log_);
     BattleLog result{.warnings = std::move(log_.warnings)};
     for (const LogRow& row : log_.rows) {
       result.has_size |= !std::isnan(row.size);
@@ -167,21 +201,24 @@ class Assembler {
               .start = first.time,
               .end = last.time};
 
-    std::vector<std::span<LogRow>> lives;
-    for (auto row = log_.rows.begin(); row != log_.rows.end();) {
-      const auto end = std::find_if(row, log_.rows.end(), [&](const LogRow& r) {
-        return r.id != row->id;
-      });
-      lives.emplace_back(std::exchange(row, end), end);
-      battle.tracks.push_back(MakeTrack(lives.back(), battle.end));
+    for (const std::span<LogRow> life : lives_) {
+      battle.tracks.push_back(MakeTrack(life, battle.end));
     }
-    for (size_t i = 0; i < lives.size(); ++i) {
-      SetHeadings(lives[i], battle, battle.tracks[i]);
+    for (size_t i = 0; i < lives_.size(); ++i) {
+      SetHeadings(lives_[i], battle, battle.tracks[i]);
     }
     return result;
   }
 
  private:
+  static std::vector<std::span<LogRow>> Clean(const Ordering& ids,
+                                              LogRows& log) {
+    SortRows(ids, log);
+    std::vector<std::span<LogRow>> lives = Lives(log.rows);
+    std::ranges::for_each(lives, DisbelieveHiddenRows);
+    return lives;
+  }
+
   Track MakeTrack(std::span<LogRow> rows, double battle_end) const {
     FillBlanks(rows);
     const double interval = UsualInterval(rows);
@@ -236,6 +273,7 @@ class Assembler {
 
   LogRows log_;
   Ordering ids_;
+  std::vector<std::span<LogRow>> lives_;
   Ordering types_;
   Ordering players_;
 };

@@ -105,8 +105,13 @@ absl::Status AddRow(LogCells& cells, const LogOptions& options, LogRows& log) {
   using enum LogCells::Column;
   RowReader read(cells);
   const double scale = options.scale;
-  const LogRow row{
-      .time = read.Number(kTime, 1 / options.ticks_per_second, kMaxSeconds),
+  const double time =
+      read.Number(kTime, 1 / options.ticks_per_second, kMaxSeconds);
+  const int id = read.Name(kId, log.ids);
+  const bool visible = read.Flag(kVisible, true);
+  RETURN_IF_ERROR(read.status());
+  LogRow row{
+      .time = time,
       .position = {read.Number(kX, scale, kMaxLength),
                    read.Number(kY, options.y_down ? -scale : scale, kMaxLength),
                    read.Number(kZ, scale, kMaxLength)},
@@ -116,16 +121,20 @@ absl::Status AddRow(LogCells& cells, const LogOptions& options, LogRows& log) {
       .max_health = read.Amount(kMaxHealth),
       .power = read.Amount(kPower),
       .line = cells.line(),
-      .id = read.Name(kId, log.ids),
+      .id = id,
       .target = read.Name(kTarget, log.ids),
       .type = read.Name(kType, log.types),
       .player = read.Name(kPlayer, log.players),
       .action = read.Name(kAction, log.actions),
       .selected = read.Flag(kSelected, false),
       .objective = read.Flag(kObjective, false),
-      .visible = read.Flag(kVisible, true)};
+      .visible = visible};
   if (row.size < 0) read.Fail(kSize, "a radius cannot be negative");
-  RETURN_IF_ERROR(read.status());
+  if (!read.status().ok()) {
+    // What a game says of a hidden unit need not even be a number.
+    if (visible) return read.status();
+    row = {.time = time, .line = row.line, .id = id, .visible = false};
+  }
   log.rows.push_back(row);
   if (log.rows.size() > kMaxLogRows || log.ids.names().size() > kMaxLogUnits) {
     return InvalidArgument(
@@ -173,7 +182,7 @@ void WarnOfRadians(LogRows& log) {
   constexpr float kFullTurn = 6.3f;
   float largest = 0;
   for (const LogRow& row : log.rows) {
-    largest = std::fmax(largest, std::abs(row.heading));
+    if (row.visible) largest = std::fmax(largest, std::abs(row.heading));
   }
   if (largest == 0 || largest > kFullTurn) return;
   log.warnings.push_back(fmt::format(

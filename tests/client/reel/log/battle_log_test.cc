@@ -121,6 +121,27 @@ TEST(BattleLog, TellsDeathsFromAbsences) {
   EXPECT_TRUE(tracks[4].Exists(9));
 }
 
+TEST(BattleLog, BelievesNothingOfAHiddenRow) {
+  for (const std::string fog :
+       {"Unknown,-1,32000,32064,0,9999", ",,,,,", "a,1,2147483647,nan,-1,-1"}) {
+    SCOPED_TRACE(fog);
+    const Battle battle = Parse(
+        "time,id,visible,type,player,x,y,health,size\n0,1,0," + fog +
+        "\n1,1,1,a,1,10,0,5,8\n2,1,1,a,1,20,0,5,8\n3,1,0," + fog + "\n4,1,0," +
+        fog + "\n5,1,1,a,1,900,0,5,8\n6,1,1,a,1,910,0,5,8\n");
+    const Track& track = battle.tracks.at(0);
+    EXPECT_THAT(battle.types, ElementsAre("a"));
+    EXPECT_THAT(track.deaths, IsEmpty());
+    EXPECT_EQ(track.At(2.5).position, (Vec3{25, 0, 0}));
+    EXPECT_FALSE(track.At(4.5).visible);
+    for (const double time : {1.0, 2.5, 5.0}) {
+      EXPECT_EQ(track.At(time).speed, 10);
+      EXPECT_EQ(track.At(time).size, 8);
+      EXPECT_EQ(track.SampleAt(time).player, 0);
+    }
+  }
+}
+
 TEST(BattleLog, RepeatsTheLastValueInAnEmptyCellAndTurnsTheShortWay) {
   const Battle battle =
       Parse("time,id,type,x,y,size,heading\n0,1,a,0,0,25,350\n1,1,a,0,0,,30\n");
