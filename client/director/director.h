@@ -2,8 +2,8 @@
 // Arabian, "BattleCam: A Dynamic Camera System for Real-Time Strategy Games".
 //
 // This header is installed as <eyebake/director.h>, and needs the standard
-// library alone. World space has x east, y north and z up from the ground, in
-// any one unit of length. Angles are in degrees, and all numbers are finite.
+// library alone. World space has x east, y north and z up, in any one unit of
+// length. Angles are in degrees, and all numbers are finite.
 
 #ifndef EYEBAKE_CLIENT_DIRECTOR_DIRECTOR_H_
 #define EYEBAKE_CLIENT_DIRECTOR_DIRECTOR_H_
@@ -46,6 +46,37 @@ struct Unit {
   bool selected = false;
   bool objective = false;
   bool visible = true;
+  // A building also fills a box on `position`, of this width, length and
+  // height. Its length runs along the heading.
+  Vec3 box;
+};
+
+// The world.
+
+// A grid of heights over a rectangle. Each is that of its cell's centre. The
+// ground is bilinear between them, and keeps the edge's height beyond them.
+struct Terrain {
+  // Row by row from the north-west. Without any, the ground is level at 0.
+  std::vector<float> heights;
+  int columns = 1;
+  float west = 0;
+  float south = 0;
+  float east = 1;
+  float north = 1;
+};
+
+// Something that stands still and is never filmed, such as a tree.
+struct Obstacle {
+  // All three are as Unit has them.
+  Vec3 position;
+  float heading = 0;
+  Vec3 box;
+};
+
+// The camera keeps out of these, and knows that they hide what is behind them.
+struct World {
+  Terrain terrain;
+  std::vector<Obstacle> obstacles;
 };
 
 // Ranking.
@@ -122,6 +153,9 @@ struct ShotStyle {
   float reach = 1;
   // At least one, in rising time. The shot ends with the last.
   std::vector<Keyframe> keys;
+  // The planned director may also take a lens up to so many times as long, from
+  // as many times as far.
+  float zoom = 1;
 };
 
 // flyby, circle, chase, hardpoint and frigate.
@@ -136,6 +170,7 @@ struct DirectorSettings {
   // The picture's width over its height.
   float aspect = 16.0f / 9;
   uint64_t seed = 1;
+  World world;
 };
 
 // It never rolls: z is up.

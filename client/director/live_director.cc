@@ -18,7 +18,7 @@ constexpr float kPatienceSeconds = 0.4f;
 constexpr float kLagSeconds = 0.15f;
 // Shots that are tried for a clear first frame.
 constexpr int kTries = 8;
-// In radii of any other unit.
+// In radii of any other unit, and in skins of a wall.
 constexpr float kElbowRoom = 2;
 
 int Find(std::span<const Unit> units, UnitId id) {
@@ -51,15 +51,18 @@ struct RunningShot {
 class LiveDirector::State {
  public:
   explicit State(DirectorSettings settings)
-      : settings_(std::move(settings)), random_(settings_.seed) {}
+      : settings_(std::move(settings)),
+        surroundings_(std::exchange(settings_.world, {})),
+        random_(settings_.seed) {}
 
   Direction Step(float seconds, std::span<const Unit> units) {
-    const Crowd crowd(units);
+    const Crowd crowd(units, surroundings_);
     direction_.cut = false;
     if (shot_) Play(std::max(seconds, 0.0f), units, crowd);
     if (!shot_ || IsOver(units, seconds)) Cut(units, crowd);
     Vec3& eye = direction_.camera.position;
-    eye = FromGlm(crowd.Outside(ToGlm(eye)));
+    const float radius = subject_ ? BallOf(*subject_).radius : 1;
+    eye = FromGlm(crowd.Outside(ToGlm(eye), kLowestEye / 2 * radius));
     return direction_;
   }
 
@@ -124,6 +127,7 @@ class LiveDirector::State {
       Begin(random_.OneOf(styles), target, /*rise=*/i >= kTries / 2);
       const glm::vec3 eye = ToGlm(direction_.camera.position);
       if (!crowd.AnyNear(eye, kElbowRoom, pick->index) &&
+          !crowd.AnyWallNear(eye, kElbowRoom) &&
           !crowd.Blocks(eye, shot_->blocking.subject.center, pick->index)) {
         break;
       }
@@ -137,7 +141,8 @@ class LiveDirector::State {
     Variation variation = RandomVariation(style, random_);
     variation.distance = 1;
     if (!rise) variation.rise = 0;
-    shot_ = {.rig = Rig(style, variation, settings_.aspect, blocking),
+    shot_ = {.rig = Rig(style, variation, settings_.aspect, blocking,
+                        surroundings_.ground()),
              .blocking = blocking,
              .target = target != nullptr ? target->id : kNoUnit,
              .length = ShotSeconds(style)};
@@ -146,6 +151,7 @@ class LiveDirector::State {
   }
 
   DirectorSettings settings_;
+  Surroundings surroundings_;
   Random random_;
   Direction direction_;
   // The current or last subject, as it was last seen alive.

@@ -10,9 +10,6 @@ constexpr float kMaxTurnRate = glm::radians(40.0f);
 constexpr float kTurnGain = 1.5f;
 constexpr float kTurnLagSeconds = 0.2f;
 
-// In radii of the subject.
-constexpr float kLowestEye = 0.4f;
-
 // How far off centre the subject may be, as a share of the way to the edges.
 constexpr glm::vec2 kMaxOffCenter = {0.68f, 0.45f};
 
@@ -80,8 +77,9 @@ Variation RandomVariation(const ShotStyle& style, Random& random) {
 }
 
 Rig::Rig(const ShotStyle& style, const Variation& variation, float aspect,
-         const Blocking& start)
+         const Blocking& start, const HeightField& ground)
     : style_(&style),
+      ground_(&ground),
       variation_(variation),
       aspect_(aspect),
       start_(start),
@@ -93,7 +91,11 @@ CameraPose Rig::Advance(float seconds, const Blocking& now) {
   const bool moves = style_->space != Space::kWorld || style_->follows;
   if (moves) TurnToward(WantedForward(now), seconds);
 
-  const Keyframe key = KeyAt(style_->keys, time_);
+  Keyframe key = KeyAt(style_->keys, time_ / variation_.zoom);
+  if (variation_.zoom != 1) {
+    key.fov = 2 * glm::degrees(std::atan(std::tan(glm::radians(key.fov) / 2) /
+                                         variation_.zoom));
+  }
   const glm::vec3 eye = Eye(key, moves ? now : start_);
   const glm::vec3 look = now.subject.center + WorldOffset(ToGlm(key.look));
   const Frustum view({FromGlm(eye), FromGlm(look), key.fov}, aspect_);
@@ -134,12 +136,15 @@ glm::vec3 Rig::WorldOffset(glm::vec3 offset) const {
 }
 
 glm::vec3 Rig::Eye(const Keyframe& key, const Blocking& anchor) const {
-  glm::vec3 offset = ToGlm(key.position) * variation_.distance;
+  glm::vec3 offset =
+      ToGlm(key.position) * (variation_.distance * variation_.zoom *
+                             (1 + variation_.retreat * time_));
   offset.z += variation_.rise * glm::length(glm::vec2(offset));
   const glm::vec3 center = anchor.subject.center;
   glm::vec3 eye = glm::mix(center, anchor.target.value_or(center), key.along) +
                   WorldOffset(offset);
-  eye.z = std::max(eye.z, kLowestEye * start_.subject.radius);
+  eye.z =
+      std::max(eye.z, ground_->At(eye) + kLowestEye * start_.subject.radius);
   return eye;
 }
 

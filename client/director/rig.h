@@ -7,7 +7,7 @@
 
 #include "client/director/director.h"
 #include "client/director/random.h"
-#include "client/director/space.h"
+#include "client/director/surroundings.h"
 
 namespace eyebake {
 
@@ -15,6 +15,9 @@ namespace eyebake {
 inline constexpr float kShortestShotSeconds = 1.5f;
 inline constexpr float kLongestShotSeconds = 8;
 inline constexpr float kDeathHoldSeconds = 1.2f;
+
+// The camera's least height above the ground, in radii of the subject.
+inline constexpr float kLowestEye = 0.4f;
 
 // The time of its last keyframe, within those limits.
 float ShotSeconds(const ShotStyle& style);
@@ -40,6 +43,11 @@ struct Variation {
   float rise = 0;
   // Turns the view right and up; at 1 the subject is near the picture's edge.
   glm::vec2 pan{0};
+  // Narrows the lens and steps back alike, so that the subject keeps its size
+  // and what is behind it grows. The move slows alike too.
+  float zoom = 1;
+  // The share by which the distance grows each second.
+  float retreat = 0;
 };
 
 // Any variation of place that the style allows, or none if it allows none.
@@ -47,9 +55,10 @@ Variation RandomVariation(const ShotStyle& style, Random& random);
 
 class Rig {
  public:
-  // `style` must outlive the rig.
+  // `style` and `ground` must outlive the rig.
   Rig(const ShotStyle& style, const Variation& variation, float aspect,
-      const Blocking& start);
+      const Blocking& start,
+      const HeightField& ground = Surroundings::Bare().ground());
 
   // The camera `seconds` after the last call. It stays above the ground, and
   // eases after a subject that spins round.
@@ -62,6 +71,7 @@ class Rig {
   glm::vec3 Eye(const Keyframe& key, const Blocking& anchor) const;
 
   const ShotStyle* style_;
+  const HeightField* ground_;
   Variation variation_;
   float aspect_;
   Blocking start_;

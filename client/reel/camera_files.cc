@@ -23,7 +23,7 @@ struct CameraKeys {
 CameraKeys KeysOf(const Film& film) {
   CameraKeys keys;
   glm::quat last(1, 0, 0, 0);
-  for (const CameraPose& camera : film.frames) {
+  for (const auto& [time, camera] : film.frames) {
     const Frustum view(camera, film.aspect);
     const glm::vec3 eye = GltfFromZUp(view.eye);
     // A glTF camera looks down its -z.
@@ -46,22 +46,24 @@ CameraKeys KeysOf(const Film& film) {
 std::string CameraJson(const Film& film, const Battle& battle) {
   std::vector<std::string> shots;
   for (const Shot& shot : film.shots) {
-    shots.push_back(
-        JsonText({{"start", shot.start},
-                  {"end", shot.end},
-                  {"kind", shot.kind},
-                  {"subject", shot.subject == kNoUnit
-                                  ? Json()
-                                  : Json(battle.tracks[shot.subject].id)},
-                  {"reasons", shot.reasons}}));
+    shots.push_back(JsonText(
+        {{"start", shot.start},
+         {"end", shot.end},
+         {"film_start", film.SecondsTo(shot.first_frame)},
+         {"film_end", film.SecondsTo(shot.first_frame + shot.frame_count)},
+         {"kind", shot.kind},
+         {"subject", shot.subject == kNoUnit
+                         ? Json()
+                         : Json(battle.tracks[shot.subject].id)},
+         {"reasons", shot.reasons}}));
   }
   std::vector<std::string> frames;
   for (int i = 0; i < std::ssize(film.frames); ++i) {
-    const auto& [eye, target, fov] = film.frames[i];
+    const auto& [eye, target, fov] = film.frames[i].camera;
     frames.push_back(fmt::format(
-        R"({{"time":{},"position":[{},{},{}],"target":[{},{},{}],"fov":{}}})",
-        JsonText(film.span.TimeOf(i)), eye.x, eye.y, eye.z, target.x, target.y,
-        target.z, fov));
+        R"({{"time":{},"film_time":{},"position":[{},{},{}],"target":[{},{},{}],"fov":{}}})",
+        JsonText(film.frames[i].time), JsonText(film.SecondsTo(i)), eye.x,
+        eye.y, eye.z, target.x, target.y, target.z, fov));
   }
   return fmt::format(
       "{{\"fps\":{},\"aspect\":{},\n\"shots\":[\n{}],\n\"frames\":[\n{}]}}\n",

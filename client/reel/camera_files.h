@@ -9,7 +9,8 @@
 
 namespace eyebake {
 
-// camera.json: the shots, and a camera per frame in the battle's time.
+// camera.json: the shots, and a camera per frame, in the battle's time and the
+// film's.
 std::string CameraJson(const Film& film, const Battle& battle);
 
 // A self-contained .gltf of one camera with a key per frame, from time 0. As in

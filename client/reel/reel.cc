@@ -79,6 +79,26 @@ absl::StatusOr<FilmSpan> ChooseSpan(const ReelOptions& options,
   return span;
 }
 
+// None if the whole span is to be filmed.
+absl::StatusOr<std::optional<double>> ChooseLength(const ReelOptions& options,
+                                                   const FilmSpan& span,
+                                                   std::ostream& err) {
+  if (!options.length) return std::nullopt;
+  const double seconds = *options.length;
+  const bool possible =
+      seconds >= kShortestTrailerSeconds && seconds <= kMaxFilmSeconds;
+  if (!possible) {
+    return InvalidArgument("--length is {}; give from {} to {} seconds",
+                           seconds, kShortestTrailerSeconds, kMaxFilmSeconds);
+  }
+  if (seconds < span.end - span.start) return seconds;
+  err << fmt::format(
+      "warning: --length is {} and the battle lasts {:.1f} s, so all of it is "
+      "filmed\n",
+      seconds, span.end - span.start);
+  return std::nullopt;
+}
+
 // Places in tiles or metres would film as one heap of units.
 void WarnOfCrowding(const Battle& battle, std::ostream& err) {
   constexpr size_t kLeastUnits = 4;
@@ -122,9 +142,7 @@ class Production {
     RETURN_IF_ERROR(Prepare());
     if (studio_ != nullptr) RETURN_IF_ERROR(Cast());
     WarnOfCrowding(log_.battle, err_);
-    film_ = options_.director == DirectorKind::kPlanned
-                ? DirectPlanned(log_.battle, span_, settings_)
-                : DirectClassic(log_.battle, span_, settings_);
+    film_ = Direct();
     stills_.resize(film_.shots.size());
     const absl::Status filmed =
         studio_ != nullptr ? Render() : absl::OkStatus();
@@ -159,8 +177,23 @@ class Production {
     ASSIGN_OR_RETURN(log_, ReadBattleLog(options_.battle, options_.log));
     PrintWarnings(log_.warnings, err_);
     ASSIGN_OR_RETURN(span_, ChooseSpan(options_, log_.battle));
+    ASSIGN_OR_RETURN(length_, ChooseLength(options_, span_, err_));
     if (studio_ != nullptr && !options_.frames) ChooseVideoFormat();
     return OpenFolder();
+  }
+
+  Film Direct() const {
+    if (length_) {
+      return DirectTrailer(log_.battle, span_, *length_, options_.director,
+                           settings_);
+    }
+    return options_.director == DirectorKind::kPlanned
+               ? DirectPlanned(log_.battle, span_, settings_)
+               : DirectClassic(log_.battle, span_, settings_);
+  }
+
+  int frames() const {
+    return length_ ? TrailerFrames(*length_, span_.fps) : span_.frames();
   }
 
   void ChooseVideoFormat() {
@@ -183,7 +216,7 @@ class Production {
     if (ffmpeg_) {
       files.emplace_back(kVideoFile);
     } else if (studio_ != nullptr) {
-      for (int frame = 0; frame < span_.frames(); ++frame)
+      for (int frame = 0; frame < frames(); ++frame)
         files.push_back(FrameFile(frame));
     }
     ASSIGN_OR_RETURN(FilmFolder folder,
@@ -234,8 +267,8 @@ class Production {
         batch.clear();
       }
     }
-    if (frame != span_.frames()) {
-      return Aborted("the farm drew {} of {} pictures", frame, span_.frames());
+    if (frame != frames()) {
+      return Aborted("the farm drew {} of {} pictures", frame, frames());
     }
     return video ? video->Finish() : absl::OkStatus();
   }
@@ -260,6 +293,8 @@ class Production {
   DirectorSettings settings_;
   BattleLog log_;
   FilmSpan span_;
+  // Of a trailer.
+  std::optional<double> length_;
   std::optional<std::filesystem::path> ffmpeg_;
   std::optional<FilmFolder> folder_;
   std::vector<CastMember> cast_;

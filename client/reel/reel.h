@@ -11,12 +11,11 @@
 #include <vector>
 
 #include "client/console/console.h"
+#include "client/director/plan/film.h"
 #include "client/reel/log/rows.h"
 #include "client/reel/studio.h"
 
 namespace eyebake {
-
-enum class DirectorKind { kPlanned, kClassic };
 
 // RunReel checks every value.
 struct ReelOptions {
@@ -37,6 +36,8 @@ struct ReelOptions {
   // In seconds of the battle's own time; by default its start and its end.
   std::optional<double> from;
   std::optional<double> to;
+  // The seconds of a trailer of that part's best moments.
+  std::optional<double> length;
   // Numbered PNG frames are written even if ffmpeg is there.
   bool frames = false;
 

@@ -68,9 +68,9 @@ std::vector<FilmScript> WriteScripts(const Battle& battle,
   std::vector<FilmScript> scripts(count, {.width = size.x, .height = size.y});
   for (int i = 0; i < shot.frame_count; ++i) {
     const int frame = shot.first_frame + i;
-    const CameraPose& camera = film.frames[frame];
+    const auto& [time, camera] = film.frames[frame];
     const Frustum view(camera, film.aspect);
-    FilmPicture picture = stage.At(film.span.TimeOf(frame));
+    FilmPicture picture = stage.At(time);
     picture.camera = {view.eye, ToGlm(camera.target), camera.fov};
     Cull(view, size.y, kMaxPictureActors, picture.actors);
     Cull(view, size.y, kMaxPictureEffects, picture.effects);

@@ -184,6 +184,7 @@ absl::StatusOr<ShotStyle> ReadShot(const TomlValue& table) {
   fields.Take("follows", shot.follows, AsBool);
   fields.TakeNumber("swing", shot.swing, 0, 180);
   fields.TakeNumber("reach", shot.reach, 1, 10);
+  fields.TakeNumber("zoom", shot.zoom, 1, 4);
   const std::span<const TomlValue> keys = fields.Tables("key");
   RETURN_IF_ERROR(fields.Finish({"name", "key"}));
   if (keys.empty() || shot.name.empty()) {

@@ -54,10 +54,11 @@ std::string Escaped(std::string_view text) {
 
 // The units, the camera's path and its view, from above with north up.
 std::string ShotMap(const Film& film, const Battle& battle, const Shot& shot) {
-  const int frame = std::min(StillFrame(shot), film.span.frames() - 1);
-  const double time = film.span.TimeOf(frame);
-  const Frustum view(film.frames[frame], film.aspect);
-  const glm::vec3 center = ToGlm(film.frames[frame].target);
+  const int frame =
+      std::min(StillFrame(shot), static_cast<int>(film.frames.size()) - 1);
+  const auto& [time, camera] = film.frames[frame];
+  const Frustum view(camera, film.aspect);
+  const glm::vec3 center = ToGlm(camera.target);
   const float reach = std::max(glm::distance(view.eye, center), 1e-3f);
   const float scale = 0.6f * kMapHalfHeight / reach;
   const auto place = [&](glm::vec3 point) {
@@ -71,7 +72,7 @@ std::string ShotMap(const Film& film, const Battle& battle, const Shot& shot) {
   const glm::vec3 side = 10 * reach * view.half.x * view.right;
   std::string path;
   for (int i = 0; i < shot.frame_count; i += shot.frame_count / 16 + 1) {
-    path += vertex(ToGlm(film.frames[shot.first_frame + i].position));
+    path += vertex(ToGlm(film.frames[shot.first_frame + i].camera.position));
   }
   std::string map = fmt::format(
       R"(<svg viewBox="{} {} {} {}" role="img" aria-label="Map of the shot">)"

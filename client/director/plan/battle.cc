@@ -17,6 +17,12 @@ const Sample& Track::SampleAt(double time) const {
 }
 
 Unit Track::At(double time) const {
+  Unit unit = OverGround(time);
+  if (ground) unit.position.z += ground->At(ToGlm(unit.position));
+  return unit;
+}
+
+Unit Track::OverGround(double time) const {
   const Sample& sample = SampleAt(time);
   Unit unit = sample.unit;
   if (!Exists(time)) {

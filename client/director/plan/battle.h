@@ -3,10 +3,12 @@
 #ifndef EYEBAKE_CLIENT_DIRECTOR_PLAN_BATTLE_H_
 #define EYEBAKE_CLIENT_DIRECTOR_PLAN_BATTLE_H_
 
+#include <memory>
 #include <string>
 #include <vector>
 
 #include "client/director/director.h"
+#include "common/film/height_field.h"
 
 namespace eyebake {
 
@@ -16,7 +18,8 @@ inline constexpr double kInstant = 1e-6;
 struct Sample {
   double time = 0;
   // Its id and target are indices into Battle::tracks, and its type into
-  // Battle::types. Its speed is that since the sample before.
+  // Battle::types. Its speed is that since the sample before, and its z is
+  // measured from the ground.
   Unit unit;
   int player = 0;
   // Into Battle::actions.
@@ -33,7 +36,7 @@ struct Track {
 
   // Place, heading and size are interpolated, and held beyond the samples. The
   // unit is hidden before its first sample and in a gap, and dead once it has
-  // died.
+  // died. Its z includes the ground's.
   Unit At(double time) const;
 
   // As the log spells it.
@@ -45,6 +48,11 @@ struct Track {
   double gap_seconds = 0;
   // When it died; more than once if the log brings it back.
   std::vector<double> deaths;
+  // Null where it is level at 0.
+  std::shared_ptr<const HeightField> ground;
+
+ private:
+  Unit OverGround(double time) const;
 };
 
 struct Battle {

@@ -11,7 +11,12 @@ namespace {
 
 // Takes that are tried from each time at which a cut may fall.
 constexpr int kProposals = 130;
-constexpr int kRefinements = 110;
+constexpr int kRefinements = 280;
+constexpr int kLoneShotEffort = 4;
+
+// A take is dropped once it trails the best by this share and this much more.
+constexpr float kHopelessShare = 0.25f;
+constexpr float kHopelessLag = 12;
 
 // What a cut costs, in the units of Footage::value.
 constexpr float kCutCost = 1.2f;
@@ -29,7 +34,7 @@ constexpr float kJumpShift = 0.5f;
 constexpr float kOnTheLine = 0.15f;
 
 // A style costs more per second the larger its share of the film so far. Past
-// the quota, it costs more than anything that it could show; so do wide shots.
+// the quota, it costs more than anything that it could show.
 constexpr float kHabitCost = 3;
 constexpr float kQuota = 0.4f;
 constexpr float kOverQuotaCost = 25;
@@ -44,7 +49,7 @@ struct Draft {
   const Draft* before = nullptr;
   CameraPose last_camera;
   std::vector<float> style_seconds;
-  float wide_seconds = 0;
+  int steps = 0;
 
   bool exists() const { return !style_seconds.empty(); }
 };
@@ -60,18 +65,23 @@ class Editor {
         min_cuts_(std::min(
             static_cast<int>(std::ceil(kShortestShotSeconds / cut_seconds_)),
             timeline.cuts())),
-        drafts_(timeline.cuts() + 1) {
-    drafts_[0] = {{.score = 0,
-                   .style_seconds = std::vector<float>(settings.shots.size())}};
-  }
+        drafts_(timeline.cuts() + 1) {}
 
-  std::vector<Clip> Run() {
-    for (int cut = 0; cut + min_cuts_ <= timeline_.cuts(); ++cut) {
-      if (!drafts_[cut].empty()) ExtendFrom(cut);
+  std::vector<Clip> Run(std::span<const Segment> segments) {
+    std::vector<Draft> so_far = {
+        {.score = 0,
+         .style_seconds = std::vector<float>(settings_.shots.size())}};
+    for (const Segment& segment : segments) {
+      segment_ = segment;
+      drafts_[segment.first_cut] = std::move(so_far);
+      for (int cut = segment.first_cut;
+           cut + ShortestCuts() <= segment.end_cut(); ++cut) {
+        if (!drafts_[cut].empty()) ExtendFrom(cut);
+      }
+      so_far = std::move(drafts_[segment.end_cut()]);
     }
     std::vector<Clip> clips;
-    const Draft* draft =
-        &*std::ranges::max_element(drafts_.back(), {}, &Draft::score);
+    const Draft* draft = &*std::ranges::max_element(so_far, {}, &Draft::score);
     for (; draft->before != nullptr; draft = draft->before) {
       clips.push_back(draft->clip);
     }
@@ -86,51 +96,66 @@ class Editor {
     Take take;
   };
 
+  int ShortestCuts() const {
+    return segment_.purpose == Purpose::kAction ? min_cuts_ : segment_.cuts;
+  }
+
   void ExtendFrom(int cut) {
     champions_.clear();
+    least_.clear();
     const int step = cut * kStepsPerCut;
     // One take is played out whatever it shows, so that there is always a film.
-    Try(scout_.Propose(step), /*persist=*/true);
-    for (int i = 0; i < kProposals; ++i) {
-      Try(scout_.Propose(step), /*persist=*/false);
+    Try(scout_.Propose(step, segment_), /*persist=*/true);
+    // A shot that no other can replace is worth more tries, and some faults.
+    const bool alone = segment_.purpose != Purpose::kAction;
+    const int effort = alone ? kLoneShotEffort : 1;
+    for (int i = 0; i < effort * kProposals; ++i) {
+      Try(scout_.Propose(step, segment_), /*persist=*/alone);
     }
-    for (int i = 0; i < kRefinements; ++i) {
+    for (int i = 0; i < effort * kRefinements; ++i) {
       std::vector<Take> best;
       best.reserve(champions_.size());
       for (const Champion& champion : champions_) best.push_back(champion.take);
-      Try(scout_.Refine(best), /*persist=*/false);
+      Try(scout_.Refine(best), /*persist=*/alone);
     }
   }
 
   void Try(const Take& take, bool persist) {
     const int first = take.first_step / kStepsPerCut;
+    const int shortest = ShortestCuts();
     // Lengths from the least to nearly twice that add up to any film.
     const int longest = std::max(
         static_cast<int>((ShotSeconds(settings_.shots[take.style]) - 0.01f) /
                          cut_seconds_),
-        persist ? 2 * min_cuts_ - 1 : min_cuts_);
+        persist ? 2 * shortest - 1 : shortest);
     const std::vector<Footage> footage = viewfinder_.Shoot(
-        take, std::min(longest, timeline_.cuts() - first) * kStepsPerCut,
-        persist);
-    if (std::ssize(footage) <= min_cuts_ * kStepsPerCut) return;
+        take, std::min(longest, segment_.end_cut() - first) * kStepsPerCut,
+        persist, least_);
+    least_.resize(std::max(least_.size(), footage.size()), -HUGE_VALF);
+    for (size_t i = 0; i < footage.size(); ++i) {
+      const float value = footage[i].value;
+      least_[i] = std::max(
+          least_[i], value - kHopelessShare * std::abs(value) - kHopelessLag);
+    }
+    if (std::ssize(footage) <= shortest * kStepsPerCut) return;
 
     for (const Draft& before : drafts_[first]) {
       if (!before.exists()) continue;
       const double opening =
           before.score - CutCost(before, take, footage.front().camera);
-      for (int steps = min_cuts_ * kStepsPerCut; steps < std::ssize(footage);
+      for (int steps = shortest * kStepsPerCut; steps < std::ssize(footage);
            steps += kStepsPerCut) {
         const Clip clip{take, steps};
         const Footage& last = footage[steps];
         Offer(before, clip, last,
-              opening + last.value - MonotonyCost(before, clip, last));
+              opening + last.value - MonotonyCost(before, clip));
       }
     }
   }
 
   void Offer(const Draft& before, const Clip& clip, const Footage& footage,
              double score) {
-    const size_t length = clip.steps / kStepsPerCut - min_cuts_;
+    const size_t length = clip.steps / kStepsPerCut - ShortestCuts();
     if (champions_.size() <= length) champions_.resize(length + 1);
     if (score > champions_[length].score) {
       champions_[length] = {score, clip.take};
@@ -146,7 +171,7 @@ class Editor {
              .before = &before,
              .last_camera = footage.camera,
              .style_seconds = before.style_seconds,
-             .wide_seconds = before.wide_seconds + footage.wide_seconds};
+             .steps = before.steps + clip.steps};
     draft.style_seconds[clip.take.style] += Seconds(clip.steps);
   }
 
@@ -154,20 +179,15 @@ class Editor {
     return static_cast<float>(steps) * timeline_.step_seconds();
   }
 
-  float MonotonyCost(const Draft& before, const Clip& clip,
-                     const Footage& footage) const {
+  float MonotonyCost(const Draft& before, const Clip& clip) const {
     const float length = Seconds(clip.steps);
     const float film =
-        std::max(Seconds(clip.take.first_step) + length,
+        std::max(Seconds(before.steps) + length,
                  std::min(kOpeningSeconds, Seconds(timeline_.last_step())));
-    const auto over_quota = [&](float used, float added) {
-      return std::clamp(used + added - kQuota * film, 0.0f, added);
-    };
     const float used = before.style_seconds[clip.take.style];
     return kHabitCost * length * used / film +
            kOverQuotaCost *
-               (over_quota(used, length) +
-                over_quota(before.wide_seconds, footage.wide_seconds));
+               std::clamp(used + length - kQuota * film, 0.0f, length);
   }
 
   float CutCost(const Draft& before, const Take& take,
@@ -203,7 +223,7 @@ class Editor {
         timeline_.moment(step).beats, [&](const Beat& beat) {
           if (beat.kind < Beat::Kind::kDying) return false;
           const Frustum& view = beat.kind == Beat::Kind::kDying ? to : from;
-          return view.Span(timeline_.MarkOf(beat.unit, step).ball, 1) > 0;
+          return view.Span(beat.ball, 1) > 0;
         });
   }
 
@@ -229,16 +249,20 @@ class Editor {
   Scout scout_;
   float cut_seconds_;
   int min_cuts_;
+  Segment segment_;
   // By the cut at which they end, then by their last style.
   std::vector<std::vector<Draft>> drafts_;
   std::vector<Champion> champions_;
+  // By step: what a take from this cut must be worth to be played on.
+  std::vector<float> least_;
 };
 
 }  // namespace
 
 std::vector<Clip> Edit(const Timeline& timeline,
+                       std::span<const Segment> segments,
                        const DirectorSettings& settings) {
-  return Editor(timeline, settings).Run();
+  return Editor(timeline, settings).Run(segments);
 }
 
 }  // namespace eyebake

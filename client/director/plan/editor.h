@@ -8,6 +8,7 @@
 #ifndef EYEBAKE_CLIENT_DIRECTOR_PLAN_EDITOR_H_
 #define EYEBAKE_CLIENT_DIRECTOR_PLAN_EDITOR_H_
 
+#include <span>
 #include <vector>
 
 #include "client/director/plan/take.h"
@@ -19,9 +20,10 @@ struct Clip {
   int steps = 0;
 };
 
-// Clips that follow each other over the whole timeline, in which some unit must
-// be on stage at some step.
+// Clips that fill the segments, which are in order and, unless one is the whole
+// timeline, no shorter than a shot. Some unit must be on stage at some step.
 std::vector<Clip> Edit(const Timeline& timeline,
+                       std::span<const Segment> segments,
                        const DirectorSettings& settings);
 
 }  // namespace eyebake

@@ -3,6 +3,7 @@
 #ifndef EYEBAKE_CLIENT_DIRECTOR_PLAN_FILM_H_
 #define EYEBAKE_CLIENT_DIRECTOR_PLAN_FILM_H_
 
+#include <cmath>
 #include <string>
 #include <vector>
 
@@ -25,6 +26,7 @@ struct FilmSpan {
 };
 
 struct Shot {
+  // In the battle's time.
   double start = 0;
   double end = 0;
   // The frames from `start` up to, but not including, `end`.
@@ -38,13 +40,36 @@ struct Shot {
   std::vector<std::string> reasons;
 };
 
+struct FilmFrame {
+  // The battle's.
+  double time = 0;
+  CameraPose camera;
+
+  friend bool operator==(const FilmFrame&, const FilmFrame&) = default;
+};
+
 struct Film {
+  // When a frame is shown, in the film's own time.
+  double SecondsTo(int frame) const { return frame / span.fps; }
+  double seconds() const { return SecondsTo(static_cast<int>(frames.size())); }
+
   FilmSpan span;
   float aspect = 1;
-  // They follow each other from the span's start to its end.
+  // They follow each other from the span's start to its end, except that a
+  // trailer skips.
   std::vector<Shot> shots;
-  std::vector<CameraPose> frames;
+  std::vector<FilmFrame> frames;
+  // Picture and sound fade away over the last so many seconds.
+  double fade_seconds = 0;
 };
+
+enum class DirectorKind { kPlanned, kClassic };
+
+inline constexpr double kShortestTrailerSeconds = 5;
+
+inline int TrailerFrames(double seconds, double fps) {
+  return static_cast<int>(std::lround(seconds * fps));
+}
 
 // Plays the battle to a LiveDirector.
 Film DirectClassic(const Battle& battle, const FilmSpan& span,
@@ -54,6 +79,12 @@ Film DirectClassic(const Battle& battle, const FilmSpan& span,
 // grow with the span's length times the units alive.
 Film DirectPlanned(const Battle& battle, const FilmSpan& span,
                    const DirectorSettings& settings);
+
+// The span's best moments, in `seconds` of film: from kShortestTrailerSeconds
+// to less than the span lasts. The opening, the slow motion and the ending are
+// always planned, and `director` films the rest.
+Film DirectTrailer(const Battle& battle, const FilmSpan& span, double seconds,
+                   DirectorKind director, const DirectorSettings& settings);
 
 }  // namespace eyebake
 

@@ -70,12 +70,21 @@ std::vector<std::string> Narrator::Explain(
   if (!subject.visible) return {kNobodyInSight};
 
   std::vector<std::string> reasons;
+  if (take.purpose == Purpose::kOpening) {
+    reasons.emplace_back(viewfinder_.SeesOfOtherSide(view, step) > 0
+                             ? "It opens on both sides."
+                             : "It opens the trailer.");
+  } else if (take.purpose == Purpose::kClimax) {
+    reasons.emplace_back("It slows down for the biggest death.");
+  } else if (take.purpose == Purpose::kEnding) {
+    reasons.emplace_back("It ends on what is left.");
+  }
   if (subject.selected) reasons.emplace_back(kSelected);
   if (subject.objective) reasons.emplace_back(kObjective);
   if (const auto names = DeathsSeen(take, footage); !names.empty()) {
     reasons.push_back(ListDeaths(names));
   }
-  if (take.rival != kNoUnit) {
+  if (take.rival != kNoUnit && take.purpose != Purpose::kOpening) {
     reasons.push_back(fmt::format(
         "It fights {}{}.", battle_.Name(take.rival, time),
         viewfinder_.Sees(view, take.rival, step) > 0 ? ", and both are in frame"

@@ -32,9 +32,12 @@ constexpr DeathPhase kDeathPhases[] = {{-1.2, -0.5, 1.5f, Beat::Kind::kDoom},
 constexpr float kExchangeValue = 0.15f;
 constexpr int kMaxAttackers = 6;
 
+// Of the battle's time. Under half, so that most of a film is close.
+constexpr double kBusyShare = 0.45;
+
 // In a slaughter the beats would outweigh all thought of a good picture.
-constexpr size_t kMaxBeats = 48;
-constexpr float kMaxBeatsValue = 90;
+constexpr size_t kMaxBeats = 96;
+constexpr float kMaxBeatsValue = 600;
 
 Mark::State StateOf(const Unit& unit) {
   if (!unit.visible) return Mark::State::kHidden;
@@ -83,12 +86,14 @@ void Limit(std::vector<Beat>& beats) {
 }  // namespace
 
 Timeline::Timeline(const Battle& battle, const FilmSpan& span,
-                   const Features& weights)
-    : start_(span.start),
+                   const DirectorSettings& settings)
+    : surroundings_(settings.world),
+      start_(span.start),
       cuts_(std::max(static_cast<int>((span.end - start_) / kCutSeconds), 1)),
       step_seconds_(std::max(span.end - start_, 1e-3) / last_step()),
       lives_(battle.tracks.size()) {
-  while (std::ssize(moments_) <= last_step()) AddMoment(battle, weights);
+  while (std::ssize(moments_) <= last_step())
+    AddMoment(battle, settings.weights);
   for (Life& life : lives_) Smooth(life.marks);
 
   for (UnitId unit = 0; unit < std::ssize(battle.tracks); ++unit) {
@@ -97,7 +102,28 @@ Timeline::Timeline(const Battle& battle, const FilmSpan& span,
     }
   }
   std::ranges::stable_sort(deaths_, {}, &Death::time);
+  FindBusyMoments();
   for (Moment& moment : moments_) Limit(moment.beats);
+}
+
+void Timeline::FindBusyMoments() {
+  // Over a shot's length, so that they come in stretches.
+  constexpr int kRadius = 3 * kStepsPerCut;
+  std::vector<float> activity(moments_.size());
+  for (int step = 0; step <= last_step(); ++step) {
+    float value = 0;
+    for (const Beat& beat : moments_[step].beats) value += beat.value;
+    for (int near = std::max(step - kRadius, 0);
+         near <= std::min(step + kRadius, last_step()); ++near) {
+      activity[near] += value;
+    }
+  }
+  std::vector<float> sorted = activity;
+  std::ranges::sort(sorted, std::greater());
+  const float least = sorted[static_cast<size_t>(kBusyShare * last_step())];
+  for (int step = 0; step <= last_step(); ++step) {
+    moments_[step].busy = activity[step] > least;
+  }
 }
 
 Mark Timeline::MarkOf(UnitId unit, int step) const {
@@ -125,6 +151,7 @@ std::vector<Unit> Timeline::AddMarks(const Battle& battle, int step) {
                           .steady = BallOf(unit).center,
                           .facing = Facing(unit.heading),
                           .type = unit.type,
+                          .player = track.SampleAt(time).player,
                           .body = static_cast<int>(units.size()) - 1,
                           .state = StateOf(unit)});
   }
@@ -154,7 +181,8 @@ void Timeline::AddMoment(const Battle& battle, const Features& weights) {
   const int step = static_cast<int>(moments_.size());
   const std::vector<Unit> units = AddMarks(battle, step);
   const std::vector<int> attackers = PairRivals(battle, TimeOf(step), units);
-  Moment& moment = moments_.emplace_back(Moment{Crowd(units)});
+  Moment& moment = moments_.emplace_back(Moment{Crowd(units, surroundings_)});
+  moment.crowd.Sort();
   const std::vector<RankedUnit> ranking =
       Rank(units, weights, Inhibition::kPeak);
   for (const RankedUnit& ranked : ranking) {
@@ -166,8 +194,9 @@ void Timeline::AddMoment(const Battle& battle, const Features& weights) {
     moment.on_stage.push_back(unit.id);
     if (const int count = attackers[ranked.index]; count > 0) {
       moment.beats.push_back(
-          {unit.id, kExchangeValue *
-                        static_cast<float>(std::min(count, kMaxAttackers))});
+          {unit.id,
+           kExchangeValue * static_cast<float>(std::min(count, kMaxAttackers)),
+           Beat::Kind::kExchange, mark.ball, mark.body});
     }
   }
   std::ranges::stable_sort(moment.on_stage, std::greater(), [&](UnitId unit) {
@@ -185,8 +214,10 @@ void Timeline::AddDeath(const Death& death) {
   for (const DeathPhase& phase : kDeathPhases) {
     for (int step = step_after(phase.from); step < step_after(phase.to);
          ++step) {
-      if (MarkOf(death.unit, step).state == Mark::State::kHidden) continue;
-      moments_[step].beats.push_back({death.unit, phase.value, phase.kind});
+      const Mark mark = MarkOf(death.unit, step);
+      if (mark.state == Mark::State::kHidden) continue;
+      moments_[step].beats.push_back(
+          {death.unit, phase.value, phase.kind, mark.ball, mark.body});
     }
   }
 }

@@ -28,6 +28,7 @@ struct Mark {
   // Its target, or else a unit that aims at it.
   UnitId rival = kNoUnit;
   int type = 0;
+  int player = 0;
   // Its place in the step's crowd.
   int body = Crowd::kNobody;
   State state = State::kHidden;
@@ -44,6 +45,9 @@ struct Beat {
   // What showing it is worth, per second.
   float value = 0;
   Kind kind = Kind::kExchange;
+  // Its mark's, which is read for every take.
+  Ball ball;
+  int body = Crowd::kNobody;
 };
 
 struct Moment {
@@ -51,6 +55,8 @@ struct Moment {
   // The most interesting first.
   std::vector<UnitId> on_stage;
   std::vector<Beat> beats;
+  // It is in the busier part of the battle, where wide shots belong.
+  bool busy = false;
 };
 
 struct Death {
@@ -60,7 +66,10 @@ struct Death {
 
 class Timeline {
  public:
-  Timeline(const Battle& battle, const FilmSpan& span, const Features& weights);
+  Timeline(const Battle& battle, const FilmSpan& span,
+           const DirectorSettings& settings);
+  // Its crowds point to its surroundings.
+  Timeline(const Timeline&) = delete;
 
   // Steps run from 0, at the span's start, to cuts() * kStepsPerCut at its end.
   int cuts() const { return cuts_; }
@@ -68,6 +77,7 @@ class Timeline {
   float step_seconds() const { return static_cast<float>(step_seconds_); }
   double TimeOf(int step) const { return start_ + step * step_seconds_; }
 
+  const Surroundings& surroundings() const { return surroundings_; }
   const Moment& moment(int step) const { return moments_[step]; }
   // Before and after its time, a unit is held where it comes and goes. It must
   // exist at some time of the span.
@@ -88,7 +98,9 @@ class Timeline {
                               std::span<const Unit> units);
   void AddMoment(const Battle& battle, const Features& weights);
   void AddDeath(const Death& death);
+  void FindBusyMoments();
 
+  Surroundings surroundings_;
   double start_;
   int cuts_;
   double step_seconds_;

@@ -90,7 +90,7 @@ TEST_F(StageTest, ScriptsHoldOnlyWhatCanBeSeen) {
       "0,2,man,0,500,0,,\n9,2,man,0,500,0,,\n");
   const Film film{
       .span = {0, 9},
-      .frames = std::vector<CameraPose>(100, {{0, 0, 50}, {0, 9, 50}})};
+      .frames = std::vector<FilmFrame>(100, {1, {{0, 0, 50}, {0, 9, 50}}})};
   size_t pictures = 0;
   for (const FilmScript& script : WriteScripts(
            log_.battle, cast_, film, {.frame_count = 100}, {640, 360})) {

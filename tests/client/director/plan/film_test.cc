@@ -1,5 +1,3 @@
-// Judges films by what is on screen, with geometry of its own.
-
 #include "client/director/plan/film.h"
 
 #include <gtest/gtest.h>
@@ -12,6 +10,7 @@
 #include <map>
 
 #include "client/reel/log/battle_log.h"
+#include "tests/client/director/plan/screen.h"
 #include "tests/support/battles/generate.h"
 #include "tests/support/scratch.h"
 
@@ -20,55 +19,6 @@ namespace {
 
 using Director = Film (*)(const Battle&, const FilmSpan&,
                           const DirectorSettings&);
-
-glm::dvec3 Point(Vec3 v) { return {v.x, v.y, v.z}; }
-glm::dvec3 Center(const Unit& u) {
-  return Point(u.position) + glm::dvec3(0, 0, u.size);
-}
-glm::dvec3 Forward(const CameraPose& camera) {
-  return glm::normalize(Point(camera.target) - Point(camera.position));
-}
-
-// The unit's share of the picture's height; 0 if it is not seen.
-double Seen(const Film& film, int frame, const Unit& unit,
-            const std::vector<Unit>& units) {
-  const CameraPose& camera = film.frames[frame];
-  const glm::dvec3 to = Center(unit) - Point(camera.position);
-  const glm::dvec3 forward = Forward(camera);
-  const glm::dvec3 right = glm::normalize(glm::cross(forward, {0, 0, 1}));
-  const double half =
-      glm::dot(to, forward) * std::tan(glm::radians(camera.fov / 2));
-  if (std::abs(glm::dot(to, right)) >= half * film.aspect ||
-      std::abs(glm::dot(to, glm::cross(right, forward))) >= half) {
-    return 0;
-  }
-  for (const Unit& other : units) {
-    const glm::dvec3 offset = Center(other) - Point(camera.position);
-    const double t = glm::dot(offset, to) / glm::dot(to, to);
-    if (other.id != unit.id && t > 0 && t < 1 &&
-        glm::distance(offset, t * to) < other.size) {
-      return 0;
-    }
-  }
-  return unit.size / half >= 0.06 ? unit.size / half : 0;
-}
-
-double DeathsSeen(const Battle& battle, const Film& film) {
-  double deaths = 0;
-  double seen = 0;
-  for (const Track& track : battle.tracks) {
-    if (track.deaths.empty()) continue;
-    int votes = 0;
-    for (int frame = 0; frame < film.span.frames(); ++frame) {
-      const double time = film.span.TimeOf(frame);
-      if (time <= track.deaths[0] - 0.5 || time > track.deaths[0]) continue;
-      votes += Seen(film, frame, track.At(time), battle.At(time)) > 0 ? 1 : -1;
-    }
-    ++deaths;
-    seen += votes >= 0;
-  }
-  return seen / deaths;
-}
 
 void ExpectWhole(const Battle& battle, const Film& film) {
   ASSERT_EQ(std::ssize(film.frames), film.span.frames());
@@ -83,10 +33,10 @@ void ExpectWhole(const Battle& battle, const Film& film) {
   EXPECT_EQ(time, film.span.end);
   EXPECT_EQ(frames, film.span.frames());
   for (int frame = 0; frame < frames; ++frame) {
-    const glm::dvec3 eye = Point(film.frames[frame].position);
+    const glm::dvec3 eye = Point(film.frames[frame].camera.position);
     ASSERT_GT(eye.z, 0);
-    ASSERT_NEAR(glm::length(Forward(film.frames[frame])), 1, 1e-6);
-    for (const Unit& unit : battle.At(film.span.TimeOf(frame))) {
+    ASSERT_NEAR(glm::length(Forward(film.frames[frame].camera)), 1, 1e-6);
+    for (const Unit& unit : battle.At(film.frames[frame].time)) {
       ASSERT_GT(glm::distance(eye, Center(unit)), unit.size) << frame;
     }
   }
@@ -109,9 +59,9 @@ void ExpectWatchable(const Battle& battle, const Film& film) {
     EXPECT_LT(shot.end, subject.until + 1.5);
     for (int i = 1; i < shot.frame_count; ++i) {
       const int frame = shot.first_frame + i;
-      const double time = film.span.TimeOf(frame);
-      const glm::dvec3 forward = Forward(film.frames[frame]);
-      ASSERT_LT(glm::distance(forward, Forward(film.frames[frame - 1])) *
+      const double time = film.frames[frame].time;
+      const glm::dvec3 forward = Forward(film.frames[frame].camera);
+      ASSERT_LT(glm::distance(forward, Forward(film.frames[frame - 1].camera)) *
                     film.span.fps,
                 glm::radians(90.0));
       slopes.push_back(-forward.z);
@@ -127,22 +77,19 @@ void ExpectWatchable(const Battle& battle, const Film& film) {
   }
 }
 
-Battle Parse(std::string_view csv) {
-  return ParseBattleLog(csv).value().battle;
-}
-
 Film Direct(Director director, const Battle& battle, uint64_t seed = 1) {
   return director(battle, {battle.start, battle.end, 15}, {.seed = seed});
 }
 
 TEST(PlannedDirector, SeesFarMoreOfALargeBattleThanTheClassic) {
-  const Battle battle = Parse(GenerateBattle({.units = 400, .seconds = 30}));
+  const Battle battle = Parse(GenerateBattle({.units = 400, .seconds = 45}));
   const Film planned = Direct(DirectPlanned, battle);
   const Film classic = Direct(DirectClassic, battle);
   ExpectWhole(battle, planned);
   ExpectWhole(battle, classic);
   ExpectWatchable(battle, planned);
   EXPECT_GT(DeathsSeen(battle, planned), 1.5 * DeathsSeen(battle, classic));
+  EXPECT_GT(DeathsSeen(battle, planned), 0.53);
 }
 
 TEST(PlannedDirector, SeesMostDeathsOfTheRecordedGames) {
@@ -178,14 +125,47 @@ TEST(PlannedDirector, KeepsToOneSideOfADuelAndNeverJumps) {
       "0,2,b,400,0,1\n60,2,b,400,0,1\n");
   const Film film = Direct(DirectPlanned, battle);
   for (const Shot& shot : std::span(film.shots).subspan(1)) {
-    const CameraPose& before = film.frames[shot.first_frame - 1];
-    const CameraPose& after = film.frames[shot.first_frame];
+    const CameraPose& before = film.frames[shot.first_frame - 1].camera;
+    const CameraPose& after = film.frames[shot.first_frame].camera;
     // The line runs east, so a camera's side is whether it looks north.
     EXPECT_GT(Forward(before).y * Forward(after).y, -0.15) << shot.start;
     EXPECT_TRUE(glm::dot(Forward(before), Forward(after)) < 0.87 ||
                 glm::distance(Point(before.position), Point(after.position)) >
                     80)
         << shot.start;
+  }
+}
+
+TEST(PlannedDirector, OpensOnAWholeSubjectAmongOthers) {
+  for (uint64_t seed = 1; seed <= 12; ++seed) {
+    SCOPED_TRACE(seed);
+    const Battle battle =
+        Parse(GenerateBattle({.units = 22, .seconds = 10, .seed = seed}));
+    // The armies march at first, and later fight.
+    for (const double start : {0, 6}) {
+      const Film film =
+          DirectPlanned(battle, {start, battle.end, 5}, {.seed = seed});
+      for (int frame = 0; frame < film.shots[0].frame_count; ++frame) {
+        const std::vector<Unit> units = battle.At(film.frames[frame].time);
+        const Unit subject =
+            battle.tracks[film.shots[0].subject].At(film.frames[frame].time);
+        for (const glm::dvec3 way : {glm::dvec3(1, 0, 0),
+                                     {-1, 0, 0},
+                                     {0, 1, 0},
+                                     {0, -1, 0},
+                                     {0, 0, 1},
+                                     {0, 0, -1}}) {
+          EXPECT_TRUE(InFrame(film, frame,
+                              Center(subject) + double{subject.size} * way));
+        }
+        EXPECT_GE(std::ranges::count_if(units,
+                                        [&](const Unit& unit) {
+                                          return Seen(film, frame, unit,
+                                                      units) > 0;
+                                        }),
+                  4);
+      }
+    }
   }
 }
 
