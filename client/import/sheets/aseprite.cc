@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <span>
 
 #include "absl/strings/ascii.h"
 #include "client/text/json_number.h"
@@ -98,7 +99,38 @@ std::optional<LayerMatch> FindLayer(const std::string& name,
   return best;
 }
 
-// Each layer's opacity is already in its pixels.
+// One layer of one frame.
+struct Cel {
+  // Aseprite's order, from the bottom up.
+  std::pair<int, int> height() const { return {layer + z_index, z_index}; }
+
+  int layer = 0;
+  int z_index = 0;
+  SheetCell cell;
+};
+
+// The lowest cel, with the others as its overlays. Each layer's opacity is
+// already in its pixels.
+absl::StatusOr<SheetCell> Stack(std::vector<Cel> cels,
+                                const std::vector<Layer>& layers) {
+  std::ranges::stable_sort(cels, {}, &Cel::height);
+  SheetCell stack = cels.front().cell;
+  for (const Cel& cel : std::span(cels).subspan(1)) {
+    const Layer& layer = layers[cel.layer];
+    const std::optional<Blend> blend =
+        BlendNamed(layer.blend_mode.empty() ? "normal" : layer.blend_mode);
+    if (!blend) {
+      return InvalidArgument(
+          "the layer {} has the blend mode {}, which is not read; export the "
+          "layers merged",
+          Quoted(layer.name), Quoted(layer.blend_mode));
+    }
+    stack.overlays.emplace_back(cel.cell).blend = *blend;
+  }
+  return stack;
+}
+
+// Leaves the atlas as it is unless it was split by layers.
 absl::Status StackLayers(const Json& meta, AtlasIndex& atlas) {
   const std::vector<Layer> layers = ListLayers(meta, atlas.frames);
   if (layers.size() > kMaxLayers)
@@ -107,10 +139,8 @@ absl::Status StackLayers(const Json& meta, AtlasIndex& atlas) {
   std::set<std::string> tags;
   for (const Json& tag : Member(meta, "frameTags"))
     tags.insert(TextOf(tag, "name"));
-  // By the whole frame's name, then from the bottom up: its layers and cels.
-  std::map<std::string, std::multimap<std::pair<int, int>,
-                                      std::pair<int, const AtlasFrame*>>>
-      stacks;
+  // By the whole frame's name.
+  std::map<std::string, std::vector<Cel>> cels;
   std::vector<AtlasFrame> whole;
   std::set<int> used;
   for (const AtlasFrame& frame : atlas.frames) {
@@ -119,34 +149,18 @@ absl::Status StackLayers(const Json& meta, AtlasIndex& atlas) {
     used.insert(match->layer);
     const std::map<int, int>& moves = layers[match->layer].z_index;
     const auto move = moves.find(NumberedName(match->rest).number.value_or(0));
-    const int z = move == moves.end() ? 0 : move->second;
-    auto& stack = stacks[match->rest];
-    if (stack.empty())
+    std::vector<Cel>& own = cels[match->rest];
+    if (own.empty()) {
       whole.push_back(
           {.name = match->rest, .image = frame.image, .ms = frame.ms});
-    if (stack.size() == kMaxLayers) return absl::OkStatus();
-    stack.emplace(std::pair(match->layer + z, z),
-                  std::pair(match->layer, &frame));
+    }
+    if (own.size() == kMaxLayers) return absl::OkStatus();
+    own.push_back(
+        {match->layer, move == moves.end() ? 0 : move->second, frame.cell});
   }
   if (used.size() < 2) return absl::OkStatus();
   for (AtlasFrame& frame : whole) {
-    bool is_bottom = true;
-    for (const auto& [height, cel] : stacks[frame.name]) {
-      const Layer& layer = layers[cel.first];
-      if (std::exchange(is_bottom, false)) {
-        frame.cell = cel.second->cell;
-        continue;
-      }
-      const std::optional<Blend> blend =
-          BlendNamed(layer.blend_mode.empty() ? "normal" : layer.blend_mode);
-      if (!blend) {
-        return InvalidArgument(
-            "the layer {} has the blend mode {}, which is not read; export the "
-            "layers merged",
-            Quoted(layer.name), Quoted(layer.blend_mode));
-      }
-      frame.cell.overlays.emplace_back(cel.second->cell).blend = *blend;
-    }
+    ASSIGN_OR_RETURN(frame.cell, Stack(std::move(cels[frame.name]), layers));
   }
   // The bottom layer may lack the cels that were empty.
   SortByNumber(whole);
