@@ -8,9 +8,7 @@
 #include <string>
 #include <utility>
 
-#include "client/import/codecs/canvas.h"
 #include "client/import/codecs/codec.h"
-#include "client/import/codecs/gif_header.h"
 #include "common/bytes.h"
 #include "common/status.h"
 
@@ -73,7 +71,7 @@ absl::Status Refusal(const Exception& exception) {
       reason);
 }
 
-enum class Extent { kHeader, kFirstImage, kAllImages };
+enum class Extent { kHeader, kFirstImage };
 
 absl::StatusOr<MagickImages> Read(std::string_view bytes, Extent extent) {
   StartOnce();
@@ -81,7 +79,8 @@ absl::StatusOr<MagickImages> Read(std::string_view bytes, Extent extent) {
       CloneImageInfo(nullptr), DestroyImageInfo);
   // The name counts only if no signature is found, and TGA alone has none.
   std::snprintf(options->filename, sizeof(options->filename), "image.tga");
-  options->subrange = extent == Extent::kAllImages ? 0 : 1;
+  // A TIFF's further pages are no animation.
+  options->subrange = 1;
   Exception exception;
   MagickImages images(
       (extent == Extent::kHeader ? PingBlob : BlobToImage)(
@@ -206,41 +205,8 @@ absl::StatusOr<Bitmap> ToBitmap(::Image& image, Samples samples) {
   return bitmap;
 }
 
-absl::StatusOr<std::vector<Bitmap>> ComposeGif(::Image& first,
-                                               glm::ivec2 size) {
-  AnimationCanvas canvas(size);
-  std::vector<Bitmap> frames;
-  for (::Image* image = &first; image; image = image->next) {
-    ASSIGN_OR_RETURN(Bitmap patch, ToBitmap(*image, Samples::kColors));
-    const Disposal disposal =
-        image->dispose == BackgroundDispose ? Disposal::kClear
-        : image->dispose == PreviousDispose ? Disposal::kRestore
-                                            : Disposal::kKeep;
-    frames.push_back({canvas.Show(std::move(patch.colors),
-                                  {{image->page.x, image->page.y}, disposal})});
-  }
-  return frames;
-}
-
-absl::StatusOr<std::vector<Bitmap>> DecodeGif(std::string_view bytes,
-                                              Samples samples) {
-  ASSIGN_OR_RETURN(const ImageHeader header, ReadGifHeader(bytes));
-  ASSIGN_OR_RETURN(const MagickImages images, Read(bytes, Extent::kAllImages));
-  if (GetImageListLength(images.get()) != header.frame_ms.size()) {
-    return InvalidArgument("a frame of the GIF is damaged; save it again");
-  }
-  if (images->next ||
-      header.size != glm::ivec2(images->columns, images->rows)) {
-    return ComposeGif(*images, header.size);
-  }
-  std::vector<Bitmap> frames(1);
-  ASSIGN_OR_RETURN(frames[0], ToBitmap(*images, samples));
-  return frames;
-}
-
 absl::StatusOr<std::vector<Bitmap>> Decode(std::string_view bytes,
                                            Samples samples) {
-  // A TIFF's further pages are no animation.
   ASSIGN_OR_RETURN(const MagickImages images, Read(bytes, Extent::kFirstImage));
   std::vector<Bitmap> frames(1);
   ASSIGN_OR_RETURN(frames[0], ToBitmap(*images, samples));
@@ -250,7 +216,6 @@ absl::StatusOr<std::vector<Bitmap>> Decode(std::string_view bytes,
 
 }  // namespace
 
-const Codec kGifCodec = {ReadGifHeader, DecodeGif};
 const Codec kMagickCodec = {ReadHeader, Decode};
 
 Orientation ExifOrientation(std::string_view exif) {

@@ -62,6 +62,13 @@ TEST(ImageFileTest, AGifsFalseSizesTakeNoMemory) {
   EXPECT_LT(peak_kib() - before, 16 << 10);
 }
 
+TEST(ImageFileTest, BytesAfterAGifsLastPixelAreNoFrame) {
+  const std::string huge_frame = ",\0\0\0\0\0\x20\0\x20\0\x02\x02\x44\x01"s;
+  std::string gif = Gif(1, {1});
+  gif.insert(gif.size() - 2, static_cast<char>(huge_frame.size()) + huge_frame);
+  EXPECT_EQ(ImageFile::FromBytes(gif, "a")->Colors().value()(0, 0), kRed);
+}
+
 TEST(ImageFileTest, TheLibrarysOtherFormatsAreRefused) {
   for (const char* text :
        {"<?xml version=\"1.0\"?><svg width=\"1\" height=\"1\"></svg>",

@@ -204,6 +204,24 @@ class AnimatedTest(ArtTest):
                 turntable = animated(HARD[:4], kind)
                 self.assert_reads_as(turntable, np.hstack(HARD[:4]), directions=4)
 
+    def test_a_gifs_frames_are_cleared_or_restored_as_it_says(self):
+        def patch(x, index, disposal):
+            control = struct.pack("<2sBBHBB", b"!\xf9", 4, disposal << 2 | 1, 9, 3, 0)
+            place = struct.pack("<cHHHHB", b",", x, 0, 1, 1, 0)
+            return control + place + bytes([2, 2, 4 | index << 3 | 64, 1, 0])
+
+        colors = np.uint8([[200, 0, 0], [0, 200, 0], [0, 0, 200], [9, 9, 9]])
+        screen = struct.pack("<6sHHBBB", b"GIF89a", 3, 1, 0x81, 0, 0) + colors.tobytes()
+        keep, clear, restore = 1, 2, 3
+        steps = (0, 0, keep), (0, 1, restore), (1, 2, clear), (0, 3, keep)
+        gif = screen + b"".join(patch(*step) for step in steps) + b";"
+        shown = np.uint8([[0, 3, 3], [1, 3, 3], [0, 2, 3], [0, 3, 3]])
+        wanted = np.dstack([colors[shown], np.uint8(shown != 3) * 255])
+        keys = {"frame": [3, 1], "directions": 1}
+        np.testing.assert_array_equal(
+            self.frames(gif, **keys), self.frames(wanted, **keys)
+        )
+
     def test_the_timing_is_kept(self):
         steps = [np.roll(HARD[0][::4, ::4], i, axis=0) for i in range(3)]
         units = []
