@@ -122,11 +122,12 @@ absl::Status Farm::Tick() {
     ASSIGN_OR_RETURN(held_bytes_, table_->Read(HeldBytes));
   }
   ASSIGN_OR_RETURN(const FarmLevels levels, Levels());
+  ASSIGN_OR_RETURN(const v1::JobCounts jobs, table_->Read(CountAllJobs));
   const int64_t finished = metrics_->jobs_finished();
   const std::lock_guard lock(history_mutex_);
   history_.push_back(
       {.time_ms = table_->NowMs(),
-       .queued = levels.Count("queued"),
+       .queued = jobs.queued(),
        .running = levels.Count("running"),
        .finished = finished - std::exchange(finished_at_last_sample_, finished),
        .budget_bytes = levels.budget_bytes,

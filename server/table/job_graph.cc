@@ -9,6 +9,7 @@
 #include "common/version/version.h"
 #include "proto/job.pb.h"
 #include "server/table/blob_index.h"
+#include "server/table/failure_text.h"
 #include "server/table/upgrade.h"
 
 namespace eyebake {
@@ -57,7 +58,7 @@ absl::StatusOr<v1::Job> BindInputs(Connection& db, BatchId batch,
           source.result.outputs(), input.output().name(), &v1::NamedBlob::name);
       if (!source.error.empty() || output == source.result.outputs().end()) {
         if (input.optional()) continue;
-        return FailedPrecondition("it needs {}, which failed", source.label);
+        return FailedPrecondition("{}", LacksSource(source.label));
       }
       *bound.mutable_blob() = output->blob();
     } else {
@@ -178,10 +179,7 @@ class Propagation {
                                     key.hex())
             .value_or(std::tuple(JobId(), "dropped"));
     if (state == "failed" || state == "dropped") {
-      if (!UploadsAreStored(db_, node)) {
-        return End(ref, "failed",
-                   "its art is no longer in the store; submit it again");
-      }
+      if (!UploadsAreStored(db_, node)) return End(ref, "failed", kArtIsGone);
       id = Enqueue(key, KindName(node.kind()), bytes);
       state = "queued";
     }
@@ -413,9 +411,12 @@ void UpdateBatchEnd(Transaction& txn, BatchId batch) {
       "SELECT sum(n) > 0 FROM node_counts "
       "WHERE batch = ? AND state IN ('waiting', 'queued', 'running')",
       batch);
+  // A batch that opens again moves its start by as long as it lay ended.
   txn.db.Run(
-      "UPDATE batches SET finished_ms = iif(?1, NULL, ?2) "
-      "WHERE id = ?3 AND (finished_ms IS NULL) != ?1",
+      R"(UPDATE batches
+         SET finished_ms = iif(?1, NULL, ?2),
+             started_ms = started_ms + iif(?1, ?2 - finished_ms, 0)
+         WHERE id = ?3 AND (finished_ms IS NULL) != ?1)",
       open, txn.now_ms, batch);
 }
 

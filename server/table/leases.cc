@@ -5,6 +5,7 @@
 #include "common/names.h"
 #include "proto/work.pb.h"
 #include "server/table/blob_index.h"
+#include "server/table/failure_text.h"
 #include "server/table/memory_model.h"
 
 namespace eyebake {
@@ -109,7 +110,7 @@ void Fail(Transaction& txn, const Attempt& attempt, const v1::Report& report) {
   if (outcome == v1::OUTCOME_REFUSED || tries >= kMaxTries) {
     std::string error = Printable(report.error().substr(0, kMaxErrorBytes));
     if (error.empty()) error = CauseName(outcome);
-    if (tries > 1) error += fmt::format(" (tried {} times)", tries);
+    if (outcome != v1::OUTCOME_REFUSED) error = AfterTries(error, tries);
     txn.Record(&Metrics::JobFailed, kind);
     return FailJob(txn, attempt.job, error);
   }

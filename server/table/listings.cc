@@ -9,6 +9,7 @@
 #include "common/names.h"
 #include "common/status.h"
 #include "proto/batch.pb.h"
+#include "server/table/failure_text.h"
 #include "server/table/job_graph.h"
 
 namespace eyebake {
@@ -145,6 +146,8 @@ v1::Batch DescribeBatch(Connection& db, BatchId id, const Circumstances& farm) {
   if (batch.state() == v1::BATCH_STATE_RUNNING) {
     ExplainDelay(db, farm, batch);
     if (started != 0) EstimateTimeLeft(farm.now_ms - started, batch);
+  } else if (started != 0) {
+    batch.set_took_ms(std::max<int64_t>(finished - started, 0));
   }
   return batch;
 }
@@ -163,8 +166,7 @@ v1::ListBatchesResponse ListBatches(Connection& db,
       *page.add_batches() = DescribeBatch(db, id, farm);
     }
   }
-  *page.mutable_jobs() = Tally(db.All<std::string, int64_t>(
-      "SELECT state, sum(n) FROM node_counts GROUP BY state"));
+  *page.mutable_jobs() = CountAllJobs(db);
   return page;
 }
 
@@ -172,15 +174,18 @@ v1::ListJobsResponse ListJobs(Connection& db, BatchId batch,
                               const v1::ListJobsRequest& request) {
   v1::ListJobsResponse page;
   using Text = std::string;
-  db.Scan<int, Text, Text, Text, Text, Text, int64_t, int64_t, int>(
-      request.failed_only()
-          ? R"(SELECT * FROM job_listing WHERE batch = ? AND idx >= ?
-               AND state = 'failed' ORDER BY idx)"
-          : "SELECT * FROM job_listing WHERE batch = ? AND idx >= ? ORDER BY "
-            "idx",
+  db.Scan<int, Text, Text, Text, Text, Text, int64_t, int64_t, int, BatchId,
+          Text>(
+      request.failed_only() ? R"(SELECT l.*, s.folder
+               FROM job_listing l CROSS JOIN node_specs s USING (batch, idx)
+               WHERE batch = ? AND idx >= ? AND ? IN ('', folder)
+                 AND state = 'failed' ORDER BY idx)"
+                            : R"(SELECT l.*, s.folder
+               FROM job_listing l CROSS JOIN node_specs s USING (batch, idx)
+               WHERE batch = ? AND idx >= ? AND ? IN ('', folder) ORDER BY idx)",
       [&](int index, const Text& label, const Text& state, const Text& error,
           const Text& log, const Text& worker, int64_t predicted, int64_t peak,
-          int attempts) {
+          int attempts, BatchId, const Text& folder) {
         if (page.jobs_size() == PageSize(request.limit())) {
           page.set_next(index);
           return false;
@@ -195,9 +200,11 @@ v1::ListJobsResponse ListJobs(Connection& db, BatchId batch,
         entry.set_predicted_bytes(predicted);
         entry.set_peak_bytes(peak);
         entry.set_attempts(attempts);
+        entry.set_folder(folder);
+        if (state == "failed") entry.set_cause(Text(CauseOfFailure(error)));
         return true;
       },
-      batch, request.start());
+      batch, request.start(), request.folder());
   return page;
 }
 
@@ -237,30 +244,9 @@ v1::Origin OriginOf(Connection& db, BatchId batch) {
   return origin;
 }
 
-std::vector<std::tuple<std::string, bool>> ListUnits(Connection& db,
-                                                     BatchId batch) {
-  return db.All<std::string, bool>(
-      R"(SELECT s.folder, j.state = 'done'
-              FROM node_specs s INDEXED BY assemblies
-              CROSS JOIN nodes n USING (batch, idx)
-              LEFT JOIN jobs j ON j.id = n.job AND n.state IN ('done', 'cached')
-              WHERE s.batch = ? AND s.kind = 'assemble' ORDER BY s.idx)",
-      batch);
-}
-
-BatchId PreviousBake(Connection& db, BatchId batch, std::string_view unit) {
-  return BatchId(db.Number(
-      R"(WITH bakes AS NOT MATERIALIZED (
-           SELECT s.batch, j.result
-           FROM node_specs s INDEXED BY assemblies_by_folder
-           CROSS JOIN nodes n USING (batch, idx)
-           CROSS JOIN jobs j ON j.id = n.job
-           WHERE s.kind = 'assemble' AND s.folder = ?2 AND j.state = 'done')
-         SELECT batch FROM bakes
-         WHERE batch < ?1
-           AND result IS NOT (SELECT result FROM bakes WHERE batch = ?1)
-         ORDER BY batch DESC LIMIT 1)",
-      batch, unit));
+v1::JobCounts CountAllJobs(Connection& db) {
+  return Tally(db.All<std::string, int64_t>(
+      "SELECT state, sum(n) FROM node_counts GROUP BY state"));
 }
 
 void ReadLevels(Connection& db, const Circumstances& farm, FarmLevels& levels) {

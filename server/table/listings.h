@@ -7,7 +7,6 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <tuple>
 #include <vector>
 
 #include "proto/forward.h"
@@ -44,12 +43,8 @@ v1::Manifest ListFiles(Connection& db, BatchId batch,
 // Empty for a batch whose client gave none.
 v1::Origin OriginOf(Connection& db, BatchId batch);
 
-// Each unit's name, and whether it is ready.
-std::vector<std::tuple<std::string, bool>> ListUnits(Connection& db,
-                                                     BatchId batch);
-
-// The last earlier batch with a different bake of the unit, or 0.
-BatchId PreviousBake(Connection& db, BatchId batch, std::string_view unit);
+// Over all batches, as each of them counts its own.
+v1::JobCounts CountAllJobs(Connection& db);
 
 // Fills in the levels that the table knows: jobs and the store's size.
 void ReadLevels(Connection& db, const Circumstances& farm, FarmLevels& levels);

@@ -88,6 +88,7 @@ Number NumberParameter(const Request& request, const char* name) {
 }
 
 void AddGuardedRoutes(httplib::Server& server, Farm& farm) {
+  const auto api = std::make_shared<Api>(farm);
   const auto route = [&](const char* pattern, auto handler) {
     server.Get(pattern, [&farm, handler](const Request& in, Response& out) {
       absl::Status status =
@@ -104,21 +105,20 @@ void AddGuardedRoutes(httplib::Server& server, Farm& farm) {
     Send(out, farm.metrics().Render(levels), "text/plain; version=0.0.4");
     return absl::OkStatus();
   });
-  route("/api/overview", [&farm](const Request&, Response& out) {
-    return SendJson(out, OverviewJson(farm));
+  route("/api/overview", [api](const Request&, Response& out) {
+    return SendJson(out, api->Overview());
   });
-  route("/api/batches", [&farm](const Request& in, Response& out) {
-    return SendJson(out,
-                    BatchListJson(farm, NumberParameter<int64_t>(in, "before"),
-                                  NumberParameter(in, "limit")));
+  route("/api/batches", [api](const Request& in, Response& out) {
+    return SendJson(out, api->BatchList(NumberParameter<int64_t>(in, "before"),
+                                        NumberParameter(in, "limit")));
   });
-  route("/api/batches/([^/]+)", [&farm](const Request& in, Response& out) {
-    return SendJson(out, BatchJson(farm, in.matches.str(1)));
+  route("/api/batches/([^/]+)", [api](const Request& in, Response& out) {
+    return SendJson(out, api->Batch(in.matches.str(1)));
   });
-  route("/api/batches/([^/]+)/units/([^/]+)", [&farm](const Request& in,
-                                                      Response& out) {
-    return SendJson(out, UnitJson(farm, in.matches.str(1), in.matches.str(2)));
-  });
+  route("/api/batches/([^/]+)/units/([^/]+)",
+        [api](const Request& in, Response& out) {
+          return SendJson(out, api->Unit(in.matches.str(1), in.matches.str(2)));
+        });
   route("/api/batches/([^/]+)/files/(.+)", [&farm](const Request& in,
                                                    Response& out) {
     const std::string path = in.matches.str(2);

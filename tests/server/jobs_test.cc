@@ -247,6 +247,30 @@ TEST(Leases, AnOverrunGetsMoreUntilItsTriesAreUsedUp) {
   ASSERT_OK(farm.Fail(third, v1::OUTCOME_CRASHED));
   ASSERT_OK(farm.Fail(farm.Claim(), v1::OUTCOME_CRASHED));
   EXPECT_EQ(farm.Jobs(batch).jobs(0).error(), "it went wrong (tried 4 times)");
+  EXPECT_EQ(farm.Jobs(batch).jobs(0).cause(), "farm");
+}
+
+TEST(Leases, ARefusalIsTheFaultOfTheInputEvenAfterACrash) {
+  TestFarm farm;
+  const BatchId batch = farm.Start(Unit());
+  ASSERT_OK(farm.Fail(farm.Claim(), v1::OUTCOME_CRASHED));
+  ASSERT_OK(farm.Fail(farm.Claim(), v1::OUTCOME_REFUSED));
+  EXPECT_EQ(farm.Jobs(batch).jobs(0).cause(), "input");
+  EXPECT_EQ(farm.Jobs(batch).jobs(1).cause(), "other_job");
+}
+
+TEST(Graph, ABatchTookOnlyTheTimeThatItRan) {
+  TestFarm farm;
+  const BatchId batch = farm.Start(Steps("job", 1));
+  const v1::Lease first = farm.Claim();
+  farm.Pass(absl::Seconds(2));
+  ASSERT_OK(farm.Fail(first, v1::OUTCOME_REFUSED));
+  farm.Pass(absl::Hours(1));
+  ASSERT_OK(farm.Apply(RetryBatch, batch));
+  const v1::Lease second = farm.Claim();
+  farm.Pass(absl::Seconds(3));
+  ASSERT_OK(farm.Work(second));
+  EXPECT_EQ(farm.Describe(batch).took_ms(), 5000);
 }
 
 TEST(Leases, AWorkerWithAFullDiskLeavesTheJobsToOthers) {
