@@ -31,10 +31,9 @@ std::string ReportPageStart() {
 
 // Only "<" can end a script element or change how it is parsed, and in JSON it
 // occurs only inside strings, where an escape means the same.
-std::string ReportPageUnit(std::string_view unit_json) {
-  const std::string escaped =
-      absl::StrReplaceAll(std::string(unit_json), {{"<", "\\u003c"}});
-  return R"(<script type="application/json" class="unit">)" + escaped +
+std::string ReportPageData(std::string_view kind, std::string_view json) {
+  return R"(<script type="application/json" class=")" + std::string(kind) +
+         "\">" + absl::StrReplaceAll(std::string(json), {{"<", "\\u003c"}}) +
          "</script>\n";
 }
 

@@ -8,15 +8,15 @@
 
 namespace eyebake {
 
-// OUT/index.html is the start, each unit in the order to show them, and the
-// end. It holds all that it needs but the units' PNGs, which it finds in the
-// folders beside it.
+// OUT/index.html is the start, its data, and the end. It holds all that it
+// needs but the units' pictures and models, which it finds in the folders
+// beside it.
 std::string ReportPageStart();
 std::string ReportPageEnd();
 
-// The text is only ever read as data: one that is not a unit.json is counted on
-// the page as unreadable.
-std::string ReportPageUnit(std::string_view unit_json);
+// `kind` is one that out_folder.ts reads. The text is only ever read as data: a
+// "unit" that is not a unit.json is counted on the page as unreadable.
+std::string ReportPageData(std::string_view kind, std::string_view json);
 
 }  // namespace eyebake
 

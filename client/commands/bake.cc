@@ -28,13 +28,14 @@ struct Prepared {
   PackedRoster roster;
   Plan plan;
   v1::Origin origin;
+  bool has_report = false;
 };
 
 absl::StatusOr<Prepared> Prepare(const SubmitOptions& options) {
   ASSIGN_OR_RETURN(const Outputs outputs, ParseOutputs(options.outputs));
   Problems problems;
   const Roster roster = LoadRoster(options.roster, problems);
-  Prepared prepared;
+  Prepared prepared{.has_report = HasOutput(outputs, "report")};
   ASSIGN_OR_RETURN(prepared.roster,
                    PackOrRefuse(roster, options, std::move(problems)));
   ASSIGN_OR_RETURN(prepared.plan, PlanBake(prepared.roster, outputs));
@@ -52,14 +53,16 @@ absl::StatusOr<Prepared> Prepare(const SubmitOptions& options) {
 }
 
 absl::StatusOr<ExitCode> Deliver(Session& session, const std::string& batch,
-                                 const Plan* plan, const Destination& out,
-                                 bool as_json) {
+                                 const Prepared* prepared,
+                                 const Destination& out, bool as_json) {
+  const Plan* plan = prepared != nullptr ? &prepared->plan : nullptr;
+  const FetchRequest request{batch, out.folder, out.force,
+                             prepared != nullptr && prepared->has_report};
   Fetched fetched;
   ASSIGN_OR_RETURN(
       const v1::Batch ended,
       session.Collect(batch, plan, [&](const Manifest& files) -> absl::Status {
-        ASSIGN_OR_RETURN(
-            fetched, FetchInto(out.folder, out.force, files, session.farm()));
+        ASSIGN_OR_RETURN(fetched, FetchInto(request, files, session.farm()));
         return absl::OkStatus();
       }));
   for (const std::string& note : fetched.notes)
@@ -92,7 +95,14 @@ absl::StatusOr<ExitCode> Deliver(Session& session, const std::string& batch,
 // `session` is started when it is first needed, and kept for the next bake.
 absl::StatusOr<ExitCode> BakeOnce(const BakeOptions& options,
                                   std::unique_ptr<Session>& session) {
-  ASSIGN_OR_RETURN(const Prepared prepared, Prepare(options));
+  const absl::StatusOr<Prepared> planned = Prepare(options);
+  if (!planned.ok()) {
+    // The refusal is the error to end with, whether or not this works.
+    ReportRefusal(options.out.folder, options.roster, planned.status())
+        .IgnoreError();
+    return planned.status();
+  }
+  const Prepared& prepared = *planned;
   RETURN_IF_ERROR(OutFolder::CheckWritable(options.out.folder));
   if (session == nullptr) {
     ASSIGN_OR_RETURN(const fs::path data, DataFolderOf(options));
@@ -101,7 +111,7 @@ absl::StatusOr<ExitCode> BakeOnce(const BakeOptions& options,
   ASSIGN_OR_RETURN(const v1::SubmitResponse submitted,
                    SubmitPlan(session->farm(), prepared.roster, prepared.plan,
                               prepared.origin, options));
-  return Deliver(*session, std::to_string(submitted.batch()), &prepared.plan,
+  return Deliver(*session, std::to_string(submitted.batch()), &prepared,
                  options.out, options.json);
 }
 

@@ -5,12 +5,16 @@
 
 namespace eyebake {
 
+std::filesystem::path Delivery::PathOf(const std::string& file,
+                                       const OutFolder& out) const {
+  const auto draft = update.drafts.find(file);
+  return draft != update.drafts.end() ? draft->second
+                                      : out.PathOf(update.after, file);
+}
+
 absl::StatusOr<std::string> Delivery::Read(const std::string& file,
                                            const OutFolder& out) const {
-  const auto draft = update.drafts.find(file);
-  absl::StatusOr<std::string> bytes =
-      ReadFile(draft != update.drafts.end() ? draft->second
-                                            : out.PathOf(update.after, file));
+  absl::StatusOr<std::string> bytes = ReadFile(PathOf(file, out));
   RETURN_IF_ERROR(BlameOut(bytes.status()));
   return bytes;
 }

@@ -15,6 +15,9 @@ namespace eyebake {
 
 struct Delivery {
   const std::string& part() const { return update.after.part; }
+  // Where one of its files is now.
+  std::filesystem::path PathOf(const std::string& file,
+                               const OutFolder& out) const;
   // One of its files, as the farm made it.
   absl::StatusOr<std::string> Read(const std::string& file,
                                    const OutFolder& out) const;
@@ -32,12 +35,18 @@ struct Delivery {
 };
 
 inline constexpr char kUnitJson[] = "unit.json";
+inline constexpr char kArtSheet[] = "report/art.png";
 
 // Decides which of the unit's earlier files stay beside the new ones: those of
 // other outputs, made from the same `source`, which unit.json goes on listing.
 // False if the delivery has failed where the folder holds a better result.
 absl::StatusOr<bool> MergeUnit(Delivery& delivery, std::string_view source,
                                const OutFolder& out, Drafts& drafts);
+
+// Gives a merged unit that has the `report` output the scripts that the report
+// reads in place of its model and its depth sheets. Returns how many they are.
+absl::StatusOr<int> AddScriptCopies(Delivery& delivery, const OutFolder& out,
+                                    Drafts& drafts);
 
 // Whether a report has anything to show of the unit with this unit.json.
 bool IsReportable(const std::string& unit_json);

@@ -6,53 +6,24 @@
 
 #include "client/fetch/delivery.h"
 #include "client/fetch/download.h"
+#include "client/fetch/report_file.h"
 #include "common/names.h"
 #include "common/status.h"
 #include "common/wire/ports.h"
 #include "proto/batch.pb.h"
-#include "viewer/report_page.h"
 
 namespace eyebake {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr char kReportFile[] = "index.html";
-
-absl::Status WritePage(const fs::path& path, const OutFolder& out) {
-  ASSIGN_OR_RETURN(PendingFile page, PendingFile::Create(path));
-  RETURN_IF_ERROR(page.Append(ReportPageStart()));
-  for (const std::string& part : out.Parts()) {
-    ASSIGN_OR_RETURN(const Record record, out.Read(part));
-    if (record.retired || !record.files.contains(kUnitJson)) continue;
-    const std::string json =
-        ReadFile(out.PathOf(record, kUnitJson)).value_or("");
-    if (IsReportable(json)) RETURN_IF_ERROR(page.Append(ReportPageUnit(json)));
-  }
-  RETURN_IF_ERROR(page.Append(ReportPageEnd()));
-  return page.Commit();
-}
-
-// Keeps OUT/index.html true to the units that are there. Unless the report is
-// `wanted`, only one that is there already is rewritten.
-absl::StatusOr<UpdateResult> UpdateReport(bool wanted, const OutFolder& out) {
-  Update update{.after = {kReportPart}};
-  ASSIGN_OR_RETURN(update.before, out.Read(kReportPart));
-  if (!wanted && !out.IsIntact(update.before, kReportFile))
-    return UpdateResult();
-  ASSIGN_OR_RETURN(Drafts drafts, out.NewDrafts());
-  const fs::path draft = drafts.NewPath();
-  RETURN_IF_ERROR(BlameOut(WritePage(draft, out)));
-  const std::string& digest = update.after.files[kReportFile].digest =
-      DigestOfFile(draft);
-  if (digest != DigestOfFile(out.root() / kReportFile))
-    update.drafts[kReportFile] = draft;
-  return Apply(update, out);
-}
-
 // Whole folders with about as many are listed in memory, and asked for at once.
 constexpr int kFilesAtOnce = 250;
 constexpr char kKept[] = "a job failed, so its earlier bake is kept";
+constexpr char kInTheWay[] =
+    "a file is in the way, so none of its folder is updated";
+constexpr char kNotFinished[] =
+    "the batch ended before this unit was finished; the bake's output says why";
 
 class Fetcher {
  public:
@@ -63,7 +34,10 @@ class Fetcher {
         farm_(farm),
         drafts_(std::move(drafts)) {}
 
-  absl::StatusOr<Fetched> Run(const Manifest& manifest) && {
+  absl::StatusOr<Fetched> Run(const FetchRequest& request,
+                              const Manifest& manifest) && {
+    ASSIGN_OR_RETURN(failed_, AskForFailures(farm_, request.batch));
+    has_report_ = request.report && !failed_.empty();
     RETURN_IF_ERROR(RetireMissingUnits());
     for (const auto& [unit, source] : origin_.sources()) unlisted_.insert(unit);
     absl::Status status;
@@ -71,8 +45,12 @@ class Fetcher {
       if (status.ok()) status = Add(file);
     }
     if (status.ok()) status = DeliverAll();
+    if (status.ok()) {
+      for (const std::string& unit : unlisted_) NoteStale(unit);
+    }
     // Whatever has failed, the report must show what has been delivered.
-    const absl::StatusOr<UpdateResult> report = UpdateReport(has_report_, out_);
+    const absl::StatusOr<UpdateResult> report =
+        UpdateReport(has_report_, AllFailures(), out_);
     RETURN_IF_ERROR(status);
     RETURN_IF_ERROR(report.status());
     RETURN_IF_ERROR(losses_);
@@ -91,6 +69,28 @@ class Fetcher {
   }
 
  private:
+  // Of a folder that does not get what the batch was to make.
+  void NoteStale(const std::string& part) {
+    UnitFailure& failure = failed_[part];
+    failure.stale = true;
+    if (failure.reasons.empty()) failure.reasons = {{.error = kNotFinished}};
+  }
+
+  // The batch's own, and what earlier ones left of other units.
+  Failures AllFailures() const {
+    Failures all = ReadFailures(out_);
+    all.refusals.erase(origin_.roster());
+    std::erase_if(all.units, [&](const auto& entry) {
+      const auto& [unit, failure] = entry;
+      return delivered_.contains(unit) ||
+             (origin_.whole() && failure.roster == origin_.roster() &&
+              !origin_.sources().contains(unit));
+    });
+    for (const auto& [unit, failure] : failed_)
+      (all.units[unit] = failure).roster = origin_.roster();
+    return all;
+  }
+
   // Their files stay, since a game may still use them.
   absl::Status RetireMissingUnits() {
     if (!origin_.whole()) return absl::OkStatus();
@@ -160,8 +160,7 @@ class Fetcher {
         delivery.update.after.files, [](const auto& entry) {
           return !entry.first.ends_with(port::kWarningsSuffix);
         });
-    const bool has_report =
-        delivery.update.after.files.contains("report/art.png");
+    const bool has_report = delivery.update.after.files.contains(kArtSheet);
     const auto source = origin_.sources().find(part);
     ASSIGN_OR_RETURN(
         const bool is_better,
@@ -177,19 +176,28 @@ class Fetcher {
     };
     if (!is_better) {
       tell({kKept}, fetched_.warnings);
+      NoteStale(part);
       return absl::OkStatus();
     }
+    ASSIGN_OR_RETURN(const int copies,
+                     AddScriptCopies(delivery, out_, drafts_));
     ASSIGN_OR_RETURN(const UpdateResult result, Apply(delivery.update, out_));
     std::ranges::copy(result.objections,
                       std::back_inserter(fetched_.objections));
     if (!result.applied) {
-      tell({"a file is in the way, so none of its folder is updated"},
-           fetched_.warnings);
+      tell({kInTheWay}, fetched_.warnings);
+      failed_[part].reasons.push_back(
+          {.error = fmt::format("{}; the bake's output names it, and `--force` "
+                                "replaces it",
+                                kInTheWay)});
+      NoteStale(part);
       return absl::OkStatus();
     }
     tell(delivery.warnings, fetched_.warnings);
     tell(delivery.notes, fetched_.notes);
-    fetched_.files += static_cast<int>(files);
+    fetched_.files += static_cast<int>(files) + copies;
+    delivered_.insert(part);
+    if (!is_assembled && !is_game) NoteStale(part);
     has_report_ |= has_report;
     if (is_assembled) fetched_.units.push_back(part);
     return absl::OkStatus();
@@ -208,6 +216,8 @@ class Fetcher {
 
   // The units of which no file has come.
   std::set<std::string> unlisted_;
+  std::set<std::string> delivered_;
+  std::map<std::string, UnitFailure> failed_;
   bool has_report_ = false;
   absl::Status losses_;
   Fetched fetched_;
@@ -215,16 +225,37 @@ class Fetcher {
 
 }  // namespace
 
-absl::StatusOr<Fetched> FetchInto(const fs::path& root, bool force,
+absl::StatusOr<Fetched> FetchInto(const FetchRequest& request,
                                   const Manifest& manifest, FarmClient& farm) {
   v1::Origin origin;
   origin.ParseFromString(manifest.origin);
   ASSIGN_OR_RETURN(
       const OutFolder out,
-      OutFolder::Open(
-          {root, force, {origin.inputs().begin(), origin.inputs().end()}}));
+      OutFolder::Open({request.root,
+                       request.force,
+                       {origin.inputs().begin(), origin.inputs().end()}}));
   ASSIGN_OR_RETURN(Drafts drafts, out.NewDrafts());
-  return Fetcher(out, std::move(origin), farm, std::move(drafts)).Run(manifest);
+  return Fetcher(out, std::move(origin), farm, std::move(drafts))
+      .Run(request, manifest);
+}
+
+absl::Status ReportRefusal(const fs::path& root, const fs::path& roster,
+                           const absl::Status& refusal) {
+  if (std::error_code ignored; !fs::exists(root / kReportFile, ignored) ||
+                               !fs::exists(root / kRecordsFolder, ignored) ||
+                               !fs::is_regular_file(roster, ignored)) {
+    return absl::OkStatus();
+  }
+  ASSIGN_OR_RETURN(const OutFolder out, OutFolder::Open({root}));
+  const uint64_t key = PathKey(roster);
+  const bool has_baked_here =
+      std::ranges::any_of(out.Parts(), [&](const std::string& part) {
+        return out.Read(part).value_or(Record()).roster == key;
+      });
+  if (!has_baked_here) return absl::OkStatus();
+  Failures failures = ReadFailures(out);
+  failures.refusals[key] = Message(refusal);
+  return UpdateReport(/*wanted=*/false, failures, out).status();
 }
 
 }  // namespace eyebake

@@ -24,11 +24,25 @@ struct Fetched {
   std::filesystem::path report;
 };
 
+struct FetchRequest {
+  std::string batch;
+  std::filesystem::path root;
+  bool force = false;
+  // If a job has failed, write the report even if no unit comes with one.
+  bool report = false;
+};
+
 // Downloads only the files that differ, updates each folder whole or not at
 // all, and writes the report. DataLoss if the farm has lost a file, once the
 // other folders are in place.
-absl::StatusOr<Fetched> FetchInto(const std::filesystem::path& root, bool force,
+absl::StatusOr<Fetched> FetchInto(const FetchRequest& request,
                                   const Manifest& manifest, FarmClient& farm);
+
+// Has the report in `root`, if there is one, say why the roster's last bake did
+// not begin, until one of its batches is fetched there.
+absl::Status ReportRefusal(const std::filesystem::path& root,
+                           const std::filesystem::path& roster,
+                           const absl::Status& refusal);
 
 }  // namespace eyebake
 

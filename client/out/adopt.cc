@@ -35,6 +35,11 @@ std::vector<std::string> FilesOfUnit(const fs::path& folder, Json& unit) {
   for (const Json& layer : unit["eye"]["layers"]) {
     files.push_back(fmt::format("eye/{}.png", layer.get<std::string>()));
   }
+  for (const Json& layer : unit["art"]["layers"]) {
+    files.push_back(fmt::format("report/art_{}.png", layer.get<std::string>()));
+  }
+  for (const char* file : {"unit.glb", "eye_depth.png", "report_art_depth.png"})
+    files.push_back(fmt::format("report/scripts/{}.js", file));
   for (const Json& name : unit["atlas"]) {
     const std::string page = files.emplace_back(name.get<std::string>());
     if (!IsContainedPath(page)) continue;

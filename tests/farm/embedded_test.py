@@ -100,7 +100,9 @@ class BakeTest(FarmTest):
         self.bake(roster, "--only", "bee", "--outputs", "report")
         after = digests(self.out)
         self.assertEqual(after.keys() - before.keys(), {"ant/pose_000.vox"})
+        del before["index.html"]
         self.assertEqual({path: after[path] for path in before}, before)
+        self.assertIn("pose_000.vox", (self.out / "index.html").read_text())
 
     def test_a_roster_of_many_parts_arrives_whole(self):
         names = [f"unit{i:02}" for i in range(12)]

@@ -278,7 +278,10 @@ class SharedOutTest(OutTest):
         self.farm.sql("UPDATE jobs SET key = id WHERE kind != 'calibrate'")
         self.farm.start_worker(preexec_fn=limit_files(16 << 10))
         self.assertIn("earlier bake is kept", self.bake(self.roster, code=1).stderr)
-        self.assertEqual(digests(self.out), self.bakes[1])
+        found, good = digests(self.out), self.bakes[1]
+        del found["index.html"], good["index.html"]
+        self.assertEqual(found, good)
+        self.assertIn('"stale":true', (self.out / "index.html").read_text())
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -62,10 +63,18 @@ absl::Status WritePages(Assembly& assembly) {
 absl::Status WriteReport(Assembly& assembly) {
   constexpr char kPath[] = "report/art.png";
   RETURN_IF_ERROR(assembly.PublishEyeSheets({{kColorLayer}}));
-  const auto read = [&](size_t pose, const LayerFilter&) {
-    return ReadFrames(
-        assembly.io, port::OfPose(port::kArt, pose), kMaxFrameSide,
-        [](std::string_view layer) { return layer == kColorLayer; });
+  std::set<std::string> absent = {"depth", "normal"};
+  const auto read =
+      [&](size_t pose,
+          const LayerFilter& wanted) -> absl::StatusOr<std::vector<Frame>> {
+    ASSIGN_OR_RETURN(auto frames,
+                     ReadFrames(assembly.io, port::OfPose(port::kArt, pose),
+                                kMaxFrameSide, wanted));
+    for (const Frame& frame : frames) {
+      if (!frame.depth.empty()) absent.erase("depth");
+      if (!frame.normal.empty()) absent.erase("normal");
+    }
+    return frames;
   };
   ASSIGN_OR_RETURN(const FrameGrid art,
                    FrameGrid::Scan(assembly.unit.poses.size(), read, {},
@@ -79,7 +88,14 @@ absl::Status WriteReport(Assembly& assembly) {
   }
   assembly.files.members["art"] = {{"sheet", kPath}};
   assembly.files.members["art"].update(LayoutJson(art));
-  return assembly.PublishSheet(kPath, art, kColorLayer);
+  for (const std::string& layer : art.layers) {
+    if (absent.contains(layer)) continue;
+    assembly.files.members["art"]["layers"].push_back(layer);
+    RETURN_IF_ERROR(assembly.PublishSheet(
+        layer == kColorLayer ? kPath : fmt::format("report/art_{}.png", layer),
+        art, layer));
+  }
+  return absl::OkStatus();
 }
 
 absl::Status WriteModel(Assembly& assembly) {

@@ -189,13 +189,28 @@ Json TurretJson(const BakedUnit& unit, const PoseSettings& settings) {
           {"art_offsets", offsets({.eye_tilt = unit.calibration.tilt})}};
 }
 
+// What a row covers in any column, from the pivot; null if it is blank.
+Json BoundsJson(const std::vector<Cutout>& row) {
+  glm::ivec2 low(kMaxImageSide);
+  glm::ivec2 high = -low;
+  for (const Cutout& cutout : row) {
+    if (cutout.covered.empty()) continue;
+    low = glm::min(low, cutout.offset);
+    high = glm::max(high, cutout.offset + cutout.size());
+  }
+  return low.x < high.x ? Json{low.x, low.y, high.x, high.y} : Json();
+}
+
 }  // namespace
 
 Json LayoutJson(const FrameGrid& grid) {
+  Json bounds = Json::array();
+  for (const auto& row : grid.rows) bounds.push_back(BoundsJson(row));
   return {{"frame", ToJson(grid.cell)},
           {"pivot", ToJson(grid.cell / 2)},
           {"directions", grid.headings.size()},
-          {"headings", ToJson(grid.headings)}};
+          {"headings", ToJson(grid.headings)},
+          {"bounds", std::move(bounds)}};
 }
 
 std::vector<glm::vec3> TurretMounts(const BakedUnit& unit) {

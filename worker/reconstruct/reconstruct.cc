@@ -76,8 +76,8 @@ absl::Status CheckLimits(const PoseArt& art, const ShapeRequest& request) {
           kMaxReach * std::abs(code.per_pixel) ||
       camera.depth_gamma < 1 / kMostGamma || camera.depth_gamma > kMostGamma) {
     return InvalidArgument(
-        "a depth code of zero {:g} and {:g} levels per pixel reaches past {} "
-        "px",
+        "with `depth_zero` {:g} and `depth_per_pixel` {:g}, the depth reaches "
+        "past {} px; correct those keys, or remove both to have them fitted",
         code.zero, code.per_pixel, kMaxReach);
   }
   for (size_t i = 0; i < art.frames.size(); ++i) {

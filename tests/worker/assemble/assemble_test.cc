@@ -86,7 +86,8 @@ TEST(AssembleUnit, WritesOnlyWhatIsAskedFor) {
   parts.first_art = {Block(0, 0, {0, 0, 2, 2})};
   EXPECT_THAT(*Assemble(parts),
               ElementsAre(Key("eye/color.png"), Key("report/art.png"),
-                          Key("unit.json")));
+                          Key("report/art_depth.png"),
+                          Key("report/art_normal.png"), Key("unit.json")));
 }
 
 TEST(AssembleUnit, GrowsTheCellEvenlyAboutThePivot) {
@@ -96,6 +97,7 @@ TEST(AssembleUnit, GrowsTheCellEvenlyAboutThePivot) {
   const json eye = Manifest(files)["eye"];
   EXPECT_EQ(eye["frame"], json({42, 22}));
   EXPECT_EQ(eye["pivot"], json({21, 11}));
+  EXPECT_EQ(eye["bounds"][1][2], 20);
 
   const Image<Rgba> sheet = *DecodePng(files.at("eye/color.png"));
   EXPECT_EQ(sheet.width(), 4 * 42);
