@@ -11,7 +11,7 @@ find_path(THREE_JS_DIR build/three.module.js PATHS /usr/share/javascript/three
 # that it imports, as OUTPUT in this folder's build directory.
 function(eyebake_bundle output entry)
   # esbuild writes no depfile. Imports stay within these folders.
-  file(GLOB sources CONFIGURE_DEPENDS *.ts *.css
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.ts *.css
        ${PROJECT_SOURCE_DIR}/viewer/*.ts
        ${PROJECT_SOURCE_DIR}/viewer/*.css)
   set(output ${CMAKE_CURRENT_BINARY_DIR}/${output})

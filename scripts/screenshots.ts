@@ -2,18 +2,26 @@
 //
 //   scripts/run-ts.sh scripts/screenshots.ts [FOLDER]
 
-import { cpSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import { pathToFileURL } from "node:url";
 import type { Page } from "playwright-core";
 import type { Batch } from "../server/web/page/api";
 import {
   launch,
+  loaded,
   silhouette,
   unitShown,
   visit,
 } from "../tests/support/web/browser";
 import { Farm, Sandbox, eventually, run } from "../tests/support/web/farm";
+import {
+  ASKEW,
+  DOOMED,
+  FLYER,
+  bake,
+  reportUrl,
+  writeRoster,
+} from "../tests/support/web/roster";
 
 const folder = process.argv[2] ?? "docs/pictures";
 
@@ -46,6 +54,16 @@ async function shoot(page: Page, name: string, last: string): Promise<void> {
   console.log(file);
 }
 
+async function cardsShown(page: Page, cards = ".card"): Promise<void> {
+  await page.locator(cards).first().waitFor();
+  for (const canvas of await page.locator(`${cards} canvas`).all()) {
+    await eventually(
+      "a card's picture",
+      async () => (await silhouette(canvas)).pixels > 0,
+    );
+  }
+}
+
 /** Four moments of the example film, two by two. */
 async function shootFilm(sandbox: Sandbox, farm: Farm): Promise<void> {
   const [art, out] = [sandbox.path("art"), sandbox.path("film")];
@@ -65,12 +83,13 @@ async function shootFilm(sandbox: Sandbox, farm: Farm): Promise<void> {
 void Sandbox.use(async (sandbox) => {
   cpSync("docs/examples", sandbox.path("art"), { recursive: true });
   const farm = await Farm.start(sandbox);
-  const browser = await launch(sandbox);
+  const browser = await launch(sandbox, "--allow-file-access-from-files");
   const open = async (url: string, colorScheme: "light" | "dark") =>
     (
       await visit(browser, url, {
         colorScheme,
-        viewport: { width: 1280, height: 760 },
+        reducedMotion: "reduce",
+        viewport: { width: 1280, height: 860 },
       })
     ).page;
   for (const name of ["rack-1", "rack-2", "studio-pc"]) {
@@ -89,27 +108,37 @@ void Sandbox.use(async (sandbox) => {
   await shoot(overview, "farm", ".columns");
   await farm.client("cancel", String(busy));
 
-  const gallery = await open(`${farm.url}/#/batch/${shown}`, "light");
-  await gallery.locator(".card").first().waitFor();
-  for (const canvas of await gallery.locator(".card canvas").all()) {
-    await eventually(
-      "a card's picture",
-      async () => (await silhouette(canvas)).pixels > 0,
-    );
-  }
+  const batch = `${farm.url}/#/batch/${shown}`;
+  const gallery = await open(batch, "light");
+  await cardsShown(gallery);
   await shoot(gallery, "gallery", ".cards");
 
-  const unit = await open(`${farm.url}/#/batch/${shown}/unit/tank`, "dark");
+  const compare = await open(`${batch}/unit/walker`, "light");
+  await unitShown(compare, "walker");
+  await shoot(compare, "compare", ".turntable:not(.model)");
+
+  await farm.client("fetch", String(shown), "-o", sandbox.path("out"));
+  const unit = await open(`${reportUrl(sandbox)}#/unit/tank?team=red`, "dark");
   await unitShown(unit, "tank");
   await shoot(unit, "unit", ".model");
 
-  await farm.client("fetch", String(shown), "-o", sandbox.path("out"));
-  const report = await open(
-    `${pathToFileURL(sandbox.path("out/index.html")).href}#/unit/walker`,
-    "light",
+  const parade = await open(`${reportUrl(sandbox)}#/parade`, "light");
+  await loaded(parade);
+  await silhouette(parade.locator("canvas"));
+  await shoot(parade, "parade", ".parade");
+
+  // A roster with some slips in it gives the report something to say.
+  const slips = writeRoster(
+    sandbox,
+    { ...DOOMED, name: "scout" },
+    { ...ASKEW, name: "walker" },
+    FLYER,
   );
-  await unitShown(report, "walker");
-  await shoot(report, "report", ".columns");
+  rmSync(sandbox.path("out"), { recursive: true });
+  await bake(sandbox, slips, "eye,report");
+  const report = await open(reportUrl(sandbox), "light");
+  await cardsShown(report, ".card:not(:first-child)");
+  await shoot(report, "report", ".cards");
 
   await shootFilm(sandbox, farm);
 });

@@ -1,10 +1,11 @@
 // The buttons and sliders under a unit's pictures.
 
-import { type Attributes, div, html } from "./dom";
+import { type Attributes, type Child, div, html } from "./dom";
 import { formatDegrees } from "./format";
 import type { Player } from "./player";
-import type { Unit } from "./unit";
-import { button } from "./widgets";
+import { TEAM_COLORS } from "./team_colors";
+import type { Timeline } from "./timeline";
+import { type Choice, button, menu } from "./widgets";
 
 function toggle(
   player: Player,
@@ -41,20 +42,6 @@ function slider(
   return html("span", { class: "slider" }, input, shown);
 }
 
-function menu(
-  label: string,
-  choices: readonly string[],
-  choose: (index: number) => void,
-): HTMLElement {
-  const select = html(
-    "select",
-    { "aria-label": label },
-    choices.map((text) => html("option", {}, text)),
-  );
-  select.addEventListener("change", () => choose(select.selectedIndex));
-  return select;
-}
-
 function turning(player: Player): HTMLElement {
   return div(
     "group",
@@ -74,28 +61,54 @@ function turning(player: Player): HTMLElement {
   );
 }
 
-function playing(player: Player, poses: number): HTMLElement {
-  return div(
-    "group",
-    toggle(
-      player,
-      "Play",
-      () => player.playing,
-      (on) => player.play(on),
-    ),
-    player.clips.length > 1 &&
-      menu(
-        "Animation",
-        player.clips.map(({ name }) => name),
-        (index) => player.choose(index),
+function stepping(
+  player: Player,
+  timeline: Timeline,
+  [clipLabel, poseLabel]: readonly [string, string],
+  choose: (index: number) => void,
+): Child {
+  const clips = timeline.clips.map(({ name }, index): Choice => [
+    String(index),
+    name,
+  ]);
+  return (
+    timeline.poses > 1 && [
+      clips.length > 1 &&
+        menu(clipLabel, clips, "0", (index) => choose(Number(index))),
+      slider(
+        player,
+        poseLabel,
+        { max: timeline.poses - 1 },
+        () => [timeline.pose, `pose ${timeline.pose}`],
+        (pose) => timeline.hold(pose),
       ),
-    slider(
-      player,
-      "Pose",
-      { max: poses - 1 },
-      () => [player.stance.pose, `pose ${player.stance.pose}`],
-      (pose) => player.hold(pose),
-    ),
+    ]
+  );
+}
+
+function playing(player: Player): Child {
+  const { body, turret } = player;
+  return (
+    Math.max(body.poses, turret?.poses ?? 0) > 1 &&
+    div(
+      "group",
+      toggle(
+        player,
+        "Play",
+        () => player.playing,
+        (on) => player.play(on),
+      ),
+      stepping(player, body, ["Animation", "Pose"], (index) =>
+        player.choose(index),
+      ),
+      turret &&
+        stepping(
+          player,
+          turret,
+          ["Turret's animation", "Turret's pose"],
+          (index) => turret.choose(index),
+        ),
+    )
   );
 }
 
@@ -121,26 +134,31 @@ function aiming(player: Player): HTMLElement {
 /** viewer.css draws them. */
 const BACKDROPS = ["Studio", "Checks", "Black", "White"];
 
+/** `tools` go in the second row, before the menus. */
 export function controls(
-  unit: Unit,
   player: Player,
-  showLayer: (layer: string) => void,
+  tools: Child,
   setBackdrop: (backdrop: string) => void,
 ): HTMLElement {
-  // A browser keeps 8 of the depth sheet's 16 bits, which leaves it flat grey.
-  const layers = unit.eye?.layers.filter((layer) => layer !== "depth") ?? [];
+  const { layers, stance } = player;
   return div(
     "controls",
     player.headings.length > 1 && turning(player),
-    unit.poses.length > 1 && playing(player, unit.poses.length),
-    unit.turret && aiming(player),
+    playing(player),
+    player.turret && aiming(player),
     div(
-      "group",
+      "group wide",
+      tools,
       layers.length > 1 &&
-        menu("Layer", layers, (index) => showLayer(layers[index] ?? "color")),
-      menu("Backdrop", BACKDROPS, (index) =>
-        setBackdrop(BACKDROPS[index] ?? ""),
-      ),
+        menu("Layer", layers, stance.layer, (layer) => player.set({ layer })),
+      layers.includes("team") &&
+        menu(
+          "Player",
+          [["", "as drawn"], ...TEAM_COLORS.keys()],
+          stance.team,
+          (team) => player.set({ team }),
+        ),
+      menu("Backdrop", BACKDROPS, "Studio", setBackdrop),
     ),
   );
 }

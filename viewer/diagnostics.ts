@@ -1,12 +1,21 @@
 // The figures behind a unit's bake: what to fix, the camera, and each pose.
 
 import { Chart } from "./chart";
-import { div, html } from "./dom";
-import { MUCH_UNSEEN, findings } from "./findings";
+import { type Child, div, html } from "./dom";
+import { type Finding, MUCH_UNSEEN, findings } from "./findings";
 import { formatDegrees, formatNumber, formatPercent } from "./format";
 import type { Player } from "./player";
 import type { Pose, Unit } from "./unit";
-import { bar, button, chip, facts, hint, notice, panel } from "./widgets";
+import {
+  bar,
+  button,
+  chip,
+  facts,
+  hint,
+  notice,
+  panel,
+  prose,
+} from "./widgets";
 
 const TILT_SOURCES: Record<string, string> = {
   roster: "set in the roster",
@@ -23,17 +32,25 @@ function formatPixels(pixels: number): string {
   return `${pixels.toFixed(2)} px`;
 }
 
-function findingsPanel(unit: Unit): HTMLElement {
-  const all = findings(unit).map(({ tone, text }) => notice(tone, text));
-  return panel(
-    "What to fix",
-    all.length > 0 ? all : notice("good", "Nothing. The bake had no warnings."),
+function findingsPanels(unit: Unit): Child {
+  const all = findings(unit);
+  const notices = (list: readonly Finding[]) =>
+    list.map(({ tone, text }) => notice(tone, prose(text)));
+  const flaws = notices(all.filter(({ tone }) => tone !== "plain"));
+  const advice = notices(all.filter(({ tone }) => tone === "plain"));
+  const notes = notices(
+    (unit.notes ?? []).map((text) => ({ tone: "plain", text })),
   );
-}
-
-function notesPanel({ notes = [] }: Unit): HTMLElement[] {
-  const all = notes.map((text) => notice("plain", text));
-  return all.length > 0 ? [panel("Found and dealt with", all)] : [];
+  return [
+    panel(
+      "What to fix",
+      flaws.length > 0
+        ? flaws
+        : notice("good", "Nothing. The bake had no warnings."),
+    ),
+    advice.length > 0 && panel("What could be better", advice),
+    notes.length > 0 && panel("Found and dealt with", notes),
+  ];
 }
 
 function tiltCurve(unit: Unit, lifetime: AbortSignal): HTMLElement[] {
@@ -86,10 +103,11 @@ function cameraPanel(unit: Unit, lifetime: AbortSignal): HTMLElement {
 
 function poseCells(pose: Pose): HTMLElement[] {
   if (pose.status === "failed")
-    return [html("td", { colspan: 6 }, chip("failed", "bad"))];
+    return [html("td", { colspan: 7 }, chip("failed", "bad"))];
   const unseen = formatPercent(pose.unseen);
   const tone = pose.unseen > MUCH_UNSEEN ? "warn" : "busy";
   return [
+    pose.quality === undefined ? "" : formatPercent(pose.quality),
     pose.method,
     String(pose.views),
     formatPercent(pose.agreement),
@@ -106,7 +124,7 @@ function poseCells(pose: Pose): HTMLElement[] {
 
 function posesPanel(unit: Unit, player: Player): HTMLElement {
   const rows = unit.poses.map((pose, index) => {
-    const show = button(String(index), () => player.hold(index), {
+    const show = button(String(index), () => player.body.hold(index), {
       "aria-label": `Show pose ${index}`,
     });
     return html(
@@ -126,6 +144,7 @@ function posesPanel(unit: Unit, player: Player): HTMLElement {
   const columns = [
     "Pose",
     "Frame",
+    "Quality",
     "Method",
     "Views",
     "Agreement",
@@ -144,7 +163,8 @@ function posesPanel(unit: Unit, player: Player): HTMLElement {
     "Poses",
     div("scroller", table),
     hint(
-      "Agreement is how well the outlines fit one solid, and fit is how well the model gives the art back. " +
+      "Quality is the overlap with the true eye-level outline that eyebake expects. " +
+        "Agreement is how well the outlines fit one solid, and fit is how well the model gives the art back. " +
         "Unseen is the share of the eye-level picture that no frame drew.",
     ),
   );
@@ -157,12 +177,7 @@ export function diagnostics(
 ): HTMLElement {
   return div(
     "columns",
-    div(
-      "stack",
-      findingsPanel(unit),
-      notesPanel(unit),
-      posesPanel(unit, player),
-    ),
+    div("stack", findingsPanels(unit), posesPanel(unit, player)),
     cameraPanel(unit, lifetime),
   );
 }

@@ -107,34 +107,15 @@ export function onResize(
   atEnd(lifetime, () => observer.disconnect());
 }
 
-/** Reports each step of a drag by mouse, pen or finger, in CSS pixels. */
-export function onDrag(
-  element: HTMLElement,
-  action: (right: number, down: number) => void,
-): void {
-  let last: PointerEvent | undefined;
-  element.addEventListener("pointerdown", (event) => {
-    if (event.button !== 0 || !event.isPrimary) return;
-    element.setPointerCapture(event.pointerId);
-    last = event;
-  });
-  element.addEventListener("pointermove", (event) => {
-    if (event.pointerId !== last?.pointerId) return;
-    action(event.clientX - last.clientX, event.clientY - last.clientY);
-    last = event;
-  });
-  element.addEventListener("lostpointercapture", () => (last = undefined));
-}
-
 /** Runs the action named by a key's `event.key`, and leaves shortcuts alone. */
 export function onKeys(
   element: HTMLElement,
-  actions: Record<string, () => void>,
+  actions: Record<string, (shift: boolean) => void>,
 ): void {
   element.addEventListener("keydown", (event) => {
     const action = actions[event.key];
     if (!action || event.altKey || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
-    action();
+    action(event.shiftKey);
   });
 }

@@ -1,10 +1,18 @@
 // What an artist should know about a unit, worst first.
 
-import { formatCount, formatPercent, formatRuns } from "./format";
-import { type BakedPose, type Pose, type Unit, unseenShare } from "./unit";
+import { formatPercent, formatRuns } from "./format";
+import {
+  type BakedPose,
+  type Pose,
+  type Unit,
+  bakedPoses,
+  reachOf,
+  unseenShare,
+} from "./unit";
+import { hasFewViews, isFair, verdictOf } from "./verdict";
 
 export interface Finding {
-  /** A failure, a warning from the bake, or advice that its figures suggest. */
+  /** A failure, something that needs a person, or what its figures suggest. */
   tone: "bad" | "warn" | "plain";
   text: string;
 }
@@ -42,7 +50,7 @@ function advice(unit: Unit): Finding[] {
     tone: "plain",
     text:
       `No frame drew ${formatPercent(unseen)} of the eye-level picture, so it was filled in from around. ` +
-      "Art from a lower camera or in more directions, or a higher eye_tilt, leaves less to fill.",
+      "Art from a lower camera or in more directions, or a higher `eye_tilt`, leaves less to fill.",
   };
   return [
     ...(unseen > MUCH_UNSEEN ? [muchUnseen] : []),
@@ -54,9 +62,46 @@ function advice(unit: Unit): Finding[] {
     ...about(
       madeBy("hull"),
       "plain",
-      "shaped without depth, from outlines and colour. A depth layer gives truer roofs and hollows.",
+      "shaped without depth, from outlines and colour. A `depth` layer gives truer roofs and hollows.",
     ),
   ];
+}
+
+/** Where the bake's estimate of `quality` finds most of its faults. */
+const STEEP_TILT = 55;
+const SMALL_PIXELS = 24;
+const POOR_FIT = 0.9;
+
+const CORRECTIONS = "You can also correct it with `retouch` or `model`.";
+
+function likeliestCause(unit: Unit, worst: BakedPose): string {
+  if (worst.method === "building")
+    return "One picture leaves its back open; `wall_height`, `footprint` and `roof` steer it.";
+  if (worst.method === "relief")
+    return "Its directions do not show one solid; `depth` would help.";
+  if (unit.tilt >= STEEP_TILT)
+    return "It is drawn from so high that its sides hardly show; `depth` would help.";
+  if (reachOf(unit) < SMALL_PIXELS)
+    return "Its parts are only a few pixels wide; larger art would help.";
+  return (worst.fit ?? 1) < POOR_FIT
+    ? "The model does not quite give the art back; check `pivot`, `headings` and `tilt`."
+    : "The outlines leave its hollows open; more directions, or `depth`, would help.";
+}
+
+/** The bake itself warns only of the lowest quality, with its cause. */
+function lowQuality(unit: Unit): Finding[] {
+  const [worst] = bakedPoses(unit).sort(
+    (a, b) => (a.quality ?? 1) - (b.quality ?? 1),
+  );
+  if (unit.warnings.some((text) => text.includes("`quality`")))
+    return [{ tone: "warn", text: CORRECTIONS }];
+  const cause = hasFewViews(verdictOf(unit))
+    ? "So few directions leave lumps where no outline cuts; more, or `depth`, would help."
+    : worst &&
+      isFair(unit.quality) &&
+      isFair(worst.quality) &&
+      likeliestCause(unit, worst);
+  return cause ? [{ tone: "warn", text: `${cause} ${CORRECTIONS}` }] : [];
 }
 
 export function findings(unit: Unit): Finding[] {
@@ -64,19 +109,10 @@ export function findings(unit: Unit): Finding[] {
     ...about(
       posesWhere(unit, (pose) => pose.status === "failed"),
       "bad",
-      "failed and left blank. The bake's output, or `eyebake status`, gives the reason.",
+      "failed and left blank.",
     ),
     ...unit.warnings.map((text): Finding => ({ tone: "warn", text })),
+    ...lowQuality(unit),
     ...advice(unit),
   ];
-}
-
-/** The worst of a unit in two words; undefined if nothing is wrong. */
-export function verdict(unit: Unit): Finding | undefined {
-  const failed = posesWhere(unit, (pose) => pose.status === "failed").length;
-  if (failed > 0) return { tone: "bad", text: `${failed} failed` };
-  const warnings = unit.warnings.length;
-  return warnings > 0
-    ? { tone: "warn", text: formatCount(warnings, "warning") }
-    : undefined;
 }

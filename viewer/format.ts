@@ -1,5 +1,7 @@
 // Numbers and errors as people read them.
 
+import { type Unit, unseenShare } from "./unit";
+
 const grouped = new Intl.NumberFormat("en", { maximumFractionDigits: 1 });
 
 export function formatNumber(value: number): string {
@@ -55,6 +57,10 @@ export function formatRuns(numbers: readonly number[]): string {
   return runs
     .map(([first, last]) => (first === last ? `${first}` : `${first}–${last}`))
     .join(", ");
+}
+
+export function formatSummary(unit: Unit): string {
+  return `${formatCount(unit.poses.length, "pose")} · ${formatPercent(unseenShare(unit))} unseen`;
 }
 
 export function messageOf(error: unknown): string {

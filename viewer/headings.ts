@@ -9,6 +9,10 @@ export function wrap(value: number, period: number): number {
   return ((value % period) + period) % period;
 }
 
+export function clamp(value: number, least: number, most: number): number {
+  return Math.min(most, Math.max(least, value));
+}
+
 function apart(a: number, b: number): number {
   return Math.abs(wrap(a - b + 180, 360) - 180);
 }

@@ -2,66 +2,54 @@
 
 import type { Stance } from "./figure";
 import { nearestColumn, wrap } from "./headings";
-import type { Animation, Unit } from "./unit";
+import { layersOf } from "./sheet";
+import { Timeline } from "./timeline";
+import type { Unit } from "./unit";
 
 /** South-east shows a unit's front and its side. */
 const FIRST_HEADING = 135;
-const DEFAULT_POSE_MS = 100;
 const FULL_TURN_MS = 5000;
 
-export interface Clip extends Animation {
-  name: string;
-}
-
-function headingsOf(unit: Unit): number[] {
-  return (unit.eye ?? unit.art)?.headings ?? [0];
-}
-
-function firstStance(unit: Unit): Stance {
-  return {
-    heading: nearestColumn(headingsOf(unit), FIRST_HEADING).heading,
-    pose: Math.max(
-      0,
-      unit.poses.findIndex((pose) => pose.status === "done"),
-    ),
-    aim: 0,
-    showTurret: true,
-  };
-}
-
-function clipsOf(unit: Unit): Clip[] {
-  const all: Clip = {
-    name: "All poses",
-    poses: unit.poses.map((_, index) => index),
-    ms: unit.poses.map(() => DEFAULT_POSE_MS),
-    loop: true,
-  };
-  const named = Object.entries(unit.animations).map(([name, animation]) => ({
-    name,
-    ...animation,
-  }));
-  return [all, ...named];
-}
+type Choices = Omit<Stance, "pose" | "turretPose">;
 
 export class Player {
   readonly headings: readonly number[];
-  readonly clips: readonly Clip[];
-  stance: Stance;
-  private clip: Clip | undefined;
-  private step = 0;
-  private poseTimer: number | undefined;
+  /** Of the art or of the result. */
+  readonly layers: readonly string[];
+  readonly body: Timeline;
+  readonly turret: Timeline | undefined;
+  private choices: Choices;
   private spinTimer: number | undefined;
   private readonly listeners: (() => void)[] = [];
 
-  constructor(unit: Unit) {
-    this.headings = headingsOf(unit);
-    this.clips = clipsOf(unit);
-    this.clip = this.clips[0];
-    this.stance = firstStance(unit);
+  constructor(unit: Unit, turret?: Unit) {
+    this.headings = (unit.eye ?? unit.art)?.headings ?? [0];
+    const layers = [unit, turret ?? unit].flatMap((part) => [
+      ...layersOf(part, "eye"),
+      ...layersOf(part, "art"),
+    ]);
+    this.layers = [...new Set(layers)];
+    this.body = new Timeline(unit, () => this.set());
+    this.turret = turret && new Timeline(turret, () => this.set());
+    // One picture of a building is best judged from the side that it shows.
+    const [only, other] = unit.art?.headings ?? [];
+    const single = other === undefined && !unit.mirror ? only : undefined;
+    this.choices = {
+      heading: nearestColumn(this.headings, single ?? FIRST_HEADING).heading,
+      aim: 0,
+      showTurret: true,
+      layer: "color",
+      team: "",
+    };
+  }
+
+  get stance(): Stance {
+    const turretPose = this.turret?.pose ?? 0;
+    return { ...this.choices, pose: this.body.pose, turretPose };
   }
 
   get playing(): boolean {
-    return this.poseTimer !== undefined;
+    return this.body.playing || this.turret?.playing === true;
   }
 
   get spinning(): boolean {
@@ -70,7 +58,12 @@ export class Player {
 
   /** The place of the stance's heading in `headings`. */
   get column(): number {
-    return nearestColumn(this.headings, this.stance.heading).index;
+    return nearestColumn(this.headings, this.choices.heading).index;
+  }
+
+  /** The poses that a view must hold, so as not to jump as they play. */
+  get posesInView(): readonly number[] {
+    return this.body.playing ? this.body.clip.poses : [this.body.pose];
   }
 
   /** Calls `listener` now, and after every change. */
@@ -79,8 +72,8 @@ export class Player {
     listener();
   }
 
-  set(change: Partial<Stance> = {}): void {
-    this.stance = { ...this.stance, ...change };
+  set(change: Partial<Choices> = {}): void {
+    this.choices = { ...this.choices, ...change };
     for (const listener of this.listeners) listener();
   }
 
@@ -99,43 +92,21 @@ export class Player {
     this.set();
   }
 
-  /** Stops on one pose. */
-  hold(pose: number): void {
-    this.play(false);
-    this.step = Math.max(0, this.clip?.poses.indexOf(pose) ?? 0);
-    this.set({ pose });
-  }
-
-  /** Plays one of `clips` from its start. */
+  /** Plays one of the hull's clips, and the turret's of the same name. */
   choose(index: number): void {
-    this.clip = this.clips[index];
-    this.showStep(0);
+    this.body.choose(index);
+    const { name } = this.body.clip;
+    const same = this.turret?.clips.findIndex((clip) => clip.name === name);
+    if (same !== undefined && same >= 0) this.turret?.choose(same);
   }
 
   play(on: boolean): void {
-    if (on) {
-      this.showStep(wrap(this.step + 1, this.clip?.poses.length ?? 1));
-      return;
-    }
-    clearTimeout(this.poseTimer);
-    this.poseTimer = undefined;
-    this.set();
+    this.body.play(on);
+    this.turret?.play(on);
   }
 
   stop(): void {
     this.play(false);
     this.spin(false);
-  }
-
-  private showStep(step: number): void {
-    const { poses = [], ms = [], loop = false } = this.clip ?? {};
-    const more = loop || step + 1 < poses.length;
-    clearTimeout(this.poseTimer);
-    this.step = step;
-    this.poseTimer = window.setTimeout(
-      () => this.play(more),
-      ms[step] ?? DEFAULT_POSE_MS,
-    );
-    this.set({ pose: poses[step] ?? 0 });
   }
 }

@@ -1,26 +1,37 @@
 /** A setting that outlives the page, where the browser allows that. */
 export class Setting {
-  private value: string | undefined;
+  /** Stands in where storage is blocked. */
+  private unstored: string | undefined;
 
-  constructor(private readonly key: string) {
-    try {
-      this.value = localStorage.getItem(key) ?? undefined;
-    } catch {
-      // Storage is blocked, so there is nothing to recall.
-    }
-  }
+  /** Tabs share `localStorage`, and each has its own `sessionStorage`. */
+  constructor(
+    private readonly key: string,
+    private readonly storage:
+      "localStorage" | "sessionStorage" = "localStorage",
+  ) {}
 
   get(): string | undefined {
-    return this.value;
+    try {
+      return window[this.storage].getItem(this.key) ?? this.unstored;
+    } catch {
+      return this.unstored;
+    }
   }
 
   set(value: string | undefined): void {
-    this.value = value;
     try {
-      if (value === undefined) localStorage.removeItem(this.key);
-      else localStorage.setItem(this.key, value);
+      this.unstored = undefined;
+      if (value === undefined) window[this.storage].removeItem(this.key);
+      else window[this.storage].setItem(this.key, value);
     } catch {
-      // Storage is blocked, so the setting lasts as long as the page.
+      this.unstored = value;
     }
+  }
+
+  /** Calls `action` when another tab changes it. */
+  onChange(action: () => void): void {
+    window.addEventListener("storage", ({ key }) => {
+      if (key === this.key || key === null) action();
+    });
   }
 }

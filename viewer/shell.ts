@@ -1,5 +1,6 @@
 // What surrounds every page: the top bar, the theme and the hash routes.
 
+import { currentRoute, rememberHash, routeHref } from "./address";
 import { type Child, html, patch, svg } from "./dom";
 import { messageOf } from "./format";
 import { Setting } from "./setting";
@@ -13,17 +14,25 @@ export type Router = (
 
 const THEME_KEY = "eyebake.theme";
 
-export function routeHref(...route: (string | number)[]): string {
-  return `#/${route.map(encodeURIComponent).join("/")}`;
+let title = document.title;
+let alert: string | undefined;
+
+export function setTitle(text: string): void {
+  title = text;
+  document.title = alert ?? title;
 }
 
-function currentRoute(): string[] {
-  const parts = location.hash.slice(1).split("/").filter(Boolean);
-  try {
-    return parts.map(decodeURIComponent);
-  } catch {
-    return parts;
-  }
+/** Stands in for the tab's title, until it is set to undefined. */
+export function setTitleAlert(text: string | undefined): void {
+  alert = text;
+  setTitle(title);
+}
+
+/** How far down the reader left the page at an address, in this tab. */
+function scrollAt(address: string): Setting {
+  const { pathname, hash } = new URL(address);
+  const key = `eyebake.scroll ${pathname}${hash || "#/"}`;
+  return new Setting(key, "sessionStorage");
 }
 
 // Follows the system's theme until the reader picks the other one.
@@ -44,6 +53,7 @@ function themeButton(): HTMLElement {
       otherTheme() === "dark" ? "Dark theme" : "Light theme";
   };
   systemIsDark.addEventListener("change", apply);
+  chosen.onChange(apply);
   apply();
   return element;
 }
@@ -67,13 +77,13 @@ function logo(): SVGElement {
 
 export class Shell {
   private readonly main = html("main", { tabindex: -1 });
-  private readonly scrollOf = new Map<string, number>();
   private page: AbortController | undefined;
 
-  /** `tools` go in the top bar. */
+  /** `tools` go in the top bar, and `banner` below it. */
   constructor(
     private readonly router: Router,
     tools?: Child,
+    banner?: HTMLElement,
   ) {
     document.body.append(
       html(
@@ -83,13 +93,29 @@ export class Shell {
         tools,
         themeButton(),
       ),
+      banner ?? "",
       this.main,
     );
     history.scrollRestoration = "manual";
     window.addEventListener("hashchange", ({ oldURL }) => {
-      this.scrollOf.set(new URL(oldURL).hash, scrollY);
+      scrollAt(oldURL).set(String(scrollY));
+      rememberHash(new URL(oldURL).hash);
       void this.open();
     });
+    window.addEventListener("pagehide", () =>
+      scrollAt(location.href).set(String(scrollY)),
+    );
+  }
+
+  /** Builds the page anew, and stays where the reader has scrolled to. */
+  refresh(): void {
+    scrollAt(location.href).set(String(scrollY));
+    void this.open();
+  }
+
+  /** Takes the page away at once. */
+  clear(): void {
+    this.main.replaceChildren();
   }
 
   /** Shows the page of the address, or else `router`'s. */
@@ -104,11 +130,11 @@ export class Shell {
       content = notice("bad", messageOf(error));
     }
     if (lifetime.aborted) return;
-    this.main.replaceChildren();
+    this.clear();
     patch(this.main, content);
     (this.main.querySelector<HTMLElement>("[autofocus]") ?? this.main).focus({
       preventScroll: true,
     });
-    scrollTo(0, this.scrollOf.get(location.hash) ?? 0);
+    scrollTo(0, Number(scrollAt(location.href).get() ?? 0));
   }
 }

@@ -1,113 +1,93 @@
-// A unit's pictures side by side, which turn and play together.
+// A unit's pictures side by side, which turn, play and zoom together.
 
 import { controls } from "./controls";
-import { html, onDrag, onKeys, onResize, patch } from "./dom";
-import { Figure, type Stance } from "./figure";
-import { formatDegrees, messageOf } from "./format";
-import { wrap } from "./headings";
-import { commonExtent, paint } from "./paint";
+import { html, onKeys, onResize } from "./dom";
+import { formatNumber } from "./format";
+import { onGestures } from "./gestures";
 import type { Player } from "./player";
-import type { Viewpoint } from "./sheet";
-import type { Bake, Point, Unit } from "./unit";
-
-/** One picture of the row. */
-export interface Exhibit {
-  title: string;
-  bake: Bake;
-  unit: Unit;
-  viewpoint: Viewpoint;
-}
+import { type Exhibit, Stage } from "./stage";
+import type { Point, Unit } from "./unit";
+import { View } from "./view";
+import { button } from "./widgets";
 
 /** How far a drag goes for a full turn, in CSS pixels. */
 const FULL_TURN_DRAG = 480;
+const ZOOM_STEP = 1.5;
+const PAN_STEP = 40;
 
-const NOT_BAKED: Record<Viewpoint, string> = {
-  art: "Add “report” to --outputs to see the art here.",
-  eye: "Add “eye” to --outputs to see the result here.",
-};
-
-class Stage {
-  readonly element: HTMLElement;
-  figure: Figure | undefined;
-  private readonly canvas: HTMLCanvasElement;
-  private readonly tilt = html("span");
-  private readonly message = html("p", { class: "message" });
-  private layer = "";
-  private trouble = "Loading…";
-
-  constructor(private readonly exhibit: Exhibit) {
-    this.canvas = html("canvas", { role: "img", "aria-label": exhibit.title });
-    this.element = html(
-      "figure",
-      { class: "stage" },
-      this.canvas,
-      html("figcaption", {}, exhibit.title, this.tilt),
-      this.message,
-    );
-  }
-
-  async load(layer: string): Promise<void> {
-    const { bake, unit, viewpoint } = this.exhibit;
-    this.layer = layer;
-    let figure: Figure | undefined;
-    let trouble = NOT_BAKED[viewpoint];
-    try {
-      figure = await Figure.load(bake, unit, viewpoint, layer);
-    } catch (error) {
-      trouble = messageOf(error);
-    }
-    // Another layer may have been chosen in the meantime.
-    if (layer !== this.layer) return;
-    this.figure = figure;
-    this.trouble = figure ? "" : trouble;
-    patch(this.tilt, figure && `from ${formatDegrees(figure.tilt)}`);
-  }
-
-  /** `stance.pose` is one of `lead`'s, and an earlier bake may have had others. */
-  draw(lead: Unit, stance: Stance, extent: Point): void {
-    const { unit, viewpoint } = this.exhibit;
-    const source = lead.poses[stance.pose]?.source_frame;
-    const pose =
-      unit.poses[stance.pose]?.source_frame === source
-        ? stance.pose
-        : unit.poses.findIndex(({ source_frame }) => source_frame === source);
-    const status = unit.poses[pose]?.status;
-    paint(this.canvas, status && this.figure, { ...stance, pose }, extent);
-    const blank = status
-      ? "This pose failed."
-      : "This bake did not have the pose.";
-    const shown = status === "done" || viewpoint === "art";
-    patch(this.message, this.trouble || (!shown && blank));
-  }
+/** From the middle of the stage under a point of the window. */
+function fromMiddle(row: HTMLElement, [x, y]: Point): Point {
+  const box = [...row.querySelectorAll("canvas")]
+    .map((canvas) => canvas.getBoundingClientRect())
+    .find(({ right, bottom }) => x <= right && y <= bottom);
+  return box
+    ? [x - box.left - box.width / 2, y - box.top - box.height / 2]
+    : [0, 0];
 }
 
-function steer(row: HTMLElement, unit: Unit, player: Player): void {
+/** Returns the buttons that zoom. */
+function steer(
+  row: HTMLElement,
+  player: Player,
+  view: View,
+  draw: () => void,
+): HTMLElement[] {
+  const zoom = (factor: number, at?: Point) => {
+    view.zoomBy(factor, at);
+    draw();
+  };
+  const pan = (right: number, down: number) => {
+    view.panBy(right, down);
+    draw();
+  };
+  const fit = () => zoom(0);
   let dragged = 0;
-  onDrag(row, (right) => {
-    // The near side follows the pointer, which turns the unit anticlockwise.
-    dragged -= (right / FULL_TURN_DRAG) * player.headings.length;
-    const steps = Math.round(dragged);
-    dragged -= steps;
-    if (steps !== 0) player.turn(steps);
+  onGestures(row, {
+    drag(right, down, shifted) {
+      if (view.zoomed || shifted) {
+        pan(right, down);
+        return;
+      }
+      // The near side follows the pointer, which turns the unit anticlockwise.
+      dragged -= (right / FULL_TURN_DRAG) * player.headings.length;
+      const steps = Math.round(dragged);
+      dragged -= steps;
+      if (steps !== 0) player.turn(steps);
+    },
+    zoom(factor, at) {
+      if (factor < 1 && !view.zoomed) return false;
+      zoom(factor, fromMiddle(row, at));
+      return true;
+    },
   });
-  const stepPose = (steps: number) =>
-    player.hold(wrap(player.stance.pose + steps, unit.poses.length));
+  const { body } = player;
   onKeys(row, {
-    ArrowLeft: () => player.turn(1),
-    ArrowRight: () => player.turn(-1),
-    ArrowUp: () => stepPose(-1),
-    ArrowDown: () => stepPose(1),
+    ArrowLeft: (shift) => (shift ? pan(PAN_STEP, 0) : player.turn(1)),
+    ArrowRight: (shift) => (shift ? pan(-PAN_STEP, 0) : player.turn(-1)),
+    ArrowUp: (shift) => (shift ? pan(0, PAN_STEP) : body.hold(body.pose - 1)),
+    ArrowDown: (shift) =>
+      shift ? pan(0, -PAN_STEP) : body.hold(body.pose + 1),
     " ": () => player.play(!player.playing),
+    "+": () => zoom(ZOOM_STEP),
+    "=": () => zoom(ZOOM_STEP),
+    "-": () => zoom(1 / ZOOM_STEP),
+    "0": fit,
   });
+  return [
+    button("−", () => zoom(1 / ZOOM_STEP), { "aria-label": "Zoom out" }),
+    button("+", () => zoom(ZOOM_STEP), { "aria-label": "Zoom in" }),
+    button("Fit", fit),
+  ];
 }
 
 export function turntable(
   unit: Unit,
   exhibits: readonly Exhibit[],
   player: Player,
+  tools: HTMLElement | undefined,
   lifetime: AbortSignal,
 ): HTMLElement {
-  const stages = exhibits.map((exhibit) => new Stage(exhibit));
+  const stages = exhibits.map((exhibit) => new Stage(exhibit, unit, player));
   const row = html(
     "div",
     {
@@ -115,33 +95,38 @@ export function turntable(
       tabindex: 0,
       role: "group",
       "aria-label":
-        "Turntable: left and right turn, up and down change the pose, space plays",
+        "Turntable: left and right turn, up and down step, space plays, plus and minus zoom",
     },
     stages.map(({ element }) => element),
   );
+  const view = new View();
+  const scale = html("span", { class: "hint scale" });
   const draw = () => {
-    const extent = commonExtent(stages.map(({ figure }) => figure));
-    for (const stage of stages) stage.draw(unit, player.stance, extent);
+    view.paint(stages.map((stage) => stage.update()));
+    row.classList.toggle("zoomed", view.zoomed);
+    scale.textContent = `${formatNumber(view.scale)}×`;
   };
-  const showLayer = (layer: string) => {
+  let loaded: string | undefined;
+  player.follow(() => {
+    const { layer, team } = player.stance;
+    const needed = `${layer} ${team === "" ? "plain" : "tinted"}`;
+    draw();
+    if (needed === loaded) return;
+    loaded = needed;
     row.setAttribute("aria-busy", "true");
-    void Promise.all(stages.map((stage) => stage.load(layer))).then(() => {
+    void Promise.all(stages.map((stage) => stage.load())).then(() => {
       draw();
-      row.setAttribute("aria-busy", "false");
+      row.setAttribute("aria-busy", String(needed !== loaded));
     });
-  };
-  showLayer("color");
-  player.follow(draw);
+  });
   onResize(row, lifetime, draw);
-  steer(row, unit, player);
   return html(
     "section",
     { class: "turntable" },
     row,
     controls(
-      unit,
       player,
-      showLayer,
+      [steer(row, player, view, draw), scale, tools],
       (backdrop) => (row.dataset.backdrop = backdrop),
     ),
   );

@@ -10,6 +10,10 @@ export interface SheetLayout {
   headings: number[];
   /** Its pixels to one of the art's; 1 if absent. */
   scale?: number;
+  /** Older bakes have no `bounds`, and of their art only the colour. */
+  layers?: string[];
+  /** For each pose: left, top, right and bottom from the pivot; null if blank. */
+  bounds?: (number[] | null)[];
 }
 
 export interface BakedPose {
@@ -18,8 +22,9 @@ export interface BakedPose {
   method: "carve" | "hull" | "relief" | "building";
   views: number;
   agreement: number;
-  /** A bake of format 1 has no `fit` and no `notes`. */
+  /** A bake of format 1 has no `fit`, `quality` or `notes`. */
   fit?: number;
+  quality?: number;
   symmetry: number;
   unseen: number;
 }
@@ -48,12 +53,16 @@ export interface Unit {
   mirror: boolean;
   tilt: number;
   ground: number;
+  quality?: number;
+  art_scale: number;
+  /** Absent where the model is in the art's pixels, as it once was. */
+  pixels_per_metre?: number;
   warnings: string[];
   notes?: string[];
   calibration: Calibration;
   poses: Pose[];
   animations: Record<string, Animation>;
-  eye?: SheetLayout & { tilt: number; layers: string[] };
+  eye?: SheetLayout & { tilt: number };
   art?: SheetLayout & { sheet: string };
   turret?: {
     unit: string;
@@ -72,6 +81,31 @@ export interface Bake {
   unit(name: string): Promise<Unit | undefined>;
   /** `path` is from the unit's folder. */
   picture(unit: string, path: string): Promise<HTMLImageElement>;
+  /** The bytes of its model, or of a depth sheet. */
+  blob(unit: string, path: string): Promise<Blob>;
+}
+
+export async function turretOf(
+  bake: Bake,
+  unit: Unit,
+): Promise<Unit | undefined> {
+  return unit.turret && bake.unit(unit.turret.unit);
+}
+
+/** The first pose that shows something, or else 0. */
+export function firstPose({ poses, eye }: Unit): number {
+  const first = poses.findIndex(
+    ({ status }, index) => status === "done" && eye?.bounds?.[index] !== null,
+  );
+  return Math.max(0, first);
+}
+
+/** How far a pose reaches from its turning axis, in the art's pixels. */
+export function reachOf(unit: Unit, pose = firstPose(unit)): number {
+  const layout = unit.eye ?? unit.art;
+  if (!layout) return 0;
+  const [left = 0, , right = layout.frame[0] / 2] = layout.bounds?.[pose] ?? [];
+  return Math.max(-left, right) / (layout.scale ?? 1);
 }
 
 export function bakedPoses(unit: Unit): BakedPose[] {

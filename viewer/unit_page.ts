@@ -2,32 +2,36 @@
 
 import { diagnostics } from "./diagnostics";
 import { type Child, atEnd, html } from "./dom";
-import { formatCount, formatPercent } from "./format";
+import { formatCount, formatSummary } from "./format";
 import { Player } from "./player";
-import { type Exhibit, turntable } from "./turntable";
-import { type Bake, type Unit, unseenShare } from "./unit";
+import type { Exhibit } from "./stage";
+import { linkStance } from "./stance_link";
+import { turntable } from "./turntable";
+import { type Bake, type Unit, turretOf } from "./unit";
+import { verdictChips, verdictOf } from "./verdict";
 import { heading, link } from "./widgets";
 
 export interface UnitPageOptions {
   bake: Bake;
-  unit: Unit;
+  name: string;
   /** The link to the list of units. */
   back: Child;
   /** That list, and the address of each. */
   names: readonly string[];
   href: (name: string) => string;
-  /** Shown beside the art and the result. */
+  /** Why it failed, if it did, and whatever else must be read first. */
+  notices: Child;
+  error?: string;
+  /** Shown beside the art and the result, and the menu that chooses it. */
   compare?: Exhibit;
+  chooser?: HTMLElement;
   /** What goes between the pictures and the diagnostics. */
-  extras?: (player: Player) => Child;
+  model: (unit: Unit, player: Player) => Child;
+  files: Child;
 }
 
-export function summary(unit: Unit): string {
-  return `${formatCount(unit.poses.length, "pose")} · ${formatPercent(unseenShare(unit))} unseen`;
-}
-
-function neighbours({ unit, names, href }: UnitPageOptions): HTMLElement {
-  const place = names.indexOf(unit.name);
+function neighbours({ name, names, href }: UnitPageOptions): HTMLElement {
+  const place = names.indexOf(name);
   const [before, after] = [names[place - 1], names[place + 1]];
   return html(
     "span",
@@ -37,13 +41,22 @@ function neighbours({ unit, names, href }: UnitPageOptions): HTMLElement {
   );
 }
 
-export function unitPage(
+/** A unit that is not baked has only its notices. */
+export async function unitPage(
   options: UnitPageOptions,
   lifetime: AbortSignal,
-): Child {
-  const { bake, unit, back, compare, extras } = options;
-  const player = new Player(unit);
+): Promise<Child> {
+  const { bake, name, notices, error, compare, chooser, files } = options;
+  const trail = [options.back, neighbours(options)];
+  const unit = await bake.unit(name);
+  if (!unit) {
+    const chips = verdictChips({ name, error, warnings: 0 });
+    return [heading(name, chips, trail), notices];
+  }
+  const player = new Player(unit, await turretOf(bake, unit));
+  if (lifetime.aborted) return undefined;
   atEnd(lifetime, () => player.stop());
+  linkStance(player, lifetime);
   const exhibits: Exhibit[] = [
     { title: "Art", bake, unit, viewpoint: "art" },
     { title: "Eye level", bake, unit, viewpoint: "eye" },
@@ -52,12 +65,19 @@ export function unitPage(
   const details = [
     unit.kind,
     formatCount(player.headings.length, "direction"),
-    summary(unit),
+    formatSummary(unit),
   ];
+  const chips = verdictChips(verdictOf(unit, error));
   return [
-    heading(unit.name, details.join(" · "), [back, neighbours(options)]),
-    turntable(unit, exhibits, player, lifetime),
-    extras?.(player),
+    heading(
+      name,
+      [details.join(" · "), " ", html("span", { class: "chips" }, chips)],
+      trail,
+    ),
+    notices,
+    turntable(unit, exhibits, player, chooser, lifetime),
+    options.model(unit, player),
     diagnostics(unit, player, lifetime),
+    files,
   ];
 }

@@ -14,6 +14,13 @@ export function notice(tone: Tone, ...content: Child[]): HTMLElement {
   return html("p", { class: `notice ${tone}` }, content);
 }
 
+/** A message of eyebake's, which has its keys and commands between backticks. */
+export function prose(text: string): Child {
+  return text
+    .split(/`([^`]+)`/)
+    .map((part, index) => (index % 2 ? html("code", {}, part) : part || false));
+}
+
 export function hint(...content: Child[]): HTMLElement {
   return html("p", { class: "hint" }, content);
 }
@@ -50,6 +57,33 @@ export function button(
   return element;
 }
 
+/** A value that is its own text, or a value and its text. */
+export type Choice = string | readonly [value: string, text: string];
+
+let menus = 0;
+
+export function menu(
+  label: string,
+  choices: readonly Choice[],
+  chosen: string,
+  choose: (value: string) => void,
+): HTMLElement {
+  const id = `menu${++menus}`;
+  const options = choices.map((choice) => {
+    const [value, text] =
+      typeof choice === "string" ? [choice, choice] : choice;
+    return html("option", { value, selected: value === chosen }, text);
+  });
+  const select = html("select", { id }, options);
+  select.addEventListener("change", () => choose(select.value));
+  return html(
+    "span",
+    { class: "menu" },
+    html("label", { for: id }, label),
+    select,
+  );
+}
+
 /** One large figure. */
 export function tile(
   label: string,
@@ -66,8 +100,15 @@ export function tile(
 }
 
 /** A count that takes on `tone` once it is above zero. */
-export function alarm(label: string, count: number, tone: Tone): HTMLElement {
-  return tile(label, formatNumber(count), count > 0 ? tone : "plain");
+export function alarm(
+  label: string,
+  count: number,
+  tone: Tone,
+  below?: Child,
+): HTMLElement {
+  return count > 0
+    ? tile(label, formatNumber(count), tone, below)
+    : tile(label, "0");
 }
 
 /** A bar of shares of one whole, laid end to end. */

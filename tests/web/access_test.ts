@@ -5,7 +5,14 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { test } from "node:test";
-import { launch, silhouette, unitShown, visit } from "../support/web/browser";
+import type { Page, Route } from "playwright-core";
+import {
+  launch,
+  silhouette,
+  title,
+  unitShown,
+  visit,
+} from "../support/web/browser";
 import { Farm, Sandbox, bearer, run } from "../support/web/farm";
 import { WALKER, writeRoster } from "../support/web/roster";
 
@@ -22,6 +29,11 @@ async function bakeWalker(
   );
   assert.equal(await farm.ended(batch), "done");
   return batch;
+}
+
+async function signIn(page: Page, token = ""): Promise<void> {
+  await page.getByLabel("Token").fill(token);
+  await page.getByLabel("Token").press("Enter");
 }
 
 /** Serves an empty page of another origin, and gives its address. */
@@ -94,6 +106,44 @@ test("a farm with tokens", (t) =>
       },
     );
 
+    await t.test("signs all tabs in and out together", async () => {
+      const address = `${farm.url}/#/batch/${batch}/unit/walker`;
+      const { page } = await visit(await launch(sandbox), address, {
+        ignoreHTTPSErrors: true,
+      });
+      const other = await page.context().newPage();
+      await other.goto(address);
+      const both = (text: string) =>
+        Promise.all([page, other].map((tab) => title(tab, text)));
+      const [first, second] = [
+        await tokens("add", "one"),
+        await tokens("add", "two"),
+      ];
+      await both("This farm needs a token");
+      await signIn(page, first);
+      await both("walker");
+      await page.getByRole("button", { name: "Sign out" }).click();
+      await both("This farm needs a token");
+      assert.equal(
+        await other.getByRole("button", { name: "unit.glb" }).count(),
+        0,
+      );
+
+      // The other tab hears that its token is refused only after a new sign-in.
+      await signIn(page, first);
+      await both("walker");
+      const held = await new Promise<Route>((resolve) => {
+        void other.route("**/api/**", resolve, { times: 1 });
+      });
+      await tokens("revoke", "one");
+      await signIn(page, second);
+      await title(page, "walker");
+      await held.continue().catch(() => undefined);
+      await both("walker");
+      await other.reload();
+      await both("walker");
+    });
+
     await t.test(
       "has its page ask for one, and again once it is revoked",
       async () => {
@@ -102,20 +152,16 @@ test("a farm with tokens", (t) =>
         const { page, requests } = await visit(await launch(sandbox), address, {
           ignoreHTTPSErrors: true,
         });
-        const signIn = async (token = "") => {
-          await page.getByLabel("Token").fill(token);
-          await page.keyboard.press("Enter");
-        };
 
-        await signIn("nonsense");
+        await signIn(page, "nonsense");
         await page
           .getByText("That token was refused: the token is unknown")
           .waitFor();
-        await signIn(farm.token("worker"));
+        await signIn(page, farm.token("worker"));
         await page.getByText("has the role worker").waitFor();
 
         const token = farm.token("viewer") ?? "";
-        await signIn(` ${token} `);
+        await signIn(page, ` ${token} `);
         await unitShown(page, "walker");
         for (const name of ["Art", "Eye level", "Model"]) {
           const picture = page.getByRole("img", { name: RegExp(`^${name}`) });

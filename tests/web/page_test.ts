@@ -3,12 +3,13 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import type { Page } from "playwright-core";
 import type { BatchDetail } from "../../server/web/page/api";
 import {
   launch,
   overflowsSideways,
   silhouette,
+  smallTargets,
+  title,
   unitShown,
   visit,
 } from "../support/web/browser";
@@ -22,10 +23,6 @@ import {
 } from "../support/web/roster";
 
 const MARKUP = "<img src=x onerror=alert(1)>";
-
-function title(page: Page, text: string | RegExp): Promise<void> {
-  return page.getByRole("heading", { level: 1, name: text }).waitFor();
-}
 
 test("the farm's page", (t) =>
   Sandbox.use(async (sandbox) => {
@@ -133,14 +130,18 @@ test("the farm's page", (t) =>
       assert.equal(await farm.ended(failed), "failed");
       const detail = await farm.json<BatchDetail>(`/api/batches/${failed}`);
       await page.goto(`${farm.url}/#/batch/${failed}`);
-      await page.getByText(detail.failures[0]?.error ?? "a failure").waitFor();
+      await page
+        .locator(".notice")
+        .getByText(detail.failures[0]?.error.replaceAll("`", "") ?? "a failure")
+        .waitFor();
 
       // No real job fails with markup, so the answer is changed on its way.
-      const failures = [{ label: MARKUP, error: MARKUP, log: `log ${MARKUP}` }];
+      const text = { label: MARKUP, error: MARKUP, log: `log ${MARKUP}` };
+      const failures = [{ ...detail.failures[0], ...text }];
       await page.route(`**/api/batches/${failed}`, (route) =>
         route.fulfill({ json: { ...detail, failures, notices: [MARKUP] } }),
       );
-      await page.getByText(`${MARKUP} ${MARKUP}`).click();
+      await page.getByText(`${MARKUP} ${MARKUP}`).getByText("Its log").click();
       await page.getByText(`log ${MARKUP}`).waitFor();
       assert.equal(await page.locator("img").count(), 0);
     });
@@ -159,6 +160,7 @@ test("the farm's page", (t) =>
         }
         assert.equal(await page.locator("img").count(), 0);
         assert.equal(await overflowsSideways(page), false);
+        assert.deepEqual(await smallTargets(page), []);
       },
     );
 
@@ -181,8 +183,8 @@ test("the farm's page", (t) =>
     await t.test("loads only the units in sight, of 500", async () => {
       const detail = await farm.json<BatchDetail>(`/api/batches/${batch}`);
       const units = Array.from({ length: 500 }, (_, index) => ({
+        ...detail.units[1],
         name: `unit${index}`,
-        ready: true,
       }));
       const json = await farm.json(
         `/api/batches/${batch}/files/tank_turret/unit.json`,
@@ -217,6 +219,6 @@ test("the farm's page", (t) =>
       await page.getByRole("link", { name: "Farm" }).click();
       await page.getByRole("heading", { name: "Batches" }).waitFor();
       await stop(farm.server);
-      await page.getByText("No answer from the farm").waitFor();
+      await page.getByText("The farm is not answering").waitFor();
     });
   }));

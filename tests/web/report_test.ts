@@ -1,7 +1,13 @@
 // OUT/index.html of a real bake, opened from disk.
 
 import assert from "node:assert/strict";
-import { appendFileSync, readFileSync, renameSync, rmSync } from "node:fs";
+import {
+  appendFileSync,
+  existsSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+} from "node:fs";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import type { Page } from "playwright-core";
@@ -10,16 +16,18 @@ import {
   launch,
   overflowsSideways,
   silhouette,
+  smallTargets,
   unitShown,
   unlikeShare,
   visit,
 } from "../support/web/browser";
-import { Sandbox, eventually, run } from "../support/web/farm";
+import { Sandbox, eventually } from "../support/web/farm";
 import {
   DOOMED,
   TANK,
   TURRET,
   WALKER,
+  bake,
   writeRoster,
 } from "../support/web/roster";
 
@@ -30,28 +38,18 @@ const MARKUP = "</script><!--<script><img src=x onerror=alert(1)>";
 function pictures(page: Page) {
   return Promise.all(
     ["Art", "Eye level"].map((name) =>
-      silhouette(page.getByRole("img", { name })),
+      silhouette(page.getByRole("img", { name, exact: true })),
     ),
   );
 }
 
-async function bake(sandbox: Sandbox): Promise<string> {
+async function bakeAndMove(sandbox: Sandbox): Promise<string> {
   const roster = writeRoster(sandbox, TANK, TURRET, DOOMED, {
     ...WALKER,
     name: ODD_NAME,
   });
   appendFileSync(roster, `\nanimations = { "${MARKUP}" = [0, 2] }\n`);
-  const baking = run("eyebake", [
-    "bake",
-    roster,
-    "-o",
-    sandbox.path("out"),
-    "--data",
-    sandbox.path("data"),
-    "--outputs",
-    "eye,report",
-  ]);
-  await assert.rejects(baking, { code: 1 });
+  assert.equal(await bake(sandbox, roster, "eye,glb,report"), 1);
   // The folder must work wherever it is copied to.
   renameSync(sandbox.path("out"), sandbox.path("moved here"));
   return sandbox.path("moved here");
@@ -59,7 +57,7 @@ async function bake(sandbox: Sandbox): Promise<string> {
 
 test("the report", (t) =>
   Sandbox.use(async (sandbox) => {
-    const out = await bake(sandbox);
+    const out = await bakeAndMove(sandbox);
     const url = pathToFileURL(`${out}/index.html`).href;
     // Without the flag, not even a test may read a canvas that shows a file.
     const browser = await launch(sandbox, "--allow-file-access-from-files");
@@ -77,7 +75,9 @@ test("the report", (t) =>
       async () => {
         assert.equal(await page.locator(".card").count(), 4);
         await page
-          .locator(".notice.bad", { hasText: "doomed Pose 0: failed" })
+          .locator(".notice.bad", {
+            hasText: /doomed.*pose 0.*depth_per_pixel/,
+          })
           .waitFor();
         for (const canvas of await page
           .locator(".card", { hasText: ODD_NAME })
@@ -170,6 +170,7 @@ test("the report", (t) =>
     await t.test("fits a phone, and remembers its theme", async () => {
       await page.setViewportSize({ width: 360, height: 740 });
       assert.equal(await overflowsSideways(page), false);
+      assert.deepEqual(await smallTargets(page), []);
       const background = () =>
         page.evaluate(() => getComputedStyle(document.body).backgroundColor);
       const light = await background();
@@ -183,7 +184,7 @@ test("the report", (t) =>
       () => {
         assert.deepEqual(errors, []);
         assert.deepEqual(
-          requests.filter((request) => !request.startsWith("file:")),
+          requests.filter((request) => !/^(blob:)?file:/.test(request)),
           [],
         );
       },
@@ -200,6 +201,55 @@ test("the report", (t) =>
       const share = await unlikeShare(page, shots);
       // The tank alone covers a tenth of them.
       assert.ok(share < 0.002, `${share} of the pixels differ`);
+    });
+
+    await t.test(
+      "shows the model from disk, and links to the files",
+      async () => {
+        const visitor = await visit(
+          await launch(sandbox),
+          `${url}#/unit/${encodeURIComponent(ODD_NAME)}`,
+          { offline: true },
+        );
+        await unitShown(visitor.page, ODD_NAME);
+        const model = visitor.page.getByRole("img", { name: "Model" });
+        const first = await silhouette(model);
+        assert.ok(first.pixels > 5000);
+        await visitor.page.getByRole("button", { name: "Show pose 1" }).click();
+        const second = await silhouette(model);
+        assert.notEqual(second.hash, first.hash);
+        assert.ok(
+          Math.abs(second.pixels / first.pixels - 1) < 0.25,
+          "one pose at a time",
+        );
+        assert.deepEqual(visitor.errors, []);
+
+        const files = await visitor.page
+          .locator(".files a")
+          .evaluateAll((links: HTMLAnchorElement[]) =>
+            links.map(({ href }) => href),
+          );
+        assert.ok(files.every((href) => existsSync(new URL(href))));
+        for (const name of ["unit.glb", "pose_001.glb", "eye/color.png"])
+          assert.ok(
+            files.some((href) => href.endsWith(name)),
+            name,
+          );
+      },
+    );
+
+    await t.test("says why a stage is empty", async () => {
+      rmSync(`${out}/tank_turret/report/scripts`, { recursive: true });
+      const visitor = await visit(browser, `${url}#/unit/tank_turret`);
+      await visitor.page
+        .getByText(/The model cannot be shown: .* is missing/)
+        .waitFor();
+      await visitor.page.goto(`${url}#/unit/doomed`);
+      await unitShown(visitor.page, "doomed");
+      assert.equal(
+        await visitor.page.getByText("This pose failed.").count(),
+        2,
+      );
     });
 
     await t.test("names a picture that is missing", async () => {

@@ -1,7 +1,5 @@
 // The server's read-only JSON API. Times are Unix milliseconds.
 
-import { Setting } from "../../../viewer/setting";
-
 export interface Memory {
   budget_bytes: number;
   reserved_bytes: number;
@@ -29,6 +27,7 @@ export interface Sample extends Memory {
 export interface Overview {
   version: string;
   now_ms: number;
+  /** `failed` leaves out what its owner has since baked with no failure. */
   jobs: Record<
     "queued" | "running" | "done" | "failed" | "unplaceable",
     number
@@ -49,6 +48,8 @@ export interface Batch {
   state: "running" | "done" | "failed" | "cancelled";
   created_ms: number;
   finished_ms: number;
+  /** From its first job to its end, less the time that it lay ended. */
+  took_ms: number;
   seconds_left: number | null;
   total: number;
   /** `cached` is a part of `done`. */
@@ -57,6 +58,8 @@ export interface Batch {
     number
   >;
   notices: string[];
+  /** Of its finished units. */
+  warnings: number;
 }
 
 export interface BatchList {
@@ -67,62 +70,42 @@ export interface BatchList {
 
 export interface Failure {
   label: string;
+  /** Its unit, or "game". */
+  folder: string;
   error: string;
+  /** Only a failure of the farm's may pass on another try. */
+  cause: "input" | "farm" | "other_job" | "lost_art";
   log: string;
 }
 
-export interface BatchDetail extends Batch {
-  units: { name: string; ready: boolean }[];
-  failures: Failure[];
+export interface BatchUnit {
+  name: string;
+  ready: boolean;
+  /** Of its unit.json; "" unless it is ready. */
+  digest: string;
+  warnings: number;
+  quality?: number;
+  /** The fewest views of a pose that was shaped without depth. */
+  hull_views?: number;
+  turret?: string;
+  /** Of its first job that failed. */
+  error?: string;
 }
+
+export interface BatchDetail extends Batch {
+  units: BatchUnit[];
+  failures: Failure[];
+  /** Some failure, listed or not, is the farm's. */
+  retry_helps: boolean;
+}
+
+export type OtherBake = Pick<Batch, "id" | "name" | "owner" | "created_ms">;
 
 export interface UnitDetail {
   files: { path: string; bytes: number }[];
-  /** The last batch with another bake of the unit, or 0. */
+  failures: Failure[];
+  /** Batches with other pictures of a unit of this name, newest first. */
+  bakes: OtherBake[];
+  /** The last of those that came before and has the same owner, or 0. */
   previous: number;
-}
-
-/** The server answered, and the answer was no. */
-export class Refusal extends Error {
-  constructor(
-    readonly status: number,
-    message: string,
-  ) {
-    super(message);
-  }
-
-  get wantsToken(): boolean {
-    return this.status === 401 || this.status === 403;
-  }
-}
-
-export const token = new Setting("eyebake.token");
-
-async function refusalOf(response: Response): Promise<Refusal> {
-  // A proxy in between may answer with something other than our JSON.
-  const body = (await response.json().catch(() => ({}))) as { error?: string };
-  return new Refusal(
-    response.status,
-    body.error ?? `The server answered ${response.status}.`,
-  );
-}
-
-/** `path` is from /api/. It is relative, so a proxy may serve us under a prefix. */
-export async function get(
-  path: string,
-  signal?: AbortSignal,
-): Promise<Response> {
-  const secret = token.get();
-  const headers =
-    secret === undefined ? undefined : { Authorization: `Bearer ${secret}` };
-  const response = await fetch(`api/${path}`, { headers, signal });
-  if (!response.ok) throw await refusalOf(response);
-  return response;
-}
-
-export async function getJson<T>(
-  path: string,
-  signal?: AbortSignal,
-): Promise<T> {
-  return (await (await get(path, signal)).json()) as T;
 }

@@ -15,23 +15,17 @@ constexpr char kStyle[] =
 constexpr char kScript[] =
 #include "farm.js.inc"
     ;
-constexpr char kModelScript[] =
-#include "model_stage.js.inc"
-    ;
 
 template <size_t kSize>
 constexpr std::string_view Text(const char (&literal)[kSize]) {
   return {literal, kSize - 1};
 }
 
-constexpr std::string_view kJavaScript = "text/javascript; charset=utf-8";
-
 constexpr Asset kAssets[] = {
     {"/", "text/html; charset=utf-8", Text(kIndex)},
     {"/icon.svg", "image/svg+xml", Text(kIcon)},
     {"/farm.css", "text/css; charset=utf-8", Text(kStyle)},
-    {"/farm.js", kJavaScript, Text(kScript)},
-    {"/model_stage.js", kJavaScript, Text(kModelScript)},
+    {"/farm.js", "text/javascript; charset=utf-8", Text(kScript)},
 };
 
 }  // namespace

@@ -6,34 +6,34 @@ import {
   fileUrl,
   loadPicture,
 } from "../../../viewer/unit";
-import { type BatchDetail, type UnitDetail, get, getJson } from "./api";
+import type { BatchDetail, UnitDetail } from "./api";
+import { get, getJson } from "./connection";
 
-export function getBatch(
-  id: number,
-  signal?: AbortSignal,
-): Promise<BatchDetail> {
-  return getJson(`batches/${id}`, signal);
-}
-
+/** Its requests end with `lifetime`. */
 export class BatchFiles implements Bake {
   /** The units that can be read, in the batch's order. */
   ready: readonly string[] = [];
 
-  constructor(readonly id: number) {}
+  constructor(
+    readonly id: number,
+    private readonly lifetime: AbortSignal,
+  ) {}
 
-  static of(batch: BatchDetail): BatchFiles {
-    const files = new BatchFiles(batch.id);
-    files.update(batch);
-    return files;
-  }
-
-  update({ units }: BatchDetail): void {
-    this.ready = units.filter(({ ready }) => ready).map(({ name }) => name);
+  /** Also brings `ready` up to date. */
+  async batch(): Promise<BatchDetail> {
+    const batch = await getJson<BatchDetail>(
+      `batches/${this.id}`,
+      this.lifetime,
+    );
+    this.ready = batch.units
+      .filter(({ ready }) => ready)
+      .map(({ name }) => name);
+    return batch;
   }
 
   async unit(name: string): Promise<Unit | undefined> {
     return this.ready.includes(name)
-      ? getJson(this.path(fileUrl(name, "unit.json")))
+      ? getJson(this.path(name, "unit.json"), this.lifetime)
       : undefined;
   }
 
@@ -47,26 +47,22 @@ export class BatchFiles implements Bake {
     }
   }
 
-  /** `path` is from the unit's folder. */
-  async blob(unit: string, path: string): Promise<Blob> {
-    return (await get(this.path(fileUrl(unit, path)))).blob();
+  blob(unit: string, path: string): Promise<Blob> {
+    return get(`api/${this.path(unit, path)}`, this.lifetime);
   }
 
   /** The files' paths are from the unit's folder. */
   async detail(unit: string): Promise<UnitDetail> {
-    const { files, previous } = await getJson<UnitDetail>(
+    const detail = await getJson<UnitDetail>(
       `batches/${this.id}/units/${encodeURIComponent(unit)}`,
+      this.lifetime,
     );
-    return {
-      previous,
-      files: files.map(({ path, bytes }) => ({
-        path: path.slice(unit.length + 1),
-        bytes,
-      })),
-    };
+    for (const file of detail.files)
+      file.path = file.path.slice(unit.length + 1);
+    return detail;
   }
 
-  private path(url: string): string {
-    return `batches/${this.id}/files/${url}`;
+  private path(unit: string, path: string): string {
+    return `batches/${this.id}/files/${fileUrl(unit, path)}`;
   }
 }

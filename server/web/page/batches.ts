@@ -1,9 +1,13 @@
 // How a batch reads, in the list and on its own page.
 
+import { routeHref } from "../../../viewer/address";
 import { type Child, div, html } from "../../../viewer/dom";
-import { formatDuration, formatNumber } from "../../../viewer/format";
-import { routeHref } from "../../../viewer/shell";
-import { type Tone, bar, chip, hint } from "../../../viewer/widgets";
+import {
+  formatCount,
+  formatDuration,
+  formatNumber,
+} from "../../../viewer/format";
+import { type Tone, bar, chip, hint, prose } from "../../../viewer/widgets";
 import type { Batch } from "./api";
 
 const STATE_TONES: Record<Batch["state"], Tone> = {
@@ -17,8 +21,21 @@ export function batchTitle({ id, name }: Batch): string {
   return name || `Batch ${id}`;
 }
 
-export function stateChip({ state }: Batch): HTMLElement {
-  return chip(state, STATE_TONES[state]);
+export function stateChips({ state, warnings }: Batch): Child {
+  const warned = warnings > 0;
+  return [
+    chip(state, warned && state === "done" ? "plain" : STATE_TONES[state]),
+    warned && chip(formatCount(warnings, "warning"), "warn"),
+  ];
+}
+
+const times = new Intl.DateTimeFormat(undefined, {
+  dateStyle: "medium",
+  timeStyle: "short",
+});
+
+export function formatTime(ms: number): string {
+  return times.format(ms);
 }
 
 function progressText({ jobs, total }: Batch): string {
@@ -39,7 +56,7 @@ export function timing(batch: Batch): { label: string; value: string } {
   if (batch.state !== "running") {
     return {
       label: "Took",
-      value: formatDuration((batch.finished_ms - batch.created_ms) / 1000),
+      value: formatDuration(batch.took_ms / 1000),
     };
   }
   return {
@@ -87,17 +104,20 @@ export function batchRow(batch: Batch, nowMs: number): HTMLElement {
       { class: "toned bad" },
       ` · ${formatNumber(batch.jobs.failed)} failed`,
     );
+  const cancelled =
+    batch.jobs.cancelled > 0 &&
+    ` · ${formatNumber(batch.jobs.cancelled)} cancelled`;
   return html(
     "a",
     { class: "row", href: routeHref("batch", batch.id), "data-key": batch.id },
-    nameplate(batchTitle(batch), stateChip(batch), hint(byline(batch, age))),
+    nameplate(batchTitle(batch), stateChips(batch), hint(byline(batch, age))),
     gauge(
       progressBar(batch),
-      [`${progressText(batch)} jobs`, failed],
+      [`${progressText(batch)} jobs`, failed, cancelled],
       `${label.toLowerCase()} ${value}`,
     ),
     batch.notices
       .slice(0, 1)
-      .map((text) => html("p", { class: "toned warn wide" }, text)),
+      .map((text) => html("p", { class: "toned warn wide" }, prose(text))),
   );
 }

@@ -1,8 +1,9 @@
 // The farm at a glance: its health, its history, its batches and its workers.
 
+import { routeHref } from "../../../viewer/address";
 import { type Child, div, html, patch } from "../../../viewer/dom";
 import { formatBytes, formatCount, formatNumber } from "../../../viewer/format";
-import { routeHref } from "../../../viewer/shell";
+import { setTitle } from "../../../viewer/shell";
 import {
   alarm,
   bar,
@@ -11,10 +12,12 @@ import {
   hint,
   link,
   panel,
+  prose,
   tile,
 } from "../../../viewer/widgets";
-import { type BatchList, type Overview, type Worker, getJson } from "./api";
+import type { BatchList, Overview, Worker } from "./api";
 import { batchRow, gauge, nameplate } from "./batches";
+import { getJson } from "./connection";
 import { health, storeNearlyFull } from "./health";
 import { HistoryCharts, throughput } from "./history";
 import type { Live } from "./live";
@@ -128,10 +131,10 @@ export async function farmPage(
   const charts = new HistoryCharts(lifetime);
   const lists = div("columns");
   const query = `limit=${BATCHES_PER_PAGE}${before > 0 ? `&before=${before}` : ""}`;
-  const load = async (signal: AbortSignal) =>
+  const load = async () =>
     [
-      await getJson<Overview>("overview", signal),
-      await getJson<BatchList>(`batches?${query}`, signal),
+      await getJson<Overview>("overview", lifetime),
+      await getJson<BatchList>(`batches?${query}`, lifetime),
     ] as const;
   await live.follow(
     load,
@@ -140,12 +143,12 @@ export async function farmPage(
         overview,
         before > 0 ? [] : list.batches,
       );
-      document.title = `${headline} · eyebake`;
+      setTitle(`${headline} · eyebake`);
       patch(
         top,
         heading(
           [html("span", { class: `lamp ${tone}` }), headline],
-          advice ?? `${location.host} · eyebake ${overview.version}`,
+          prose(advice ?? `${location.host} · eyebake ${overview.version}`),
         ),
         tiles(overview),
       );

@@ -34,7 +34,7 @@ export function health(overview: Overview, batches: readonly Batch[]): Health {
       tone: "bad",
       headline: "Work is waiting for a worker",
       advice:
-        "No worker is taking jobs. Start one with: eyebake-worker --server HOST:PORT",
+        "No worker is taking jobs. Start one with: `eyebake-worker --server HOST:PORT`",
     };
   }
   if (jobs.unplaceable > 0) {
@@ -42,7 +42,7 @@ export function health(overview: Overview, batches: readonly Batch[]): Health {
       tone: "warn",
       headline: `${formatCount(jobs.unplaceable, "job fits", "jobs fit")} on no worker`,
       advice:
-        "Connect a worker with more memory, or give the unit a larger voxel. Its batch gives both numbers.",
+        "Connect a worker with more memory, or give the unit a larger `voxel`. Its batch gives both numbers.",
     };
   }
   if (storeNearlyFull(overview)) {
@@ -50,7 +50,7 @@ export function health(overview: Overview, batches: readonly Batch[]): Health {
       tone: "warn",
       headline: "The store is nearly full",
       advice:
-        "Results that are kept or not yet fetched cannot be evicted. Fetch or cancel their batches, or raise --store-size.",
+        "Results that are kept or not yet fetched cannot be evicted. Fetch or cancel their batches, or raise `--store-size`.",
     };
   }
   if (jobs.queued + jobs.running > 0)

@@ -1,65 +1,70 @@
 // Keeps a page up to date, and says in the top bar whether it is.
 
 import { html } from "../../../viewer/dom";
-import { Refusal } from "./api";
+import { messageOf } from "../../../viewer/format";
+import { Refusal, pause } from "./connection";
 
 const POLL_MS = 1000;
-/** A farm that sleeps or is cut off refuses nothing: it just never answers. */
-const PATIENCE_MS = 15_000;
-
-function pause(ms: number): Promise<void> {
-  return new Promise((resolve) => setTimeout(resolve, ms));
-}
+/** A tab that is out of sight has only its title to keep true. */
+const POLLS_PER_HIDDEN_ONE = 5;
 
 export class Live {
   readonly indicator = html("span", { class: "live", role: "status" });
 
-  constructor(private readonly onTokenWanted: (refusal: Refusal) => void) {}
+  /** `rebuild` makes the page anew, which may then be the one for signing in. */
+  constructor(readonly rebuild: () => void) {}
 
   /**
-   * Passes what `load` gives to `show`, once a second while the tab is in
-   * sight. Resolves after the first time, or rejects if that was refused.
+   * Passes what `load` gives to `show`, once a second. Resolves to the first
+   * value, or rejects if that was refused.
    */
   async follow<T>(
-    load: (signal: AbortSignal) => Promise<T>,
+    load: () => Promise<T>,
     show: (value: T) => void,
     lifetime: AbortSignal,
-  ): Promise<void> {
+  ): Promise<T> {
     const refresh = async () => {
-      const value = await load(AbortSignal.timeout(PATIENCE_MS));
-      if (lifetime.aborted) return;
+      const value = await load();
+      lifetime.throwIfAborted();
       show(value);
       this.report("good", "Live");
+      return value;
     };
     lifetime.addEventListener("abort", () => this.report("plain", ""));
-    try {
-      await refresh();
-    } catch (error) {
-      if (error instanceof Refusal) throw error;
-      this.fail(error);
-    }
+    const first = await refresh();
     void this.repeat(refresh, lifetime);
+    return first;
+  }
+
+  /** Gives what `load` does, and rebuilds the page once its `stamp` changes. */
+  watch<T>(
+    load: () => Promise<T>,
+    stamp: (value: T) => unknown,
+    lifetime: AbortSignal,
+  ): Promise<T> {
+    let first: string | undefined;
+    const compare = (value: T) => {
+      const now = JSON.stringify([stamp(value)]);
+      first ??= now;
+      if (now !== first) this.rebuild();
+    };
+    return this.follow(load, compare, lifetime);
   }
 
   private async repeat(
-    refresh: () => Promise<void>,
+    refresh: () => Promise<unknown>,
     lifetime: AbortSignal,
   ): Promise<void> {
-    for (;;) {
+    for (let poll = 1; ; poll++) {
       await pause(POLL_MS);
       if (lifetime.aborted) return;
-      if (document.hidden) continue;
+      if (document.hidden && poll % POLLS_PER_HIDDEN_ONE !== 0) continue;
       await refresh().catch((error: unknown) => {
-        if (!lifetime.aborted) this.fail(error);
+        if (lifetime.aborted) return;
+        if (error instanceof Refusal && error.wantsToken) this.rebuild();
+        else this.report("bad", messageOf(error));
       });
     }
-  }
-
-  private fail(error: unknown): void {
-    if (!(error instanceof Refusal))
-      this.report("bad", "No answer from the farm; retrying");
-    else if (error.wantsToken) this.onTokenWanted(error);
-    else this.report("bad", error.message);
   }
 
   private report(tone: "good" | "bad" | "plain", text: string): void {

@@ -4,82 +4,71 @@
 //   #/before/ID             the same, with older batches
 //   #/batch/ID              a batch and its gallery
 //   #/batch/ID/unit/NAME    one unit of it
+//   #/batch/ID/parade       its parade ground
 
-import { type Child, html } from "../../../viewer/dom";
-import { Shell, routeHref } from "../../../viewer/shell";
-import { button, heading, hint, link, notice } from "../../../viewer/widgets";
-import { Refusal, token } from "./api";
-import { batchPage } from "./batch_page";
+import { routeHref } from "../../../viewer/address";
+import type { Child } from "../../../viewer/dom";
+import { Shell, setTitle } from "../../../viewer/shell";
+import { button, heading, link, notice, prose } from "../../../viewer/widgets";
+import { batchPage, batchParadePage } from "./batch_page";
+import { Refusal, get, outage, token } from "./connection";
 import { farmPage } from "./farm_page";
 import { Live } from "./live";
 import { resultPage } from "./result_page";
+import { signInPage } from "./sign_in";
 
-const signOut = button("Sign out", forgetToken, {
-  class: "quiet",
-  hidden: true,
-});
-const live = new Live((refusal) => void shell.open(() => askForToken(refusal)));
-const shell: Shell = new Shell(route, [live.indicator, signOut]);
+const signOut = button(
+  "Sign out",
+  () => {
+    token.set(undefined);
+    startAgain();
+  },
+  { class: "quiet", hidden: true },
+);
+const live = new Live(() => shell.refresh());
+const shell: Shell = new Shell(route, [live.indicator, signOut], outage);
 
-function forgetToken(): void {
-  token.set(undefined);
-  void shell.open();
-}
-
-/** The page for a farm that has tokens, until it is given one. */
-function askForToken(refusal: Refusal): Child {
+/** Nothing that the last token showed may stay, even if the farm is away. */
+function startAgain(): void {
   signOut.hidden = true;
-  document.title = "Sign in · eyebake";
-  const input = html("input", {
-    type: "password",
-    "aria-label": "Token",
-    placeholder: "Token",
-    autocomplete: "current-password",
-    autofocus: true,
-    required: true,
-    // Anything else cannot go in a header.
-    pattern: "\\s*[!-~]+\\s*",
-    title: "The token alone, with no spaces in it",
-  });
-  const form = html(
-    "form",
-    { class: "panel sign-in" },
-    html("h1", {}, "This farm needs a token"),
-    token.get() !== undefined &&
-      notice("bad", `That token was refused: ${refusal.message}`),
-    input,
-    html("button", { class: "primary" }, "Sign in"),
-    hint("Use your own, or have one made on the server that can only look:"),
-    html("pre", {}, "eyebake-server token add NAME --role viewer --data DIR"),
-  );
-  token.set(undefined);
-  form.addEventListener("submit", (event) => {
-    event.preventDefault();
-    token.set(input.value.trim());
-    void shell.open();
-  });
-  return form;
-}
-
-function notFound(reason: string): Child {
-  return heading("Not found", reason, link(routeHref(), "Farm"));
+  shell.clear();
+  void shell.open();
 }
 
 function pageAt(
   [page, number, part, name]: readonly string[],
   lifetime: AbortSignal,
-): Child | Promise<Child> {
+): Promise<Child> {
   if (page === undefined) return farmPage(0, live, lifetime);
   const id = Number(number);
   if (Number.isSafeInteger(id) && id > 0) {
     if (page === "before") return farmPage(id, live, lifetime);
-    if (page === "batch") {
-      return part === "unit" && name !== undefined
-        ? resultPage(id, name, lifetime)
-        : batchPage(id, live, lifetime);
-    }
+    if (page === "batch" && part === "unit" && name !== undefined)
+      return resultPage(id, name, live, lifetime);
+    if (page === "batch" && part === "parade")
+      return batchParadePage(id, live, lifetime);
+    if (page === "batch") return batchPage(id, live, lifetime);
   }
-  return notFound("There is no page at this address.");
+  throw new Refusal(404, "There is no page at this address.");
+}
+
+function refusalPage(refusal: Refusal, lifetime: AbortSignal): Child {
+  // Such a page too must tell when the farm goes away.
+  live
+    .watch(
+      () => get("healthz", lifetime),
+      () => true,
+      lifetime,
+    )
+    .catch(() => undefined);
+  if (refusal.wantsToken) {
+    setTitle("Sign in · eyebake");
+    return signInPage(refusal, startAgain, lifetime);
+  }
+  setTitle("eyebake");
+  return refusal.status === 404
+    ? heading("Not found", prose(refusal.message), link(routeHref(), "Farm"))
+    : notice("bad", prose(refusal.message));
 }
 
 async function route(
@@ -92,10 +81,10 @@ async function route(
     return page;
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    if (error.wantsToken) return askForToken(error);
-    if (error.status === 404) return notFound(error.message);
-    throw error;
+    signOut.hidden = error.wantsToken || token.get() === undefined;
+    return refusalPage(error, lifetime);
   }
 }
 
+token.onChange(startAgain);
 void shell.open();

@@ -1,23 +1,29 @@
-// One unit of a batch: the report's page, with its last bake, model and files.
+// One unit of a batch: the report's page, with another bake to compare it with.
 
-import { type Child, div, html, patch } from "../../../viewer/dom";
-import { formatBytes, messageOf } from "../../../viewer/format";
-import { routeHref } from "../../../viewer/shell";
-import type { Exhibit } from "../../../viewer/turntable";
+import { queryNumber, returnHref, setQuery } from "../../../viewer/address";
+import { type Child, html, patch } from "../../../viewer/dom";
+import { type UnitFile, filesPanel } from "../../../viewer/files_panel";
+import { messageOf } from "../../../viewer/format";
+import { modelPanel } from "../../../viewer/model/model_panel";
+import { setTitle } from "../../../viewer/shell";
+import type { Exhibit } from "../../../viewer/stage";
 import { unitPage } from "../../../viewer/unit_page";
 import {
+  type Choice,
   button,
-  heading,
   hint,
   link,
+  menu,
   notice,
-  panel,
+  prose,
 } from "../../../viewer/widgets";
-import { Refusal, type UnitDetail } from "./api";
-import { BatchFiles, getBatch } from "./batch_files";
-import { unitHref } from "./batch_page";
-import { batchTitle } from "./batches";
-import { modelPanel } from "./model_panel";
+import type { OtherBake } from "./api";
+import { BatchFiles } from "./batch_files";
+import { entryOf, paradeHref, unitHref } from "./batch_page";
+import { batchTitle, formatTime } from "./batches";
+import { Refusal } from "./connection";
+import { failureNotices, remedy } from "./failures";
+import type { Live } from "./live";
 
 /** Long enough for any browser to have taken the download over. */
 const KEEP_BLOB_MS = 60_000;
@@ -32,10 +38,10 @@ function save(blob: Blob, name: string): void {
   setTimeout(() => URL.revokeObjectURL(href), KEEP_BLOB_MS);
 }
 
-function downloadsPanel(
+function downloads(
   files: BatchFiles,
   unit: string,
-  list: UnitDetail["files"],
+  list: readonly UnitFile[],
 ): HTMLElement {
   const trouble = html("div", { role: "alert" });
   const download = (path: string) =>
@@ -44,32 +50,32 @@ function downloadsPanel(
       (error: unknown) =>
         patch(trouble, notice("bad", `${path}: ${messageOf(error)}`)),
     );
-  const buttons = list.map(({ path, bytes }) =>
-    button(
-      [path, " ", html("span", { class: "hint" }, formatBytes(bytes))],
-      () => void download(path),
-    ),
-  );
-  return panel(
-    "Downloads",
-    div("scroller downloads", buttons),
-    trouble,
-    hint(
-      "For the whole batch: ",
-      html("code", {}, `eyebake fetch ${files.id} -o OUT`),
-    ),
+  return filesPanel(
+    list,
+    (path, label) => button(label, () => void download(path)),
+    [
+      trouble,
+      hint(prose(`For the whole batch: \`eyebake fetch ${files.id} -o OUT\``)),
+    ],
   );
 }
 
+function bakeName({ id, name, owner }: OtherBake): string {
+  return `#${id}${name && ` ${name}`} by ${owner}`;
+}
+
 /** Undefined if the store has let that bake go. */
-async function earlierBake(
-  id: number,
+async function exhibitOf(
+  other: OtherBake,
+  title: string,
   name: string,
+  lifetime: AbortSignal,
 ): Promise<Exhibit | undefined> {
   try {
-    const bake = BatchFiles.of(await getBatch(id));
+    const bake = new BatchFiles(other.id, lifetime);
+    await bake.batch();
     const unit = await bake.unit(name);
-    return unit && { title: `Before, in #${id}`, bake, unit, viewpoint: "eye" };
+    return unit && { title, bake, unit, viewpoint: "eye" };
   } catch (error) {
     if (error instanceof Refusal) return undefined;
     throw error;
@@ -79,30 +85,69 @@ async function earlierBake(
 export async function resultPage(
   id: number,
   name: string,
+  live: Live,
   lifetime: AbortSignal,
 ): Promise<Child> {
-  const batch = await getBatch(id);
-  const files = BatchFiles.of(batch);
-  const back = link(routeHref("batch", id), batchTitle(batch));
-  const unit = await files.unit(name);
-  if (!unit)
-    return heading(name, "This batch has no finished unit of that name.", back);
-  const { previous, files: list } = await files.detail(name);
-  const compare = previous > 0 ? await earlierBake(previous, name) : undefined;
-  document.title = `${name} · ${batchTitle(batch)} · eyebake`;
-  const page = unitPage(
+  const files = new BatchFiles(id, lifetime);
+  const { batch, detail, entry } = await live.watch(
+    async () => {
+      const batch = await files.batch();
+      const entry = entryOf(batch, name);
+      if (!entry)
+        throw new Refusal(404, `Batch ${id} has no unit named “${name}”.`);
+      return { batch, entry, detail: await files.detail(name) };
+    },
+    ({ entry, detail }) => [
+      entry,
+      detail.failures,
+      !entry.absence && detail.files,
+    ],
+    lifetime,
+  );
+  setTitle(`${name} · ${batchTitle(batch)} · eyebake`);
+  const { previous, bakes, failures } = detail;
+  const chosen = queryNumber("compare") ?? previous;
+  const other = bakes.find((bake) => bake.id === chosen);
+  const role = chosen === previous ? "Before, in" : "Compared with";
+  const choices = bakes.map((bake): Choice => [
+    String(bake.id),
+    `${bakeName(bake)}, ${formatTime(bake.created_ms)}`,
+  ]);
+  const choose = (compare: string) => {
+    setQuery({ compare });
+    live.rebuild();
+  };
+  return unitPage(
     {
       bake: files,
-      unit,
-      back,
-      names: files.ready,
-      href: (other) => unitHref(id, other),
-      compare,
-      extras: (player) =>
-        unit.model !== undefined &&
-        modelPanel(files.blob(name, unit.model), unit, player, lifetime),
+      name,
+      back: link(returnHref("batch", id), batchTitle(batch)),
+      names: batch.units.map((unit) => unit.name),
+      href: (unit) => unitHref(id, unit),
+      notices: [
+        failureNotices(failures),
+        remedy(id, failures),
+        failures.length === 0 &&
+          entry.absence !== undefined &&
+          notice("plain", `${entry.absence}.`),
+      ],
+      error: entry.error,
+      compare:
+        other &&
+        (await exhibitOf(other, `${role} ${bakeName(other)}`, name, lifetime)),
+      chooser:
+        choices.length > 0
+          ? menu(
+              "Compare with",
+              [["0", "nothing"], ...choices],
+              String(chosen),
+              choose,
+            )
+          : undefined,
+      model: (unit, player) =>
+        modelPanel(files, unit, player, paradeHref(id), lifetime),
+      files: downloads(files, name, detail.files),
     },
     lifetime,
   );
-  return [page, downloadsPanel(files, name, list)];
 }

@@ -53,13 +53,14 @@ export async function visit(
   url: string,
   options: BrowserContextOptions = {},
 ): Promise<Visit> {
-  const page = await browser.newPage({
+  const context = await browser.newContext({
     viewport: { width: 1280, height: 800 },
     ...options,
   });
+  context.setDefaultTimeout(PATIENCE_MS);
+  const page = await context.newPage();
   const errors: string[] = [];
   const requests: string[] = [];
-  page.setDefaultTimeout(PATIENCE_MS);
   page.on("pageerror", (error) => errors.push(error.message));
   page.on("console", (message) => {
     if (message.type() === "error") errors.push(message.text());
@@ -69,13 +70,46 @@ export async function visit(
   return { page, errors, requests };
 }
 
-/** Waits until the page of the unit `name` has all of its pictures. */
-export async function unitShown(page: Page, name: string): Promise<void> {
-  await page.getByRole("heading", { name, exact: true, level: 1 }).waitFor();
+export function title(page: Page, text: string | RegExp): Promise<void> {
+  return page.getByRole("heading", { level: 1, name: text }).waitFor();
+}
+
+export async function loaded(page: Page): Promise<void> {
   await eventually(
     "the pictures",
     async () => (await page.locator('[aria-busy="true"]').count()) === 0,
   );
+}
+
+/** Waits until the page of the unit `name` has all of its pictures. */
+export async function unitShown(page: Page, name: string): Promise<void> {
+  await page.getByRole("heading", { name, exact: true, level: 1 }).waitFor();
+  await loaded(page);
+}
+
+/** The large figure that has this label. */
+export function tile(page: Page, label: string): Locator {
+  return page
+    .locator(".tile", { has: page.getByText(label, { exact: true }) })
+    .locator("strong");
+}
+
+export async function shows(element: Locator, text: string): Promise<void> {
+  await element.getByText(text, { exact: true }).waitFor();
+}
+
+/** The text of each link, button and menu that is too low for a finger. */
+export function smallTargets(page: Page): Promise<string[]> {
+  return page
+    .locator("a[href], button, select, summary, input")
+    .evaluateAll((all) =>
+      all
+        .filter(
+          (each) =>
+            each.checkVisibility() && each.getBoundingClientRect().height < 44,
+        )
+        .map((each) => each.textContent ?? ""),
+    );
 }
 
 export async function overflowsSideways(page: Page): Promise<boolean> {

@@ -116,7 +116,7 @@ export class Sandbox {
     readStderr = false,
   ): ChildProcessWithoutNullStreams {
     const child = spawn(program, args, {
-      env: { ...environment, TMPDIR: this.folder },
+      env: { ...environment, TMPDIR: this.folder, HOME: this.folder },
       stdio: "pipe",
     });
     if (!readStderr) child.stderr.pipe(process.stderr, { end: false });
@@ -141,10 +141,23 @@ export interface Credentials {
   tokenFile: (role: "admin" | "viewer" | "worker") => string;
 }
 
+const ANY_PORT = "127.0.0.1:0";
+
+async function serve(sandbox: Sandbox, listen: string, page: string) {
+  const server = sandbox.start("eyebake-server", [
+    ...["--data", sandbox.path("data"), "--listen", listen, "--http", page],
+  ]);
+  const ready = JSON.parse(await awaitOutput(server.stdout, /(.*)\n/)) as {
+    listen: string;
+    http: string;
+  };
+  return { server, ...ready };
+}
+
 export class Farm {
   private constructor(
     private readonly sandbox: Sandbox,
-    readonly server: ChildProcess,
+    public server: ChildProcess,
     readonly address: string,
     readonly url: string,
     readonly credentials: Credentials | undefined,
@@ -167,19 +180,14 @@ export class Farm {
         tokenFile: (role) => path.join(folder, role, "token"),
       };
     }
-    const server = sandbox.start("eyebake-server", [
-      "--data",
-      data,
-      "--listen",
-      "127.0.0.1:0",
-      "--http",
-      "127.0.0.1:0",
-    ]);
-    const ready = JSON.parse(await awaitOutput(server.stdout, /(.*)\n/)) as {
-      listen: string;
-      http: string;
-    };
-    return new Farm(sandbox, server, ready.listen, ready.http, credentials);
+    const { server, listen, http } = await serve(sandbox, ANY_PORT, ANY_PORT);
+    return new Farm(sandbox, server, listen, http, credentials);
+  }
+
+  /** Starts the server again where it was, once it has been stopped. */
+  async restart(): Promise<void> {
+    const page = new URL(this.url).host;
+    this.server = (await serve(this.sandbox, this.address, page)).server;
   }
 
   token(role: "admin" | "viewer" | "worker"): string | undefined {
@@ -216,6 +224,13 @@ export class Farm {
     const [, id] = url.split(`${this.url}/#/batch/`);
     if (id === undefined) throw new Error(`No address in: ${printed}`);
     return parseInt(id);
+  }
+
+  /** Submits a roster, and gives the batch's id once it has ended. */
+  async bake(roster: string, ...args: string[]): Promise<number> {
+    const batch = await this.submit(roster, ...args);
+    await this.ended(batch);
+    return batch;
   }
 
   /** Waits for a batch to end, and gives its state. */

@@ -1,9 +1,11 @@
 // Small rosters of the example art.
 
-import { cpSync, writeFileSync } from "node:fs";
-import type { Sandbox } from "./farm";
+import { cpSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { pathToFileURL } from "node:url";
+import type { Unit } from "../../../viewer/unit";
+import { type Sandbox, run } from "./farm";
 
-type Value = string | number | boolean | number[];
+type Value = string | number | boolean | readonly number[];
 export type UnitKeys = Record<string, Value> & { name: string };
 
 function example(name: string, keys: Record<string, Value>): UnitKeys {
@@ -36,6 +38,58 @@ export const WALKER = example("walker", {
   poses: [0, 2],
 });
 
+export const FLYER = example("flyer", {
+  frame: [144, 140],
+  directions: 17,
+  mirror: true,
+  kind: "flyer",
+});
+
+export const DEPOT: UnitKeys = {
+  name: "depot",
+  color: "depot/color.png",
+  team: "depot/team.png",
+  frame: [128, 168],
+  directions: 1,
+  kind: "building",
+};
+
+/** It bakes, with a warning that names `tilt`. */
+export const ASKEW: UnitKeys = {
+  ...WALKER,
+  name: "askew",
+  poses: [0],
+  tilt: 30,
+};
+
+const CUT_SHEET = `
+import sys
+from PIL import Image
+sheet = Image.open("docs/examples/walker/color.png")
+cut = Image.new("RGBA", (4 * 400, 2 * 400))
+for i in range(4):
+    cut.paste(sheet.crop((4 * i * 116, 0, (4 * i + 1) * 116, 136)), (i * 400 + 142, 132))
+cut.save(sys.argv[1])`;
+
+/** The walker's colour in four directions and a vast cell. Its pose 1 is blank. */
+export async function sparseUnit(sandbox: Sandbox): Promise<UnitKeys> {
+  mkdirSync(sandbox.path("art"), { recursive: true });
+  await run("/usr/bin/python3", [
+    "-c",
+    CUT_SHEET,
+    sandbox.path("art/sparse.png"),
+  ]);
+  return {
+    name: "sparse",
+    color: "sparse.png",
+    frame: [400, 400],
+    directions: 4,
+    pose_count: 2,
+    tilt: 40,
+    eye_directions: 12,
+  };
+}
+
 /** Its roster is sound, and the worker refuses its one pose as too deep. */
 export const DOOMED: UnitKeys = {
   ...WALKER,
@@ -58,4 +112,29 @@ export function writeRoster(sandbox: Sandbox, ...units: UnitKeys[]): string {
   const roster = sandbox.path("art", "roster.toml");
   writeFileSync(roster, lines.join("\n"));
   return roster;
+}
+
+/** Bakes into the sandbox's "out", and gives the exit status. */
+export function bake(
+  sandbox: Sandbox,
+  roster: string,
+  outputs: string,
+): Promise<number> {
+  return run("eyebake", [
+    ...["bake", roster, "-o", sandbox.path("out")],
+    ...["--data", sandbox.path("cache"), "--outputs", outputs],
+  ]).then(
+    () => 0,
+    (error: unknown) => (error as { code: number }).code,
+  );
+}
+
+export function reportUrl(sandbox: Sandbox): string {
+  return pathToFileURL(sandbox.path("out/index.html")).href;
+}
+
+export function bakedUnit(sandbox: Sandbox, name: string): Unit {
+  return JSON.parse(
+    readFileSync(sandbox.path("out", name, "unit.json"), "utf8"),
+  ) as Unit;
 }

@@ -1,18 +1,14 @@
 // The panel in which to walk around a unit's model.
 
-import {
-  div,
-  html,
-  onDrag,
-  onKeys,
-  onResize,
-  patch,
-} from "../../../viewer/dom";
-import { messageOf } from "../../../viewer/format";
-import type { Player } from "../../../viewer/player";
-import type { Unit } from "../../../viewer/unit";
-import { button, hint } from "../../../viewer/widgets";
-import type { ModelStage } from "./model_stage";
+import { withQuery } from "../address";
+import { div, html, onKeys, onResize, patch } from "../dom";
+import { messageOf } from "../format";
+import { onGestures } from "../gestures";
+import type { Player } from "../player";
+import { type Bake, type Unit, firstPose } from "../unit";
+import { button, hint, link, prose } from "../widgets";
+import { ModelStage } from "./model_stage";
+import { UnitModel } from "./unit_model";
 
 /** In radians. */
 const TURN_PER_PIXEL = 0.008;
@@ -24,9 +20,16 @@ const STEP = 1.15;
 function steer(canvas: HTMLCanvasElement, stage: ModelStage): HTMLElement[] {
   const closer = () => stage.approach(STEP);
   const farther = () => stage.approach(1 / STEP);
-  onDrag(canvas, (right, down) =>
-    stage.walk(-right * TURN_PER_PIXEL, down * TURN_PER_PIXEL),
-  );
+  onGestures(canvas, {
+    drag: (right, down) =>
+      stage.walk(-right * TURN_PER_PIXEL, down * TURN_PER_PIXEL),
+    zoom(factor) {
+      // Until the model is clicked, the wheel scrolls the page past it.
+      if (document.activeElement !== canvas) return false;
+      stage.approach(factor);
+      return true;
+    },
+  });
   onKeys(canvas, {
     ArrowLeft: () => stage.walk(-TURN_PER_KEY, 0),
     ArrowRight: () => stage.walk(TURN_PER_KEY, 0),
@@ -44,9 +47,10 @@ function steer(canvas: HTMLCanvasElement, stage: ModelStage): HTMLElement[] {
 }
 
 export function modelPanel(
-  model: Promise<Blob>,
+  bake: Bake,
   unit: Unit,
   player: Player,
+  paradeHref: string,
   lifetime: AbortSignal,
 ): HTMLElement {
   const canvas = html("canvas", {
@@ -69,29 +73,37 @@ export function modelPanel(
     ),
     div(
       "controls",
-      hint("Drag, or use the arrow keys, to walk around it."),
+      hint(
+        "Drag, or use the arrow keys, to walk around it. ",
+        link(
+          withQuery(paradeHref, { at: unit.name }),
+          "See it on the parade ground",
+        ),
+      ),
       buttons,
     ),
   );
   const open = async () => {
-    const [{ ModelStage }, blob] = await Promise.all([
-      import("./model_stage.js"),
-      model,
-    ]);
-    const stage = await ModelStage.open(
-      canvas,
-      await blob.arrayBuffer(),
-      unit,
-      lifetime,
-    );
+    const model = await UnitModel.load(bake, unit, ({ level }) => level === 0);
+    lifetime.throwIfAborted();
+    model.show({ ...player.stance, pose: firstPose(unit) });
+    const stage = new ModelStage(canvas, model, lifetime);
     buttons.append(...steer(canvas, stage));
-    player.follow(() => stage.strike(player.stance));
+    player.follow(() => {
+      const { stance } = player;
+      stage.strike(stance);
+      const failed = unit.poses[stance.pose]?.status === "failed";
+      patch(
+        message,
+        !model.hasPose(stance.pose) &&
+          (failed ? "This pose failed." : "This pose has no model."),
+      );
+    });
     onResize(canvas, lifetime, () => stage.draw());
-    patch(message);
   };
   void open()
     .catch((error: unknown) =>
-      patch(message, `The model cannot be shown: ${messageOf(error)}`),
+      patch(message, prose(`The model cannot be shown: ${messageOf(error)}`)),
     )
     .finally(() => element.setAttribute("aria-busy", "false"));
   return element;
