@@ -1,4 +1,4 @@
-// The layout of unit.glb, which no other file knows. See docs/outputs.md.
+// The layout of unit.glb, which no other file knows. See docs/models.md.
 
 /*! Includes three.js, copyright the three.js authors, under the MIT licence. */
 
@@ -92,7 +92,8 @@ async function readJson(glb: Blob): Promise<[GltfJson, DataView]> {
 }
 
 // The loader decodes every texture that a scene or an animation uses, so it gets
-// neither. The page hides poses by itself, and needs no morph targets.
+// neither. The page hides poses by itself, so it needs no morph targets, and it
+// tints by the mask, so it needs no second primitive for the player's colour.
 async function openParser(
   glb: Blob,
   json: GltfJson,
@@ -100,6 +101,7 @@ async function openParser(
 ): Promise<Parser> {
   for (const mesh of json.meshes ?? []) {
     delete mesh.weights;
+    mesh.primitives.splice(1);
     for (const primitive of mesh.primitives) delete primitive.targets;
   }
   const text = new Blob([
@@ -142,7 +144,8 @@ export async function readUnitGlb(
     const node = json.nodes[index] ?? {};
     const extras = (inPixels ? extrasByName(node) : node.extras) ?? {};
     if (extras.collision) return;
-    if (extras.turret) restMount.fromArray(node.translation ?? [0, 0, 0]);
+    if (extras.turret && node.translation)
+      restMount.fromArray(node.translation);
     const slot = {
       turret: outer.turret || extras.turret === true,
       pose: extras.pose ?? outer.pose,
@@ -152,7 +155,7 @@ export async function readUnitGlb(
     for (const child of node.children ?? []) visit(child, slot);
   };
   // The root is named after the unit, which may well be called "turret".
-  for (const index of json.scenes[0]?.nodes ?? []) {
+  for (const index of json.scenes.flatMap(({ nodes = [] }) => nodes)) {
     for (const child of json.nodes[index]?.children ?? [])
       visit(child, { turret: false, pose: 0, level: 0 });
   }
@@ -181,8 +184,9 @@ export async function readUnitGlb(
   if (inPixels) {
     body.scale.setScalar(metres);
     body.rotation.y = Math.PI;
-    body.position.y = -unit.ground * metres;
   }
+  const originAtPivot = inPixels || ["flyer", "turret"].includes(unit.kind);
+  if (originAtPivot) body.position.y = -unit.ground * metres;
   const point = (pose: number) => {
     const [x = 0, y = 0, z = 0] = unit.turret?.points[pose] ?? [];
     return inPixels
