@@ -16,13 +16,6 @@ constexpr int kMaxLevel = 65535;
 constexpr size_t kMaxExtras = 8;
 constexpr size_t kMaxSheetTables = 256;
 
-template <typename Field, typename Value>
-absl::Status Set(Field& field, absl::StatusOr<Value> value) {
-  if (!value.ok()) return value.status();
-  field = Field(*std::move(value));
-  return absl::OkStatus();
-}
-
 // Prefixes a fault within a table with the member's name.
 absl::Status Within(const TomlValue& member, const absl::Status& status) {
   if (status.ok()) return status;
@@ -318,6 +311,7 @@ std::vector<RosterKey> MakeBakeKeys() {
       FIELD("art_scale", art_scale, AsNumber(value, 0.01, 100)),
       {"eye_directions", ReadEyeDirections},
   };
+  std::ranges::move(MakeFilmKeys(), std::back_inserter(keys));
   PoseSettings::ForEach([&](auto group, auto member, const Setting& setting) {
     if (setting.help.empty()) return;
     keys.push_back(

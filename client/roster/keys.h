@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-#include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "client/roster/roster.h"
 #include "client/roster/toml.h"
 
@@ -19,6 +19,14 @@ struct RosterKey {
   // An error's message follows "KEY is VALUE, but ".
   std::function<absl::Status(const TomlValue& value, RosterUnit& unit)> read;
 };
+
+// Gives a key's field what was read, or passes on the fault.
+template <typename Field, typename Value>
+absl::Status Set(Field& field, absl::StatusOr<Value> value) {
+  if (!value.ok()) return value.status();
+  field = Field(*std::move(value));
+  return absl::OkStatus();
+}
 
 // Those that say where the frames are. The art cannot be read if one is wrong.
 std::span<const RosterKey> ArtKeys();

@@ -12,6 +12,7 @@
 #include <string_view>
 #include <vector>
 
+#include "client/roster/film_keys.h"
 #include "client/roster/problems.h"
 #include "common/image.h"
 #include "common/unit_spec.h"
@@ -120,6 +121,7 @@ struct RosterUnit {
   DirectionKeys directions;
   PixelKeys pixels;
   StarCraftKeys starcraft;
+  FilmKeys film;
   PoseKeys pose;
   std::vector<PoseOverride> overrides;
   // These number poses as the art has them. An empty `ms` is not stated.

@@ -16,8 +16,9 @@ struct Companion {
   UnitKind kind;
 };
 
-// Faults are left for the unit's import to report.
-std::vector<Companion> FindCompanions(const RosterUnit& unit) {
+// Faults are left for the unit's import to report. The same tables fill in what
+// the roster leaves open of `film`.
+std::vector<Companion> FindCompanions(const RosterUnit& unit, FilmKeys& film) {
   ImportLog log(unit);
   Game game(log);
   if (!game.LoadTables().ok()) return {};
@@ -37,6 +38,9 @@ std::vector<Companion> FindCompanions(const RosterUnit& unit) {
 
   std::vector<Companion> companions;
   const UnitRecord& record = game.units()[*unit.starcraft.unit_id];
+  if (!film.body) film.body = record.flesh ? Body::kFlesh : Body::kMachine;
+  if (!film.missile.style && record.regenerates)
+    film.missile.style = MissileStyle::kAcid;
   if (record.turret && !unit.key_lines.contains("turret") &&
       has_art(game.ImageOfUnit(*record.turret))) {
     keys.unit_id = record.turret;
@@ -105,7 +109,7 @@ void BringCompanions(Roster& roster, Problems& problems) {
       continue;
     }
     auto place = static_cast<std::ptrdiff_t>(i);
-    for (const Companion& companion : FindCompanions(parent)) {
+    for (const Companion& companion : FindCompanions(parent, units[i].film)) {
       if (companion.keys.unit_id) units[i].turret = companion.name;
       RosterUnit* child = FindByName(units, companion.name);
       if (!child) {

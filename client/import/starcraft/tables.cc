@@ -118,6 +118,9 @@ UnitKind KindOf(uint32_t movement, uint32_t flags) {
 absl::StatusOr<std::vector<UnitRecord>> ParseUnitsDat(std::string_view bytes) {
   constexpr size_t kBytesBeforeBroodWar = 19192;
   constexpr uint32_t kNoUnit = 228;
+  constexpr uint32_t kRegenerates = 0x80;
+  constexpr uint32_t kOrganic = 0x10000;
+  constexpr uint32_t kMechanical = 0x40000000;
   const bool old = bytes.size() == kBytesBeforeBroodWar;
   // Flingy, turret, movement, flags.
   const Column columns[] = {
@@ -127,7 +130,10 @@ absl::StatusOr<std::vector<UnitRecord>> ParseUnitsDat(std::string_view bytes) {
       ReadTable(bytes, {old ? kBytesBeforeBroodWar : 19876, 228}, columns));
   std::vector<UnitRecord> units;
   for (const std::vector<uint32_t>& row : rows) {
-    units.push_back({.flingy = ToId(row[0]), .kind = KindOf(row[2], row[3])});
+    units.push_back({.flingy = ToId(row[0]),
+                     .kind = KindOf(row[2], row[3]),
+                     .flesh = (row[3] & (kOrganic | kMechanical)) == kOrganic,
+                     .regenerates = (row[3] & kRegenerates) != 0});
     if (row[1] != kNoUnit) units.back().turret = ToId(row[1]);
   }
   return units;

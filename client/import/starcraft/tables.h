@@ -18,6 +18,10 @@ struct UnitRecord {
   int flingy = 0;
   std::optional<int> turret;
   UnitKind kind = UnitKind::kGround;
+  // Organic, and not mechanical too.
+  bool flesh = false;
+  // As only the Zerg do.
+  bool regenerates = false;
 };
 
 struct ImageRecord {
