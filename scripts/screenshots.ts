@@ -69,6 +69,7 @@ async function shootFilm(sandbox: Sandbox, farm: Farm): Promise<void> {
   const [art, out] = [sandbox.path("art"), sandbox.path("film")];
   await farm.client(
     ...["reel", `${art}/battle.csv`, "--roster", `${art}/roster.toml`],
+    ...["--scene", `${art}/scene.toml`],
     ...["-o", out, "--data", sandbox.path("cache")],
   );
   const file = path.join(folder, "film.jpg");

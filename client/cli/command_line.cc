@@ -295,6 +295,17 @@ void AddFilmCommands(CLI::App& app, ExitCode& exit) {
   reel.add_option("--from", command.reel.from, "Start here")
       ->type_name("SECONDS");
   reel.add_option("--to", command.reel.to, "End here")->type_name("SECONDS");
+  reel.add_option("--length", command.reel.length,
+                  "Cut a trailer of the best moments")
+      ->type_name("SECONDS");
+  reel.add_option("--scene", command.reel.scene,
+                  "The ground, the sky and the scenery")
+      ->type_name("FILE");
+  reel.add_option("--music", command.reel.music,
+                  "Play it with the battle's sound")
+      ->type_name("FILE");
+  reel.add_flag("--silent", command.reel.silent, "Leave out all sound");
+  reel.add_flag("--no-rings", command.reel.no_rings, "Draw no teams' rings");
   reel.add_flag("--frames", command.reel.frames, "Write numbered PNG frames");
   reel.add_flag("--camera-only", command.camera_only,
                 "Plan the camera, and render nothing");

@@ -52,10 +52,11 @@ class FarmStudio : public Studio {
     return cast;
   }
 
-  absl::Status Render(std::span<const FilmScript> scripts,
+  absl::Status Render(const FilmScene& scene,
+                      std::span<const FilmScript> scripts,
                       const PictureSink& on_picture) override {
     std::deque<Reel> reels;
-    absl::Status status = PlayAll(scripts, on_picture, reels);
+    absl::Status status = PlayAll(scene, scripts, on_picture, reels);
     // Nobody will fetch these, and the store would hold them until someone did.
     for (const Reel& reel : reels) {
       if (absl::IsUnavailable(status)) break;
@@ -66,7 +67,8 @@ class FarmStudio : public Studio {
 
  private:
   // Leaves in `reels` those that were submitted, but not played to the end.
-  absl::Status PlayAll(std::span<const FilmScript> scripts,
+  absl::Status PlayAll(const FilmScene& scene,
+                       std::span<const FilmScript> scripts,
                        const PictureSink& on_picture, std::deque<Reel>& reels) {
     // The next reel renders while this one is fetched and encoded.
     constexpr size_t kReelsAtOnce = 2;
@@ -74,7 +76,7 @@ class FarmStudio : public Studio {
          reels.pop_front()) {
       for (; next < scripts.size() && reels.size() < kReelsAtOnce;
            next += kScriptsPerReel) {
-        ASSIGN_OR_RETURN(Reel reel, SubmitReel(scripts, next));
+        ASSIGN_OR_RETURN(Reel reel, SubmitReel(scene, scripts, next));
         reels.push_back(std::move(reel));
       }
       RETURN_IF_ERROR(Play(reels.front(), on_picture));
@@ -87,6 +89,7 @@ class FarmStudio : public Studio {
     Problems problems;
     Roster roster = LoadRoster(options_.roster, problems);
     for (const RosterUnit& unit : roster.units) {
+      film_keys_[unit.name] = FoundFilmKeys(unit);
       if (std::ranges::count(types, CaselessName(unit.name), CaselessName) >
           0) {
         options_.only.push_back(unit.name);
@@ -127,17 +130,18 @@ class FarmStudio : public Studio {
         return Internal("the farm's description of {} is damaged",
                         units[i]->name);
       cast.push_back({*units[i], figure->ground, figure->low, figure->high,
-                      figure->mount});
+                      figure->mount, film_keys_[units[i]->name]});
       return absl::OkStatus();
     };
     return DownloadEach(blobs, session_->farm(), read);
   }
 
-  absl::StatusOr<Reel> SubmitReel(std::span<const FilmScript> scripts,
+  absl::StatusOr<Reel> SubmitReel(const FilmScene& scene,
+                                  std::span<const FilmScript> scripts,
                                   size_t first) {
     scripts = scripts.subspan(
         first, std::min(scripts.size() - first, kScriptsPerReel));
-    Reel reel{PlanShots(roster_, scripts, first)};
+    Reel reel{PlanShots(roster_, scene, scripts, first)};
     for (const FilmScript& script : scripts)
       reel.pictures += script.pictures.size();
     ASSIGN_OR_RETURN(reel.batch, Submit(reel.plan));
@@ -176,6 +180,7 @@ class FarmStudio : public Studio {
   SubmitOptions options_;
   PackedRoster roster_;
   std::map<std::string, const UnitSpec*> specs_;
+  std::map<std::string, FilmKeys> film_keys_;
   std::unique_ptr<Session> session_;
 };
 
@@ -185,7 +190,13 @@ ExitCode RunReelOnFarm(const ReelOptions& options, const SubmitOptions& farm) {
   ReelOptions guarded = options;
   if (!farm.roster.empty()) {
     Problems told_later;
-    guarded.other_inputs = InputFiles(LoadRoster(farm.roster, told_later));
+    const Roster roster = LoadRoster(farm.roster, told_later);
+    guarded.other_inputs = InputFiles(roster);
+    for (const RosterUnit& unit : roster.units) {
+      FoundFilmKeys(unit).ForEachPath([&](const std::string& path) {
+        guarded.other_inputs.emplace_back(path);
+      });
+    }
   }
   FarmStudio studio(farm);
   return RunReel(guarded, &studio);

@@ -89,11 +89,13 @@ void HintGameFile(int64_t original_bytes, int enlargement, v1::Node& node) {
   Per(port::size::kFrames, 20.0 * enlargement, node).set_summed(true);
 }
 
-void HintShot(const FilmScript& script, v1::Node& node) {
+void HintShot(const FilmScript& script, const FilmScene& scene,
+              v1::Node& node) {
   size_t actors = 0;
   for (const FilmPicture& picture : script.pictures)
-    actors += picture.actors.size();
-  Fixed(13 * kMebibyte + 17.0 * script.width * script.height +
+    actors += picture.actors.size() + picture.effects.size();
+  Fixed(13 * kMebibyte + MemoryFor(scene) +
+            21.0 * script.width * script.height +
             3.0 * sizeof(FilmActor) * actors,
         node);
   Per(port::size::kMesh, 3.6, node).set_summed(true);

@@ -9,6 +9,7 @@
 #include <span>
 
 #include "client/plan/packed_unit.h"
+#include "common/film/scene.h"
 #include "common/film/script.h"
 #include "common/outputs.h"
 #include "proto/forward.h"
@@ -24,7 +25,7 @@ void HintAssemble(const PackedUnit& unit, const Outputs& outputs,
                   v1::Node& node);
 // Frames are enlarged to `enlargement` times their pixels.
 void HintGameFile(int64_t original_bytes, int enlargement, v1::Node& node);
-void HintShot(const FilmScript& script, v1::Node& node);
+void HintShot(const FilmScript& script, const FilmScene& scene, v1::Node& node);
 
 }  // namespace eyebake
 

@@ -235,7 +235,8 @@ class BakePlanner {
   std::map<std::string, Shares> game_files_;
 };
 
-void AddShot(const PackedRoster& roster, const FilmScript& script,
+void AddShot(const PackedRoster& roster, const FilmScene& scene,
+             const BlobRef& scene_blob, const FilmScript& script,
              const std::string& name, Graph& graph) {
   ShotJob job;
   std::vector<int> cast;
@@ -258,7 +259,10 @@ void AddShot(const PackedRoster& roster, const FilmScript& script,
   v1::Node node = NewNode(v1::JOB_KIND_SHOT, Encode(job), "film", name, "shot",
                           int64_t{script.width} * script.height);
   node.set_path_prefix(fmt::format("film/{}/", name));
-  HintShot(script, node);
+  HintShot(script, scene, node);
+  graph.WireBlob(node, kScenePort, scene_blob, [&scene](const ByteSink& sink) {
+    return sink(Encode(scene));
+  });
   const std::string bytes = Encode(script);
   graph.WireBlob(
       node, port::kScript, {Digest::Of(bytes), std::ssize(bytes)},
@@ -291,11 +295,14 @@ Plan PlanFigures(const PackedRoster& roster) {
   return std::move(graph).TakePlan();
 }
 
-Plan PlanShots(const PackedRoster& roster, std::span<const FilmScript> scripts,
-               size_t first) {
+Plan PlanShots(const PackedRoster& roster, const FilmScene& scene,
+               std::span<const FilmScript> scripts, size_t first) {
   Graph graph(roster);
+  const std::string bytes = Encode(scene);
+  const BlobRef blob{Digest::Of(bytes), std::ssize(bytes)};
   for (const FilmScript& script : scripts)
-    AddShot(roster, script, fmt::format("shot {}", first++), graph);
+    AddShot(roster, scene, blob, script, fmt::format("shot {}", first++),
+            graph);
   return std::move(graph).TakePlan();
 }
 

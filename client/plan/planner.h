@@ -12,6 +12,7 @@
 
 #include "client/plan/packed_roster.h"
 #include "client/plan/plan.h"
+#include "common/film/scene.h"
 #include "common/film/script.h"
 #include "common/outputs.h"
 
@@ -25,9 +26,9 @@ absl::StatusOr<Plan> PlanBake(const PackedRoster& roster,
 Plan PlanFigures(const PackedRoster& roster);
 
 // Publishes "film/shot N/00000.png" and so on, where N counts from `first`. The
-// scripts name wanted units, and must outlive the plan.
-Plan PlanShots(const PackedRoster& roster, std::span<const FilmScript> scripts,
-               size_t first);
+// scripts name wanted units. They and the scene must outlive the plan.
+Plan PlanShots(const PackedRoster& roster, const FilmScene& scene,
+               std::span<const FilmScript> scripts, size_t first);
 
 }  // namespace eyebake
 

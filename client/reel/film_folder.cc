@@ -10,11 +10,11 @@
 namespace eyebake {
 namespace {
 
-bool IsFrame(const std::string& file) {
-  return file.starts_with(kFramesFolder);
+bool IsOfFrames(const std::string& file) {
+  return file.starts_with(kFramesFolder) || file == kSoundFile;
 }
 bool IsVideo(const std::string& file) {
-  return IsFrame(file) || file == kVideoFile;
+  return IsOfFrames(file) || file == kVideoFile;
 }
 
 absl::Status Refuse(std::span<const std::string> objections) {
@@ -68,7 +68,7 @@ absl::Status FilmFolder::Commit() {
   update.after = update.before;
   if (written_.contains(FrameFile(0))) {
     std::erase_if(update.after.files,
-                  [](const auto& entry) { return IsFrame(entry.first); });
+                  [](const auto& entry) { return IsOfFrames(entry.first); });
   }
   for (const auto& [file, draft] : written_)
     update.after.files[file] = {DigestOfFile(draft)};

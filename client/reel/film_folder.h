@@ -25,12 +25,12 @@ class FilmFolder {
   // Where to write the file.
   std::filesystem::path Draft(const std::string& file);
   absl::Status Write(const std::string& file, std::string_view bytes);
-  // Drops the pictures, of a film that has failed.
+  // Drops the pictures and the sound, of a film that has failed.
   void DropVideo();
 
   bool had_film() const { return had_film_; }
 
-  // Also removes the last frames of a longer film.
+  // Also removes the last frames of a longer film, and its sound.
   absl::Status Commit();
 
  private:
@@ -46,6 +46,8 @@ class FilmFolder {
 };
 
 inline constexpr char kVideoFile[] = "reel.mp4";
+// The sound that goes with the frames.
+inline constexpr char kSoundFile[] = "reel.wav";
 inline constexpr char kFramesFolder[] = "frames";
 
 // "frames/000012.png".

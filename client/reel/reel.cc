@@ -1,5 +1,7 @@
 #include "client/reel/reel.h"
 
+#include <fcntl.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -8,9 +10,11 @@
 #include "absl/strings/str_split.h"
 #include "client/reel/camera_files.h"
 #include "client/reel/rank.h"
-#include "client/reel/roles.h"
-#include "client/reel/scripts.h"
+#include "client/reel/scene_file.h"
 #include "client/reel/shot_file.h"
+#include "client/reel/soundtrack.h"
+#include "client/reel/stage/effect_sprites.h"
+#include "client/reel/stage/scripts.h"
 #include "client/reel/storyboard.h"
 #include "client/reel/video.h"
 #include "client/text/text.h"
@@ -142,6 +146,7 @@ class Production {
     RETURN_IF_ERROR(Prepare());
     if (studio_ != nullptr) RETURN_IF_ERROR(Cast());
     WarnOfCrowding(log_.battle, err_);
+    settings_.world = WorldOf(scene_.scenery, cast_, *scene_.ground);
     film_ = Direct();
     stills_.resize(film_.shots.size());
     const absl::Status filmed =
@@ -152,14 +157,16 @@ class Production {
     RETURN_IF_ERROR(
         folder_->Write(kCameraJson, CameraJson(film_, log_.battle)));
     RETURN_IF_ERROR(folder_->Write(kCameraGltf, CameraGltf(film_)));
+    const bool has_film = studio_ != nullptr && filmed.ok();
     RETURN_IF_ERROR(folder_->Write(
-        kStoryboard, StoryboardPage(options_.battle.filename().string(), film_,
-                                    log_.battle, stills_)));
+        kStoryboard,
+        StoryboardPage(options_.battle.filename().string(), film_, log_.battle,
+                       stills_, has_film && as_mp4() ? kVideoFile : "")));
     RETURN_IF_ERROR(folder_->Commit());
     Announce(kCameraJson);
     Announce(kCameraGltf);
-    if (studio_ != nullptr && filmed.ok())
-      Announce(ffmpeg_ ? kVideoFile : kFramesFolder);
+    if (has_film) Announce(as_mp4() ? kVideoFile : kFramesFolder);
+    if (has_film && !as_mp4() && !options_.silent) Announce(kSoundFile);
     Announce(kStoryboard);
     return filmed;
   }
@@ -178,7 +185,14 @@ class Production {
     PrintWarnings(log_.warnings, err_);
     ASSIGN_OR_RETURN(span_, ChooseSpan(options_, log_.battle));
     ASSIGN_OR_RETURN(length_, ChooseLength(options_, span_, err_));
-    if (studio_ != nullptr && !options_.frames) ChooseVideoFormat();
+    if (!options_.scene.empty()) {
+      ASSIGN_OR_RETURN(scene_, ReadScene(options_.scene, options_.log));
+      PrintWarnings(PlaceInScene(scene_, log_.battle), err_);
+    }
+    if (studio_ != nullptr) {
+      LookForFfmpeg();
+      RETURN_IF_ERROR(LoadMusic());
+    }
     return OpenFolder();
   }
 
@@ -196,26 +210,56 @@ class Production {
     return length_ ? TrailerFrames(*length_, span_.fps) : span_.frames();
   }
 
-  void ChooseVideoFormat() {
+  bool as_mp4() const { return ffmpeg_ && !options_.frames; }
+
+  void LookForFfmpeg() {
     const absl::StatusOr<std::filesystem::path> found = FindFfmpeg();
     if (found.ok()) {
       ffmpeg_ = *found;
-    } else {
+    } else if (!options_.frames) {
       err_ << "warning: " << found.status().message()
            << ", so the film is written as PNG frames\n";
     }
   }
 
+  absl::Status LoadMusic() {
+    const std::filesystem::path& file =
+        options_.music.empty() ? scene_.music : options_.music;
+    if (file.empty() || options_.silent) return absl::OkStatus();
+    if (!ffmpeg_) {
+      return InvalidArgument(
+          "{}: music needs ffmpeg; install it, or give --silent",
+          file.string());
+    }
+    return soundtrack_.LoadMusic(*ffmpeg_, file, scene_.music_volume,
+                                 frames() / span_.fps);
+  }
+
+  absl::Status LoadSounds() {
+    if (options_.silent) return absl::OkStatus();
+    if (ffmpeg_) return soundtrack_.LoadSounds(*ffmpeg_, cast_);
+    if (std::ranges::any_of(cast_, [](const CastMember& member) {
+          return !member.film.sounds.Files().empty();
+        })) {
+      err_ << "warning: the roster's sounds need ffmpeg, so eyebake's own are "
+              "used\n";
+    }
+    return absl::OkStatus();
+  }
+
   absl::Status OpenFolder() {
     OutOptions out{options_.out,
                    options_.force,
-                   {PathKey(options_.battle), PathKey(options_.shots)}};
+                   {PathKey(options_.battle), PathKey(options_.shots),
+                    PathKey(options_.scene), PathKey(options_.music)}};
+    for (const auto& input : scene_.files) out.inputs.insert(PathKey(input));
     for (const auto& input : options_.other_inputs)
       out.inputs.insert(PathKey(input));
     std::vector<std::string> files = {kCameraJson, kCameraGltf, kStoryboard};
-    if (ffmpeg_) {
+    if (as_mp4()) {
       files.emplace_back(kVideoFile);
     } else if (studio_ != nullptr) {
+      if (!options_.silent) files.emplace_back(kSoundFile);
       for (int frame = 0; frame < frames(); ++frame)
         files.push_back(FrameFile(frame));
     }
@@ -226,26 +270,47 @@ class Production {
   }
 
   absl::Status Cast() {
-    const std::vector<std::string>& types = log_.battle.types;
+    std::vector<std::string> types = log_.battle.types;
+    for (const Scenery& item : scene_.scenery) {
+      if (std::ranges::count(types, item.unit) == 0) types.push_back(item.unit);
+    }
     absl::StatusOr<std::vector<CastMember>> cast = studio_->Cast(types);
     RETURN_IF_ERROR(FromStudio(cast.status()));
     cast_ = *std::move(cast);
-    const std::vector<Role> roles = AssignRoles(log_.battle, cast_);
-    for (size_t i = 0; i < types.size(); ++i) {
-      if (roles[i].hull != FilmActor::kMarker) continue;
-      err_ << "warning: the roster has no unit " << Quoted(types[i])
+    for (const std::string& type : types) {
+      if (RoleOf(type, cast_).hull != FilmActor::kMarker) continue;
+      err_ << "warning: the roster has no unit " << Quoted(type)
            << ", so it is drawn as a marker\n";
     }
     FitToCast(cast_, log_);
-    return absl::OkStatus();
+    FitDetail(log_.battle, scene_.film.ground);
+    RETURN_IF_ERROR(LoadEffectSprites(cast_, scene_.film));
+    return LoadSounds();
+  }
+
+  // Gives the open file, which is not valid if the film is silent.
+  absl::StatusOr<UniqueFd> WriteSound(const Stage& stage) {
+    if (options_.silent) return UniqueFd();
+    ASSIGN_OR_RETURN(
+        UniqueFd file,
+        as_mp4() ? NewScratchFile()
+                 : OpenFile(folder_->Draft(kSoundFile), O_WRONLY | O_CREAT));
+    RETURN_IF_ERROR(soundtrack_.Write(
+        stage, film_,
+        [&](std::string_view bytes) { return WriteAll(file.get(), bytes); }));
+    return file;
   }
 
   absl::Status Render() {
     err_ << fmt::format("filming {} shots, {} pictures\n", film_.shots.size(),
                         film_.frames.size());
+    const Stage stage(log_.battle, span_, cast_, *scene_.ground,
+                      scene_.scenery);
+    ASSIGN_OR_RETURN(const UniqueFd sound, WriteSound(stage));
     std::optional<Mp4Writer> video;
-    if (ffmpeg_) {
-      ASSIGN_OR_RETURN(video, Mp4Writer::Start(*ffmpeg_, span_.fps, *folder_));
+    if (as_mp4()) {
+      ASSIGN_OR_RETURN(video,
+                       Mp4Writer::Start(*ffmpeg_, span_.fps, sound, *folder_));
     }
     int frame = 0;
     absl::Status written;
@@ -258,10 +323,11 @@ class Production {
     };
     std::vector<FilmScript> batch;
     for (const Shot& shot : film_.shots) {
-      std::ranges::move(WriteScripts(log_.battle, cast_, film_, shot, size_),
-                        std::back_inserter(batch));
+      std::ranges::move(
+          WriteScripts(stage, film_, shot, {size_, !options_.no_rings}),
+          std::back_inserter(batch));
       if (batch.size() >= kScriptsPerBatch || &shot == &film_.shots.back()) {
-        const absl::Status rendered = studio_->Render(batch, sink);
+        const absl::Status rendered = studio_->Render(scene_.film, batch, sink);
         RETURN_IF_ERROR(written);
         RETURN_IF_ERROR(FromStudio(rendered));
         batch.clear();
@@ -292,6 +358,8 @@ class Production {
   glm::ivec2 size_{0};
   DirectorSettings settings_;
   BattleLog log_;
+  Scene scene_;
+  Soundtrack soundtrack_;
   FilmSpan span_;
   // Of a trailer.
   std::optional<double> length_;

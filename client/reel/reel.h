@@ -29,6 +29,11 @@ struct ReelOptions {
   std::vector<std::string> weights;
   // An artist's shot file, or empty.
   std::filesystem::path shots;
+  // Either may be empty. The music takes the place of the scene's.
+  std::filesystem::path scene;
+  std::filesystem::path music;
+  bool silent = false;
+  bool no_rings = false;
 
   // WIDTHxHEIGHT.
   std::string size = "1280x720";
@@ -43,7 +48,7 @@ struct ReelOptions {
 
   // Replace files in `out` that eyebake did not write, or that were edited.
   bool force = false;
-  // Files besides `battle` and `shots` that must never be replaced.
+  // Files besides those above that must never be replaced.
   std::vector<std::filesystem::path> other_inputs;
 };
 

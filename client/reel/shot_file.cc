@@ -1,12 +1,10 @@
 #include "client/reel/shot_file.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <optional>
 
 #include "client/director/rig.h"
-#include "client/roster/values.h"
+#include "client/reel/toml_fields.h"
 #include "client/text/text.h"
 
 namespace eyebake {
@@ -15,80 +13,6 @@ namespace {
 constexpr int64_t kMaxFileBytes = 1 << 20;
 constexpr size_t kMaxShots = 100;
 constexpr double kMaxCoordinate = 1e6;
-
-// Takes the values of a table one by one, and keeps the first fault.
-class Fields {
- public:
-  explicit Fields(const TomlValue& table) : table_(table) {}
-
-  const TomlValue* Find(const std::string& key) {
-    known_.push_back(key);
-    const auto found = std::ranges::find(
-        table_.items, FoldedName(key),
-        [](const TomlValue& item) { return FoldedName(item.key); });
-    return found == table_.items.end() ? nullptr : taken_.emplace_back(&*found);
-  }
-
-  // Leaves `result` as it is if the table has no such key.
-  template <typename Result, typename Convert>
-  void Take(const std::string& key, Result& result, Convert convert) {
-    const TomlValue* value = Find(key);
-    if (value == nullptr) return;
-    const auto converted = convert(*value);
-    if (converted.ok()) {
-      result = static_cast<Result>(*converted);
-    } else {
-      status_.Update(InvalidArgument("line {}: {} is {}, but {}",
-                                     value->begin.line, key, value->ToString(),
-                                     Message(converted.status())));
-    }
-  }
-
-  void TakeNumber(const std::string& key, float& result, double min,
-                  double max) {
-    Take(key, result,
-         [&](const TomlValue& value) { return AsNumber(value, min, max); });
-  }
-
-  // The tables of `[[key]]`.
-  std::span<const TomlValue> Tables(const std::string& key) {
-    const TomlValue* list = Find(key);
-    if (list == nullptr) return {};
-    if (list->type == TomlValue::Type::kList &&
-        std::ranges::all_of(list->items, [](const TomlValue& item) {
-          return item.type == TomlValue::Type::kTable;
-        })) {
-      return list->items;
-    }
-    status_.Update(InvalidArgument(
-        "line {}: {} must be a list of tables; write it in double brackets",
-        list->begin.line, key));
-    return {};
-  }
-
-  // The first fault, else an unknown key, else a missing one.
-  absl::Status Finish(std::initializer_list<std::string> required) {
-    RETURN_IF_ERROR(status_);
-    for (const TomlValue& item : table_.items) {
-      if (std::ranges::count(taken_, &item) > 0) continue;
-      return InvalidArgument("line {}: {} is not one of {}{}", item.begin.line,
-                             Quoted(item.key), fmt::join(known_, ", "),
-                             DidYouMean(item.key, known_));
-    }
-    for (const std::string& key : required) {
-      if (Find(key) != nullptr) continue;
-      return InvalidArgument("line {}: \"{}\" is missing here",
-                             std::max(table_.begin.line, 1), key);
-    }
-    return absl::OkStatus();
-  }
-
- private:
-  const TomlValue& table_;
-  std::vector<std::string> known_;
-  std::vector<const TomlValue*> taken_;
-  absl::Status status_;
-};
 
 absl::StatusOr<Vec3> AsVec3(const TomlValue& value) {
   if (value.type != TomlValue::Type::kList || value.items.size() != 3) {
@@ -131,7 +55,7 @@ struct Reference {
 
 absl::StatusOr<Reference> ReadReference(const TomlValue& table) {
   Reference reference;
-  Fields fields(table);
+  TomlFields fields(table);
   fields.Take("subject", reference.subject, AsVec3);
   fields.Take("target", reference.target, AsVec3);
   fields.TakeNumber("size", reference.size, 0.001, kMaxCoordinate);
@@ -144,7 +68,7 @@ absl::StatusOr<Keyframe> ReadKey(const TomlValue& table,
                                  const std::optional<Reference>& reference) {
   Keyframe key;
   if (reference) key.look = FromGlm(reference->Center());
-  Fields fields(table);
+  TomlFields fields(table);
   fields.TakeNumber("time", key.time, 0, kLongestShotSeconds);
   fields.Take("position", key.position, AsVec3);
   fields.Take("look", key.look, AsVec3);
@@ -169,7 +93,7 @@ absl::StatusOr<Keyframe> ReadKey(const TomlValue& table,
 
 absl::StatusOr<ShotStyle> ReadShot(const TomlValue& table) {
   ShotStyle shot;
-  Fields fields(table);
+  TomlFields fields(table);
   const TomlValue* scene = fields.Find("reference");
   std::optional<Reference> reference;
   if (scene != nullptr) {
@@ -209,7 +133,7 @@ absl::StatusOr<ShotStyle> ReadShot(const TomlValue& table) {
 
 absl::StatusOr<std::vector<ShotStyle>> ParseShotFile(std::string text) {
   ASSIGN_OR_RETURN(const TomlValue file, ParseToml(std::move(text)));
-  Fields fields(file);
+  TomlFields fields(file);
   bool classic = true;
   fields.Take("classic", classic, AsBool);
   const std::span<const TomlValue> tables = fields.Tables("shot");

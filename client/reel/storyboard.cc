@@ -3,13 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <glm/vec4.hpp>
 #include <map>
 
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_replace.h"
 #include "client/director/space.h"
-#include "client/reel/roles.h"
+#include "client/reel/stage/roles.h"
+#include "common/film/shrink.h"
 #include "common/png.h"
 #include "common/status.h"
 
@@ -21,28 +21,12 @@ constexpr int kMaxStillSide = 480;
 constexpr float kMapHalfHeight = 90;
 constexpr float kMapHalfWidth = 160;
 
-constexpr std::string_view kStyle = R"(
-:root { color-scheme: dark; }
-body { margin: 0 auto; max-width: 1400px; padding: 24px; background: #0e1116;
-  color: #e8eaee; font: 15px/1.45 system-ui, sans-serif; overflow-wrap: anywhere; }
-h1 { margin: 0; font-size: 24px; }
-h2 { margin: 12px 14px 0; font-size: 16px; }
-p, small { color: #98a1b0; }
-nav { display: flex; gap: 1px; height: 22px; margin: 16px 0 24px; }
-nav a { background: var(--kind); border-radius: 2px; }
-main { display: grid; gap: 16px;
-  grid-template-columns: repeat(auto-fill, minmax(min(340px, 100%), 1fr)); }
-article { background: #171b22; border-radius: 10px; overflow: hidden; }
-article:target { outline: 2px solid var(--kind); }
-figure { position: relative; margin: 0; }
-img, svg { display: block; width: 100%; }
-svg { background: #222731; }
-img + svg { position: absolute; right: 6px; top: 6px; width: 26%;
-  border-radius: 4px; opacity: .85; }
-b { color: var(--kind); }
-small { display: block; margin: 0 14px; }
-ul { margin: 8px 14px 14px; padding-left: 18px; }
-)";
+constexpr std::string_view kStyle =
+#include "storyboard.css.inc"
+    ;
+constexpr std::string_view kPlayer =
+#include "player.js.inc"
+    ;
 
 std::string Escaped(std::string_view text) {
   return absl::StrReplaceAll(std::string(text), {{"&", "&amp;"},
@@ -106,28 +90,14 @@ std::string Figure(const std::string& still, const std::string& map) {
 }  // namespace
 
 absl::StatusOr<std::string> MakeStill(std::string_view picture) {
-  ASSIGN_OR_RETURN(const Image<Rgba> full, DecodePng(picture));
-  const int factor =
-      std::min({(std::max(full.width(), full.height()) - 1) / kMaxStillSide + 1,
-                full.width(), full.height()});
-  Image<Rgba> still(full.width() / factor, full.height() / factor);
-  for (int y = 0; y < still.height(); ++y) {
-    for (int x = 0; x < still.width(); ++x) {
-      glm::ivec3 sum(0);
-      for (int i = 0; i < factor * factor; ++i) {
-        const Rgba p = full(x * factor + i % factor, y * factor + i / factor);
-        sum += glm::ivec3(p.r, p.g, p.b);
-      }
-      const glm::vec<3, uint8_t> mean(sum / (factor * factor));
-      still(x, y) = {mean.x, mean.y, mean.z, 255};
-    }
-  }
-  return EncodePng(still);
+  ASSIGN_OR_RETURN(Image<Rgba> full, DecodePng(picture));
+  return EncodePng(ShrunkToFit(std::move(full), kMaxStillSide));
 }
 
 std::string StoryboardPage(std::string_view title, const Film& film,
                            const Battle& battle,
-                           std::span<const std::string> stills) {
+                           std::span<const std::string> stills,
+                           std::string_view video) {
   std::map<std::string, size_t> kinds;
   std::string strip;
   std::string cards;
@@ -137,26 +107,36 @@ std::string StoryboardPage(std::string_view title, const Film& film,
     const size_t kind = kinds.emplace(shot.kind, kinds.size()).first->second;
     const std::string tint =
         fmt::format("--kind:hsl({} 70% 65%)", (30 + 137 * kind) % 360);
-    const double seconds = shot.end - shot.start;
+    const double start = film.SecondsTo(shot.first_frame);
+    const double end = film.SecondsTo(shot.first_frame + shot.frame_count);
     strip += fmt::format(
-        R"(<a href="#shot{0}" title="{0}. {1}" style="{2};flex:{3:.2f}"></a>)",
-        i + 1, Escaped(shot.kind), tint, seconds);
+        R"(<a href="#shot{0}" title="{0}. {1}" style="{2};flex:{3:.2f}">{0}</a>)",
+        i + 1, Escaped(shot.kind), tint, end - start);
     std::string reasons;
     for (const std::string& reason : shot.reasons) {
       reasons += "<li>" + Escaped(reason) + "</li>";
     }
     cards += fmt::format(
-        R"(<article id="shot{0}" style="{1}"><figure>{2}</figure>)"
-        "<h2>{0}. <b>{3}</b> {4}</h2><small>{5:.1f} to {6:.1f} s</small>"
+        R"(<article id="shot{0}" style="{1}" data-start="{8:.4f}">)"
+        R"(<figure>{2}</figure><h2><a href="#shot{0}">{0}. <b>{3}</b> {4}</a></h2>)"
+        "<small>{5:.1f} to {6:.1f} s{9}</small>"
         "<ul>{7}</ul></article>\n",
         i + 1, tint, Figure(stills[i], ShotMap(film, battle, shot)),
         Escaped(shot.kind),
         shot.subject == kNoUnit
             ? ""
             : Escaped(battle.Name(shot.subject, shot.start)),
-        shot.start, shot.end, reasons);
+        start, end, reasons,
+        // Within the first frame, so that rounding never shows the one before.
+        start + film.SecondsTo(1) / 4,
+        std::abs(shot.start - start) + std::abs(shot.end - end) >
+                3 * film.SecondsTo(1)
+            ? fmt::format("; in the battle, {:.1f} to {:.1f} s", shot.start,
+                          shot.end)
+            : "");
   }
-  return fmt::format(R"(<!doctype html>
+  return fmt::format(
+      R"(<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
@@ -166,13 +146,18 @@ std::string StoryboardPage(std::string_view title, const Film& film,
 <h1>Storyboard of {0}</h1>
 <p>{2} shots in {3:.1f} s. On the maps north is up, the subject is ringed and
 the camera's path is orange.</p>
-<nav>{4}</nav>
+<header>{6}<nav aria-label="Shots">{4}</nav></header>
 <main>
 {5}</main>
-</html>
+{7}</html>
 )",
-                     Escaped(title), kStyle, film.shots.size(),
-                     film.span.end - film.span.start, strip, cards);
+      Escaped(title), kStyle, film.shots.size(), film.seconds(), strip, cards,
+      video.empty()
+          ? ""
+          : fmt::format(
+                R"(<video src="{}" controls playsinline preload="metadata"></video>)",
+                Escaped(video)),
+      video.empty() ? "" : fmt::format("<script>{}</script>\n", kPlayer));
 }
 
 }  // namespace eyebake

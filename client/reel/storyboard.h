@@ -20,11 +20,13 @@ inline int StillFrame(const Shot& shot) {
 // A picture of the film, made small enough for the page. Both are PNG.
 absl::StatusOr<std::string> MakeStill(std::string_view picture);
 
-// One self-contained page without scripts, which has a map of each shot.
+// One page with a map of each shot. It plays `video`, a file beside it, unless
+// that is empty, and needs nothing else.
 // `stills` has an entry per shot, which is empty where there is no picture.
 std::string StoryboardPage(std::string_view title, const Film& film,
                            const Battle& battle,
-                           std::span<const std::string> stills);
+                           std::span<const std::string> stills,
+                           std::string_view video);
 
 }  // namespace eyebake
 

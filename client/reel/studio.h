@@ -4,29 +4,17 @@
 #define EYEBAKE_CLIENT_REEL_STUDIO_H_
 
 #include <functional>
-#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "client/reel/stage/cast.h"
+#include "common/film/scene.h"
 #include "common/film/script.h"
-#include "common/unit_spec.h"
 
 namespace eyebake {
-
-// A baked unit. Points and heights are in its unit space.
-struct CastMember {
-  UnitSpec spec;
-  // The z of its feet.
-  float ground = 0;
-  // The box around the model of its first pose.
-  glm::vec3 low{0};
-  glm::vec3 high{0};
-  // Where the origin of `spec.turret` sits, if it has a turret.
-  std::optional<glm::vec3> turret_mount;
-};
 
 // InvalidArgument and NotFound mean that the roster is at fault, Aborted that
 // jobs failed, and any other error that the farm is.
@@ -42,7 +30,8 @@ class Studio {
 
   // Runs a job for each script, whose cast are members that Cast() returned,
   // and hands over the pictures in order. An error of the sink ends it.
-  virtual absl::Status Render(std::span<const FilmScript> scripts,
+  virtual absl::Status Render(const FilmScene& scene,
+                              std::span<const FilmScript> scripts,
                               const PictureSink& on_picture) = 0;
 };
 

@@ -15,16 +15,30 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::vector<std::string> FfmpegArguments(const fs::path& output, double fps) {
-  return {"ffmpeg", "-loglevel", "error", "-y", "-f", "image2pipe", "-c:v",
-          "png", "-framerate", fmt::format("{}", fps), "-i", "pipe:0",
-          // H.264 needs even sides, and players assume BT.709 of HD pictures.
-          "-vf", "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709",
-          "-colorspace", "bt709", "-pix_fmt", "yuv420p", "-c:v", "libx264",
-          "-preset", "veryfast", "-crf", "18", "-movflags", "+faststart", "-f",
-          "mp4",
-          // The prefix keeps a path from being read as an option or a URL.
-          "file:" + output.string()};
+constexpr int kSoundDescriptor = 3;
+
+std::vector<std::string> FfmpegArguments(const fs::path& output, double fps,
+                                         bool has_sound) {
+  std::vector<std::string> arguments = {
+      "ffmpeg",     "-loglevel", "error", "-y",         "-f",
+      "image2pipe", "-c:v",      "png",   "-framerate", fmt::format("{}", fps),
+      "-i",         "pipe:0"};
+  if (has_sound) {
+    arguments.insert(arguments.end(), {"-f", "wav", "-i",
+                                       fmt::format("pipe:{}", kSoundDescriptor),
+                                       "-c:a", "aac", "-b:a", "192k"});
+  }
+  arguments.insert(
+      arguments.end(),
+      {// H.264 needs even sides, and players assume BT.709 of HD pictures.
+       "-vf", "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709",
+       "-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc",
+       "bt709", "-color_range", "tv", "-pix_fmt", "yuv420p", "-c:v", "libx264",
+       "-preset", "veryfast", "-crf", "18", "-movflags", "+faststart", "-f",
+       "mp4",
+       // The prefix keeps a path from being read as an option or a URL.
+       "file:" + output.string()});
+  return arguments;
 }
 
 absl::Status Failure() {
@@ -44,6 +58,7 @@ absl::StatusOr<fs::path> FindFfmpeg() {
 }
 
 absl::StatusOr<Mp4Writer> Mp4Writer::Start(const fs::path& ffmpeg, double fps,
+                                           const UniqueFd& sound,
                                            FilmFolder& folder) {
   // Unlike a pipe, a socket can report a dead reader without raising SIGPIPE.
   int ends[2];
@@ -52,10 +67,16 @@ absl::StatusOr<Mp4Writer> Mp4Writer::Start(const fs::path& ffmpeg, double fps,
   }
   UniqueFd ours(ends[0]);
   const UniqueFd theirs(ends[1]);
+  SpawnOptions options{.descriptors = {{STDIN_FILENO, theirs.get()}}};
+  if (sound.valid()) {
+    if (lseek(sound.get(), 0, SEEK_SET) != 0) return ErrnoStatus("lseek");
+    options.descriptors.emplace_back(kSoundDescriptor, sound.get());
+  }
   ASSIGN_OR_RETURN(
       Process process,
-      Process::Spawn(ffmpeg, FfmpegArguments(folder.Draft(kVideoFile), fps),
-                     {.descriptors = {{STDIN_FILENO, theirs.get()}}}));
+      Process::Spawn(
+          ffmpeg, FfmpegArguments(folder.Draft(kVideoFile), fps, sound.valid()),
+          options));
   return Mp4Writer(std::move(ours), std::move(process));
 }
 

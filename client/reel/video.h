@@ -19,8 +19,10 @@ absl::StatusOr<std::filesystem::path> FindFfmpeg();
 
 class Mp4Writer {
  public:
+  // `sound` is an open WAV file, or is not valid for a silent film.
   static absl::StatusOr<Mp4Writer> Start(const std::filesystem::path& ffmpeg,
-                                         double fps, FilmFolder& folder);
+                                         double fps, const UniqueFd& sound,
+                                         FilmFolder& folder);
 
   absl::Status Add(std::string_view png);
   absl::Status Finish();

@@ -1,6 +1,6 @@
 // One render job of a film: what each of its pictures shows.
 //
-// Everything is in world space: x east, y north, z up from the ground, in art
+// Everything is in world space: x east, y north, z up, in art
 // pixels. A picture depends on no other, so a film can be cut into jobs
 // anywhere.
 
@@ -8,6 +8,7 @@
 #define EYEBAKE_COMMON_FILM_SCRIPT_H_
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -48,6 +49,8 @@ struct FilmActor {
   Rgba team;
   // From -1 (burnt black) through 0 (as drawn) to 1 (lit up by a hit).
   float glow = 0;
+  // Enlarges a model.
+  std::optional<float> scale;
 };
 
 struct FilmEffect {
@@ -56,11 +59,31 @@ struct FilmEffect {
     kContactShadow,
     kTeamRing,
     kScorch,
-    // A round that flies from `position` to `end`.
-    kTracer,
+    // A glowing round that flies from `position` to `end`.
+    kBolt,
+    // These point from `position` to `end`.
     kMuzzleFlash,
     kSparks,
     kExplosion,
+    // Stored scripts hold these numbers, so new kinds go at the end.
+    // They fly as a bolt does.
+    kBullet,
+    kShell,
+    kRocket,
+    kAcid,
+    kFlame,
+    kMuzzleSmoke,
+    // A few drops, many, and the pool on the ground, all of `color`.
+    kSplash,
+    kBurst,
+    kPool,
+    kBlast,
+    kDust,
+    kFire,
+    // Its middle is at `position`, and its right side points to `end` if that
+    // is
+    // elsewhere. `size` is that of one of its pixels.
+    kSprite,
   };
 
   Kind kind = Kind::kContactShadow;
@@ -73,12 +96,16 @@ struct FilmEffect {
   Rgba color;
   // Scatters its particles.
   uint32_t seed = 0;
+  // Into FilmScene::sprites.
+  int sprite = 0;
 };
 
 struct FilmPicture {
   FilmCamera camera;
   std::vector<FilmActor> actors;
   std::vector<FilmEffect> effects;
+  // At 1 it is black.
+  float fade = 0;
 };
 
 // It has a codec, which leaves the ranges for the renderer to check.

@@ -15,6 +15,7 @@
 #include "client/import/starcraft/tables.h"
 #include "client/import/turret_offsets.h"
 #include "client/reel/log/battle_log.h"
+#include "client/reel/scene_file.h"
 #include "client/reel/shot_file.h"
 #include "client/text/text.h"
 #include "common/png.h"
@@ -183,6 +184,11 @@ absl::StatusOr<BattleLog> ParseLog(std::string_view text) {
   return ParseBattleLog(text);
 }
 
+// Its files are looked for in no folder, unless it names one.
+absl::StatusOr<Scene> ParseSceneAlone(std::string text) {
+  return ParseScene(std::move(text), "/nonexistent", {});
+}
+
 constexpr char kJson[] = ".json";
 constexpr char kGdx[] = ".atlas";
 constexpr char kXml[] = ".xml";
@@ -197,6 +203,7 @@ constexpr Parser kParsers[] = {
     {"name_pattern", RunNamePattern},
     {"turret_offsets", Text<ParseOffsetCsv>},
     {"battle_log", Text<ParseLog>},
+    {"scene_file", Text<ParseSceneAlone>},
     {"shot_file", Text<ParseShotFile>},
     {"image", RunImage, true},
     {"png", RunImage, true},

@@ -3,6 +3,7 @@
 
 import io
 import json
+import re
 import sys
 from pathlib import Path
 
@@ -200,6 +201,13 @@ def seeds():
         "name_pattern": ["{animation}_{direction}/{pose:03}.png\nwalk_7/012.png"],
         "turret_offsets": ["\ufeffX,Y\r\n0,-3.5\r\n1e1,+2\r\n", "1\t2\n3\t4\n"],
         "battle_log": battle_logs(),
+        "scene_file": [
+            re.sub(
+                "(color|heights|height_range) = .*",
+                "",
+                (ROOT / "docs/examples/scene.toml").read_text(),
+            )
+        ],
         "shot_file": [(ROOT / "docs/examples/shots.toml").read_text()],
         "image": [
             *(saved(kind, "RGB") for kind in ("BMP", "TGA", "JPEG")),

@@ -6,7 +6,8 @@
 #include <span>
 #include <vector>
 
-#include "worker/film/lens.h"
+#include "common/film/height_field.h"
+#include "worker/film/ground_runs.h"
 
 namespace eyebake {
 
@@ -19,14 +20,18 @@ struct Decal {
   float radius;
   Color color;
   float strength;
+  // Those that it may touch.
+  PixelRange rows;
 };
 
 class DecalLayer {
  public:
-  DecalLayer(const Lens& lens, std::span<const FilmEffect> effects);
+  DecalLayer(const Lens& lens, const HeightField& ground,
+             std::span<const FilmEffect> effects);
 
-  // Marks the ground's colours along `row`.
-  void Apply(const PlaneRow& row, std::span<Color> pixels) const;
+  // Marks the ground's colours in row `y`.
+  void Apply(int y, std::span<const GroundRun> runs,
+             std::span<Color> pixels) const;
 
  private:
   std::vector<Decal> decals_;

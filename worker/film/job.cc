@@ -30,12 +30,17 @@ absl::StatusOr<CastModels> ReadMember(const JobIo& io, size_t member,
 
 absl::Status Run(const ShotJob& job, JobIo& io) {
   ASSIGN_OR_RETURN(const FilmScript script, io.Get<FilmScript>(port::kScript));
+  // Batches of earlier releases have none.
+  FilmScene scene;
+  if (io.Has(kScenePort)) {
+    ASSIGN_OR_RETURN(scene, io.Get<FilmScene>(kScenePort));
+  }
   std::vector<CastModels> cast(job.poses.size());
   for (size_t i = 0; i < cast.size(); ++i) {
     ASSIGN_OR_RETURN(cast[i], ReadMember(io, i, job.poses[i]));
   }
   int number = 0;
-  return RenderFilm(script, cast, [&](const Image<Rgba>& picture) {
+  return RenderFilm(script, scene, cast, [&](const Image<Rgba>& picture) {
     const StageTimer timer("png");
     return io.Publish(fmt::format("{:05}.png", number++), EncodePng(picture));
   });

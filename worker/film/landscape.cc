@@ -1,9 +1,10 @@
 #include "worker/film/landscape.h"
 
 #include <cmath>
+#include <glm/vector_relational.hpp>
 
-#include "worker/film/noise.h"
-#include "worker/film/tile.h"
+#include "worker/film/ground_tiles.h"
+#include "worker/film/hill_light.h"
 
 namespace eyebake {
 namespace {
@@ -11,85 +12,99 @@ namespace {
 // In art pixels.
 constexpr float kLandPeriod = 4600;
 constexpr float kGrainPeriod = 210;
-constexpr float kCloudPeriod = 42000;
-constexpr float kCloudHeight = 3500;
 
 constexpr Color kGrass = {88, 108, 52, 0};
 constexpr Color kDryGrass = {138, 134, 68, 0};
 constexpr Color kEarth = {150, 124, 90, 0};
 
-constexpr Color kZenith = {36, 92, 186, 0};
-constexpr Color kLowSky = {160, 204, 244, 0};
-constexpr Color kSunwardHaze = {255, 226, 180, 0};
-constexpr Color kLeewardHaze = {186, 192, 204, 0};
-constexpr Color kCloudEdge = {255, 244, 228, 0};
-constexpr Color kCloudCore = {196, 194, 206, 0};
-constexpr Color kHills = {70, 88, 112, 0};
+// An enlarged map is read up to this many texels off, so that its patches have
+// frayed edges and not blurred ones.
+constexpr float kFrayTexels = 1.3f;
+// Beyond its edge the map is mirrored, and fades to its mean colour over this
+// share of its size.
+constexpr float kMirroredShare = 0.6f;
 
-struct Ridge {
-  // As a ray's rise.
-  float height;
-  // How much of it shows through the haze.
-  float presence;
-  Octaves shape;
-};
-constexpr std::array<Ridge, Skyline::kRidges> kRidgeShapes = {
-    {{0.105f, 0.26f, {21, 13, 7, 0.5f}},
-     {0.058f, 0.42f, {22, 17, 7, 0.47f}},
-     {0.024f, 0.58f, {23, 23, 7, 0.5f}}}};
-
-// The channels of the two tiles.
-enum Land { kCover, kDryness, kTone, kCloud };
-enum Grain { kBlades, kGrit, kFray };
-
-const Tile& LandTile() {
-  static const Tile tile([](glm::vec2 at) {
-    return Float4{Noise(at, {1, 6, 5, 0.62f}) + 0.04f,
-                  Noise(at, {2, 5, 4, 0.7f}), Noise(at, {3, 16, 4, 0.9f}),
-                  Noise(at, {4, 7, 5, 0.55f})};
-  });
-  return tile;
+// A map says nothing of what it shows, so its colours must. Both are from 0
+// to 1.
+float Greenness(Color color) {
+  return Saturate((color[1] - std::max(0.92f * color[0], color[2])) *
+                  (1.0f / 14));
+}
+float Blueness(Color color) {
+  return Saturate(
+      (color[2] - std::max(1.25f * color[0], 0.85f * color[1]) - 8) *
+      (1.0f / 20));
 }
 
-const Tile& GrainTile() {
-  static const Tile tile([](glm::vec2 at) {
-    const float pebbles = Ease(0.72f, 0.9f, Noise(at, {8, 64, 1}));
-    return Float4{Noise(at, {5, 16, 4, 1.5f}),
-                  0.55f * Noise(at, {6, 8, 5, 1.15f}) - 0.3f * pebbles,
-                  Noise(at, {7, 8, 4, 0.9f}), 0};
-  });
-  return tile;
+// How far a place is outside the unit square.
+float Outside(glm::vec2 uv) {
+  return std::max(std::abs(uv.x - 0.5f), std::abs(uv.y - 0.5f)) - 0.5f;
 }
 
 }  // namespace
 
-Skyline::Skyline(const Lens& lens) {
-  const glm::vec2 right(lens.right());
-  const glm::vec2 ahead(-right.y, right.x);
-  const float level = glm::length(glm::vec2(lens.forward()));
-  for (int x = 0; x < lens.width(); ++x) {
-    const float side =
-        static_cast<float>(2 * x + 1 - lens.width()) / (2 * lens.focal());
-    const glm::vec2 ray = ahead + side * level * right;
-    const float sunward =
-        glm::dot(glm::normalize(ray), glm::normalize(glm::vec2(kSun)));
-    haze.push_back(Mix(kLeewardHaze, kSunwardHaze, Ease(-0.9f, 1.1f, sunward)));
-    const auto turn =
-        static_cast<float>(Wrapped(Atan2(ray.x, ray.y)).value() / 360);
-    for (int i = 0; i < kRidges; ++i) {
-      const float peak = 0.55f + Noise({turn, 0}, kRidgeShapes[i].shape);
-      ridges[i].push_back(kRidgeShapes[i].height * peak * glm::length(ray));
-    }
-  }
+Landscape::Landscape(const FilmScene& scene, std::optional<MipMap> map,
+                     HeightField heights)
+    : air_(scene),
+      area_(scene.ground.area),
+      detail_(scene.ground.detail),
+      detail_scale_(scene.ground.detail_scale),
+      map_(std::move(map)),
+      heights_(std::move(heights)) {
+  if (!heights_.level()) light_.emplace(LightHills(heights_, area_, air_.sun));
 }
 
-void PaintGround(const PlaneRow& row, std::span<Color> pixels) {
+void Landscape::Paint(const PlaneRow& row, std::span<Color> pixels) const {
+  if (map_) {
+    PaintMap(row, pixels);
+  } else {
+    PaintMeadow(row, pixels);
+  }
+  Light(row, pixels);
+}
+
+Landscape::Spot Landscape::SpotAt(glm::vec2 point) const {
+  // Too wide for the grain to show.
+  const PlaneRow row{
+      .start = point, .step = {1, 0}, .footprint = 16 * detail_scale_};
+  Color color;
+  if (map_) {
+    PaintMap(row, {&color, 1});
+    return {color, Greenness(color) - 0.5f, Blueness(color) > 0};
+  }
+  PaintMeadow(row, {&color, 1});
+  Float4 land;
+  LandTile().Read(row, kLandPeriod, {&land, 1});
+  return {color, land[kCover], false};
+}
+
+float Landscape::SunlitAt(glm::vec2 point) const {
+  if (!light_) return 1;
+  return light_->SamplerFor(1).At(CourseOf({.start = point}).start)[3] / 255;
+}
+
+Landscape::Course Landscape::CourseOf(const PlaneRow& row) const {
+  const glm::dvec2 size(area_.size().x, -area_.size().y);
+  return {(row.start - glm::dvec2(area_.low.x, area_.high.y)) / size,
+          row.step / size};
+}
+
+MipMap::Sampler Landscape::SamplerOf(const MipMap& picture,
+                                     const PlaneRow& row) const {
+  const glm::vec2 per_length = picture.size() / area_.size();
+  return picture.SamplerFor(row.footprint *
+                            std::max(per_length.x, per_length.y));
+}
+
+void Landscape::PaintMeadow(const PlaneRow& row,
+                            std::span<Color> pixels) const {
   TileRow lands;
   LandTile().Read(row, kLandPeriod, std::span(lands).first(pixels.size()));
-  GrainTile().Read(row, kGrainPeriod, pixels);
+  GrainTile().Read(row, detail_scale_ * kGrainPeriod, pixels);
+  const float detail = detail_;
   for (int x = 0; x < std::ssize(pixels); ++x) {
     const Float4 land = lands[x];
-    const Float4 grain = pixels[x];
+    const Float4 grain = detail * pixels[x];
     const Float4 light = 1 + 0.22f * land[kTone] + 0.5f * grain;
     const Color grass =
         Mix(kGrass, kDryGrass, 0.45f + 0.9f * land[kDryness]) * light[kBlades];
@@ -98,47 +113,57 @@ void PaintGround(const PlaneRow& row, std::span<Color> pixels) {
   }
 }
 
-float GrassAt(glm::vec2 point) {
-  Float4 land;
-  LandTile().Read({.start = point}, kLandPeriod, {&land, 1});
-  return land[kCover];
+void Landscape::PaintMap(const PlaneRow& row, std::span<Color> pixels) const {
+  TileRow lands;
+  LandTile().Read(row, kLandPeriod, std::span(lands).first(pixels.size()));
+  GrainTile().Read(row, detail_scale_ * kGrainPeriod, pixels);
+  const int width = static_cast<int>(pixels.size());
+  const Course course = CourseOf(row);
+  const MipMap::Sampler sampler = SamplerOf(*map_, row);
+  const glm::vec2 fray = kFrayTexels / map_->size();
+  const bool within =
+      Outside(course.start) < 0 && Outside(course.At(width)) < 0;
+  const Color mean = map_->mean();
+  const float detail = detail_;
+  for (int x = 0; x < width; ++x) {
+    const Float4 grain = detail * pixels[x];
+    const glm::vec2 uv =
+        course.At(x) + fray * glm::vec2(grain[kFray], grain[kOtherFray]);
+    Color color = mean;
+    if (within) {
+      color = sampler.At(uv);
+    } else if (const float out = Outside(uv); out < kMirroredShare) {
+      color = Mix(sampler.At(1.0f - glm::abs(1.0f - glm::abs(uv))), mean,
+                  Ease(0, kMirroredShare, out));
+    }
+    const float rough =
+        grain[kGrit] + (grain[kBlades] - grain[kGrit]) * Greenness(color);
+    pixels[x] = color * (1 + (0.5f - 0.35f * Blueness(color)) * rough +
+                         0.14f * detail * lands[x][kTone]);
+  }
 }
 
-void PaintSky(const Lens& lens, const Skyline& skyline, int y,
-              std::span<Color> pixels) {
-  const float rise = std::max(lens.Rise(static_cast<float>(y) + 0.5f), 0.0f);
-  // By way of a pale blue, since gold and deep blue would mix to grey.
-  const float clear = rise / (rise + 0.11f);
-  const Color blue = Mix(kLowSky, kZenith, rise / (rise + 0.16f));
-  for (size_t x = 0; x < pixels.size(); ++x) {
-    pixels[x] = Mix(skyline.haze[x], blue, clear);
-  }
-
-  if (const std::optional<PlaneRow> row = lens.Meet(y, kCloudHeight)) {
-    TileRow clouds;
-    LandTile().Read(*row, kCloudPeriod, std::span(clouds).first(pixels.size()));
-    const float presence = 0.9f * Ease(0.02f, 0.22f, rise);
-    for (int x = 0; presence > 0 && x < std::ssize(pixels); ++x) {
-      const Float4 cloud = clouds[x];
-      const float depth = cloud[kCloud] + 0.08f * cloud[kTone];
-      pixels[x] = Mix(
-          pixels[x], Mix(kCloudEdge, kCloudCore, Saturate(2.4f * depth - 0.3f)),
-          presence * Ease(-0.02f, 0.24f, depth));
+void Landscape::Light(const PlaneRow& row, std::span<Color> pixels) const {
+  if (!light_) {
+    if (Any(air_.tint < Color{1, 1, 1, 0})) {
+      for (Color& pixel : pixels) pixel *= air_.tint;
     }
+    return;
   }
-
-  for (int i = 0; i < Skyline::kRidges; ++i) {
-    const Ridge& ridge = kRidgeShapes[i];
-    if (rise > 3 * ridge.height) continue;
-    // Mist lies at the foot of each.
-    const float presence =
-        ridge.presence * std::sqrt(Saturate(rise / (0.7f * ridge.height)));
-    for (size_t x = 0; x < pixels.size(); ++x) {
-      const float cover =
-          Saturate(0.5f + (skyline.ridges[i][x] - rise) * lens.focal());
-      pixels[x] = Mix(pixels[x], Mix(skyline.haze[x], kHills, presence), cover);
-    }
-  }
+  const Course course = CourseOf(row);
+  const MipMap::Sampler sampler = SamplerOf(*light_, row);
+  const Color gain = air_.tint / kPlainLight;
+  TileRow lights;
+  ReadSparsely(
+      1 / (glm::length(course.step * light_->size()) + 1e-9f),
+      [&](int x) {
+        // The edge's light would run on in streaks.
+        const glm::vec2 uv = course.At(x);
+        return gain * Mix(sampler.At(uv), Splat(kPlainLight),
+                          Saturate(8 * Outside(uv)));
+      },
+      std::span(lights).first(pixels.size()));
+  for (size_t x = 0; x < pixels.size(); ++x) pixels[x] *= lights[x];
 }
 
 }  // namespace eyebake

@@ -1,37 +1,71 @@
-// The world around a battle: a plain of grass and bare earth, far hills, and an
-// afternoon sky. It is drawn a row at a time.
+// The ground's shape and colours: the scene's map, or else a meadow of grass
+// and bare earth.
 
 #ifndef EYEBAKE_WORKER_FILM_LANDSCAPE_H_
 #define EYEBAKE_WORKER_FILM_LANDSCAPE_H_
 
-#include <array>
+#include <optional>
 #include <span>
-#include <vector>
 
+#include "worker/film/atmosphere.h"
 #include "worker/film/lens.h"
+#include "worker/film/mip_map.h"
 
 namespace eyebake {
 
-// What lies toward the horizon in each column of one picture.
-struct Skyline {
-  static constexpr int kRidges = 3;
+class Landscape {
+ public:
+  // `map` and `heights` are those of the scene's ground.
+  Landscape(const FilmScene& scene, std::optional<MipMap> map,
+            HeightField heights);
 
-  explicit Skyline(const Lens& lens);
+  const Atmosphere& air() const { return air_; }
+  const HeightField& heights() const { return heights_; }
+  // As FilmGround has them.
+  float detail() const { return detail_; }
+  float detail_scale() const { return detail_scale_; }
 
-  std::vector<Color> haze;
-  // How much a ray rises to graze each ridge, the farthest first.
-  std::array<std::vector<float>, kRidges> ridges;
+  // Its colours in the sun, before the units' shadows and the haze.
+  void Paint(const PlaneRow& row, std::span<Color> pixels) const;
+
+  struct Spot {
+    // Before any light.
+    Color color;
+    // Above 0 where grass grows, and below where it is bare, by up to a half.
+    float grass;
+    bool water;
+  };
+  Spot SpotAt(glm::vec2 point) const;
+
+  // From 0 in the shadow of a hill to 1.
+  float SunlitAt(glm::vec2 point) const;
+
+ private:
+  // Where a row lies on the pictures that cover the area.
+  struct Course {
+    glm::vec2 At(int pixel) const {
+      return start + static_cast<float>(pixel) * step;
+    }
+
+    glm::vec2 start;
+    glm::vec2 step;
+  };
+
+  Course CourseOf(const PlaneRow& row) const;
+  MipMap::Sampler SamplerOf(const MipMap& picture, const PlaneRow& row) const;
+  void PaintMeadow(const PlaneRow& row, std::span<Color> pixels) const;
+  void PaintMap(const PlaneRow& row, std::span<Color> pixels) const;
+  void Light(const PlaneRow& row, std::span<Color> pixels) const;
+
+  Atmosphere air_;
+  Area area_;
+  float detail_;
+  float detail_scale_;
+  std::optional<MipMap> map_;
+  HeightField heights_;
+  // None on level ground.
+  std::optional<MipMap> light_;
 };
-
-// The ground's own colour, before shadows and haze.
-void PaintGround(const PlaneRow& row, std::span<Color> pixels);
-
-// Above 0 where grass grows.
-float GrassAt(glm::vec2 point);
-
-// Row `y`, at or above the horizon.
-void PaintSky(const Lens& lens, const Skyline& skyline, int y,
-              std::span<Color> pixels);
 
 }  // namespace eyebake
 

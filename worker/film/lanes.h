@@ -62,6 +62,9 @@ inline Color Unpack(Rgba color) {
   return Unpack(std::bit_cast<int32_t>(color));
 }
 
+// With 0 in the fourth channel.
+inline Color ColorOf(Rgba color) { return Unpack(color) * Float4{1, 1, 1, 0}; }
+
 // Opaque. NaN gives 0.
 inline int32_t Pack(Color color) {
   color = color > 0 ? color : Splat(0);

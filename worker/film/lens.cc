@@ -5,7 +5,6 @@
 namespace eyebake {
 namespace {
 
-constexpr float kLowestEye = 0.01f;
 constexpr float kFarthest = 1e6f;
 
 glm::vec3 NormalizedOr(glm::vec3 v, glm::vec3 fallback) {
@@ -20,7 +19,7 @@ Lens::Lens(const FilmCamera& camera, int width, int height)
       center_(glm::vec2(width, height) / 2.0f),
       focal_(static_cast<float>(center_.y * Cos(Degrees(camera.fov / 2)) /
                                 Sin(Degrees(camera.fov / 2)))),
-      eye_(glm::vec2(camera.position), std::max(camera.position.z, kLowestEye)),
+      eye_(camera.position),
       forward_(NormalizedOr(camera.target - camera.position, {0, 1, 0})),
       right_(NormalizedOr({forward_.y, -forward_.x, 0}, {1, 0, 0})),
       up_(glm::cross(right_, forward_)) {}
@@ -43,11 +42,10 @@ std::optional<PlaneRow> Lens::Meet(int row, float above) const {
   const float along = across * depth / std::abs(above);
   const glm::vec3 offset = depth * forward_ + across * (center_.y - y) * up_ +
                            across * (0.5f - center_.x) * right_;
-  // A true footprint is long and thin. This is sharper, and does not shimmer.
   return PlaneRow{.depth = depth,
                   .start = glm::dvec2(eye_) + glm::dvec2(offset),
                   .step = glm::dvec2(across * right_),
-                  .footprint = std::max(across, 0.3f * along)};
+                  .footprint = Footprint(across, along)};
 }
 
 }  // namespace eyebake

@@ -1,4 +1,4 @@
-// The perspective camera of one picture, and the light that it works in.
+// The perspective camera of one picture.
 
 #ifndef EYEBAKE_WORKER_FILM_LENS_H_
 #define EYEBAKE_WORKER_FILM_LENS_H_
@@ -10,16 +10,6 @@
 #include "worker/film/lanes.h"
 
 namespace eyebake {
-
-// Toward the sun, which stands in the south-west, 33 degrees high.
-inline constexpr glm::vec3 kSun = {-0.64f, -0.54f, 0.5466f};
-
-// How much of a thing at `depth` is lost in the haze, and the haze's colour.
-inline float Fog(float depth) {
-  constexpr float kHalfLost = 7500;
-  return depth * depth / (depth * depth + kHalfLost * kHalfLost);
-}
-inline constexpr Color kHaze = {206, 196, 186, 0};
 
 // The pixels or rows [begin, end).
 struct PixelRange {
@@ -33,6 +23,8 @@ struct PixelRange {
   }
 
   bool empty() const { return begin >= end; }
+  int size() const { return end - begin; }
+  bool Contains(int pixel) const { return pixel >= begin && pixel < end; }
 
   int begin = 0;
   int end = 0;
@@ -49,6 +41,12 @@ struct PlaneRow {
   float footprint = 0;
 };
 
+// A pixel's true footprint is long and thin. This is sharper, and does not
+// shimmer.
+inline float Footprint(float across, float along) {
+  return std::max(across, 0.3f * along);
+}
+
 class Lens {
  public:
   // Nothing nearer is drawn.
@@ -61,6 +59,7 @@ class Lens {
   glm::vec3 eye() const { return eye_; }
   glm::vec3 forward() const { return forward_; }
   glm::vec3 right() const { return right_; }
+  glm::vec3 up() const { return up_; }
   // Pixels per unit of length, at a depth of 1.
   float focal() const { return focal_; }
 
@@ -87,9 +86,10 @@ class Lens {
   float Rise(float y) const {
     return forward_.z + up_.z * (center_.y - y) / focal_;
   }
-  // Of the ground at `y`; 0 above the horizon.
-  float GroundNearness(float y) const {
-    return std::max(-Rise(y) / eye_.z, 0.0f);
+  // From the eye through a point of the picture, to a depth of 1.
+  glm::vec3 Ray(float x, float y) const {
+    return forward_ +
+           ((x - center_.x) * right_ + (center_.y - y) * up_) / focal_;
   }
 
   // The plane is `above` the eye, or below it if that is negative.

@@ -1,4 +1,4 @@
-// Fire, smoke, sparks and tracers, as soft sprites.
+// Draws fire, smoke, sparks and rounds, and the game's own sprites of them.
 
 #ifndef EYEBAKE_WORKER_FILM_PARTICLES_H_
 #define EYEBAKE_WORKER_FILM_PARTICLES_H_
@@ -6,13 +6,24 @@
 #include <span>
 #include <vector>
 
-#include "worker/film/lens.h"
+#include "worker/film/landscape.h"
 
 namespace eyebake {
 
+// A FilmSprite, ready to draw.
+struct EffectPicture {
+  EffectPicture(Image<Rgba> picture, bool glows);
+
+  // With premultiplied alpha, which is 0 in one that glows.
+  MipMap texels;
+};
+
 class ParticleLayer {
  public:
-  ParticleLayer(const Lens& lens, std::span<const FilmEffect> effects);
+  // `pictures` must outlive it, and have each that the effects name.
+  ParticleLayer(const Lens& lens, const Landscape& landscape,
+                std::span<const EffectPicture> pictures,
+                std::span<const FilmEffect> effects);
 
   // Draws row `y` over `pixels`, fading where their `nearness` hides it.
   void Apply(int y, std::span<const float> nearness,
@@ -22,6 +33,7 @@ class ParticleLayer {
   // A particle in the picture; lengths are in pixels.
   struct Sprite {
     glm::vec2 head;
+    // Of a picture: its x axis, in texels to a pixel.
     glm::vec2 to_tail;
     float radius;
     PixelRange columns;
@@ -32,8 +44,14 @@ class ParticleLayer {
     Color color;
     float opacity;
     float puff;
+    const MipMap* picture;
   };
 
+  void AddPicture(const Lens& lens, const Atmosphere& air,
+                  const FilmEffect& effect, const MipMap& picture);
+  static void DrawPicture(const Sprite& sprite, float y,
+                          std::span<const float> nearness,
+                          std::span<Color> pixels);
   static void DrawLight(const Sprite& sprite, float y,
                         std::span<const float> nearness,
                         std::span<Color> pixels);

@@ -60,6 +60,23 @@ Prop::Level Coarsened(const Mesh& mesh, std::span<const Color> colors,
   return level;
 }
 
+// A model of large flat faces, such as a building, has too few vertices for
+// that.
+bool CarriesColors(const Prop::Level& level) {
+  constexpr float kMostCellsToAVertex = 3;
+  float area = 0;
+  for (size_t i = 0; i < level.indices.size(); i += 3) {
+    const auto corner = [&](size_t k) {
+      return level.vertices[level.indices[i + k]].position;
+    };
+    area +=
+        glm::length(glm::cross(corner(1) - corner(0), corner(2) - corner(0))) /
+        2;
+  }
+  return area < kMostCellsToAVertex * level.coarseness * level.coarseness *
+                    static_cast<float>(level.vertices.size());
+}
+
 }  // namespace
 
 const Prop::Level& Prop::LevelFor(float tolerance) const {
@@ -83,19 +100,10 @@ Prop MakeProp(const Mesh& mesh, bool faces_camera) {
   const std::vector<Color> colors = VertexColors(mesh, prop.texture);
   for (const float grid : kGrids) {
     Prop::Level level = Coarsened(mesh, colors, grid);
-    if (!level.indices.empty()) prop.levels.push_back(std::move(level));
+    if (!level.indices.empty() && CarriesColors(level))
+      prop.levels.push_back(std::move(level));
   }
   return prop;
-}
-
-glm::mat3 Rotation(Degrees heading, Degrees pitch, Degrees roll) {
-  const glm::vec3 level(Sin(heading), Cos(heading), 0);
-  const glm::vec3 side(level.y, -level.x, 0);
-  const glm::vec3 ahead(glm::dvec3(level) * Cos(pitch) +
-                        glm::dvec3(0, 0, Sin(pitch)));
-  const glm::vec3 right(glm::dvec3(side) * Cos(roll) -
-                        glm::dvec3(glm::cross(side, ahead)) * Sin(roll));
-  return {right, ahead, glm::cross(right, ahead)};
 }
 
 }  // namespace eyebake

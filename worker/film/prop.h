@@ -47,6 +47,9 @@ struct Placement {
   Color team{};
   // As FilmActor has it.
   float glow = 0;
+  // The ground's height under it, and from 0 in a hill's shadow to 1.
+  float floor = 0;
+  float sunlit = 1;
 
   glm::vec3 WorldFromUnit(glm::vec3 point) const {
     return position + rotation * (scale * point);
@@ -58,9 +61,6 @@ struct Placement {
                           (lens.focal() * scale));
   }
 };
-
-// Heading, pitch and roll are as FilmActor has them.
-glm::mat3 Rotation(Degrees heading, Degrees pitch = {}, Degrees roll = {});
 
 }  // namespace eyebake
 

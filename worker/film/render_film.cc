@@ -1,6 +1,6 @@
-// Models are drawn first, into sparse samples. Each row of the picture is then
-// made whole while it is in the cache: sky or ground, shadows, decals, models
-// and particles.
+// The ground's depth is drawn first, and then the models, into sparse samples.
+// Each row of the picture is then made whole while it is in the cache: sky or
+// ground, shadows, decals, models and particles.
 
 #include "worker/film/render_film.h"
 
@@ -8,103 +8,26 @@
 #include <cmath>
 #include <map>
 
+#include "common/film/rotation.h"
+#include "common/png.h"
 #include "common/status.h"
+#include "worker/film/check_script.h"
 #include "worker/film/decals.h"
 #include "worker/film/landscape.h"
 #include "worker/film/particles.h"
 #include "worker/film/scenery.h"
 #include "worker/film/shadows.h"
+#include "worker/film/sky.h"
 #include "worker/film/solids.h"
+#include "worker/film/terrain.h"
 
 namespace eyebake {
 namespace {
 
-constexpr float kMaxLength = 1e9f;
-constexpr float kMaxDegrees = 1e6f;
-
-// NaN is within no range.
-bool Within(float value, float low, float high) {
-  return value >= low && value <= high;
-}
-
-bool Within(glm::vec3 v, float limit) {
-  return Within(v.x, -limit, limit) && Within(v.y, -limit, limit) &&
-         Within(v.z, -limit, limit);
-}
-
-bool IsSound(const FilmActor& actor, std::span<const CastModels> cast) {
-  return actor.unit >= FilmActor::kMarker && actor.unit < std::ssize(cast) &&
-         actor.pose >= 0 && Within(actor.position, kMaxLength) &&
-         Within({actor.heading, actor.pitch, actor.roll}, kMaxDegrees) &&
-         Within(actor.size, 0, kMaxLength) && Within(actor.glow, -1, 1);
-}
-
-bool IsSound(const FilmEffect& effect) {
-  return effect.kind >= FilmEffect::Kind::kContactShadow &&
-         effect.kind <= FilmEffect::Kind::kExplosion &&
-         Within(effect.position, kMaxLength) &&
-         Within(effect.end, kMaxLength) && Within(effect.size, 0, kMaxLength) &&
-         Within(effect.age, 0, 1);
-}
-
-absl::Status CheckPicture(const FilmPicture& picture,
-                          std::span<const CastModels> cast) {
-  const FilmCamera& camera = picture.camera;
-  if (!Within(camera.position, kMaxLength) ||
-      !Within(camera.target, kMaxLength) || !Within(camera.fov, 1, 170)) {
-    return InvalidArgument("the camera is out of range");
-  }
-  if (picture.actors.size() > kMaxPictureActors ||
-      picture.effects.size() > kMaxPictureEffects) {
-    return InvalidArgument("it has {} actors and {} effects, past {} and {}",
-                           picture.actors.size(), picture.effects.size(),
-                           kMaxPictureActors, kMaxPictureEffects);
-  }
-  for (size_t i = 0; i < picture.actors.size(); ++i) {
-    if (!IsSound(picture.actors[i], cast)) {
-      return InvalidArgument("actor {} is out of range", i);
-    }
-  }
-  for (size_t i = 0; i < picture.effects.size(); ++i) {
-    if (!IsSound(picture.effects[i])) {
-      return InvalidArgument("effect {} is out of range", i);
-    }
-  }
-  return absl::OkStatus();
-}
-
-// InvalidArgument unless every count and number is in range, and every index
-// names something.
-absl::Status CheckScript(const FilmScript& script,
-                         std::span<const CastModels> cast) {
-  if (std::min(script.width, script.height) < kMinFilmSide ||
-      std::max(script.width, script.height) > kMaxFilmSide) {
-    return InvalidArgument("the pictures are {}x{}; sides go from {} to {}",
-                           script.width, script.height, kMinFilmSide,
-                           kMaxFilmSide);
-  }
-  if (script.pictures.size() > kMaxScriptPictures) {
-    return InvalidArgument("the script has {} pictures, past {}",
-                           script.pictures.size(), kMaxScriptPictures);
-  }
-  if (script.cast.size() != cast.size()) {
-    return InvalidArgument("the script names {} units, and {} were given",
-                           script.cast.size(), cast.size());
-  }
-  for (size_t unit = 0; unit < cast.size(); ++unit) {
-    for (size_t pose = 0; pose < cast[unit].poses.size(); ++pose) {
-      if (IsSound(cast[unit].poses[pose].mesh)) continue;
-      return InvalidArgument("{}: the mesh of pose {} is damaged",
-                             script.cast[unit], pose);
-    }
-  }
-  for (size_t i = 0; i < script.pictures.size(); ++i) {
-    RETURN_IF_ERROR(Annotate(CheckPicture(script.pictures[i], cast),
-                             fmt::format("picture {}", i)));
-  }
-  return absl::OkStatus();
-}
-
+// The eye is at least this high over the ground.
+constexpr float kLowestEye = 0.01f;
+// Hills are drawn out to this many times the haze's distance.
+constexpr float kHillRange = 12;
 // How much darker the middle of each edge is than the centre.
 constexpr float kVignette = 0.12f;
 
@@ -113,7 +36,8 @@ class PropStore {
  public:
   explicit PropStore(std::span<const CastModels> cast) : cast_(cast) {}
 
-  Placement Place(const FilmActor& actor, const Lens& lens) {
+  Placement Place(const FilmActor& actor, const Lens& lens,
+                  const Landscape& landscape) {
     const CastPose* pose = FindPose(actor);
     const Prop& prop = pose == nullptr ? marker_ : PropOf(*pose);
     const glm::vec3 to_eye = lens.eye() - actor.position;
@@ -123,9 +47,11 @@ class PropStore {
             .position = actor.position,
             .rotation =
                 Rotation(heading, Degrees(actor.pitch), Degrees(actor.roll)),
-            .scale = pose == nullptr ? actor.size : 1,
+            .scale = pose == nullptr ? actor.size : actor.scale.value_or(1),
             .team = Unpack(actor.team),
-            .glow = actor.glow};
+            .glow = actor.glow,
+            .floor = landscape.heights().At(actor.position),
+            .sunlit = landscape.SunlitAt(actor.position)};
   }
 
  private:
@@ -159,62 +85,129 @@ float Falloff(int pixel, int size) {
   return 1 - kVignette * off * off;
 }
 
+// A scene, with its pictures decoded.
+struct Set {
+  const FilmSky& sky;
+  Landscape landscape;
+  std::optional<MipMap> panorama;
+  std::vector<EffectPicture> sprites;
+};
+
+absl::StatusOr<std::optional<MipMap>> DecodeAny(const std::string& png) {
+  if (png.empty()) return std::nullopt;
+  ASSIGN_OR_RETURN(Image<Rgba> picture, DecodePng(png));
+  return MipMap(std::move(picture));
+}
+
+absl::StatusOr<Set> DecodeScene(const FilmScene& scene) {
+  RETURN_IF_ERROR(CheckScene(scene));
+  ASSIGN_OR_RETURN(std::optional<MipMap> map,
+                   DecodeAny(scene.ground.color_png));
+  ASSIGN_OR_RETURN(HeightField heights, HeightsOf(scene.ground));
+  Set set{scene.sky, Landscape(scene, std::move(map), std::move(heights))};
+  ASSIGN_OR_RETURN(set.panorama, DecodeAny(scene.sky.png));
+  for (const FilmSprite& sprite : scene.sprites) {
+    ASSIGN_OR_RETURN(Image<Rgba> picture, DecodePng(sprite.png));
+    set.sprites.emplace_back(std::move(picture), sprite.glows);
+  }
+  return set;
+}
+
 class Renderer {
  public:
-  Renderer(int width, int height, std::span<const CastModels> cast)
-      : props_(cast),
-        solids_(width, height),
-        shadows_(width, height),
+  Renderer(int width, int height, const Set& set,
+           std::span<const CastModels> cast)
+      : set_(set),
+        landscape_(set.landscape),
+        terrain_(landscape_.heights()),
+        props_(cast),
+        ground_(width, height),
+        solids_(ground_, landscape_.air()),
+        shadows_(ground_, landscape_),
         image_(width, height),
         row_(width),
+        backdrop_(width),
+        last_backdrop_(width),
         nearness_(width) {
     for (int x = 0; x < width; ++x) falloff_.push_back(Falloff(x, width));
   }
 
   const Image<Rgba>& Draw(const FilmPicture& picture) {
-    const Lens lens(picture.camera, image_.width(), image_.height());
-    std::vector<Placement> placements;
-    placements.reserve(picture.actors.size());
-    for (const FilmActor& actor : picture.actors) {
-      placements.push_back(props_.Place(actor, lens));
-    }
-    // What is hidden by something nearer is never shaded.
-    std::ranges::stable_sort(placements, {}, [&](const Placement& placement) {
-      return lens.Depth(placement.position);
-    });
-    ScatterStones(lens, placements);
-    shadows_.Draw(lens, placements);
-    ScatterGrass(lens, placements);
-    solids_.Draw(lens, placements);
+    const Lens lens(AboveGround(picture.camera), image_.width(),
+                    image_.height());
+    terrain_.Draw(lens, kHillRange * landscape_.air().half_lost, ground_);
+    DrawProps(lens, picture.actors);
 
-    const Skyline skyline(lens);
-    const DecalLayer decals(lens, picture.effects);
-    const ParticleLayer particles(lens, picture.effects);
+    const SkyLayer sky(lens, set_.sky, landscape_.air(),
+                       set_.panorama ? &*set_.panorama : nullptr);
+    const DecalLayer decals(lens, landscape_.heights(), picture.effects);
+    const ParticleLayer particles(lens, landscape_, set_.sprites,
+                                  picture.effects);
     for (int y = 0; y < image_.height(); ++y) {
-      PaintBackdrop(lens, skyline, decals, y);
+      PaintBackdrop(lens, sky, decals, y);
+      if (!landscape_.heights().level()) {
+        backdrop_ = row_;
+        SmoothCrests(ground_, y, last_backdrop_, row_);
+        backdrop_.swap(last_backdrop_);
+      }
       solids_.Resolve(y, row_, nearness_);
       particles.Apply(y, nearness_, row_);
-      Develop(y);
+      Develop(y, 1 - picture.fade);
     }
     return image_;
   }
 
  private:
-  void PaintBackdrop(const Lens& lens, const Skyline& skyline,
+  FilmCamera AboveGround(FilmCamera camera) const {
+    const float lift = std::max(landscape_.heights().At(camera.position) +
+                                    kLowestEye - camera.position.z,
+                                0.0f);
+    camera.position.z += lift;
+    camera.target.z += lift;
+    return camera;
+  }
+
+  void DrawProps(const Lens& lens, std::span<const FilmActor> actors) {
+    std::vector<Placement> placements;
+    placements.reserve(actors.size());
+    for (const FilmActor& actor : actors) {
+      placements.push_back(props_.Place(actor, lens, landscape_));
+    }
+    // What is hidden by something nearer is never shaded.
+    std::ranges::stable_sort(placements, {}, [&](const Placement& placement) {
+      return lens.Depth(placement.position);
+    });
+    ScatterStones(lens, landscape_, placements);
+    shadows_.Draw(lens, placements);
+    ScatterGrass(lens, landscape_, placements);
+    solids_.Draw(lens, placements);
+  }
+
+  void PaintBackdrop(const Lens& lens, const SkyLayer& sky,
                      const DecalLayer& decals, int y) {
-    const std::optional<PlaneRow> ground = lens.Meet(y, -lens.eye().z);
-    if (!ground) return PaintSky(lens, skyline, y, row_);
-    PaintGround(*ground, row_);
+    FindRuns(lens, ground_, y, runs_);
+    int covered = 0;
+    for (const GroundRun& run : runs_) covered += run.columns.size();
+    if (covered < lens.width()) sky.Paint(y, row_);
+    if (runs_.empty()) return;
+
+    for (const GroundRun& run : runs_)
+      landscape_.Paint(run.plane, run.Of(row_));
     shadows_.Apply(y, row_);
-    decals.Apply(*ground, row_);
-    const float fog = Fog(ground->depth);
-    for (size_t x = 0; x < row_.size(); ++x) {
-      row_[x] = Mix(row_[x], skyline.haze[x], fog);
+    decals.Apply(y, runs_, row_);
+    const Color* haze = sky.haze().data();
+    for (const auto& [columns, plane, last_depth] : runs_) {
+      float fog = landscape_.air().Fog(plane.depth);
+      const float step = (landscape_.air().Fog(last_depth) - fog) /
+                         static_cast<float>(std::max(columns.size() - 1, 1));
+      for (int x = columns.begin; x < columns.end; ++x, fog += step) {
+        row_[x] = Mix(row_[x], haze[x], fog);
+      }
     }
   }
 
-  void Develop(int y) {
-    const float falloff = Falloff(y, image_.height());
+  void Develop(int y, float exposure) {
+    const float falloff = exposure * Falloff(y, image_.height());
     Rgba* pixels = image_.row(y).data();
     const Color* colors = row_.data();
     const float* falloffs = falloff_.data();
@@ -224,11 +217,20 @@ class Renderer {
     }
   }
 
+  const Set& set_;
+  const Landscape& landscape_;
+  Terrain terrain_;
   PropStore props_;
+  // Its nearness.
+  Image<float> ground_;
   SolidLayer solids_;
   ShadowLayer shadows_;
   Image<Rgba> image_;
+  std::vector<GroundRun> runs_;
   std::vector<Color> row_;
+  // This row and the one before, without their models or smoothing.
+  std::vector<Color> backdrop_;
+  std::vector<Color> last_backdrop_;
   std::vector<float> nearness_;
   std::vector<float> falloff_;
 };
@@ -236,10 +238,12 @@ class Renderer {
 }  // namespace
 
 absl::Status RenderFilm(
-    const FilmScript& script, std::span<const CastModels> cast,
+    const FilmScript& script, const FilmScene& scene,
+    std::span<const CastModels> cast,
     const std::function<absl::Status(const Image<Rgba>&)>& on_picture) {
-  RETURN_IF_ERROR(CheckScript(script, cast));
-  Renderer renderer(script.width, script.height, cast);
+  RETURN_IF_ERROR(CheckScript(script, cast, scene.sprites.size()));
+  ASSIGN_OR_RETURN(const Set set, DecodeScene(scene));
+  Renderer renderer(script.width, script.height, set, cast);
   for (const FilmPicture& picture : script.pictures) {
     RETURN_IF_ERROR(on_picture(renderer.Draw(picture)));
   }

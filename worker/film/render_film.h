@@ -1,4 +1,5 @@
-// The film renderer's entry: a script and baked models in, pictures out.
+// The film renderer's entry: a script, a scene and baked models in, pictures
+// out.
 
 #ifndef EYEBAKE_WORKER_FILM_RENDER_FILM_H_
 #define EYEBAKE_WORKER_FILM_RENDER_FILM_H_
@@ -8,6 +9,7 @@
 #include <vector>
 
 #include "absl/status/status.h"
+#include "common/film/scene.h"
 #include "common/film/script.h"
 #include "common/image.h"
 #include "worker/model/mesh.h"
@@ -27,10 +29,11 @@ struct CastModels {
 
 // Draws the pictures in order on the calling thread; they are opaque, and the
 // same on every machine. `cast` has one entry per name in `script.cast`.
-// Neither is trusted: InvalidArgument if they are inconsistent or past the
-// limits in film_script.h. An error of `on_picture` ends it.
+// Nothing is trusted: InvalidArgument if they are inconsistent or past the
+// limits in common/film. An error of `on_picture` ends it.
 absl::Status RenderFilm(
-    const FilmScript& script, std::span<const CastModels> cast,
+    const FilmScript& script, const FilmScene& scene,
+    std::span<const CastModels> cast,
     const std::function<absl::Status(const Image<Rgba>&)>& on_picture);
 
 }  // namespace eyebake

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <span>
 
-#include "worker/film/landscape.h"
 #include "worker/film/noise.h"
 
 namespace eyebake {
@@ -57,10 +56,11 @@ std::vector<glm::vec3> Ring(int corners, float radius, float z) {
   return ring;
 }
 
-// These stand on the origin, and are about 1 in radius.
+// These stand on the origin, and are about 1 in radius. Their team's colour is
+// the ground's.
 Prop MakeStone() {
   constexpr int kCorners = 7;
-  constexpr Color kStone = {128, 118, 106, 0};
+  constexpr Color kStone = {175, 172, 178, 190};
   Dice dice(1);
   std::vector<glm::vec3> foot = Ring(kCorners, 1, -0.2f);
   std::vector<glm::vec3> shoulder = Ring(kCorners, 0.72f, 0.5f);
@@ -73,8 +73,8 @@ Prop MakeStone() {
 }
 
 Prop MakeTuft() {
-  constexpr Color kRoot = {80, 94, 44, 0};
-  constexpr Color kTip = {156, 158, 82, 0};
+  constexpr Color kRoot = {185, 195, 185, 255};
+  constexpr Color kTip = {350, 330, 330, 255};
   constexpr glm::vec3 kUp = {0, 0, 1};
   Dice dice(2);
   Facets facets;
@@ -107,23 +107,28 @@ struct Scatter {
 constexpr Scatter kStones = {31, 170, 16, 2, 12, false};
 constexpr Scatter kGrass = {32, 42, 30, 7, 16, true};
 
-void Strew(const Lens& lens, const Scatter& scatter, const Prop& prop,
-           std::vector<Placement>& placements) {
-  const glm::ivec2 home(glm::floor(glm::vec2(lens.eye()) / scatter.spacing));
-  const float range = scatter.spacing * static_cast<float>(scatter.cells);
+void Strew(const Lens& lens, const Landscape& landscape, const Scatter& scatter,
+           const Prop& prop, std::vector<Placement>& placements) {
+  const float spacing = landscape.detail_scale() * scatter.spacing;
+  const glm::ivec2 home(
+      glm::clamp(glm::floor(glm::vec2(lens.eye()) / spacing), -1e9f, 1e9f));
+  const float range = spacing * static_cast<float>(scatter.cells);
   for (int y = home.y - scatter.cells; y <= home.y + scatter.cells; ++y) {
     for (int x = home.x - scatter.cells; x <= home.x + scatter.cells; ++x) {
       Dice dice(scatter.seed, x, y);
       const glm::vec3 shift = dice.InCube();
-      const glm::vec3 place(
-          scatter.spacing * (glm::vec2(x, y) + 0.5f + 0.5f * glm::vec2(shift)),
-          0);
+      const glm::vec2 point =
+          spacing * (glm::vec2(x, y) + 0.5f + 0.5f * glm::vec2(shift));
+      const glm::vec3 place(point, landscape.heights().At(point));
       const float scale =
+          landscape.detail() * landscape.detail_scale() *
           glm::mix(scatter.smallest, scatter.largest,
                    shift.z * shift.z * shift.z * shift.z) *
           Ease(range, 0.6f * range, glm::distance(place, lens.eye()));
-      if (scale == 0 || !lens.Touches(place, 3 * scale) ||
-          (GrassAt(place) > dice.Between(-0.06f, 0.1f)) != scatter.in_grass) {
+      if (scale == 0 || !lens.Touches(place, 3 * scale)) continue;
+      const Landscape::Spot spot = landscape.SpotAt(point);
+      if (spot.water ||
+          (spot.grass > dice.Between(-0.06f, 0.1f)) != scatter.in_grass) {
         continue;
       }
       const glm::vec2 ahead = glm::normalize(
@@ -132,7 +137,10 @@ void Strew(const Lens& lens, const Scatter& scatter, const Prop& prop,
           {.prop = &prop,
            .position = place,
            .rotation = {{ahead.y, -ahead.x, 0}, {ahead, 0}, {0, 0, 1}},
-           .scale = scale});
+           .scale = scale,
+           .team = spot.color,
+           .floor = place.z,
+           .sunlit = landscape.SunlitAt(point)});
     }
   }
 }
@@ -152,14 +160,16 @@ Prop MakeMarker() {
   return std::move(facets).Finish();
 }
 
-void ScatterStones(const Lens& lens, std::vector<Placement>& placements) {
+void ScatterStones(const Lens& lens, const Landscape& landscape,
+                   std::vector<Placement>& placements) {
   static const Prop stone = MakeStone();
-  Strew(lens, kStones, stone, placements);
+  Strew(lens, landscape, kStones, stone, placements);
 }
 
-void ScatterGrass(const Lens& lens, std::vector<Placement>& placements) {
+void ScatterGrass(const Lens& lens, const Landscape& landscape,
+                  std::vector<Placement>& placements) {
   static const Prop tuft = MakeTuft();
-  Strew(lens, kGrass, tuft, placements);
+  Strew(lens, landscape, kGrass, tuft, placements);
 }
 
 }  // namespace eyebake

@@ -6,6 +6,7 @@
 
 #include <vector>
 
+#include "worker/film/landscape.h"
 #include "worker/film/prop.h"
 
 namespace eyebake {
@@ -14,8 +15,10 @@ namespace eyebake {
 Prop MakeMarker();
 
 // Each has its place in the world for good, and shrinks away with distance.
-void ScatterStones(const Lens& lens, std::vector<Placement>& placements);
-void ScatterGrass(const Lens& lens, std::vector<Placement>& placements);
+void ScatterStones(const Lens& lens, const Landscape& landscape,
+                   std::vector<Placement>& placements);
+void ScatterGrass(const Lens& lens, const Landscape& landscape,
+                  std::vector<Placement>& placements);
 
 }  // namespace eyebake
 

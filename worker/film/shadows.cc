@@ -2,48 +2,42 @@
 
 #include <algorithm>
 
+#include "worker/film/triangle.h"
+
 namespace eyebake {
 namespace {
 
 constexpr float kTolerancePixels = 9;
+constexpr float kLeastSun = 0.2f;
+// Ground that is this much nearer than a shadow is in front of it.
+constexpr float kInFront = 1.15f;
 constexpr int kRowsPerBlurPixel = 360;
 // What a shadow takes of each channel; the sky's blue stays.
 constexpr Color kShadow = {0.44f, 0.41f, 0.31f, 0};
 
-// Sets the pixels whose centres are inside, if the triangle faces the camera.
-void FillTriangle(glm::vec3 a, glm::vec3 b, glm::vec3 c, Image<uint8_t>& mask) {
-  const float area = (b.y - a.y) * (c.x - a.x) - (b.x - a.x) * (c.y - a.y);
-  if (!(area > 0) || std::min({a.z, b.z, c.z}) == 0) return;
-  if (a.y > b.y) std::swap(a, b);
-  if (b.y > c.y) std::swap(b, c);
-  if (a.y > b.y) std::swap(a, b);
-  const auto rows = PixelRange::Covering(a.y + 0.5f, c.y - 0.5f, mask.height());
-  for (int row = rows.begin; row < rows.end; ++row) {
-    const float y = static_cast<float>(row) + 0.5f;
-    const auto crossing = [y](glm::vec3 from, glm::vec3 to) {
-      return from.x +
-             (to.x - from.x) * Saturate((y - from.y) / (to.y - from.y));
-    };
-    const float one = crossing(a, c);
-    const float other = y < b.y ? crossing(a, b) : crossing(b, c);
-    const auto span = PixelRange::Covering(
-        std::min(one, other) + 0.5f, std::max(one, other) - 0.5f, mask.width());
-    if (!span.empty()) {
-      std::fill_n(&mask(span.begin, row), span.end - span.begin, 1);
-    }
-  }
-}
-
-glm::vec3 OnGround(glm::vec3 point) {
-  return {
-      glm::vec2(point) - glm::vec2(kSun) * (std::max(point.z, 0.0f) / kSun.z),
-      0};
-}
-
 }  // namespace
 
-ShadowLayer::ShadowLayer(int width, int height)
-    : shadow_(width, height), blur_(std::max(height / kRowsPerBlurPixel, 1)) {}
+ShadowLayer::ShadowLayer(const Image<float>& ground, const Landscape& landscape)
+    : ground_(ground),
+      landscape_(landscape),
+      shadow_(ground.width(), ground.height()),
+      blur_(std::max(ground.height() / kRowsPerBlurPixel, 1)) {}
+
+glm::vec3 ShadowLayer::OnGround(glm::vec3 point) const {
+  const HeightField& heights = landscape_.heights();
+  const glm::vec3 sun = landscape_.air().sun;
+  const auto fallen = [&](float drop) {
+    return glm::vec2(point) - glm::vec2(sun) * (drop / sun.z);
+  };
+  const float above = std::max(point.z - heights.At(point), 0.0f);
+  if (heights.level()) return {fallen(above), heights.lowest()};
+  // One step of the secant method finds a slope. One that falls away as the
+  // light does would take the shadow with it.
+  const float climb = heights.At(fallen(above)) - heights.At(point);
+  const glm::vec2 place =
+      fallen(above * above / std::max(above + climb, 0.5f * above + 1e-3f));
+  return {place, heights.At(place)};
+}
 
 void ShadowLayer::Draw(const Lens& lens, std::span<const Placement> casters) {
   std::ranges::fill(shadow_.pixels(), 0);
@@ -52,7 +46,9 @@ void ShadowLayer::Draw(const Lens& lens, std::span<const Placement> casters) {
 
 void ShadowLayer::Cast(const Lens& lens, const Placement& caster) {
   const glm::vec3 middle = OnGround(caster.position);
-  if (!lens.Touches(middle, caster.radius() / kSun.z)) return;
+  if (!lens.Touches(middle, caster.radius() / landscape_.air().sun.z) ||
+      caster.sunlit < kLeastSun)
+    return;
   const Prop::Level& level = caster.prop->LevelFor(
       kTolerancePixels * lens.Depth(middle) / (lens.focal() * caster.scale));
   places_.clear();
@@ -61,8 +57,15 @@ void ShadowLayer::Cast(const Lens& lens, const Placement& caster) {
         lens.Project(OnGround(caster.WorldFromUnit(vertex.position))));
   }
   for (size_t i = 0; i < level.indices.size(); i += 3) {
-    FillTriangle(places_[level.indices[i]], places_[level.indices[i + 1]],
-                 places_[level.indices[i + 2]], shadow_);
+    const glm::vec3 a = places_[level.indices[i]];
+    const glm::vec3 b = places_[level.indices[i + 1]];
+    const glm::vec3 c = places_[level.indices[i + 2]];
+    ScanTriangle(a, b, c, lens, [&](int y, PixelRange columns) {
+      const float nearest = kInFront * std::max({a.z, b.z, c.z});
+      const float* ground = &ground_(columns.begin, y);
+      uint8_t* shadow = &shadow_(columns.begin, y);
+      for (int x = 0; x < columns.size(); ++x) shadow[x] |= ground[x] < nearest;
+    });
   }
 }
 

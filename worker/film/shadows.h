@@ -6,13 +6,15 @@
 #include <span>
 #include <vector>
 
+#include "worker/film/landscape.h"
 #include "worker/film/prop.h"
 
 namespace eyebake {
 
 class ShadowLayer {
  public:
-  ShadowLayer(int width, int height);
+  // `ground` is as SolidLayer takes it. Both must outlive it.
+  ShadowLayer(const Image<float>& ground, const Landscape& landscape);
 
   // Replaces what it held.
   void Draw(const Lens& lens, std::span<const Placement> casters);
@@ -22,7 +24,11 @@ class ShadowLayer {
 
  private:
   void Cast(const Lens& lens, const Placement& caster);
+  // Where its shadow falls.
+  glm::vec3 OnGround(glm::vec3 point) const;
 
+  const Image<float>& ground_;
+  const Landscape& landscape_;
   // 1 in shadow. It is blurred over `blur_` pixels each way as it is read.
   Image<uint8_t> shadow_;
   int blur_;

@@ -24,6 +24,8 @@ constexpr Color kSkyLight = {0.80f, 0.81f, 0.86f, 0};
 constexpr Color kFillLight = {0.20f, 0.19f, 0.19f, 0};
 constexpr Color kSunLight = {0.50f, 0.41f, 0.27f, 0};
 constexpr Color kHitLight = {2.2f, 1.2f, 0.5f, 0};
+// What a hill's shadow leaves of that.
+constexpr float kHillShade = 0.85f;
 // The ground shades what is within this height of it.
 constexpr float kGroundShade = 14;
 
@@ -107,7 +109,7 @@ void SolidLayer::Fill(const Corner& a, const Corner& b, const Corner& c,
       uint32_t& slot = slots_(columns.begin + x, y);
       if (slot == 0) {
         slot = static_cast<uint32_t>(samples_.size());
-        samples_.push_back({ground_[y], Int4{}});
+        samples_.push_back({Splat(ground_(columns.begin + x, y)), Int4{}});
       }
       Samples& samples = samples_[slot];
       const Float4 nearness = u * depths.x + v * depths.y + w * depths.z;
@@ -128,12 +130,6 @@ void SolidLayer::Fill(const Corner& a, const Corner& b, const Corner& c,
 void SolidLayer::Draw(const Lens& lens, std::span<const Placement> placements) {
   std::ranges::fill(slots_.pixels(), 0);
   samples_.resize(1);
-  ground_.resize(lens.height());
-  for (int y = 0; y < lens.height(); ++y) {
-    for (int i = 0; i < 4; ++i) {
-      ground_[y][i] = lens.GroundNearness(static_cast<float>(y) + kSampleY[i]);
-    }
-  }
 
   for (const Placement& placement : placements) {
     if (!lens.Touches(placement.position, placement.radius())) continue;
@@ -157,10 +153,11 @@ void SolidLayer::Draw(const Lens& lens, std::span<const Placement> placements) {
 
 void SolidLayer::Light(const Lens& lens, const Placement& placement,
                        const Prop::Level& level) {
-  const float fog = Fog(lens.Depth(placement.position));
+  const float fog = air_.Fog(lens.Depth(placement.position));
   const float flash = std::max(placement.glow, 0.0f);
-  const float kept = (1 - fog) * (1 + std::min(placement.glow, 0.0f));
-  const Color wash = fog * kHaze + 30 * (1 - fog) * flash * kHitLight;
+  const float kept = (1 - fog) * (1 + std::min(placement.glow, 0.0f)) *
+                     glm::mix(kHillShade, 1.0f, placement.sunlit);
+  const Color wash = fog * air_.haze + 30 * (1 - fog) * flash * kHitLight;
   // Art without a team mask shows its side by the light on its outline.
   const Color rim_light =
       placement.prop->has_team_mask ? Color{} : 0.5f * kept * placement.team;
@@ -173,15 +170,19 @@ void SolidLayer::Light(const Lens& lens, const Placement& placement,
     const glm::vec3 point = placement.WorldFromUnit(vertex.position);
     const glm::vec3 normal = placement.rotation * vertex.normal;
     const glm::vec3 place = lens.Project(point);
-    const float open = 0.8f + 0.2f * Saturate(point.z * (1 / kGroundShade));
+    const float open = 0.8f + 0.2f * Saturate((point.z - placement.floor) *
+                                              (1 / kGroundShade));
     const float rim = 1 - Saturate(glm::dot(normal, view));
     Corner& corner = corners_[i];
     corner.place = {Snapped(place.x), Snapped(place.y), place.z};
     corner.uv = vertex.uv;
-    corner.gain = (kSkyLight * (0.94f + 0.12f * normal.z) + flash * kHitLight +
-                   Mix(kFillLight * (1 - rim), kSunLight,
-                       Saturate(glm::dot(normal, kSun)))) *
-                  (kept * open);
+    corner.gain =
+        (air_.tint *
+             (kSkyLight * (0.94f + 0.12f * normal.z) +
+              Mix(kFillLight * (1 - rim), kSunLight,
+                  placement.sunlit * Saturate(glm::dot(normal, air_.sun)))) +
+         flash * kHitLight) *
+        (kept * open);
     corner.lift = wash + rim_light * (rim * rim * rim);
     if (!level.colors.empty()) {
       corner.lift += Teamed(level.colors[i], placement.team) * corner.gain;
@@ -191,7 +192,7 @@ void SolidLayer::Light(const Lens& lens, const Placement& placement,
 
 void SolidLayer::Resolve(int y, std::span<Color> pixels,
                          std::span<float> nearness) const {
-  std::ranges::fill(nearness, Sum(ground_[y]) / 4);
+  std::ranges::copy(ground_.row(y), nearness.begin());
   const std::span<const uint32_t> slots = slots_.row(y);
   for (size_t x = 0; x < slots.size(); ++x) {
     if (slots[x] == 0) continue;

@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "worker/film/atmosphere.h"
 #include "worker/film/prop.h"
 
 namespace eyebake {
@@ -14,9 +15,12 @@ namespace eyebake {
 // samples.
 class SolidLayer {
  public:
-  SolidLayer(int width, int height) : slots_(width, height) {}
+  // `ground` has the nearness of the ground in each picture as it is drawn.
+  // Both must outlive it.
+  SolidLayer(const Image<float>& ground, const Atmosphere& air)
+      : ground_(ground), air_(air), slots_(ground.width(), ground.height()) {}
 
-  // Replaces what it held. What is below the ground is hidden by it.
+  // Replaces what it held. What is behind the ground is hidden by it.
   void Draw(const Lens& lens, std::span<const Placement> placements);
 
   // Lays row `y` over `pixels`, and gives each its nearness.
@@ -42,11 +46,11 @@ class SolidLayer {
   template <typename Shader>
   void Fill(const Corner& a, const Corner& b, const Corner& c, Shader shade);
 
+  const Image<float>& ground_;
+  const Atmosphere& air_;
   // Indices into `samples_`; 0 is none.
   Image<uint32_t> slots_;
   std::vector<Samples> samples_;
-  // The ground's nearness at each row's samples.
-  std::vector<Float4> ground_;
   std::vector<Corner> corners_;
 };
 

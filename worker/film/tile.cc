@@ -87,24 +87,8 @@ void Tile::Read(const PlaneRow& row, float period,
     return blend == 0 ? fine.At(x) : Mix(fine.At(x), coarse.At(x), blend);
   };
 
-  // Where texels are many pixels wide, a few to each are read, and joined.
-  const double texel_pixels =
-      period / (glm::length(row.step) * (kSide >> level) + 1e-9);
-  const int stride = static_cast<int>(std::clamp(0.6 * texel_pixels, 1.0, 8.0));
-  const int width = static_cast<int>(pixels.size());
-  if (stride == 1) {
-    for (int x = 0; x < width; ++x) pixels[x] = at(x);
-    return;
-  }
-  Float4 next = at(0);
-  for (int x = 0; x < width;) {
-    Float4 value = std::exchange(next, at(x + stride));
-    const Float4 slope = (next - value) / static_cast<float>(stride);
-    for (const int end = std::min(x + stride, width); x < end; ++x) {
-      pixels[x] = value;
-      value += slope;
-    }
-  }
+  ReadSparsely(period / (glm::length(row.step) * (kSide >> level) + 1e-9), at,
+               pixels);
 }
 
 }  // namespace eyebake

@@ -52,6 +52,12 @@ struct Film {
   // When a frame is shown, in the film's own time.
   double SecondsTo(int frame) const { return frame / span.fps; }
   double seconds() const { return SecondsTo(static_cast<int>(frames.size())); }
+  // From 0 to 1, at which it is black and silent.
+  float FadeAt(int frame) const {
+    const double left = seconds() - SecondsTo(frame + 1);
+    return left < fade_seconds ? static_cast<float>(1 - left / fade_seconds)
+                               : 0;
+  }
 
   FilmSpan span;
   float aspect = 1;

@@ -3,7 +3,8 @@
 #include <benchmark/benchmark.h>
 
 #include "client/reel/log/battle_log.h"
-#include "client/reel/scripts.h"
+#include "client/reel/scene_file.h"
+#include "client/reel/stage/scripts.h"
 #include "common/png.h"
 #include "common/status.h"
 #include "tests/support/battles/generate.h"
@@ -52,18 +53,26 @@ void PlanTenMinutesOf400(benchmark::State& state) {
 BENCHMARK(PlanTenMinutesOf400)->Unit(benchmark::kSecond);
 
 // Every third picture of a whole planned film, in its jobs: of melee.csv if
-// $EYEBAKE_SAMPLES has it, and else of the example battle.
-void Render720p(benchmark::State& state, bool encodes) {
+// $EYEBAKE_SAMPLES has it, and else of the example battle. A scene is
+// that of the examples.
+void Render720p(benchmark::State& state, bool encodes, bool has_scene) {
   std::filesystem::path log = SamplePath("samples/battles/melee.csv");
   std::filesystem::path roster = SamplePath("corpus/roster.toml");
   if (log.empty() || roster.empty()) {
     log = SourcePath("docs/examples/battle.csv");
     roster = SourcePath("docs/examples/roster.toml");
   }
-  const Battle battle = ReadBattleLog(log).value().battle;
+  Battle battle = ReadBattleLog(log).value().battle;
+  const Scene scene =
+      has_scene ? ReadScene(SourcePath("docs/examples/scene.toml"), {}).value()
+                : Scene();
+  PlaceInScene(scene, battle);
   LocalStudio studio(roster);
   const std::vector<CastMember> cast = studio.Cast(battle.types).value();
-  const Film film = DirectPlanned(battle, {battle.start, battle.end, 10}, {});
+  const FilmSpan span{battle.start, battle.end, 10};
+  const Film film = DirectPlanned(
+      battle, span, {.world = WorldOf(scene.scenery, cast, *scene.ground)});
+  const Stage stage(battle, span, cast, *scene.ground, scene.scenery);
 
   const auto on_picture = [&](const Image<Rgba>& picture) {
     if (encodes) benchmark::DoNotOptimize(EncodePng(picture));
@@ -72,8 +81,10 @@ void Render720p(benchmark::State& state, bool encodes) {
   for (auto _ : state) {
     for (const Shot& shot : film.shots) {
       for (const FilmScript& script :
-           WriteScripts(battle, cast, film, shot, {1280, 720})) {
-        CHECK(RenderFilm(script, studio.ModelsOf(script), on_picture).ok());
+           WriteScripts(stage, film, shot, {{1280, 720}})) {
+        CHECK(
+            RenderFilm(script, scene.film, studio.ModelsOf(script), on_picture)
+                .ok());
       }
     }
   }
@@ -81,8 +92,10 @@ void Render720p(benchmark::State& state, bool encodes) {
   state.counters["frames"] = {static_cast<double>(film.frames.size()),
                               benchmark::Counter::kIsIterationInvariantRate};
 }
-BENCHMARK_CAPTURE(Render720p, Pixels, false)->Unit(benchmark::kSecond);
-BENCHMARK_CAPTURE(Render720p, Png, true)->Unit(benchmark::kSecond);
+BENCHMARK_CAPTURE(Render720p, Pixels, false, false)->Unit(benchmark::kSecond);
+BENCHMARK_CAPTURE(Render720p, Png, true, false)->Unit(benchmark::kSecond);
+BENCHMARK_CAPTURE(Render720p, ScenePixels, false, true)
+    ->Unit(benchmark::kSecond);
 
 }  // namespace
 }  // namespace eyebake

@@ -5,14 +5,12 @@
 #include <cstdlib>
 #include <cstring>
 #include <glm/gtc/quaternion.hpp>
-#include <sstream>
 
 #include "common/files.h"
 #include "common/json/json.h"
 #include "common/png.h"
-#include "tests/support/scratch.h"
+#include "tests/client/reel/reel_fixture.h"
 #include "tests/support/status_matchers.h"
-#include "tests/support/studio/local_studio.h"
 
 namespace eyebake {
 namespace {
@@ -20,50 +18,6 @@ namespace {
 namespace fs = std::filesystem;
 using testing::HasSubstr;
 using testing::Not;
-
-// Has no units, and may fail.
-class BareStudio : public LocalStudio {
- public:
-  explicit BareStudio(absl::Status failure = {})
-      : LocalStudio(""), failure_(std::move(failure)) {}
-
-  absl::StatusOr<std::vector<CastMember>> Cast(
-      std::span<const std::string>) override {
-    return std::vector<CastMember>();
-  }
-  absl::Status Render(std::span<const FilmScript> scripts,
-                      const PictureSink& on_picture) override {
-    RETURN_IF_ERROR(LocalStudio::Render(scripts, on_picture));
-    return failure_;
-  }
-
- private:
-  absl::Status failure_;
-};
-
-class Reel : public testing::Test {
- protected:
-  ~Reel() override { setenv("PATH", path_.c_str(), 1); }
-
-  ExitCode Run(Studio* studio = nullptr) {
-    return RunReel(options_, studio, out_, err_);
-  }
-  std::string Output(std::string_view name) {
-    return ReadFile(options_.out / name).value();
-  }
-  void UseOnlyOurPrograms() { setenv("PATH", folder_.path().c_str(), 1); }
-
-  const std::string path_ = std::getenv("PATH");
-  ScratchFolder folder_;
-  ReelOptions options_{.battle = SourcePath("docs/examples/battle.csv"),
-                       .out = folder_ / "-out: it's",
-                       .size = "161x90",
-                       .fps = 5,
-                       .from = 2,
-                       .to = 6};
-  std::ostringstream out_;
-  std::ostringstream err_;
-};
 
 glm::vec3 YUp(const Json& point) {
   return {point[0].get<double>(), point[2].get<double>(),
@@ -124,6 +78,26 @@ TEST_F(Reel, WritesTheSameCameraAsJsonAndAsGltf) {
   }
 }
 
+TEST_F(Reel, GivesTheFilmsTimesBesideTheBattles) {
+  ASSERT_EQ(Run(), ExitCode::kDone) << err_.str();
+  EXPECT_THAT(
+      Output("storyboard.html"),
+      testing::ContainsRegex("<small>0.0 to [0-9.]+ s; in the battle, 2.0 to"));
+
+  options_ = {
+      .battle = options_.battle, .out = options_.out, .fps = 10, .length = 8};
+  ASSERT_EQ(Run(), ExitCode::kDone) << err_.str();
+  ASSERT_OK_AND_ASSIGN(const Json camera, ParseJson(Output("camera.json")));
+  ASSERT_EQ(camera["frames"].size(), 80);
+  EXPECT_EQ(camera["frames"][79]["film_time"].get<double>(), 7.9);
+  EXPECT_GT(camera["frames"][79]["time"].get<double>(), 9);
+  EXPECT_EQ(camera["shots"].back()["film_end"].get<double>(), 8);
+
+  options_.length = 30;
+  ASSERT_EQ(Run(), ExitCode::kDone);
+  EXPECT_THAT(err_.str(), HasSubstr("lasts 10.0 s, so all of it is filmed"));
+}
+
 TEST_F(Reel, KeepsTheLogsTextAsText) {
   options_.battle = folder_.Write("<i>.csv",
                                   "time,id,type,x,y\n0,\"\"\"\\\",<script>&,0,"
@@ -157,8 +131,7 @@ TEST_F(Reel, FilmsTheExampleAsFramesWithoutFfmpeg) {
 }
 
 TEST_F(Reel, WritesAnMp4WithEveryFrameAndWarnsOfMarkers) {
-  if (std::system("command -v ffprobe >/dev/null") != 0)
-    GTEST_SKIP() << "no ffmpeg";
+  if (!HasFfmpeg()) GTEST_SKIP() << "no ffmpeg";
   BareStudio studio;
   ASSERT_EQ(Run(&studio), ExitCode::kDone) << err_.str();
   EXPECT_THAT(err_.str(),
@@ -166,10 +139,12 @@ TEST_F(Reel, WritesAnMp4WithEveryFrameAndWarnsOfMarkers) {
   setenv("FILM", options_.out.c_str(), 1);
   ASSERT_EQ(
       std::system("ffprobe -v error -count_frames -of csv=p=0 -show_entries "
-                  "stream=width,r_frame_rate,nb_read_frames "
+                  "stream=width,r_frame_rate,nb_read_frames,color_transfer,"
+                  "color_primaries "
+                  "-select_streams v "
                   "\"$FILM/reel.mp4\" >\"$FILM/probe\""),
       0);
-  EXPECT_EQ(Output("probe"), "162,5/1,21\n");
+  EXPECT_EQ(Output("probe"), "162,bt709,bt709,5/1,21\n");
 }
 
 TEST_F(Reel, KeepsTheOldFilmWhenFfmpegFails) {
@@ -221,6 +196,8 @@ TEST_F(Reel, RefusesBadOptionsBeforeItWritesAnything) {
   expect_refusal(&ReelOptions::size, "9999x9", "\"9999x9\"");
   expect_refusal(&ReelOptions::fps, 0, "--fps is 0");
   expect_refusal(&ReelOptions::from, 70, "the battle runs from 0 to 10 s");
+  expect_refusal(&ReelOptions::length, 1, "--length is 1");
+  expect_refusal(&ReelOptions::scene, folder_ / "none.toml", "none.toml");
   expect_refusal(&ReelOptions::battle, folder_ / "none.csv", "none.csv");
   expect_refusal(&ReelOptions::log, LogOptions{.scale = 0}, "--scale is 0");
   options_.to.reset();

@@ -52,7 +52,7 @@ absl::Status LocalStudio::Bake(const Roster& roster, const std::string& name,
   if (!spec) return InvalidArgument("{}: its art cannot be read", name);
   const Calibration calibration = Calibrate(poses, spec->camera).values;
 
-  CastMember member{.spec = *spec};
+  CastMember member{.spec = *spec, .film = FoundFilmKeys(*unit)};
   std::optional<float> turret_seat;
   for (size_t i = 0; i < poses.size(); ++i) {
     const PoseSpec& pose = spec->poses[i];
@@ -60,8 +60,9 @@ absl::Status LocalStudio::Bake(const Roster& roster, const std::string& name,
                      Reconstruct(std::move(poses[i]),
                                  {pose.settings.shape, calibration, seat}));
     const Model& model = result.pose.models[0];
-    models_[name].poses.push_back({MeshOf(model, pose.settings.mesh),
-                                   result.facts.method == Method::kRelief});
+    models_[name].poses.push_back(
+        {MeshOf(model, pose.settings.mesh),
+         result.facts.method == Method::kRelief && !result.facts.massing});
     if (i > 0) continue;
     member.ground = result.facts.ground.value_or(0);
     for (const Mesh::Vertex& vertex : models_[name].poses[0].mesh.vertices) {
@@ -76,13 +77,14 @@ absl::Status LocalStudio::Bake(const Roster& roster, const std::string& name,
   return Bake(roster, spec->turret, turret_seat, cast);
 }
 
-absl::Status LocalStudio::Render(std::span<const FilmScript> scripts,
+absl::Status LocalStudio::Render(const FilmScene& scene,
+                                 std::span<const FilmScript> scripts,
                                  const PictureSink& on_picture) {
   for (const FilmScript& script : scripts) {
-    RETURN_IF_ERROR(
-        RenderFilm(script, ModelsOf(script), [&](const Image<Rgba>& picture) {
-          return on_picture(EncodePng(picture));
-        }));
+    RETURN_IF_ERROR(RenderFilm(script, scene, ModelsOf(script),
+                               [&](const Image<Rgba>& picture) {
+                                 return on_picture(EncodePng(picture));
+                               }));
   }
   return absl::OkStatus();
 }

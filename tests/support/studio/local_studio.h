@@ -22,7 +22,8 @@ class LocalStudio : public Studio {
 
   absl::StatusOr<std::vector<CastMember>> Cast(
       std::span<const std::string> types) override;
-  absl::Status Render(std::span<const FilmScript> scripts,
+  absl::Status Render(const FilmScene& scene,
+                      std::span<const FilmScript> scripts,
                       const PictureSink& on_picture) override;
 
   // What RenderFilm needs beside the script.

@@ -47,7 +47,8 @@ std::vector<Example> Examples() {
        .cell = {116, 136},
        .directions = 16,
        .keys = "eye_directions = 32\n"
-               "animations = { walk = [0, 1, 2, 3, 4, 5] }\n"},
+               "animations = { walk = [0, 1, 2, 3, 4, 5] }\n"
+               "body = \"machine\"\n"},
       {.name = "tank",
        .comment = "North to south is stored, and the game mirrors the rest.",
        .poses = {Tank()},
@@ -73,7 +74,8 @@ std::vector<Example> Examples() {
        .directions = 1,
        .normals = true,
        .keys = fmt::format("first = 180\ntilt = {}\n"
-                           "animations = {{ sway = [0, 1, 2, 3, 4, 5] }}\n",
+                           "animations = {{ sway = [0, 1, 2, 3, 4, 5] }}\n"
+                           "blood = \"#6a9a1e\"\ndeath = \"burst\"\n",
                            kTilt.value())},
       {.name = "depot",
        .comment = "One picture, with no depth. Its walls tell the camera.",

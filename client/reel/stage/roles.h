@@ -1,7 +1,7 @@
 // Gives each type of a battle log its baked unit, and each player a colour.
 
-#ifndef EYEBAKE_CLIENT_REEL_ROLES_H_
-#define EYEBAKE_CLIENT_REEL_ROLES_H_
+#ifndef EYEBAKE_CLIENT_REEL_STAGE_ROLES_H_
+#define EYEBAKE_CLIENT_REEL_STAGE_ROLES_H_
 
 #include <iterator>
 #include <span>
@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "client/reel/log/battle_log.h"
-#include "client/reel/studio.h"
-#include "common/image.h"
+#include "client/reel/stage/effects.h"
+#include "common/film/script.h"
 
 namespace eyebake {
 
@@ -18,17 +18,18 @@ struct Role {
   // Into the cast, or FilmActor::kMarker if it has no such member.
   int hull = FilmActor::kMarker;
   int turret = FilmActor::kMarker;
+  Effects effects;
 };
+
+Role RoleOf(const std::string& type, std::span<const CastMember> cast);
 
 // One per type of the battle.
 std::vector<Role> AssignRoles(const Battle& battle,
                               std::span<const CastMember> cast);
 
-// The radius of a ball that stands for the model.
-float RadiusOf(const CastMember& member);
-
 // Where the log gives no sizes they become the models', and where it gives no
-// heights, flyers take off.
+// heights, flyers take off. Buildings get their boxes, and face as their art
+// does.
 void FitToCast(std::span<const CastMember> cast, BattleLog& log);
 
 // A player's colour. `player` is as Sample has it. Past eight, they repeat.
@@ -42,4 +43,4 @@ inline Rgba TeamColor(int player) {
 
 }  // namespace eyebake
 
-#endif  // EYEBAKE_CLIENT_REEL_ROLES_H_
+#endif  // EYEBAKE_CLIENT_REEL_STAGE_ROLES_H_

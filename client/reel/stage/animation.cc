@@ -1,4 +1,4 @@
-#include "client/reel/animation.h"
+#include "client/reel/stage/animation.h"
 
 #include <algorithm>
 #include <cmath>
@@ -83,9 +83,16 @@ const Animation* FindAnimation(const UnitSpec& unit, std::string_view action,
   return first([](const std::string& name) { return !ActivityNamed(name); });
 }
 
+const Animation* DeathAnimation(const UnitSpec& unit) {
+  return FindAnimation(unit, "death", Activity::kDie);
+}
+
+double SecondsOf(const Animation& animation) {
+  return std::accumulate(animation.ms.begin(), animation.ms.end(), 0.0) / 1000;
+}
+
 int PoseAt(const Animation& animation, double seconds, bool repeats) {
-  const double length =
-      std::accumulate(animation.ms.begin(), animation.ms.end(), 0.0);
+  const double length = 1000 * SecondsOf(animation);
   double ms = std::max(seconds, 0.0) * 1000;
   if (repeats && length > 0) ms = std::fmod(ms, length);
   for (size_t i = 0; i < std::min(animation.poses.size(), animation.ms.size());

@@ -1,7 +1,7 @@
 // Chooses the pose that shows what a unit is doing.
 
-#ifndef EYEBAKE_CLIENT_REEL_ANIMATION_H_
-#define EYEBAKE_CLIENT_REEL_ANIMATION_H_
+#ifndef EYEBAKE_CLIENT_REEL_STAGE_ANIMATION_H_
+#define EYEBAKE_CLIENT_REEL_STAGE_ANIMATION_H_
 
 #include <optional>
 #include <string_view>
@@ -20,9 +20,14 @@ std::optional<Activity> ActivityNamed(std::string_view name);
 const Animation* FindAnimation(const UnitSpec& unit, std::string_view action,
                                Activity activity);
 
+// Null if it has none.
+const Animation* DeathAnimation(const UnitSpec& unit);
+
+double SecondsOf(const Animation& animation);
+
 // The pose `seconds` into the animation. Unless it repeats, the last is held.
 int PoseAt(const Animation& animation, double seconds, bool repeats);
 
 }  // namespace eyebake
 
-#endif  // EYEBAKE_CLIENT_REEL_ANIMATION_H_
+#endif  // EYEBAKE_CLIENT_REEL_STAGE_ANIMATION_H_

@@ -1,4 +1,4 @@
-#include "client/reel/roles.h"
+#include "client/reel/stage/roles.h"
 
 #include <algorithm>
 
@@ -20,21 +20,21 @@ int FindMember(std::span<const CastMember> cast, const std::string& name) {
 
 }  // namespace
 
+Role RoleOf(const std::string& type, std::span<const CastMember> cast) {
+  Role role{.hull = FindMember(cast, type)};
+  if (role.hull == FilmActor::kMarker) return role;
+  const CastMember& hull = cast[role.hull];
+  if (hull.turret_mount) role.turret = FindMember(cast, hull.spec.turret);
+  role.effects = EffectsOf(hull);
+  return role;
+}
+
 std::vector<Role> AssignRoles(const Battle& battle,
                               std::span<const CastMember> cast) {
   std::vector<Role> roles;
-  for (const std::string& type : battle.types) {
-    Role& role = roles.emplace_back(Role{.hull = FindMember(cast, type)});
-    if (role.hull != FilmActor::kMarker && cast[role.hull].turret_mount) {
-      role.turret = FindMember(cast, cast[role.hull].spec.turret);
-    }
-  }
+  for (const std::string& type : battle.types)
+    roles.push_back(RoleOf(type, cast));
   return roles;
-}
-
-float RadiusOf(const CastMember& member) {
-  const glm::vec3 box = member.high - member.low;
-  return std::max({(box.x + box.y) / 4, box.z / 2, 1.0f});
 }
 
 void FitToCast(std::span<const CastMember> cast, BattleLog& log) {
@@ -44,9 +44,14 @@ void FitToCast(std::span<const CastMember> cast, BattleLog& log) {
       Unit& unit = sample.unit;
       if (roles[unit.type].hull == FilmActor::kMarker) continue;
       const CastMember& member = cast[roles[unit.type].hull];
-      if (!log.has_size) unit.size = RadiusOf(member);
-      if (!log.has_z && member.spec.camera.kind == UnitKind::kFlyer) {
-        unit.position.z = kCruisingHeight * RadiusOf(member);
+      if (!log.has_size) unit.size = member.radius();
+      if (!log.has_z && member.kind() == UnitKind::kFlyer) {
+        unit.position.z = kCruisingHeight * member.radius();
+      }
+      if (member.kind() == UnitKind::kBuilding) {
+        unit.heading = 0;
+        const glm::vec3 half = glm::max(member.high, -member.low);
+        unit.box = {2 * half.x, 2 * half.y, member.height()};
       }
     }
   }

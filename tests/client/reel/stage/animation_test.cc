@@ -1,4 +1,4 @@
-#include "client/reel/animation.h"
+#include "client/reel/stage/animation.h"
 
 #include <gtest/gtest.h>
 

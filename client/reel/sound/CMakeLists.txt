@@ -1,0 +1,1 @@
+eyebake_library(sound director common)

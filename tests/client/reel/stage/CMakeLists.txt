@@ -1,0 +1,1 @@
+eyebake_test(stage_test import stage)
