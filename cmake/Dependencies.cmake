@@ -18,12 +18,14 @@ find_package(gRPC CONFIG REQUIRED)
 find_package(pugixml CONFIG REQUIRED)
 find_package(spdlog CONFIG REQUIRED)
 find_package(SQLite3 REQUIRED)
+find_package(TinyGLTF CONFIG REQUIRED)
 find_package(tomlplusplus CONFIG REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(zstd CONFIG REQUIRED)
 pkg_check_modules(GraphicsMagick REQUIRED IMPORTED_TARGET GraphicsMagick)
 pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
 pkg_check_modules(libwebpdemux REQUIRED IMPORTED_TARGET libwebpdemux)
+pkg_check_modules(qhull REQUIRED IMPORTED_TARGET qhull_r)
 pkg_check_modules(spng REQUIRED IMPORTED_TARGET spng)
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
 find_library(CSV_LIBRARY csv REQUIRED)
@@ -39,8 +41,8 @@ find_package(OpenVDB REQUIRED)
 # The libraries that can change what a stage yields. Their versions are part of
 # its own; list a new one here.
 foreach(name absl Eigen3 fmt glm GraphicsMagick hwy libwebpdemux meshoptimizer
-             nlohmann_json OpenVDB Protobuf pugixml spng stb TBB tomlplusplus
-             zstd)
+             nlohmann_json OpenVDB Protobuf pugixml qhull spng stb TBB TinyGLTF
+             tomlplusplus zstd)
   list(APPEND EYEBAKE_LIBRARY_VERSIONS "${name}=${${name}_VERSION}")
 endforeach()
 foreach(library ${CSV_LIBRARY} ${SQUISH_LIBRARY} ${UNISTRING_LIBRARY}

@@ -3,6 +3,7 @@
 #ifndef EYEBAKE_COMMON_BYTES_H_
 #define EYEBAKE_COMMON_BYTES_H_
 
+#include <algorithm>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -10,6 +11,7 @@
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <vector>
 
 namespace eyebake {
 
@@ -53,6 +55,22 @@ template <typename T>
 void AppendBytes(std::type_identity_t<T> value, std::string& out) {
   static_assert(std::is_trivially_copyable_v<T>);
   out.append(reinterpret_cast<const char*>(&value), sizeof(T));
+}
+
+template <typename T>
+std::string BytesOf(const std::vector<T>& items) {
+  static_assert(std::is_trivially_copyable_v<T>);
+  return {reinterpret_cast<const char*>(items.data()),
+          items.size() * sizeof(T)};
+}
+
+// The reverse. Bytes past the last whole item are dropped.
+template <typename T>
+std::vector<T> ItemsOf(std::string_view bytes) {
+  std::vector<T> items(bytes.size() / sizeof(T));
+  std::copy_n(bytes.data(), items.size() * sizeof(T),
+              reinterpret_cast<char*>(items.data()));
+  return items;
 }
 
 }  // namespace eyebake

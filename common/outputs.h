@@ -29,7 +29,10 @@ struct Output {
   bool drawn = false;
   // It is made of each pose's textured mesh.
   bool meshed = false;
-  // A job makes a file of each pose's model.
+  // Its job needs the unit's size in metres and its ground, or else its lamp.
+  bool placed = false;
+  bool lit = false;
+  // A job makes a file or a mesh of each pose's model.
   std::optional<ExportMemory> exported;
   // The unit's last job writes files of it.
   bool assembled = false;
@@ -39,10 +42,11 @@ struct Output {
 
 inline constexpr std::array kOutputs = {
     Output{.name = "eye", .drawn = true, .assembled = true},
-    Output{.name = "vdb", .exported = ExportMemory{21e6, 300}},
+    Output{.name = "vdb", .placed = true, .exported = ExportMemory{21e6, 300}},
     Output{.name = "glb",
            .meshed = true,
-           .exported = ExportMemory{9e6, 100},
+           .lit = true,
+           .exported = ExportMemory{12e6, 180},
            .assembled = true,
            .json_key = "model"},
     Output{.name = "vox", .exported = ExportMemory{6e6, 30, 10}},

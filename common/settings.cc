@@ -102,6 +102,8 @@ template std::vector<SettingValue> ValuesOf(const DrawSettings&);
 template absl::Status Assign(const SettingValue&, DrawSettings&);
 template std::vector<SettingValue> ValuesOf(const MeshSettings&);
 template absl::Status Assign(const SettingValue&, MeshSettings&);
+template std::vector<SettingValue> ValuesOf(const SizeSettings&);
+template absl::Status Assign(const SettingValue&, SizeSettings&);
 template std::vector<SettingValue> ValuesOf(const PoseSettings&);
 template absl::Status Assign(const SettingValue&, PoseSettings&);
 

@@ -25,6 +25,7 @@ enum class UnitKind { kGround, kHover, kFlyer, kTurret, kBuilding };
 enum class Method { kCarve, kHull, kRelief };
 enum class Underside { kCut, kRound, kKeep };
 enum class Roof { kFlat, kGable, kHip, kDome };
+enum class Lighting { kLit, kUnlit };
 
 // As the roster and unit.json spell them.
 inline constexpr std::array kKindNames = {"ground", "hover", "flyer", "turret",
@@ -32,6 +33,7 @@ inline constexpr std::array kKindNames = {"ground", "hover", "flyer", "turret",
 inline constexpr std::array kMethodNames = {"carve", "hull", "relief"};
 inline constexpr std::array kUndersideNames = {"cut", "round", "keep"};
 inline constexpr std::array kRoofNames = {"flat", "gable", "hip", "dome"};
+inline constexpr std::array kLightingNames = {"lit", "unlit"};
 
 inline const char* KindName(UnitKind kind) {
   return kKindNames.at(static_cast<size_t>(kind));
@@ -106,24 +108,47 @@ struct DrawSettings {
 
 struct MeshSettings {
   int max_triangles = 20000;
+  Lighting material = Lighting::kLit;
 
   static void ForEach(auto visit) {
     visit(&MeshSettings::max_triangles,
           Setting{"max_triangles", 100, 10'000'000,
                   "The most triangles in a pose's mesh."});
+    visit(&MeshSettings::material,
+          Setting{"material", 0, kLightingNames.size() - 1,
+                  "Whether the art's light is taken out of a .glb.",
+                  kLightingNames});
   }
+};
+
+// A metre, in the game's own pixels, unless the roster says otherwise.
+inline constexpr float kGamePixelsPerMetre = 16;
+
+struct SizeSettings {
+  // The importer gives it its default, which follows `art_scale`.
+  std::optional<float> pixels_per_metre;
+
+  static void ForEach(auto visit) {
+    visit(&SizeSettings::pixels_per_metre,
+          Setting{"pixels_per_metre", 0.01, 10'000,
+                  "Art pixels to a metre, in the models."});
+  }
+
+  float metre() const { return pixels_per_metre.value_or(kGamePixelsPerMetre); }
 };
 
 struct PoseSettings {
   ShapeSettings shape;
   DrawSettings draw;
   MeshSettings mesh;
+  SizeSettings size;
 
   // Calls `visit(group, member, setting)` for each setting of each group.
   static void ForEach(auto visit) {
     ShapeSettings::ForEach(std::bind_front(visit, &PoseSettings::shape));
     DrawSettings::ForEach(std::bind_front(visit, &PoseSettings::draw));
     MeshSettings::ForEach(std::bind_front(visit, &PoseSettings::mesh));
+    SizeSettings::ForEach(std::bind_front(visit, &PoseSettings::size));
   }
 };
 
@@ -133,7 +158,7 @@ struct SettingValue {
   std::vector<double> numbers;
 };
 
-// For any of the four structs above.
+// For any of the structs above.
 template <typename Settings>
 std::vector<SettingValue> ValuesOf(const Settings& settings);
 // InvalidArgument if it is out of range; Unimplemented if the name is unknown.

@@ -4,6 +4,7 @@
 #define EYEBAKE_COMMON_UNIT_SPEC_H_
 
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -97,6 +98,9 @@ struct UnitSpec {
   std::vector<std::string> warnings;
   std::vector<std::string> notes;
 };
+
+// The poses that an animation shows, or all if none does.
+std::set<int> ShownPoses(const UnitSpec& spec);
 
 }  // namespace eyebake
 

@@ -1,5 +1,4 @@
 find_package(GTest CONFIG REQUIRED)
-find_package(TinyGLTF CONFIG REQUIRED)
 include(GoogleTest)
 
 eyebake_subdirectories()

@@ -1,5 +1,4 @@
 find_package(embree CONFIG REQUIRED)
-find_package(TinyGLTF CONFIG REQUIRED)
 
 eyebake_library(train reconstruct embree TinyGLTF::TinyGLTF)
 add_executable(draw_samples main.cc)

@@ -32,8 +32,11 @@ std::string LoginName() {
 
 void AddToDigest(const PackedUnit& unit, Hasher& hasher) {
   hasher.Add(Encode(SharedSpec(unit.spec)));
-  for (const PackedPose& pose : unit.poses)
-    hasher.Add(pose.bundle.digest.hex());
+  for (const PackedPose& pose : unit.poses) {
+    hasher.Add(pose.art.blob.digest.hex());
+    if (pose.painted) hasher.Add(pose.painted->blob.digest.hex());
+    if (pose.sculpt) hasher.Add(pose.sculpt->blob.digest.hex());
+  }
 }
 
 }  // namespace

@@ -35,6 +35,7 @@ constexpr Importer kImporters[] = {
 std::optional<Art> OpenArt(ImportLog& log) {
   const RosterUnit& unit = log.unit();
   if (unit.unreadable) return std::nullopt;
+  UseCorrectionFiles(log);
   std::filesystem::path offsets;
   if (!unit.turret_offsets.empty()) {
     offsets = log.Use(unit.Find(unit.turret_offsets));
@@ -159,6 +160,7 @@ class PoseReader {
 };
 
 std::optional<UnitSpec> Import(const std::function<void(PoseArt)>& on_pose,
+                               const CorrectionSink& on_corrections,
                                ImportLog& log) {
   const std::optional<Art> art = OpenArt(log);
   if (!art) return std::nullopt;
@@ -176,6 +178,8 @@ std::optional<UnitSpec> Import(const std::function<void(PoseArt)>& on_pose,
     on_pose(*std::move(pose));
   }
   reader.WarnOfMisfits();
+  ReadCorrections(plan->spec, plan->models, on_corrections, log);
+  if (!log.ok()) return std::nullopt;
   plan->spec.source_pivot = reader.source_pivot();
   plan->spec.warnings = log.warnings();
   plan->spec.notes = log.notes();
@@ -201,9 +205,10 @@ TiltClue TiltClueOf(const RosterUnit& unit) {
 
 std::optional<UnitSpec> ImportUnit(const RosterUnit& unit,
                                    const std::function<void(PoseArt)>& on_pose,
-                                   Problems& problems) {
+                                   Problems& problems,
+                                   const CorrectionSink& on_corrections) {
   ImportLog log(unit);
-  std::optional<UnitSpec> spec = Import(on_pose, log);
+  std::optional<UnitSpec> spec = Import(on_pose, on_corrections, log);
   problems.insert(problems.end(), log.problems().begin(), log.problems().end());
   return spec;
 }

@@ -8,6 +8,7 @@
 #include <optional>
 #include <vector>
 
+#include "client/import/corrections/corrections.h"
 #include "client/roster/roster.h"
 #include "common/sprite.h"
 #include "common/unit_spec.h"
@@ -38,12 +39,12 @@ enum class TiltClue { kNone, kOneView, kFirm };
 TiltClue TiltClueOf(const RosterUnit& unit);
 
 // Calls `on_pose` once per UnitSpec::poses, in order, with trimmed frames, and
-// holds one pose at a time. Gives nullopt, perhaps after some calls, if it adds
-// problems or the roster left the unit unreadable. Units may be imported on
-// different threads, each with its own `problems`.
-std::optional<UnitSpec> ImportUnit(const RosterUnit& unit,
-                                   const std::function<void(PoseArt)>& on_pose,
-                                   Problems& problems);
+// holds one pose at a time; then `on_corrections`. Gives nullopt, perhaps after
+// some calls, if it adds problems or the roster left the unit unreadable. Units
+// may be imported on different threads, each with its own `problems`.
+std::optional<UnitSpec> ImportUnit(
+    const RosterUnit& unit, const std::function<void(PoseArt)>& on_pose,
+    Problems& problems, const CorrectionSink& on_corrections = nullptr);
 
 }  // namespace eyebake
 

@@ -250,6 +250,7 @@ class Planner {
       Overrule(keys.underside, entry.keys.underside);
       Overrule(keys.pivot, entry.keys.pivot);
       Overrule(keys.skip_directions, entry.keys.skip_directions);
+      Overrule(keys.model, entry.keys.model);
       OverruleHeadings(entry, mirror, headings);
     }
     PosePlan plan{.pose = index,
@@ -267,6 +268,8 @@ class Planner {
     spec.settings.shape.mirror = mirror;
     spec.settings.shape.method = keys.method;
     spec.settings.shape.underside = keys.underside;
+    std::optional<float>& metre = spec.settings.size.pixels_per_metre;
+    if (!metre) metre = kGamePixelsPerMetre * art_.scale;
     spec.settings.draw.eye_headings = EyeHeadings(unit_, headings_, art_);
     for (size_t i = 0; offsets_ && i < headings.size(); ++i) {
       const glm::vec2 offset = (*offsets_)[index][i];
@@ -275,6 +278,7 @@ class Planner {
                     : TurretOffset{headings[i], offset});
     }
     plan_.poses.push_back(std::move(plan));
+    plan_.models.push_back(keys.model.value_or(""));
     plan_.spec.poses.push_back(std::move(spec));
   }
 

@@ -4,6 +4,7 @@
 #define EYEBAKE_CLIENT_IMPORT_POSE_PLAN_H_
 
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "client/import/art/art.h"
@@ -26,6 +27,8 @@ struct UnitPlan {
   UnitSpec spec;
   // One per spec.poses.
   std::vector<PosePlan> poses;
+  // The same: the path of its `model`, or an empty one.
+  std::vector<std::string> models;
 };
 
 std::optional<UnitPlan> PlanUnit(const Art& art, ImportLog& log);

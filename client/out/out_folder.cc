@@ -15,6 +15,16 @@
 namespace eyebake {
 namespace {
 
+std::string HowToKeep(const std::filesystem::path& edited) {
+  const bool is_model = edited.extension() == ".glb";
+  if (!is_model && edited.extension() != ".png") return "";
+  return fmt::format(
+      ". To make the edit last, name a copy of {} as the unit's `{}`: see "
+      "docs/corrections.md",
+      is_model ? "a pose's .glb" : "eye/color.png",
+      is_model ? "model" : "retouch");
+}
+
 namespace fs = std::filesystem;
 
 // Unlike a process id, a lock tells of an owner on another machine too.
@@ -169,10 +179,12 @@ std::optional<std::string> OutFolder::Objection(const Record& record,
     return fmt::format("{} is an input; give -o another folder", path.native());
   }
   if (options_.force || IsIntact(record, file)) return std::nullopt;
-  return fmt::format(
-      "{} {}; move it away, or give --force to replace it", path.native(),
-      record.files.contains(file) ? "was edited after eyebake wrote it"
-                                  : "was not written by eyebake");
+  constexpr char kAdvice[] = "move it away, or give --force to replace it";
+  if (!record.files.contains(file))
+    return fmt::format("{} was not written by eyebake; {}", path.native(),
+                       kAdvice);
+  return fmt::format("{} was edited after eyebake wrote it; {}{}",
+                     path.native(), kAdvice, HowToKeep(path));
 }
 
 }  // namespace eyebake

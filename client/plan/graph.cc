@@ -183,26 +183,88 @@ void Graph::WireOtherPoses(v1::Node& node, int unit, int pose) {
   }
 }
 
+int Graph::Survey(int unit) {
+  return Once(unit, 0, "survey", [&] {
+    const PackedUnit& packed = roster_.units[unit];
+    const std::set<int> shown = ShownPoses(packed.spec);
+    const int lit = PosesToCalibrate(packed).at(0);
+    const SurveyJob job{packed.spec.camera.kind,
+                        static_cast<int>(shown.size())};
+    v1::Node node = NewNode(v1::JOB_KIND_SURVEY, Encode(job), packed.spec.name,
+                            "survey", "survey", packed.poses[lit].size.pixels);
+    HintSurvey(node);
+    for (size_t i = 0; const int pose : shown) {
+      Wire(node, port::OfPose(port::kFacts, i++), Retouched(unit, pose),
+           port::kFacts, Need::kOptional);
+    }
+    Wire(node, port::kModel, Reconstruct(unit, lit), port::kModel,
+         Need::kOptional);
+    return node;
+  });
+}
+
+v1::Node Graph::NewCorrectNode(int unit, int pose, std::string_view part,
+                               Need need) {
+  const PoseSettings& settings = roster_.units[unit].spec.poses[pose].settings;
+  const PackedPose& packed = roster_.units[unit].poses[pose];
+  CorrectJob job{{.kind = settings.shape.kind,
+                  .mirror = settings.shape.mirror,
+                  .voxel = settings.shape.voxel}};
+  if (packed.painted) job.draw = settings.draw;
+  v1::Node node =
+      NewPoseNode(v1::JOB_KIND_CORRECT, Encode(job), unit, pose, part);
+  HintCorrect(packed.correction_bytes, node);
+  for (const std::string_view output : {port::kModel, port::kFacts})
+    Wire(node, output, Reconstruct(unit, pose), output, need);
+  if (packed.painted) WirePacked(node, port::kPainted, unit, *packed.painted);
+  return node;
+}
+
+int Graph::Retouched(int unit, int pose) {
+  if (!roster_.units[unit].poses[pose].painted) return Reconstruct(unit, pose);
+  return Once(unit, pose, "retouch", [&] {
+    return NewCorrectNode(unit, pose, "retouch", Need::kRequired);
+  });
+}
+
+int Graph::Corrected(int unit, int pose) {
+  const std::optional<PackedBlob>& sculpt =
+      roster_.units[unit].poses[pose].sculpt;
+  if (!sculpt) return Retouched(unit, pose);
+  return Once(unit, pose, "sculpt", [&] {
+    v1::Node node = NewCorrectNode(unit, pose, "sculpt", Need::kOptional);
+    WirePacked(node, port::kSculpt, unit, *sculpt);
+    for (const std::string_view output : {port::kOrigin, port::kLamp})
+      Wire(node, output, Survey(unit), output);
+    return node;
+  });
+}
+
 int Graph::Draw(int unit, int pose, const DrawSettings& settings) {
   const std::string job = Encode(DrawJob{settings});
   return Once(unit, pose, job, [&] {
     v1::Node node = NewPoseNode(v1::JOB_KIND_DRAW, job, unit, pose, "frames");
     HintDraw(settings, node);
-    Wire(node, port::kModel, Reconstruct(unit, pose), port::kModel);
+    Wire(node, port::kModel, Corrected(unit, pose), port::kModel);
     return node;
   });
 }
 
 int Graph::Export(int unit, int pose, const Output& output) {
   ExportJob job{std::string(output.name)};
-  if (output.meshed)
-    job.settings = roster_.units[unit].spec.poses[pose].settings.mesh;
+  const PoseSettings& settings = roster_.units[unit].spec.poses[pose].settings;
+  if (output.meshed) job.settings.max_triangles = settings.mesh.max_triangles;
+  if (output.lit) job.settings.material = settings.mesh.material;
+  if (output.placed) job.size = settings.size;
   return Once(unit, pose, job.output, [&] {
     v1::Node node =
         NewPoseNode(v1::JOB_KIND_EXPORT, Encode(job), unit, pose, output.name);
     HintExport(output.exported.value(), node);
-    Wire(node, port::kModel, Reconstruct(unit, pose), port::kModel);
-    Wire(node, port::kFacts, Reconstruct(unit, pose), port::kFacts);
+    Wire(node, port::kModel, Corrected(unit, pose), port::kModel);
+    Wire(node, port::kFacts, Corrected(unit, pose), port::kFacts);
+    if (output.placed) Wire(node, port::kOrigin, Survey(unit), port::kOrigin);
+    if (output.lit && job.settings.material == Lighting::kLit)
+      Wire(node, port::kLamp, Survey(unit), port::kLamp);
     return node;
   });
 }
@@ -229,10 +291,14 @@ void Graph::WireFile(v1::Node& node, std::string_view input,
            });
 }
 
+void Graph::WirePacked(v1::Node& node, std::string_view input, int unit,
+                       const PackedBlob& packed) {
+  WireFile(node, input, packed.blob, roster_.units[unit].file, packed.offset);
+}
+
 void Graph::WireArt(v1::Node& node, std::string_view input, int unit,
                     int pose) {
-  const PackedPose& art = roster_.units[unit].poses[pose];
-  WireFile(node, input, art.bundle, roster_.units[unit].file, art.offset);
+  WirePacked(node, input, unit, roster_.units[unit].poses[pose].art);
 }
 
 }  // namespace eyebake

@@ -40,6 +40,10 @@ class Graph {
 
   int Calibrate(int unit);
   int Reconstruct(int unit, int pose);
+  // The ground and the lamp, which a unit's poses share.
+  int Survey(int unit);
+  // The node that gives the pose's model and facts, with every correction.
+  int Corrected(int unit, int pose);
   int Draw(int unit, int pose, const DrawSettings& settings);
   int Export(int unit, int pose, const Output& output);
 
@@ -53,6 +57,11 @@ class Graph {
  private:
   v1::Node NewCalibrateNode(int unit);
   void WireOtherPoses(v1::Node& node, int unit, int pose);
+  void WirePacked(v1::Node& node, std::string_view input, int unit,
+                  const PackedBlob& packed);
+  // With the painted cells, but not the artist's mesh, which is placed by them.
+  int Retouched(int unit, int pose);
+  v1::Node NewCorrectNode(int unit, int pose, std::string_view part, Need need);
   // From its own art alone.
   int OwnCalibrate(int unit);
   v1::Node NewPoseNode(v1::JobKind kind, std::string settings, int unit,

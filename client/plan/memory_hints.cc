@@ -55,6 +55,18 @@ void HintReconstruct(const PoseSize& pose, const ShapeSettings& settings,
         node);
 }
 
+void HintSurvey(v1::Node& node) {
+  Fixed(kLeastBytes, node);
+  Per(port::size::kSurface, 90, node);
+  Per(port::size::kTexels, 8, node);
+}
+
+void HintCorrect(int64_t correction_bytes, v1::Node& node) {
+  Fixed(kLeastBytes + 4 * kMebibyte + 6.0 * correction_bytes, node);
+  Per(port::size::kSurface, 250, node);
+  Per(port::size::kTexels, 60, node);
+}
+
 void HintDraw(const DrawSettings& settings, v1::Node& node) {
   const double scale = settings.CameraAt(Degrees()).scale;
   Fixed(kLeastBytes, node);

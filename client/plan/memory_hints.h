@@ -19,6 +19,8 @@ namespace eyebake {
 void HintCalibrate(std::span<const PoseSize> poses, v1::Node& node);
 void HintReconstruct(const PoseSize& pose, const ShapeSettings& settings,
                      v1::Node& node);
+void HintSurvey(v1::Node& node);
+void HintCorrect(int64_t correction_bytes, v1::Node& node);
 void HintDraw(const DrawSettings& settings, v1::Node& node);
 void HintExport(const ExportMemory& memory, v1::Node& node);
 void HintAssemble(const PackedUnit& unit, const Outputs& outputs,

@@ -1,4 +1,4 @@
-// A unit's file is its bundles, an ImportRecord, the digest of that and of
+// A unit's file is its blobs, an ImportRecord, the digest of that and of
 // what it was imported from, and the record's size.
 
 #include "client/plan/packed_unit.h"
@@ -17,26 +17,38 @@
 #include "common/status.h"
 #include "common/version/version.h"
 #include "common/wire/bundle.h"
+#include "common/wire/sculpt_blob.h"
 #include "common/wire/spec_fields.h"
 #include "proto/bake.pb.h"
 
 namespace eyebake {
 
 struct ImportRecord {
-  struct Pose {
+  struct Blob {
     std::string digest;
     int64_t bytes = 0;
+    int64_t offset = 0;
+  };
+  struct Pose {
+    Blob art;
     PoseSize size;
     int solid_of = 0;
+    std::optional<Blob> painted;
+    std::optional<Blob> sculpt;
+    int64_t correction_bytes = 0;
   };
   UnitSpec unit;
   std::vector<Pose> poses;
 };
 
+auto Fields(Is<ImportRecord::Blob> auto& v) {
+  return std::tie(v.digest, v.bytes, v.offset);
+}
 auto Fields(Is<ImportRecord::Pose> auto& v) {
-  return std::tie(v.digest, v.bytes, v.size.views, v.size.pixels,
+  return std::tie(v.art, v.painted, v.sculpt, v.size.views, v.size.pixels,
                   v.size.covered_pixels, v.size.layer_bytes, v.size.has_depth,
-                  v.size.reach.x, v.size.reach.y, v.solid_of);
+                  v.size.reach.x, v.size.reach.y, v.solid_of,
+                  v.correction_bytes);
 }
 auto Fields(Is<ImportRecord> auto& v) { return std::tie(v.unit, v.poses); }
 
@@ -77,14 +89,39 @@ PoseSize Measure(const PoseArt& art) {
   return size;
 }
 
+int64_t UnpackedBytes(const PoseCorrections& corrections) {
+  size_t bytes = 0;
+  for (const Frame& cell : corrections.painted)
+    bytes += cell.color.pixels().size_bytes();
+  if (const Sculpt* sculpt = corrections.sculpt) {
+    for (const Sculpt::Part& part : sculpt->parts)
+      bytes += std::span(part.corners).size_bytes();
+    for (const Image<Rgba>& texture : sculpt->textures)
+      bytes += texture.pixels().size_bytes();
+  }
+  return static_cast<int64_t>(bytes);
+}
+
+absl::StatusOr<PackedBlob> Unpack(const ImportRecord::Blob& blob) {
+  ASSIGN_OR_RETURN(Digest digest, Digest::Parse(blob.digest));
+  return PackedBlob{{std::move(digest), blob.bytes}, blob.offset};
+}
+
 absl::StatusOr<PackedUnit> Unpack(ImportRecord record, const fs::path& path) {
   PackedUnit unit{.spec = std::move(record.unit), .file = path};
-  int64_t offset = 0;
   for (const ImportRecord::Pose& pose : record.poses) {
-    ASSIGN_OR_RETURN(Digest digest, Digest::Parse(pose.digest));
-    unit.poses.push_back(
-        {{std::move(digest), pose.bytes}, offset, pose.size, pose.solid_of});
-    offset += pose.bytes;
+    ASSIGN_OR_RETURN(PackedBlob art, Unpack(pose.art));
+    PackedPose packed{.art = std::move(art),
+                      .correction_bytes = pose.correction_bytes,
+                      .size = pose.size,
+                      .solid_of = pose.solid_of};
+    if (pose.painted) {
+      ASSIGN_OR_RETURN(packed.painted, Unpack(*pose.painted));
+    }
+    if (pose.sculpt) {
+      ASSIGN_OR_RETURN(packed.sculpt, Unpack(*pose.sculpt));
+    }
+    unit.poses.push_back(std::move(packed));
   }
   return unit;
 }
@@ -116,14 +153,24 @@ absl::StatusOr<PackedUnit> Import(const RosterUnit& unit, const fs::path& path,
   ImportRecord record;
   absl::Status written;
   std::vector<RowSpans> outlines;
-  const auto pack = [&](const PoseArt& art) {
-    const std::string bundle = EncodeBundle(art.frames);
-    record.poses.push_back(
-        {Digest::Of(bundle).hex(), std::ssize(bundle), Measure(art)});
-    outlines.emplace_back(art);
-    written.Update(file.Append(bundle));
+  int64_t end = 0;
+  const auto append = [&](const std::string& bytes) {
+    written.Update(file.Append(bytes));
+    return ImportRecord::Blob{Digest::Of(bytes).hex(), std::ssize(bytes),
+                              std::exchange(end, end + std::ssize(bytes))};
   };
-  std::optional<UnitSpec> spec = ImportUnit(unit, pack, problems);
+  const auto pack = [&](const PoseArt& art) {
+    record.poses.push_back({append(EncodeBundle(art.frames)), Measure(art)});
+    outlines.emplace_back(art);
+  };
+  const auto correct = [&](int index, const PoseCorrections& corrections) {
+    ImportRecord::Pose& pose = record.poses[index];
+    const auto& [painted, sculpt] = corrections;
+    if (!painted.empty()) pose.painted = append(EncodeBundle(painted));
+    if (sculpt != nullptr) pose.sculpt = append(EncodeSculpt(*sculpt));
+    pose.correction_bytes = UnpackedBytes(corrections);
+  };
+  std::optional<UnitSpec> spec = ImportUnit(unit, pack, problems, correct);
   if (!spec) return absl::CancelledError();
   RETURN_IF_ERROR(written);
   record.unit = *std::move(spec);

@@ -28,10 +28,18 @@ struct PoseSize {
   glm::vec2 reach{0};
 };
 
-struct PackedPose {
-  BlobRef bundle;
-  // Where the bundle lies in PackedUnit::file.
+struct PackedBlob {
+  BlobRef blob;
+  // Where it lies in PackedUnit::file.
   int64_t offset = 0;
+};
+
+struct PackedPose {
+  PackedBlob art;
+  // The artist's corrections, and their size once they are unpacked.
+  std::optional<PackedBlob> painted;
+  std::optional<PackedBlob> sculpt;
+  int64_t correction_bytes = 0;
   PoseSize size;
   // As ShareSolids() has it.
   int solid_of = 0;

@@ -143,7 +143,7 @@ class BakePlanner {
   }
 
   void AddPose(int unit, int pose, v1::Node& assembly) {
-    WirePose(assembly, "", pose, graph_.Reconstruct(unit, pose), port::kFacts);
+    WirePose(assembly, "", pose, graph_.Corrected(unit, pose), port::kFacts);
     const DrawSettings& settings =
         roster_.units[unit].spec.poses[pose].settings.draw;
     if (std::ranges::any_of(outputs_, &Output::drawn)) {
@@ -190,7 +190,7 @@ class BakePlanner {
       const int unit = shares[i].unit;
       WireCalibration(node, port::OfUnit(i), unit);
       for (int pose = 0; pose < std::ssize(job.units[i].poses); ++pose) {
-        WirePose(node, port::OfUnit(i), pose, graph_.Reconstruct(unit, pose),
+        WirePose(node, port::OfUnit(i), pose, graph_.Corrected(unit, pose),
                  port::kFacts);
         WirePose(
             node, port::OfUnit(i), pose,
@@ -270,7 +270,7 @@ void AddShot(const PackedRoster& roster, const FilmScene& scene,
   for (const auto& [member, pose] : shown) {
     const std::string prefix = port::OfUnit(member);
     Wire(node, prefix + port::OfPose(port::kFacts, pose),
-         graph.Reconstruct(cast[member], pose), port::kFacts, Need::kOptional);
+         graph.Corrected(cast[member], pose), port::kFacts, Need::kOptional);
     Wire(node, prefix + port::OfPose(port::kMesh, pose),
          graph.Export(cast[member], pose, kFigureOutput), port::kMesh,
          Need::kOptional);

@@ -33,13 +33,15 @@ absl::Status ReadPoseKey(const std::string& key, const TomlValue& value,
                AsChoice<Underside>(
                    value, {kUndersideNames.begin(), kUndersideNames.end()}));
   }
+  if (key == "model") return Set(keys.model, AsText(value));
   if (key == "pivot") return Set(keys.pivot, AsPoint(value));
   return Set(keys.skip_directions, AsIndices(value));
 }
 
 absl::Status ReadOverrideMember(const TomlValue& member, PoseOverride& result) {
   const std::vector<std::string> keys = {
-      "poses", "headings", "method", "underside", "pivot", "skip_directions"};
+      "poses", "headings",        "method", "underside",
+      "pivot", "skip_directions", "model"};
   ASSIGN_OR_RETURN(const size_t index, AsWord({.text = member.key}, keys));
   if (index == 0) return Set(result.poses, AsIndices(member));
   if (index == 1) {
@@ -298,6 +300,8 @@ std::vector<RosterKey> MakeBakeKeys() {
       POSE_KEY("underside"),
       POSE_KEY("pivot"),
       POSE_KEY("skip_directions"),
+      POSE_KEY("model"),
+      FIELD("retouch", retouch, AsText(value)),
       FIELD("override", overrides, AsList(value, AsOverride, kMaxPoses)),
       FIELD("kind", kind,
             AsChoice<UnitKind>(value, {kKindNames.begin(), kKindNames.end()})),

@@ -359,6 +359,8 @@ void RosterUnit::FollowEyeCameraOf(const RosterUnit& hull) {
     if (!own_keys.contains(setting.name))
       settings.draw.*member = hull.settings.draw.*member;
   });
+  if (!own_keys.contains("pixels_per_metre"))
+    settings.size = hull.settings.size;
   if (!own_keys.contains("eye_directions")) {
     eye_directions = hull.eye_directions;
     eye_at_art_headings = hull.eye_at_art_headings;
@@ -366,8 +368,9 @@ void RosterUnit::FollowEyeCameraOf(const RosterUnit& hull) {
   for (const auto& [key, numbers] : ValuesOf(settings.draw)) {
     recipe += fmt::format("is seen with {} {}\n", key, fmt::join(numbers, " "));
   }
-  recipe += fmt::format("is seen in {} {}\n", eye_directions.value_or(0),
-                        eye_at_art_headings);
+  recipe += fmt::format("is seen in {} {} at {}\n", eye_directions.value_or(0),
+                        eye_at_art_headings,
+                        settings.size.pixels_per_metre.value_or(0));
 }
 
 Roster ReadRoster(const std::filesystem::path& path, Problems& problems) {

@@ -80,6 +80,8 @@ struct PoseKeys {
   std::optional<Underside> underside;
   std::optional<glm::vec2> pivot;
   std::optional<std::vector<int>> skip_directions;
+  // An empty path gives a pose its reconstruction back.
+  std::optional<std::string> model;
 };
 
 struct PoseOverride {
@@ -94,7 +96,8 @@ struct RosterUnit {
   std::filesystem::path Find(std::string_view path) const;
   // Placed on the line of `key`, or else on the unit's.
   Problem ProblemAt(std::string_view key, std::string_view message) const;
-  // Takes its hull's `eye_` keys, but for those that it has itself.
+  // Takes its hull's `eye_` keys and its size, but for those that it has
+  // itself.
   void FollowEyeCameraOf(const RosterUnit& hull);
   // The roster gives an empty `path` under this layer's key.
   bool DropsLayer(std::string_view key, std::string_view path) const {
@@ -130,6 +133,7 @@ struct RosterUnit {
 
   std::optional<UnitKind> kind;
   std::string turret_offsets;
+  std::string retouch;
   std::optional<Degrees> tilt;
   std::optional<float> axis_offset, depth_zero, depth_per_pixel, art_scale;
   // Only those that have a key of their own are set.

@@ -12,7 +12,11 @@ auto Fields(Is<ReconstructJob> auto& v) {
   return std::tie(v.settings, v.turret_offsets);
 }
 auto Fields(Is<DrawJob> auto& v) { return std::tie(v.settings); }
-auto Fields(Is<ExportJob> auto& v) { return std::tie(v.output, v.settings); }
+auto Fields(Is<ExportJob> auto& v) {
+  return std::tie(v.output, v.settings, v.size);
+}
+auto Fields(Is<SurveyJob> auto& v) { return std::tie(v.kind, v.poses); }
+auto Fields(Is<CorrectJob> auto& v) { return std::tie(v.shape, v.draw); }
 auto Fields(Is<AssembleJob> auto& v) {
   return std::tie(v.unit, v.outputs, v.turret_poses, v.turret_animations);
 }
@@ -29,6 +33,8 @@ EYEBAKE_CODEC(CalibrateJob)
 EYEBAKE_CODEC(ReconstructJob)
 EYEBAKE_CODEC(DrawJob)
 EYEBAKE_CODEC(ExportJob)
+EYEBAKE_CODEC(SurveyJob)
+EYEBAKE_CODEC(CorrectJob)
 EYEBAKE_CODEC(AssembleJob)
 EYEBAKE_CODEC(GameFileJob)
 EYEBAKE_CODEC(ShotJob)

@@ -31,6 +31,19 @@ struct ExportJob {
   // A name of common/outputs.h.
   std::string output;
   MeshSettings settings;
+  SizeSettings size;
+};
+
+struct SurveyJob {
+  UnitKind kind = UnitKind::kGround;
+  // How many poses' facts it takes.
+  int poses = 0;
+};
+
+struct CorrectJob {
+  // For an artist's mesh, and for painted cells.
+  ShapeSettings shape;
+  DrawSettings draw;
 };
 
 struct AssembleJob {

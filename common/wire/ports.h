@@ -7,10 +7,16 @@
 //                out  calibration, calibration-report, tilt
 //   reconstruct  in   art, calibration; seat (optional)
 //                out  model, facts; seat, if it carries a turret
+//   survey       in   facts/I for the poses that are shown, and one's model
+//                     (all optional)
+//                out  origin, lamp
+//   correct      in   model, facts; painted; or sculpt, origin, lamp and
+//                     painted, with all but the sculpt optional
+//                out  model, facts
 //   draw         in   model
 //                out  frames, unseen
-//   export       in   model, facts
-//                out  .OUTPUT; mesh, if the output is made of one
+//   export       in   model, facts; origin, lamp (both optional)
+//                out  .OUTPUT, or mesh, or both
 //   assemble     in   calibration, calibration-report; per pose I: facts/I,
 //                     frames/I, unseen/I, mesh/I, art/I, turret/mesh/I (all
 //                     optional)
@@ -37,12 +43,17 @@ inline constexpr std::string_view kFacts = "facts";
 inline constexpr std::string_view kFigure = ".figure";
 inline constexpr std::string_view kFrames = "frames";
 inline constexpr std::string_view kHullTilt = "hull/tilt";
+inline constexpr std::string_view kLamp = "lamp";
 inline constexpr std::string_view kMesh = "mesh";
 inline constexpr std::string_view kModel = "model";
+// The z, in unit space, at which the exported models have their origin.
+inline constexpr std::string_view kOrigin = "origin";
 inline constexpr std::string_view kOriginal = "original";
 inline constexpr std::string_view kOtherTilt = "other/tilt";
 inline constexpr std::string_view kOwn = "own/";
+inline constexpr std::string_view kPainted = "painted";
 inline constexpr std::string_view kScript = "script";
+inline constexpr std::string_view kSculpt = "sculpt";
 inline constexpr std::string_view kSeat = "seat";
 // The art that gives a building's frame its solid, if that is another's.
 inline constexpr std::string_view kSharedArt = "shared/art";

@@ -1,5 +1,6 @@
 #include "formats/gltf/gltf.h"
 
+#include <algorithm>
 #include <string>
 #include <utility>
 
@@ -49,6 +50,12 @@ Gltf::Gltf(ByteSink buffer)
 int Gltf::Add(const char* list, Json item) {
   json_[list].push_back(std::move(item));
   return static_cast<int>(json_[list].size()) - 1;
+}
+
+void Gltf::Use(const char* extension) {
+  Json& used = json_["extensionsUsed"];
+  if (std::find(used.begin(), used.end(), extension) == used.end())
+    used.push_back(extension);
 }
 
 int Gltf::AddView(std::string_view bytes, Target target) {

@@ -28,6 +28,8 @@ class Gltf {
   Json& json() { return json_; }
   // Appends to one of the document's lists, and returns the item's index.
   int Add(const char* list, Json item);
+  // Lists an extension as used, once.
+  void Use(const char* extension);
   int AddView(std::string_view bytes, Target target = Target::kNone);
 
   // Of floats, vectors of floats, or indices.

@@ -32,6 +32,10 @@ bool HasKnownSettings(const v1::Node& node) {
       return IsKnownAs<CalibrateJob>(node);
     case v1::JOB_KIND_RECONSTRUCT:
       return IsKnownAs<ReconstructJob>(node);
+    case v1::JOB_KIND_SURVEY:
+      return IsKnownAs<SurveyJob>(node);
+    case v1::JOB_KIND_CORRECT:
+      return IsKnownAs<CorrectJob>(node);
     case v1::JOB_KIND_DRAW:
       return IsKnownAs<DrawJob>(node);
     case v1::JOB_KIND_ASSEMBLE:

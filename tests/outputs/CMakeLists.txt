@@ -8,6 +8,8 @@ add_test(NAME outputs.bake
                  ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/eyebake ${baked})
 set_tests_properties(outputs.bake PROPERTIES FIXTURES_SETUP baked TIMEOUT 600)
 
+set(environment EYEBAKE_OUT=${baked} EYEBAKE_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}
+    EYEBAKE_SANITIZE=${EYEBAKE_SANITIZE} PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/farm)
 file(GLOB tests CONFIGURE_DEPENDS *_test.py *_test.ts)
 foreach(test IN LISTS tests)
   cmake_path(GET test STEM name)
@@ -18,5 +20,5 @@ foreach(test IN LISTS tests)
              COMMAND ${PROJECT_SOURCE_DIR}/scripts/run-ts.sh ${test})
   endif()
   set_tests_properties(outputs.${name} PROPERTIES
-    FIXTURES_REQUIRED baked ENVIRONMENT EYEBAKE_OUT=${baked} TIMEOUT 600)
+    FIXTURES_REQUIRED baked ENVIRONMENT "${environment}" TIMEOUT 600)
 endforeach()

@@ -1,4 +1,4 @@
-"""bake.py EYEBAKE OUT: bakes the examples, and their tank again in mid grey."""
+"""bake.py EYEBAKE OUT: bakes the examples, and their tank again in unlit grey."""
 
 import os
 import shutil
@@ -19,6 +19,8 @@ frame = [152, 120]
 directions = 17
 mirror = true
 voxel = 2
+material = "unlit"
+pixels_per_metre = 20
 """
 
 

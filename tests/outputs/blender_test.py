@@ -1,12 +1,11 @@
 """Headless Blender opens the models, and draws them as the eye frames show them."""
 
-import json
-import subprocess
 import tempfile
 import unittest
 from pathlib import Path
 
 import numpy as np
+from blender import run_blender
 from game import OUT, Unit, iou
 from PIL import Image
 
@@ -23,7 +22,7 @@ SHOTS = {
 }
 
 
-def run_blender(folder):
+def all_jobs():
     jobs = {"vdb": {"file": str(OUT / "tank/pose_000.vdb")}}
     for name, (unit, file, heading, seconds) in SHOTS.items():
         jobs[name] = {
@@ -32,12 +31,10 @@ def run_blender(folder):
             "tilt": 5,
             "heading": heading,
             "seconds": seconds,
+            "pixels_per_metre": Unit(unit).json["pixels_per_metre"],
+            "pivot_height": Unit(unit).in_model(np.zeros(3))[1],
         }
-    (folder / "jobs.json").write_text(json.dumps(jobs))
-    script = Path(__file__).with_name("in_blender.py")
-    options = ["-b", "--factory-startup", "--python-exit-code", "1"]
-    subprocess.run(["blender", *options, "-P", script, "--", folder], check=True)
-    return json.loads((folder / "found.json").read_text())
+    return jobs
 
 
 def eye_frame(name, pose, heading):
@@ -56,7 +53,7 @@ class BlenderTest(unittest.TestCase):
     @classmethod
     def setUpClass(cls):
         with tempfile.TemporaryDirectory() as folder:
-            cls.found = run_blender(Path(folder))
+            cls.found = run_blender(Path(folder), all_jobs())
             cls.pictures = {
                 name: np.asarray(Image.open(f"{folder}/{name}.png")) for name in SHOTS
             }
@@ -85,6 +82,14 @@ class BlenderTest(unittest.TestCase):
             "walking", eye_frame("walker", walk["poses"][step], heading)
         )
 
+    def test_a_unit_stands_on_the_ground_in_one_pose_with_one_clip(self):
+        found = self.found["walking"]
+        (_, _, feet), (_, _, top) = found["bounds"]
+        self.assertAlmostEqual(feet, 0, delta=0.1)
+        self.assertAlmostEqual(top, Unit("walker").height(), delta=0.2)
+        self.assertEqual(found["meshes"], 1)
+        self.assertEqual(found["clips"], ["walk-loop"])
+
     def test_the_turret_is_on_its_mount(self):
         hull, heading = Unit("tank"), SHOTS["tank"][2]
         dx, dy = hull.json["turret"]["eye_offsets"][0][hull.column(heading)]
@@ -102,7 +107,7 @@ class BlenderTest(unittest.TestCase):
         vdb, glb = self.found["vdb"], self.found["hull"]
         self.assertCountEqual(vdb["grids"], ["surface", "density", "color"])
         # Blender bounds a volume by its blocks of 8 voxels, band included.
-        np.testing.assert_allclose(vdb["bounds"], glb["bounds"], atol=11)
+        np.testing.assert_allclose(vdb["bounds"], glb["bounds"], atol=11 / 16)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Reads a baked unit as a game would: from docs/outputs.md and OUT alone."""
+"""Reads a baked unit as a game would: from the manual and OUT alone."""
 
 import json
 import math
@@ -12,8 +12,8 @@ OUT = Path(os.environ["EYEBAKE_OUT"])
 
 
 class Unit:
-    def __init__(self, name: str) -> None:
-        self.folder = OUT / name
+    def __init__(self, name: str, out: Path = OUT) -> None:
+        self.folder = out / name
         self.json = json.loads((self.folder / "unit.json").read_text())
         self.eye = self.json["eye"]
         self.tilt = math.radians(self.eye["tilt"])
@@ -39,6 +39,17 @@ class Unit:
         rows = np.arange(len(w))[:, None] + 0.5 - self.eye["pivot"][1]
         z = -rows * math.cos(self.tilt) - w * math.sin(self.tilt)
         return np.where(self.frame(pose, heading)[..., 3] >= 128, z, np.nan)
+
+    def in_model(self, point: np.ndarray) -> np.ndarray:
+        """Where a .glb has points of unit space."""
+        has_feet = self.json["kind"] not in ("flyer", "turret")
+        origin = [0, self.json["ground"] if has_feet else 0, 0]
+        metre: float = self.json["pixels_per_metre"]
+        return (point[..., [0, 2, 1]] * [-1, 1, 1] - origin) / metre
+
+    def height(self) -> float:
+        """Of its first pose in the models, as an eye frame shows it."""
+        return float(self.in_model(np.array([0, 0, np.nanmax(self.heights(0, 90))]))[1])
 
     def draw(
         self, pose: int, heading: float, at: tuple[int, int], screen: Image.Image

@@ -40,7 +40,7 @@ def read_vox_tile(unit):
 
 
 def read_glb_points(unit):
-    """In unit space."""
+    """As Blender places them."""
     data = (unit.folder / "pose_000.glb").read_bytes()
     (length,) = struct.unpack_from("<I", data, 12)
     gltf = json.loads(data[20 : 20 + length])
@@ -57,7 +57,8 @@ class ModelsTest(unittest.TestCase):
         self.assertEqual(grids["surface"].gridClass, "level set")
         self.assertEqual(grids["density"].gridClass, "fog volume")
         centre = grids["surface"].transform.indexToWorld((0, 0, 0))
-        np.testing.assert_allclose(centre, (1, 1, 1))
+        ground = Unit("grey").json["ground"]
+        np.testing.assert_allclose(centre, np.array([-1, -1, 1 - ground]) / 20, 1e-5)
         self.assertLess(grids["surface"].getAccessor().getValue((0, 0, 0)), 0)
         self.assertEqual(grids["density"].getAccessor().getValue((0, 0, 0)), 1)
         self.assertGreater(grids["color"].activeVoxelCount(), 1000)

@@ -1,1 +1,2 @@
-eyebake_library(assemble export)
+eyebake_library(assemble glb_export job_io)
+eyebake_subdirectories()

@@ -14,8 +14,8 @@
 #include "common/sprite.h"
 #include "common/wire/ports.h"
 #include "worker/assemble/atlas.h"
+#include "worker/assemble/glb/glb.h"
 #include "worker/assemble/sheet.h"
-#include "worker/assemble/unit_glb.h"
 #include "worker/assemble/unit_json.h"
 #include "worker/io/job_io.h"
 
@@ -104,16 +104,24 @@ absl::Status WriteModel(Assembly& assembly) {
   RETURN_IF_ERROR(CheckAnimations(job.turret_animations, job.turret_poses));
   const auto meshes = [&io = io](std::string_view name) {
     return [&io, name](int pose) {
-      return ReadMesh(io, port::OfPose(name, pose));
+      return ReadGameMesh(io, port::OfPose(name, pose));
     };
   };
   const std::vector<glm::vec3> mounts = TurretMounts(unit);
   const UnitScene scene{
       unit.spec.name,
+      {HasOriginAtFeet(unit.spec.camera.kind) ? GroundOf(unit) : 0,
+       unit.spec.poses[0].settings.size.metre()},
       {static_cast<int>(unit.poses.size()), meshes(port::kMesh),
        unit.spec.animations},
       {job.turret_poses, meshes(port::kTurretMesh), job.turret_animations},
       mounts};
+  for (int pose = 0; pose < scene.body.poses; ++pose) {
+    if (!io.Has(port::OfPose(port::kMesh, pose))) continue;
+    RETURN_IF_ERROR(
+        io.Stream(fmt::format("pose_{:03}.glb", pose), /*published=*/true,
+                  std::bind_front(WritePoseGlb, std::cref(scene), pose)));
+  }
   assembly.files.members["model"] = kPath;
   return io.Stream(kPath, /*published=*/true,
                    std::bind_front(WriteUnitGlb, scene));

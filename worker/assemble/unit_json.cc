@@ -45,38 +45,11 @@ Json ToJson(const std::vector<T>& values) {
   return list;
 }
 
-// The poses that an animation shows, or all if none does.
-std::set<size_t> ShownPoses(const UnitSpec& spec) {
-  std::set<size_t> shown;
-  for (const Animation& animation : spec.animations) {
-    shown.insert(animation.poses.begin(), animation.poses.end());
-  }
-  if (!shown.empty()) return shown;
-  for (size_t i = 0; i < spec.poses.size(); ++i) shown.insert(i);
-  return shown;
-}
-
-// The median, which a jump or a collapse does not move. Reliefs only guess at
-// it, so they count when there is nothing else.
-float Ground(const BakedUnit& unit) {
-  std::vector<float> solids;
-  std::vector<float> reliefs;
-  for (const size_t index : ShownPoses(unit.spec)) {
-    const std::optional<BakedUnit::Pose>& pose = unit.poses[index];
-    if (!pose || !pose->ground) continue;
-    (pose->method == Method::kRelief ? reliefs : solids)
-        .push_back(*pose->ground);
-  }
-  std::vector<float>& grounds = solids.empty() ? reliefs : solids;
-  std::ranges::sort(grounds);
-  return grounds.empty() ? 0 : grounds[(grounds.size() - 1) / 2];
-}
-
 // The mean of the poses that are shown. One that failed counts as 0.
 float Quality(const BakedUnit& unit) {
-  const std::set<size_t> shown = ShownPoses(unit.spec);
+  const std::set<int> shown = ShownPoses(unit.spec);
   float sum = 0;
-  for (const size_t index : shown)
+  for (const int index : shown)
     sum += unit.poses[index] ? unit.poses[index]->quality : 0;
   return sum / static_cast<float>(shown.size());
 }
@@ -147,7 +120,8 @@ Json PoseJson(const PoseSpec& spec,
   if (!pose) return {{"status", "failed"}, {"source_frame", spec.source_frame}};
   const BakedUnit::Pose& facts = *pose;
   return {{"status", "done"},
-          {"method", facts.massing
+          {"method", facts.sculpted ? "model"
+                     : facts.massing
                          ? "building"
                          : kMethodNames.at(static_cast<size_t>(facts.method))},
           {"source_frame", spec.source_frame},
@@ -157,7 +131,7 @@ Json PoseJson(const PoseSpec& spec,
           {"fit", ToJson(facts.fit)},
           {"quality", ToJson(facts.quality)},
           {"symmetry", ToJson(facts.symmetry)},
-          {"unseen", ToJson(facts.unseen)},
+          {"unseen", ToJson(facts.sculpted ? 0 : facts.unseen)},
           {"ground", ToJson(facts.ground)},
           {"warnings", facts.warnings},
           {"notes", facts.notes}};
@@ -235,8 +209,9 @@ std::string UnitJson(const BakedUnit& unit, const UnitFiles& files) {
       {"tilt", ToJson(camera.tilt)},
       {"source_pivot", ToJson(spec.source_pivot + PivotShift(camera))},
       {"art_scale", ToJson(spec.art_scale)},
+      {"pixels_per_metre", ToJson(settings.size.metre())},
       {"voxel", ToJson(settings.shape.voxel)},
-      {"ground", ToJson(Ground(unit))},
+      {"ground", ToJson(GroundOf(unit))},
       {"quality", ToJson(Quality(unit))},
       {"warnings", AllMessages({spec.warnings, report.warnings, files.warnings},
                                unit, &PoseFacts::warnings)},

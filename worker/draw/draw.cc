@@ -7,18 +7,19 @@
 #include <cmath>
 #include <optional>
 #include <span>
+#include <type_traits>
 #include <utility>
 
 #include "common/status.h"
 #include "common/stopwatch.h"
 #include "worker/draw/render.h"
 #include "worker/draw/stroke.h"
+#include "worker/draw/visibility.h"
+#include "worker/model/nearest.h"
 #include "worker/model/pixels.h"
 
 namespace eyebake {
 namespace {
-
-constexpr double kSameHeading = 1e-3;
 
 // Both frames on one canvas, with the nearer over the further at each pixel.
 // They have the same layers.
@@ -56,38 +57,43 @@ Frame Composite(Frame a, Frame b) {
   return a;
 }
 
-// The heading of the nearest model of one direction, or `wanted` if there is
-// none.
-Degrees NearestDrawn(std::span<const Model> models, Degrees wanted) {
-  const auto turn = [&](const Model& model) {
-    return model.heading ? Apart(*model.heading, wanted) : 360;
-  };
-  return std::ranges::min_element(models, {}, turn)->heading.value_or(wanted);
-}
-
-// The heading whose picture serves for `wanted`. Only a model that turns can
-// be drawn between the art's directions.
-Degrees ShownHeading(std::span<const Model> models, Degrees wanted) {
-  const bool turns = std::ranges::any_of(models, [](const Model& model) {
-    return model.has_back || (!model.heading && !model.still);
+// The artist's colour, with the other layers of the nearest pixel that is
+// drawn.
+Frame Repainted(const Frame& drawn, const Frame& painted) {
+  if (drawn.color.empty()) return drawn;
+  const Image<glm::ivec2> nearest =
+      NearestSet(MapPixels(drawn.color, [](Rgba pixel) { return pixel.a; }));
+  const glm::ivec2 shift = glm::round(drawn.pivot - painted.pivot);
+  const glm::ivec2 last(nearest.width() - 1, nearest.height() - 1);
+  Frame frame = drawn;
+  ForEachLayer(frame, [&](auto& layer) {
+    if (layer.empty()) return;
+    std::remove_reference_t<decltype(layer)> moved(painted.color.width(),
+                                                   painted.color.height());
+    ForEachPixel(moved, [&](int x, int y) {
+      const glm::ivec2 at =
+          glm::clamp(glm::ivec2(x, y) + shift, glm::ivec2(0), last);
+      if (painted.color(x, y).a != 0)
+        moved(x, y) = layer(nearest(at.x, at.y).x, nearest(at.x, at.y).y);
+    });
+    layer = std::move(moved);
   });
-  return turns ? wanted : NearestDrawn(models, wanted);
+  frame.color = painted.color;
+  frame.pivot = painted.pivot;
+  return frame;
 }
 
-// The heading from which `model` is seen in the picture of `heading`, if it is.
-std::optional<Degrees> SeenFrom(const Model& model,
-                                std::span<const Model> models,
-                                Degrees heading) {
-  if (model.still) return Degrees(180);
-  if (!model.heading) return heading;
-  // A relief is truer to the art's own side, and has no other.
-  const bool is_own_side = Apart(*model.heading, heading) < kSameHeading;
-  if (const auto backs = std::ranges::count_if(models, &Model::has_back);
-      backs > 0 && backs < std::ssize(models) && is_own_side == model.has_back)
-    return std::nullopt;
-  if (*model.heading != NearestDrawn(models, heading)) return std::nullopt;
-  // It turns the rest of the way with the body, so a flash stays on its muzzle.
-  return Degrees(180) + Turn(*model.heading, heading);
+// The cell that an artist has painted of this very picture, if any.
+const Frame* PaintedCell(const PoseModels& pose, const DrawSettings& settings,
+                         Degrees heading) {
+  if (settings.eye_tilt != pose.painted_for.eye_tilt ||
+      settings.eye_scale != pose.painted_for.eye_scale) {
+    return nullptr;
+  }
+  const auto cell = std::ranges::find_if(pose.painted, [&](const Frame& one) {
+    return Apart(one.heading, heading) < kSameHeading;
+  });
+  return cell == pose.painted.end() ? nullptr : &*cell;
 }
 
 // Adds the model, one of `models`, to each picture in which it is shown.
@@ -129,15 +135,12 @@ absl::StatusOr<Drawing> Draw(const PoseModels& pose,
                              const DrawSettings& settings) {
   const std::span<const Model> models =
       std::span(pose.models).subspan(pose.first_drawn);
-  const auto is_mirrored = [&](Degrees heading) {
-    return pose.mirrored && Wrapped(heading).value() > 180 + kSameHeading;
-  };
   // Each picture is drawn once, however many eye frames show it.
   std::vector<Degrees> headings;
   std::vector<size_t> picture_of;
   for (const Degrees wanted : settings.eye_headings) {
     const Degrees heading =
-        ShownHeading(models, is_mirrored(wanted) ? -wanted : wanted);
+        ShownHeading(models, IsMirrored(pose, wanted) ? -wanted : wanted);
     const auto known = std::ranges::find_if(headings, [&](Degrees other) {
       return Apart(other, heading) < kSameHeading;
     });
@@ -160,9 +163,16 @@ absl::StatusOr<Drawing> Draw(const PoseModels& pose,
   for (size_t i = 0; i < picture_of.size(); ++i) {
     const Degrees heading = settings.eye_headings[i];
     const Rendering& picture = pictures[picture_of[i]];
-    drawing.frames.push_back(is_mirrored(heading) ? Mirrored(picture.frame)
-                                                  : picture.frame);
-    drawing.frames.back().heading = heading;
+    drawing.frames.push_back(IsMirrored(pose, heading) ? Mirrored(picture.frame)
+                                                       : picture.frame);
+    Frame& frame = drawing.frames.back();
+    if (const Frame* cell = PaintedCell(pose, settings, heading)) {
+      frame = Repainted(frame, *cell);
+    } else if (const Frame* twin = PaintedCell(pose, settings, -heading);
+               twin != nullptr && pose.mirrored) {
+      frame = Repainted(frame, Mirrored(*twin));
+    }
+    frame.heading = heading;
     area = area + picture.area;
   }
   drawing.unseen = area.covered > 0 ? area.unseen / area.covered : 0;

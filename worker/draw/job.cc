@@ -8,8 +8,7 @@ namespace eyebake {
 namespace {
 
 absl::StatusOr<Drawing> DrawStored(const DrawJob& job, const JobIo& io) {
-  ASSIGN_OR_RETURN(const PoseModels pose,
-                   ReadModels(io, /*exported_only=*/false));
+  ASSIGN_OR_RETURN(const PoseModels pose, ReadModels(io));
   return Draw(pose, job.settings);
 }
 

@@ -1,3 +1,3 @@
-eyebake_library(export vdb_export gltf job_io absl::flat_hash_map
-                meshoptimizer::meshoptimizer)
+eyebake_engine_library(export vdb_export job_io absl::flat_hash_map
+                       meshoptimizer::meshoptimizer)
 eyebake_subdirectories()

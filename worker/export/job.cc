@@ -8,7 +8,7 @@
 #include "common/outputs.h"
 #include "common/stopwatch.h"
 #include "common/wire/ports.h"
-#include "worker/export/glb.h"
+#include "worker/export/delight.h"
 #include "worker/export/textured_mesh.h"
 #include "worker/export/vdb/vdb.h"
 #include "worker/export/vox.h"
@@ -19,40 +19,75 @@
 namespace eyebake {
 namespace {
 
-// `mesh` is empty unless common/outputs.h says that the output is made of one.
-struct Exported {
+struct Export {
+  absl::Status Publish(const JobIo::Writer& writer) const {
+    return io.Stream("." + job.output, /*published=*/true, writer);
+  }
+  absl::Status CheckHasMesh(bool has_mesh) const {
+    if (has_mesh || !facts.ground) return absl::OkStatus();
+    return InvalidArgument(
+        "the model is empty though the art is not; try a smaller `voxel`");
+  }
+
+  const ExportJob& job;
+  JobIo& io;
   PaintedVolume model;
-  Mesh mesh;
   PoseFacts facts;
 };
 
-absl::Status WriteFigure(const Exported& pose, const ByteSink& sink) {
-  const std::vector<Mesh::Vertex>& vertices = pose.mesh.vertices;
+absl::Status ExportVdb(const Export& pose) {
+  ASSIGN_OR_RETURN(const float origin, ReadOrigin(pose.io));
+  return pose.Publish([&](const ByteSink& sink) {
+    return sink(EncodeVdb(pose.model, {origin, pose.job.size.metre()}));
+  });
+}
+
+absl::Status ExportVox(const Export& pose) {
+  return pose.Publish(std::bind_front(WriteVox, std::cref(pose.model)));
+}
+
+// Assembly writes the file. Its names and its size are the unit's, and neither
+// should make a mesh again.
+absl::Status ExportGameMesh(const Export& pose) {
+  const GameMesh mesh = BuildGameMesh(pose.model, pose.job.settings);
+  RETURN_IF_ERROR(pose.CheckHasMesh(!mesh.levels.empty()));
+  return WriteMesh(mesh, pose.io);
+}
+
+absl::Status ExportFigure(const Export& pose) {
+  const Mesh mesh = BuildMesh(pose.model, pose.job.settings.max_triangles);
+  RETURN_IF_ERROR(pose.CheckHasMesh(!mesh.indices.empty()));
+  RETURN_IF_ERROR(WriteMesh(mesh, pose.io));
   Figure figure{.mount = pose.facts.mount};
-  if (!vertices.empty()) figure.low = figure.high = vertices[0].position;
-  for (const Mesh::Vertex& vertex : vertices) {
+  if (!mesh.vertices.empty())
+    figure.low = figure.high = mesh.vertices[0].position;
+  for (const Mesh::Vertex& vertex : mesh.vertices) {
     figure.low = glm::min(figure.low, vertex.position);
     figure.high = glm::max(figure.high, vertex.position);
   }
   figure.ground = pose.facts.ground.value_or(figure.low.z);
-  return sink(Encode(figure));
+  return pose.Publish(
+      [&](const ByteSink& sink) { return sink(Encode(figure)); });
 }
 
 struct Exporter {
   std::string_view name;
-  absl::Status (*write)(const Exported& pose, const ByteSink& sink);
+  absl::Status (*write)(const Export& pose);
 };
 
-constexpr Exporter kExporters[] = {
-    {"vdb", [](auto& pose, auto& sink) { return sink(EncodeVdb(pose.model)); }},
-    {"glb", [](auto& pose, auto& sink) { return WriteGlb(pose.mesh, sink); }},
-    {"vox", [](auto& pose, auto& sink) { return WriteVox(pose.model, sink); }},
-    {"figure", WriteFigure}};
+constexpr Exporter kExporters[] = {{"vdb", ExportVdb},
+                                   {"glb", ExportGameMesh},
+                                   {"vox", ExportVox},
+                                   {"figure", ExportFigure}};
 
-absl::StatusOr<PaintedVolume> ReadPaintedVolume(const JobIo& io) {
-  ASSIGN_OR_RETURN(PoseModels pose, ReadModels(io, /*exported_only=*/true));
-  Model& model = pose.models[0];
+absl::StatusOr<PaintedVolume> ReadPaintedVolume(const JobIo& io, bool lit) {
+  ASSIGN_OR_RETURN(Model model,
+                   ReadExportedModel(io, lit ? IsLightLayer : nullptr));
   if (model.volume.empty()) return PaintedVolume{std::move(model.volume)};
+  if (lit) {
+    ASSIGN_OR_RETURN(const Lamp lamp, ReadLamp(io));
+    model = Delighted(std::move(model), lamp);
+  }
   const StageTimer timer("colour");
   const auto blender = std::make_shared<const ViewBlender>(model);
   return PaintedVolume{std::move(model.volume),
@@ -66,19 +101,12 @@ absl::Status Run(const ExportJob& job, JobIo& io) {
       std::ranges::find(kExporters, job.output, &Exporter::name);
   if (exporter == std::end(kExporters))
     return InvalidArgument("the job's output is unknown");
-  Exported pose;
-  ASSIGN_OR_RETURN(pose.model, ReadPaintedVolume(io));
+  const bool lit =
+      FindOutput(job.output)->lit && job.settings.material == Lighting::kLit;
+  Export pose{job, io};
+  ASSIGN_OR_RETURN(pose.model, ReadPaintedVolume(io, lit));
   ASSIGN_OR_RETURN(pose.facts, io.Get<PoseFacts>(port::kFacts));
-  if (FindOutput(job.output)->meshed) {
-    pose.mesh = BuildMesh(pose.model, job.settings.max_triangles);
-    if (pose.mesh.indices.empty() && pose.facts.ground) {
-      return InvalidArgument(
-          "the model is empty though the art is not; try a smaller `voxel`");
-    }
-    RETURN_IF_ERROR(WriteMesh(pose.mesh, io));
-  }
-  return io.Stream("." + job.output, /*published=*/true,
-                   std::bind_front(exporter->write, std::cref(pose)));
+  return exporter->write(pose);
 }
 
 }  // namespace eyebake

@@ -87,6 +87,16 @@ Triangles TrianglesOf(const Surface& surface,
   return triangles;
 }
 
+std::vector<uint32_t> Coarsen(std::span<const glm::vec3> points,
+                              std::vector<uint32_t> indices, float error) {
+  indices.resize(meshopt_simplify(indices.data(), indices.data(),
+                                  indices.size(), &points[0].x, points.size(),
+                                  sizeof(glm::vec3), indices.size() / 4, error,
+                                  /*options=*/0,
+                                  /*result_error=*/nullptr));
+  return indices;
+}
+
 Triangles Simplify(const Volume& volume, int max_triangles) {
   const StageTimer timer("mesh");
   const float tolerance = kTolerance * std::min(volume.voxel(), 1.0F);

@@ -37,6 +37,11 @@ Triangles TrianglesOf(const Surface& surface,
 // `max_triangles` demands.
 Triangles Simplify(const Volume& volume, int max_triangles);
 
+// As few as a quarter of the triangles, on the same points. They stray by at
+// most `error` of the whole's size.
+std::vector<uint32_t> Coarsen(std::span<const glm::vec3> points,
+                              std::vector<uint32_t> indices, float error);
+
 }  // namespace eyebake
 
 #endif  // EYEBAKE_WORKER_EXPORT_SIMPLIFY_H_

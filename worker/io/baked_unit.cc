@@ -6,6 +6,7 @@
 
 #include "common/names.h"
 #include "common/wire/ports.h"
+#include "worker/model/ground.h"
 
 namespace eyebake {
 namespace {
@@ -43,6 +44,14 @@ absl::StatusOr<std::vector<Frame>> BakedUnit::ReadEyeFrames(
   if (frames.size() == headings) return frames;
   return InvalidArgument("pose {} has {} eye frames, not {}", pose,
                          frames.size(), headings);
+}
+
+float GroundOf(const BakedUnit& unit) {
+  std::vector<PoseFacts> shown;
+  for (const int pose : ShownPoses(unit.spec)) {
+    if (unit.poses[pose]) shown.push_back(*unit.poses[pose]);
+  }
+  return UnitGround(shown);
 }
 
 absl::Status CheckAnimations(std::span<const Animation> animations, int poses) {

@@ -33,6 +33,9 @@ struct BakedUnit {
   std::string prefix;
 };
 
+// As UnitGround() has it.
+float GroundOf(const BakedUnit& unit);
+
 // InvalidArgument unless they are of a unit with so many poses.
 absl::Status CheckAnimations(std::span<const Animation> animations, int poses);
 

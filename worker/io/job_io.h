@@ -47,11 +47,18 @@ class JobIo {
     RETURN_IF_ERROR(Annotate(value.status(), input));
     return value;
   }
+  // For an optional input.
+  template <typename T>
+  absl::StatusOr<T> GetOr(std::string_view input, T otherwise) const {
+    return Has(input) ? Get<T>(input) : otherwise;
+  }
 };
 
 // Each stage's entry, which job.cc in its folder defines.
 absl::Status Run(const CalibrateJob& job, JobIo& io);
 absl::Status Run(const ReconstructJob& job, JobIo& io);
+absl::Status Run(const SurveyJob& job, JobIo& io);
+absl::Status Run(const CorrectJob& job, JobIo& io);
 absl::Status Run(const DrawJob& job, JobIo& io);
 absl::Status Run(const ExportJob& job, JobIo& io);
 absl::Status Run(AssembleJob job, JobIo& io);

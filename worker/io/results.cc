@@ -8,6 +8,7 @@
 #include <tuple>
 #include <utility>
 
+#include "common/bytes.h"
 #include "common/stopwatch.h"
 #include "common/wire/ports.h"
 #include "common/wire/spec_fields.h"
@@ -20,6 +21,8 @@ struct StoredModels {
     Degrees tilt;
     float convergence = 0;
     bool guessed = false;
+    float scale = 1;
+    bool painted = false;
   };
   struct Model {
     std::string volume;
@@ -34,6 +37,8 @@ struct StoredModels {
   int first_drawn = 0;
   bool mirrored = false;
   std::optional<Rgba> outline;
+  std::string painted;
+  DrawSettings painted_for;
   size_t count = 0;
 };
 
@@ -41,6 +46,17 @@ struct StoredMesh {
   std::string vertices;
   std::string indices;
   std::string texture;
+};
+
+struct StoredGameMesh {
+  struct Level {
+    std::string vertices;
+    std::string indices;
+    std::string team_indices;
+  };
+  std::vector<Level> levels;
+  // Without its levels.
+  GameMesh rest;
 };
 
 auto Fields(Is<Scalar> auto& v) { return std::tie(v.value); }
@@ -69,23 +85,38 @@ auto Fields(Is<Massing> auto& v) {
 }
 auto Fields(Is<PoseFacts> auto& v) {
   return std::tie(v.method, v.views, v.agreement, v.fit, v.symmetry, v.ground,
-                  v.mount, v.warnings, v.notes, v.quality, v.massing);
+                  v.mount, v.warnings, v.notes, v.quality, v.massing,
+                  v.sculpted);
 }
 auto Fields(Is<StoredModels::Lens> auto& v) {
-  return std::tie(v.tilt, v.convergence, v.guessed);
+  return std::tie(v.tilt, v.convergence, v.guessed, v.scale, v.painted);
 }
 auto Fields(Is<StoredModels::Model> auto& v) {
   return std::tie(v.volume, v.textures, v.lenses, v.mirror_x, v.heading,
                   v.still, v.has_back);
 }
 auto Fields(Is<StoredModels> auto& v) {
-  return std::tie(v.models, v.first_drawn, v.mirrored, v.outline, v.count);
+  return std::tie(v.models, v.first_drawn, v.mirrored, v.outline, v.painted,
+                  v.painted_for, v.count);
 }
 auto Fields(Is<StoredMesh> auto& v) {
   return std::tie(v.vertices, v.indices, v.texture);
 }
+auto Fields(Is<StoredGameMesh::Level> auto& v) {
+  return std::tie(v.vertices, v.indices, v.team_indices);
+}
+auto Fields(Is<StoredGameMesh> auto& v) {
+  return std::tie(v.levels, v.rest.lit, v.rest.color, v.rest.normal,
+                  v.rest.glow, v.rest.team, v.rest.team_color);
+}
+auto Fields(Is<Lamp> auto& v) {
+  return std::tie(v.azimuth, v.elevation, v.direct, v.ambient, v.sky, v.shadow,
+                  v.occlusion);
+}
 
 EYEBAKE_CODEC(Scalar)
+EYEBAKE_CODEC(Lamp)
+EYEBAKE_CODEC(StoredGameMesh)
 EYEBAKE_CODEC(Calibration)
 EYEBAKE_CODEC(TiltReading)
 EYEBAKE_CODEC(CalibrationReport)
@@ -95,18 +126,34 @@ EYEBAKE_CODEC(StoredMesh)
 
 namespace {
 
-template <typename T>
-std::string BytesOf(const std::vector<T>& items) {
-  return {reinterpret_cast<const char*>(items.data()),
-          items.size() * sizeof(T)};
-}
-
-template <typename T>
-std::vector<T> ItemsOf(std::string_view bytes) {
-  std::vector<T> items(bytes.size() / sizeof(T));
-  std::copy_n(bytes.data(), items.size() * sizeof(T),
-              reinterpret_cast<char*>(items.data()));
-  return items;
+void ReportSizes(const PoseModels& pose, JobIo& io) {
+  double most_surface = 0;
+  double most_inside = 0;
+  double canvas = 0;
+  double texels = 0;
+  std::vector<Volume::Span> spans;
+  for (const Model& model : pose.models) {
+    const Volume& volume = model.volume;
+    spans.clear();
+    for (int y = volume.low().y; y < volume.high().y; ++y) {
+      for (int x = volume.low().x; x < volume.high().x; ++x)
+        volume.AppendSpans(x, y, spans);
+    }
+    double inside = 0;
+    for (const auto [bottom, top] : spans) inside += top - bottom;
+    most_inside = std::max(most_inside, inside);
+    most_surface = std::max<double>(most_surface,
+                                    volume.BandVoxels() / (2 * Volume::kBand));
+    const glm::dvec3 box =
+        glm::vec3(volume.high() - volume.low()) * volume.voxel();
+    canvas = std::max(canvas, (box.x + box.y) / 2 * box.z);
+    for (const ProjectedTexture& texture : model.textures)
+      texels += texture.frame.color.pixels().size();
+  }
+  io.ReportSize(port::size::kSurface, most_surface);
+  io.ReportSize(port::size::kInside, most_inside);
+  io.ReportSize(port::size::kCanvas, canvas);
+  io.ReportSize(port::size::kTexels, texels);
 }
 
 absl::StatusOr<Model> ReadModel(const StoredModels::Model& stored,
@@ -123,14 +170,24 @@ absl::StatusOr<Model> ReadModel(const StoredModels::Model& stored,
                std::abs(stored.mirror_x.value_or(0)) <= kMaxImageSide &&
                std::abs(stored.heading.value_or(Degrees()).value()) <= 720;
   for (size_t i = 0; sound && i < frames.size(); ++i) {
-    const auto [tilt, convergence, guessed] = stored.lenses[i];
+    const auto [tilt, convergence, guessed, scale, painted] = stored.lenses[i];
     sound = !frames[i].depth.empty() && std::abs(convergence) < 1 &&
-            std::abs(tilt.value()) <= 90;
-    model.textures.push_back({Camera(frames[i].heading, tilt, 1, convergence),
-                              std::move(frames[i]), guessed});
+            std::abs(tilt.value()) <= 90 && scale >= 1 && scale <= 8;
+    model.textures.push_back(
+        {Camera(frames[i].heading, tilt, scale, convergence),
+         std::move(frames[i]), guessed, painted});
   }
   if (!sound) return InvalidArgument("the model's textures are damaged");
   return model;
+}
+
+absl::StatusOr<StoredModels> ReadStoredModels(const JobIo& io) {
+  ASSIGN_OR_RETURN(StoredModels all, io.Get<StoredModels>(port::kModel));
+  if (all.count != all.models.size())
+    return InvalidArgument("the pose's models are cut short");
+  if (all.first_drawn < 0 || all.first_drawn >= std::ssize(all.models))
+    return InvalidArgument("the pose has no model");
+  return all;
 }
 
 }  // namespace
@@ -157,15 +214,22 @@ absl::StatusOr<std::vector<Frame>> ReadFrames(const JobIo& io,
 
 absl::Status WriteModels(const PoseModels& pose, JobIo& io) {
   const StageTimer timer("pack");
-  StoredModels all{
-      {}, pose.first_drawn, pose.mirrored, pose.outline, pose.models.size()};
+  ReportSizes(pose, io);
+  StoredModels all{{},
+                   pose.first_drawn,
+                   pose.mirrored,
+                   pose.outline,
+                   EncodeBundle(pose.painted),
+                   pose.painted_for,
+                   pose.models.size()};
   for (const Model& model : pose.models) {
     StoredModels::Model& stored = all.models.emplace_back();
     stored.volume = model.volume.Serialize();
-    for (const auto& [camera, frame, guessed] : model.textures) {
+    for (const auto& [camera, frame, guessed, painted] : model.textures) {
       // Bundles that are laid end to end parse as one.
       stored.textures += EncodeBundle({&frame, 1});
-      stored.lenses.push_back({camera.tilt, camera.convergence, guessed});
+      stored.lenses.push_back(
+          {camera.tilt, camera.convergence, guessed, camera.scale, painted});
     }
     if (model.mirror) stored.mirror_x = model.mirror->x;
     stored.heading = model.heading;
@@ -175,24 +239,44 @@ absl::Status WriteModels(const PoseModels& pose, JobIo& io) {
   return io.Write(port::kModel, Encode(all));
 }
 
-absl::StatusOr<PoseModels> ReadModels(const JobIo& io, bool exported_only) {
+absl::StatusOr<PoseModels> ReadModels(const JobIo& io) {
   const StageTimer timer("unpack");
-  ASSIGN_OR_RETURN(StoredModels all, io.Get<StoredModels>(port::kModel));
-  if (all.count != all.models.size())
-    return InvalidArgument("the pose's models are cut short");
-  if (all.first_drawn < 0 || all.first_drawn >= std::ssize(all.models))
-    return InvalidArgument("the pose has no model");
-  if (exported_only) all.models.resize(1);
-  const auto wanted = [&](std::string_view layer) {
-    return !exported_only || layer == "color" || layer == "depth" ||
-           layer == "team";
-  };
-  PoseModels pose{
-      {}, exported_only ? 0 : all.first_drawn, all.mirrored, all.outline};
+  ASSIGN_OR_RETURN(const StoredModels all, ReadStoredModels(io));
+  PoseModels pose{{}, all.first_drawn, all.mirrored, all.outline,
+                  {}, all.painted_for};
   for (const StoredModels::Model& stored : all.models) {
-    ASSIGN_OR_RETURN(pose.models.emplace_back(), ReadModel(stored, wanted));
+    ASSIGN_OR_RETURN(pose.models.emplace_back(), ReadModel(stored, nullptr));
   }
+  ASSIGN_OR_RETURN(pose.painted, DecodeBundle(all.painted));
   return pose;
+}
+
+absl::StatusOr<Model> ReadExportedModel(const JobIo& io,
+                                        const LayerFilter& more) {
+  const StageTimer timer("unpack");
+  ASSIGN_OR_RETURN(const StoredModels all, ReadStoredModels(io));
+  return ReadModel(all.models[0], [&](std::string_view layer) {
+    return layer == "color" || layer == "depth" || layer == "team" ||
+           (more && more(layer));
+  });
+}
+
+absl::StatusOr<float> ReadOrigin(const JobIo& io) {
+  ASSIGN_OR_RETURN(const Scalar origin, io.GetOr(port::kOrigin, Scalar()));
+  if (std::abs(origin.value) <= kMaxImageSide) return origin.value;
+  return InvalidArgument("the unit's ground is out of range");
+}
+
+absl::StatusOr<Lamp> ReadLamp(const JobIo& io) {
+  ASSIGN_OR_RETURN(const Lamp lamp, io.GetOr(port::kLamp, Lamp()));
+  const glm::vec3 shares(lamp.sky, lamp.shadow, lamp.occlusion);
+  if (std::abs(lamp.azimuth.value()) <= 360 &&
+      std::abs(lamp.elevation.value()) <= 90 &&
+      glm::length(lamp.direct) + glm::length(lamp.ambient) <= 10 &&
+      glm::clamp(shares, 0.0F, 1.0F) == shares) {
+    return lamp;
+  }
+  return InvalidArgument("the unit's lamp is out of range");
 }
 
 absl::Status WriteMesh(const Mesh& mesh, JobIo& io) {
@@ -204,6 +288,28 @@ absl::Status WriteMesh(const Mesh& mesh, JobIo& io) {
                                        stored.indices.size() +
                                        mesh.texture.pixels().size_bytes());
   return io.Write(port::kMesh, Encode(stored));
+}
+
+absl::Status WriteMesh(const GameMesh& mesh, JobIo& io) {
+  StoredGameMesh stored{.rest = mesh};
+  for (const auto& [vertices, indices, team_indices] : mesh.levels)
+    stored.levels.push_back(
+        {BytesOf(vertices), BytesOf(indices), BytesOf(team_indices)});
+  const std::string bytes = Encode(stored);
+  io.ReportSize(port::size::kMesh, bytes.size());
+  return io.Write(port::kMesh, bytes);
+}
+
+absl::StatusOr<GameMesh> ReadGameMesh(const JobIo& io, std::string_view input) {
+  ASSIGN_OR_RETURN(StoredGameMesh stored, io.GetOr(input, StoredGameMesh()));
+  GameMesh mesh = std::move(stored.rest);
+  for (const auto& [vertices, indices, team_indices] : stored.levels) {
+    mesh.levels.push_back({ItemsOf<GameMesh::Vertex>(vertices),
+                           ItemsOf<uint32_t>(indices),
+                           ItemsOf<uint32_t>(team_indices)});
+  }
+  if (!IsSound(mesh)) return InvalidArgument("{}: it is damaged", input);
+  return mesh;
 }
 
 absl::StatusOr<Mesh> ReadMesh(const JobIo& io, std::string_view input) {

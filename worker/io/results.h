@@ -1,5 +1,5 @@
 // What one job hands to the next. Calibration, CalibrationReport, TiltReading,
-// PoseFacts and Scalar have codecs. Nothing that is read is trusted.
+// PoseFacts, Lamp and Scalar have codecs. Nothing that is read is trusted.
 
 #ifndef EYEBAKE_WORKER_IO_RESULTS_H_
 #define EYEBAKE_WORKER_IO_RESULTS_H_
@@ -10,6 +10,8 @@
 #include "common/wire/bundle.h"
 #include "worker/io/job_io.h"
 #include "worker/model/calibration.h"
+#include "worker/model/game_mesh.h"
+#include "worker/model/lamp.h"
 #include "worker/model/mesh.h"
 #include "worker/model/model.h"
 
@@ -25,14 +27,22 @@ absl::StatusOr<std::vector<Frame>> ReadFrames(
     const JobIo& io, std::string_view input, int max_side,
     const LayerFilter& wanted = nullptr);
 
+// It reports their sizes too.
 absl::Status WriteModels(const PoseModels& pose, JobIo& io);
-// With `exported_only`, it has the first model alone, and the channels that
-// exports use.
-absl::StatusOr<PoseModels> ReadModels(const JobIo& io, bool exported_only);
+absl::StatusOr<PoseModels> ReadModels(const JobIo& io);
+// The first alone, with its colour, depth and team mask, and any `more` layers.
+absl::StatusOr<Model> ReadExportedModel(const JobIo& io,
+                                        const LayerFilter& more = nullptr);
+
+// Each is 0, or even, if there is no such input.
+absl::StatusOr<float> ReadOrigin(const JobIo& io);
+absl::StatusOr<Lamp> ReadLamp(const JobIo& io);
 
 absl::Status WriteMesh(const Mesh& mesh, JobIo& io);
+absl::Status WriteMesh(const GameMesh& mesh, JobIo& io);
 // Empty if there is no such input, as when its pose failed.
 absl::StatusOr<Mesh> ReadMesh(const JobIo& io, std::string_view input);
+absl::StatusOr<GameMesh> ReadGameMesh(const JobIo& io, std::string_view input);
 
 }  // namespace eyebake
 

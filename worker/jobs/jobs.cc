@@ -23,6 +23,10 @@ absl::Status RunJob(const v1::Job& job, JobIo& io) {
       return RunAs<CalibrateJob>(job, io);
     case v1::JOB_KIND_RECONSTRUCT:
       return RunAs<ReconstructJob>(job, io);
+    case v1::JOB_KIND_SURVEY:
+      return RunAs<SurveyJob>(job, io);
+    case v1::JOB_KIND_CORRECT:
+      return RunAs<CorrectJob>(job, io);
     case v1::JOB_KIND_DRAW:
       return RunAs<DrawJob>(job, io);
     case v1::JOB_KIND_EXPORT:

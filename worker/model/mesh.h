@@ -29,19 +29,20 @@ struct Mesh {
   Image<uint8_t> team;
 };
 
+inline bool IsNear(const Mesh::Vertex& vertex) {
+  return glm::length(vertex.position) <= 1e9F &&
+         glm::length(vertex.normal) <= 2 && glm::length(vertex.uv) <= 2;
+}
+
 // Whether it is safe to draw.
 inline bool IsSound(const Mesh& mesh) {
   if (mesh.indices.empty()) return true;
-  const auto is_near = [](const Mesh::Vertex& vertex) {
-    return glm::length(vertex.position) <= 1e9F &&
-           glm::length(vertex.normal) <= 2 && glm::length(vertex.uv) <= 2;
-  };
   const bool team_fits =
       mesh.team.empty() || (mesh.team.width() == mesh.texture.width() &&
                             mesh.team.height() == mesh.texture.height());
   return mesh.indices.size() % 3 == 0 && !mesh.texture.empty() && team_fits &&
          std::ranges::max(mesh.indices) < mesh.vertices.size() &&
-         std::ranges::all_of(mesh.vertices, is_near);
+         std::ranges::all_of(mesh.vertices, IsNear);
 }
 
 }  // namespace eyebake

@@ -30,6 +30,8 @@ struct ProjectedTexture {
   Frame frame;
   // It is made up from the others, for a side that the art never drew.
   bool guessed = false;
+  // An artist has painted it, so it comes before the others.
+  bool painted = false;
 };
 
 struct Model {
@@ -57,6 +59,10 @@ struct PoseModels {
   bool mirrored = false;
   // Of the line that the art draws round the unit.
   std::optional<Rgba> outline;
+  // Eye frames that an artist has painted, and the tilt and scale at which they
+  // take the place of what is drawn.
+  std::vector<Frame> painted;
+  DrawSettings painted_for;
 };
 
 // A building's bulk in a few numbers, in pixels.
@@ -87,6 +93,8 @@ struct PoseFacts {
   // Where its turret's origin sits, if it seats one.
   std::optional<glm::vec3> mount;
   std::optional<Massing> massing;
+  // An artist's mesh has taken the reconstruction's place.
+  bool sculpted = false;
   // What needs a person, and what was dealt with.
   std::vector<std::string> warnings;
   std::vector<std::string> notes;
@@ -96,6 +104,10 @@ struct Paint {
   // Always opaque.
   Rgba color;
   uint8_t team = 0;
+  // For a lit material: the light that it gives off, and the normal of its fine
+  // shape, if that is known.
+  Rgba glow;
+  glm::vec3 normal{0};
 };
 
 // A model as exports see it.

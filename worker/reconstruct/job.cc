@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <utility>
 #include <vector>
 
@@ -35,36 +34,6 @@ absl::StatusOr<ShapeRequest> ReadRequest(const ReconstructJob& job,
   return request;
 }
 
-void ReportSizes(const PoseModels& pose, JobIo& io) {
-  double most_surface = 0;
-  double most_inside = 0;
-  double canvas = 0;
-  double texels = 0;
-  std::vector<Volume::Span> spans;
-  for (const Model& model : pose.models) {
-    const Volume& volume = model.volume;
-    spans.clear();
-    for (int y = volume.low().y; y < volume.high().y; ++y) {
-      for (int x = volume.low().x; x < volume.high().x; ++x)
-        volume.AppendSpans(x, y, spans);
-    }
-    double inside = 0;
-    for (const auto [bottom, top] : spans) inside += top - bottom;
-    most_inside = std::max(most_inside, inside);
-    most_surface = std::max<double>(most_surface,
-                                    volume.BandVoxels() / (2 * Volume::kBand));
-    const glm::dvec3 box =
-        glm::vec3(volume.high() - volume.low()) * volume.voxel();
-    canvas = std::max(canvas, (box.x + box.y) / 2 * box.z);
-    for (const ProjectedTexture& texture : model.textures)
-      texels += texture.frame.color.pixels().size();
-  }
-  io.ReportSize(port::size::kSurface, most_surface);
-  io.ReportSize(port::size::kInside, most_inside);
-  io.ReportSize(port::size::kCanvas, canvas);
-  io.ReportSize(port::size::kTexels, texels);
-}
-
 }  // namespace
 
 absl::Status Run(const ReconstructJob& job, JobIo& io) {
@@ -82,7 +51,6 @@ absl::Status Run(const ReconstructJob& job, JobIo& io) {
         port::kSeat,
         Encode(Scalar{FindSeat(result.pose.models[0].volume, mount)})));
   }
-  ReportSizes(result.pose, io);
   RETURN_IF_ERROR(io.Write(port::kFacts, Encode(result.facts)));
   return WriteModels(result.pose, io);
 }

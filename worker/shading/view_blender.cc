@@ -3,7 +3,9 @@
 #include <oneapi/tbb/parallel_for.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <iterator>
 #include <optional>
 #include <utility>
 
@@ -20,6 +22,8 @@ constexpr float kRelaxedShare = 0.5f;
 // The cosines between which a frame goes from edge-on to fully trusted.
 constexpr float kEdgeOn = -0.1f;
 constexpr float kFaceOn = 0.4f;
+// A painted frame comes first, so it must not reach what it barely sees.
+constexpr float kPaintedSlant = 0.25f;
 constexpr float kLeastTrust = 0.05f;
 // The nearest frame may colour a point alone. Later ones share, which hides
 // their seams, until this little is left or this many have had their say.
@@ -42,8 +46,9 @@ float SizeOf(const Model& model) {
   float area = 0;
   int views = 0;
   for (const ProjectedTexture& texture : model.textures) {
-    if (texture.guessed) continue;
-    area += std::ranges::count_if(texture.frame.color.pixels(), &Rgba::a);
+    if (texture.guessed || texture.painted) continue;
+    area += std::ranges::count_if(texture.frame.color.pixels(), &Rgba::a) /
+            (texture.camera.scale * texture.camera.scale);
     ++views;
   }
   return std::sqrt(area / std::max(views, 1));
@@ -51,11 +56,12 @@ float SizeOf(const Model& model) {
 
 std::vector<ViewSampler> MakeSamplers(const Model& model, const Layers& layers,
                                       float scale) {
-  // Each pixel of the art is a mean, and that blur shows once it is enlarged.
-  const float sharpness = glm::mix(0.6F, 1.15F, Ramp(scale, 1, 3));
   std::vector<std::optional<ViewSampler>> made(model.textures.size());
   tbb::parallel_for(size_t{0}, made.size(), [&](size_t i) {
-    made[i].emplace(model.textures[i], layers, sharpness);
+    // Each pixel of the art is a mean, and that blur shows once it is enlarged.
+    const float zoom = scale / model.textures[i].camera.scale;
+    made[i].emplace(model.textures[i], layers,
+                    glm::mix(0.6F, 1.15F, Ramp(zoom, 1, 3)));
   });
   std::vector<ViewSampler> samplers;
   for (std::optional<ViewSampler>& sampler : made)
@@ -82,7 +88,8 @@ ViewBlender::ViewBlender(const Model& model, float scale)
             glm::vec3(model.volume.high()) * model.volume.voxel()) {
   const std::span textures = model.textures;
   for (int i = 0; model.mirror && i < std::ssize(textures); ++i) {
-    if (LacksTwin(textures[i], textures)) lacking_twins_.push_back(i);
+    if (!textures[i].painted && LacksTwin(textures[i], textures))
+      lacking_twins_.push_back(i);
   }
   for (int i = 0; i < kPaintHeadings; ++i) {
     sources_.push_back(SourcesFor(Degrees(360.0 * i / kPaintHeadings)));
@@ -127,11 +134,25 @@ std::span<const ViewBlender::Source> ViewBlender::SourcesFacing(
 
 std::vector<ViewBlender::Source> ViewBlender::SourcesFor(
     Degrees heading) const {
+  std::vector<Source> sources;
+  for (int i = 0; i < std::ssize(samplers_); ++i) {
+    if (samplers_[i].painted()) sources.push_back({i});
+  }
+  std::ranges::stable_sort(sources, {}, [&](const Source& source) {
+    return Apart(samplers_[source.sampler].camera().heading, heading);
+  });
+  std::ranges::copy(ArtSourcesFor(heading), std::back_inserter(sources));
+  return sources;
+}
+
+std::vector<ViewBlender::Source> ViewBlender::ArtSourcesFor(
+    Degrees heading) const {
   // A mirrored frame has its light on the wrong side, so it counts as further.
   constexpr double kMirrorPenalty = 45;
   std::vector<Source> sources;
-  for (int i = 0; i < std::ssize(samplers_); ++i)
-    sources.push_back({i, kLaterLimit});
+  for (int i = 0; i < std::ssize(samplers_); ++i) {
+    if (!samplers_[i].painted()) sources.push_back({i, kLaterLimit});
+  }
   for (const int i : lacking_twins_) sources.push_back({i, kLaterLimit, true});
   const auto seen_from = [&](const Source& source) {
     const Degrees from = samplers_[source.sampler].camera().heading;
@@ -194,7 +215,8 @@ ViewBlender::Samples ViewBlender::Gather(glm::vec3 point, glm::vec3 normal,
     }
     const float trust =
         Ramp(std::abs(spot.behind), tolerances_.hidden, tolerances_.seen) *
-        Ramp(facing, kEdgeOn, kFaceOn);
+        Ramp(facing - (sampler.painted() ? kPaintedSlant : 0), kEdgeOn,
+             kFaceOn);
     if (trust < kLeastTrust) continue;
     if (!sampler.guessed()) samples.drawn += trust * samples.missing;
     if (frames == 0 && sampler.has_normals()) {
@@ -245,9 +267,13 @@ ViewBlender::Shading ViewBlender::Shade(glm::vec3 point, glm::vec3 normal,
 }
 
 Paint ViewBlender::PaintAt(glm::vec3 point, glm::vec3 normal) const {
-  glm::vec4 value(0);
-  Shade(point, normal, SourcesFacing(normal), {&value, 1});
-  return {ToPixel({glm::vec3(value), 255}), ToByte(value.a)};
+  std::array<glm::vec4, 2> values{};
+  const bool glows = !layers_.extras.empty() && layers_.extras[0] == kGlowLayer;
+  const Shading shading = Shade(point, normal, SourcesFacing(normal),
+                                Texel(values).first(glows ? 2 : 1));
+  const auto& [color, glow] = values;
+  return {ToPixel({glm::vec3(color), 255}), ToByte(color.a),
+          ToPixel({glm::vec3(glow), 255}), shading.normal};
 }
 
 }  // namespace eyebake

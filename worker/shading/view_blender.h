@@ -14,6 +14,9 @@
 
 namespace eyebake {
 
+// A model's first extra layer of this name is the light that it gives off.
+inline constexpr char kGlowLayer[] = "emissive";
+
 // Const methods are thread-safe.
 class ViewBlender {
  public:
@@ -32,8 +35,9 @@ class ViewBlender {
 
   const Layers& layers() const { return layers_; }
 
-  // The frames for a picture from `heading`, best first. The light is baked
-  // into the art, so the nearest heading is the best.
+  // The frames for a picture from `heading`, best first. After any that are
+  // painted, that is the nearest heading, since the light is baked into the
+  // art.
   std::vector<Source> SourcesFor(Degrees heading) const;
 
   struct Shading {
@@ -69,6 +73,7 @@ class ViewBlender {
   Samples Gather(glm::vec3 point, glm::vec3 normal,
                  std::span<const Source> sources, Texel texel) const;
 
+  std::vector<Source> ArtSourcesFor(Degrees heading) const;
   std::span<const Source> SourcesFacing(glm::vec3 normal) const;
   float MeasureShade(const Volume& volume) const;
 

@@ -17,7 +17,8 @@ constexpr int kMargin = kBleed + 2;
 }  // namespace
 
 Layers::Layers(const Model& model) {
-  for (const auto& [camera, frame, guessed] : model.textures) {
+  for (const ProjectedTexture& texture : model.textures) {
+    const Frame& frame = texture.frame;
     team = team || !frame.team.empty();
     for (const NamedLayer& extra : frame.extras) {
       if (!extra.pixels.empty() && std::ranges::count(extras, extra.name) == 0)
@@ -33,6 +34,7 @@ ViewSampler::ViewSampler(const ProjectedTexture& texture, const Layers& layers,
     : camera_(texture.camera),
       sharpness_(sharpness),
       guessed_(texture.guessed),
+      painted_(texture.painted),
       pivot_(texture.frame.pivot + float{kMargin}) {
   ReadLayers(texture.frame, layers);
   Bleed();

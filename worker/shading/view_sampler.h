@@ -51,6 +51,7 @@ class ViewSampler {
   const Camera& camera() const { return camera_; }
 
   bool guessed() const { return guessed_; }
+  bool painted() const { return painted_; }
   bool has_normals() const { return !normal_.empty(); }
 
   Spot Find(glm::vec3 point) const;
@@ -91,6 +92,7 @@ class ViewSampler {
   Camera camera_;
   float sharpness_;
   bool guessed_;
+  bool painted_;
   glm::vec2 pivot_;
   // The pixels that the unit covers well, and whose depth is known.
   Image<uint8_t> solid_;

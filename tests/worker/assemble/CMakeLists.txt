@@ -1,1 +1,1 @@
-eyebake_test(assemble_test assemble)
+eyebake_test(assemble_test assemble export TinyGLTF::TinyGLTF)

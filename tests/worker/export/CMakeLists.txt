@@ -1,2 +1,2 @@
-eyebake_test(export_test assemble art TinyGLTF::TinyGLTF)
+eyebake_test(export_test export survey reconstruct art)
 eyebake_subdirectories()

@@ -3,12 +3,16 @@
 #include <gtest/gtest.h>
 #include <oneapi/tbb/task_arena.h>
 
+#include <bit>
+#include <glm/trigonometric.hpp>
 #include <numbers>
 #include <random>
 #include <set>
 
+#include "common/png.h"
 #include "tests/worker/export/models.h"
-#include "worker/export/simplify.h"
+#include "worker/export/unwrap.h"
+#include "worker/model/pixels.h"
 
 namespace eyebake {
 namespace {
@@ -166,6 +170,66 @@ TEST(BuildMesh, HasATeamMaskOnlyIfThePaintDoes) {
   const glm::ivec2 at =
       mesh.vertices[0].uv * glm::vec2(mesh.team.width(), mesh.team.height());
   EXPECT_EQ(mesh.team(at.x, at.y), 200);
+}
+
+TEST(BuildGameMesh, CoarserLevelsKeepTheShapeAndItsPaint) {
+  const PaintedVolume model{
+      BallVolume(30), [](glm::vec3 point, glm::vec3) {
+        return Paint{ToPixel({point * 4.0F + 128.0F, 255})};
+      }};
+  const GameMesh mesh = BuildGameMesh(model, {});
+  const Image<Rgba> texture = DecodePng(mesh.color).value();
+  ASSERT_EQ(mesh.levels.size(), 3);
+  for (size_t i = 1; i < mesh.levels.size(); ++i) {
+    const GameMesh::Level& level = mesh.levels[i];
+    EXPECT_LT(level.indices.size(), 0.4 * mesh.levels[i - 1].indices.size());
+    double miss = 0;
+    for (const GameMesh::Vertex& vertex : level.vertices) {
+      ASSERT_NEAR(glm::length(vertex.position), 30, 0.1);
+      miss += glm::distance((Bilinear(texture, vertex.uv) - 128.0F) / 4.0F,
+                            vertex.position);
+    }
+    EXPECT_LT(miss / level.vertices.size(), 3) << i;
+  }
+}
+
+// Decoded as glTF says, on a mesh that is far too coarse for its ripples.
+TEST(BuildGameMesh, TheNormalMapHoldsWhatTheTrianglesLack) {
+  const auto fine = [](glm::vec3 point) {
+    return glm::normalize(glm::normalize(point) +
+                          0.35F * glm::sin(point * 0.5F));
+  };
+  const PaintedVolume model{BallVolume(20), [&](glm::vec3 point, glm::vec3) {
+                              return Paint{.color = kGrey,
+                                           .normal = fine(point)};
+                            }};
+  const GameMesh mesh = BuildGameMesh(model, {});
+  const Image<Rgba> map = DecodePng(mesh.normal).value();
+  for (const GameMesh::Vertex& vertex : mesh.levels[0].vertices) {
+    const glm::vec3 local = Bilinear(map, vertex.uv) / 127.5F - 1.0F;
+    const glm::vec3 tangent = vertex.tangent;
+    const glm::vec3 normal =
+        tangent * local.x +
+        glm::cross(vertex.normal, tangent) * vertex.tangent.w * local.y +
+        vertex.normal * local.z;
+    ASSERT_GT(glm::dot(glm::normalize(normal), fine(vertex.position)), 0.98);
+  }
+}
+
+TEST(BuildMesh, TwoLevelsOfMipmapsMixNoCharts) {
+  const PaintedVolume model{
+      BoxVolume({0, 0, 0}, {21, 14, 9}), [](glm::vec3, glm::vec3 normal) {
+        return Paint{ToPixel({glm::round(normal) * 100.0F + 128.0F, 255})};
+      }};
+  const Mesh mesh = BuildMesh(model, 20000);
+  EXPECT_TRUE(std::has_single_bit<unsigned>(mesh.texture.width()));
+  EXPECT_TRUE(std::has_single_bit<unsigned>(mesh.texture.height()));
+  const Unwrapped layout = Unwrap(model.volume, 20000);
+  for (const Rect& place : layout.places) {
+    EXPECT_EQ((place.x | place.y | place.width | place.height) % 4, 0);
+    const Image<Rgba> chart = mesh.texture.Crop(place);
+    EXPECT_EQ(std::ranges::count(chart.pixels(), Rgba()), 0);
+  }
 }
 
 TEST(BuildMesh, IsTheSameOnAnyNumberOfThreads) {

@@ -85,7 +85,7 @@ TEST(StoredModels, ComeBackAsTheyWent) {
   const PoseModels sent = TwoBalls();
   MemoryIo io;
   ASSERT_OK(WriteModels(sent, io));
-  ASSERT_OK_AND_ASSIGN(const PoseModels pose, ReadModels(io, false));
+  ASSERT_OK_AND_ASSIGN(const PoseModels pose, ReadModels(io));
   EXPECT_EQ(pose.first_drawn, 1);
   EXPECT_TRUE(pose.mirrored);
   ASSERT_EQ(pose.models.size(), 2);
@@ -98,14 +98,15 @@ TEST(StoredModels, ComeBackAsTheyWent) {
   EXPECT_EQ(texture.camera.heading, Degrees(70));
   EXPECT_EQ(texture.camera.tilt, Degrees(33));
   EXPECT_EQ(texture.camera.convergence, 0.01F);
-  EXPECT_EQ(ReadModels(io, true).value().models.size(), 1);
+  EXPECT_TRUE(
+      ReadExportedModel(io).value().textures.at(0).frame.normal.empty());
 }
 
 TEST(StoredModels, ThatLackAPartAreRefused) {
   const auto stored = [](const PoseModels& pose) {
     MemoryIo io;
     EXPECT_OK(WriteModels(pose, io));
-    return ReadModels(io, false).status();
+    return ReadModels(io).status();
   };
   PoseModels pose = TwoBalls();
   pose.models[1].textures[0].frame.depth = {};

@@ -6,6 +6,7 @@
 
 #include "common/wire/bundle.h"
 #include "common/wire/jobs.h"
+#include "common/wire/sculpt_blob.h"
 #include "proto/bake.pb.h"
 #include "proto/job.pb.h"
 #include "tests/support/status_matchers.h"
@@ -61,7 +62,7 @@ TEST_F(UntrustedPose, ASoundOneBakes) {
   EXPECT_EQ(DecodeBundle(art_.SerializeAsString()).value(), Block());
   ASSERT_OK(Bake());
   EXPECT_EQ(DecodeBundle(io_.blobs["frames"])->size(), 2);
-  EXPECT_TRUE(io_.files[".glb"].starts_with("glTF"));
+  EXPECT_EQ(ReadGameMesh(io_, "mesh")->levels.size(), 3);
 }
 
 TEST_F(UntrustedPose, CutOrDamagedArtIsRefusedOrBaked) {
@@ -125,6 +126,34 @@ TEST_F(UntrustedPose, ACutOrDamagedModelIsRefusedOrDrawn) {
     EXPECT_TRUE(status.ok() || absl::IsInvalidArgument(status) ||
                 absl::IsUnimplemented(status))
         << status;
+  }
+}
+
+TEST_F(UntrustedPose, ACutOrDamagedSculptIsRefusedOrBaked) {
+  Sculpt sculpt{.textures = {{2, 2, {200, 0, 0, 255}}}};
+  sculpt.parts.push_back({{{{0, 0, 0}}, {{5, 0, 1}}, {{0, 4, 6}}}, 0});
+  const std::string whole = EncodeSculpt(sculpt);
+  const auto run = [&](const std::string& bytes) {
+    io_.blobs = {{"sculpt", bytes}};
+    return RunStage(v1::JOB_KIND_CORRECT, "");
+  };
+  ASSERT_OK(run(whole));
+  std::mt19937 random(1);
+  for (size_t at = 0; at < whole.size(); ++at) {
+    EXPECT_TRUE(absl::IsInvalidArgument(run(whole.substr(0, at)))) << at;
+    std::string damaged = whole;
+    damaged[at] ^= 1 << random() % 8;
+    const absl::Status status = run(damaged);
+    EXPECT_TRUE(status.ok() || absl::IsInvalidArgument(status) ||
+                absl::IsUnimplemented(status))
+        << status;
+  }
+  sculpt.parts[0].color_texture = 1;
+  EXPECT_THAT(run(EncodeSculpt(sculpt)), FailsWith("damaged"));
+  sculpt.parts[0].color_texture = 0;
+  for (const float far : {1e4F, NAN, INFINITY}) {
+    sculpt.parts[0].corners[0].position.x = far;
+    EXPECT_TRUE(absl::IsInvalidArgument(run(EncodeSculpt(sculpt)))) << far;
   }
 }
 

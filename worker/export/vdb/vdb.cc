@@ -5,7 +5,6 @@
 #include <openvdb/openvdb.h>
 #include <tbb/parallel_for.h>
 
-#include <array>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -13,6 +12,7 @@
 #include <sstream>
 #include <vector>
 
+#include "common/colors.h"
 #include "common/stopwatch.h"
 #include "worker/export/vdb/level_set.h"
 
@@ -25,22 +25,6 @@ using ColorLeaf = openvdb::Vec3STree::LeafNodeType;
 constexpr int kSide = FloatLeaf::DIM;
 // Every voxel that the surface passes through is this near it, in voxels.
 constexpr float kColorBand = 0.9f;
-
-// x^2.4 is x^2 times the fifth root of x^2, and Newton's method finds that root
-// with the same bits on every machine, which pow() does not promise.
-constexpr std::array<float, 256> kLinearFromSrgb = [] {
-  std::array<float, 256> table{};
-  for (int level = 0; level < 256; ++level) {
-    const double encoded = level / 255.0;
-    const double x = (encoded + 0.055) / 1.055;
-    double root = 1;
-    for (int i = 0; i < 24; ++i) {
-      root = (4 * root + x * x / (root * root * root * root)) / 5;
-    }
-    table[level] = encoded <= 0.04045 ? encoded / 12.92 : x * x * root;
-  }
-  return table;
-}();
 
 // One leaf's worth of each grid. With no leaves, it is wholly inside.
 struct Block {
@@ -106,10 +90,11 @@ class Neighbourhood {
   float distances_[kSide + 2][kSide + 2][kSide + 2];
 };
 
-Block SurfaceBlock(const PaintedVolume& model, openvdb::Coord origin,
-                   const Neighbourhood& distances) {
+// `side` is that of a voxel, in metres.
+Block SurfaceBlock(const PaintedVolume& model, float side,
+                   openvdb::Coord origin, const Neighbourhood& distances) {
   const float voxel = model.volume.voxel();
-  const float background = LevelSetBackground(voxel);
+  const float background = LevelSetBackground(side);
   Block block{origin, std::make_unique<FloatLeaf>(origin),
               std::make_unique<FloatLeaf>(origin, 0.0f),
               std::make_unique<ColorLeaf>(origin, openvdb::Vec3s(0.0f))};
@@ -117,7 +102,7 @@ Block SurfaceBlock(const PaintedVolume& model, openvdb::Coord origin,
     const openvdb::Coord at = FloatLeaf::offsetToLocalCoord(i);
     const float distance = distances(at.x(), at.y(), at.z());
     if (const auto near = distances.ToSurface(at.x(), at.y(), at.z())) {
-      block.surface->setValueOn(i, *near * voxel);
+      block.surface->setValueOn(i, *near * side);
       block.crossings.push_back(origin + at);
     } else {
       block.surface->setValueOff(i, distance < 0 ? -background : background);
@@ -139,8 +124,8 @@ Block SurfaceBlock(const PaintedVolume& model, openvdb::Coord origin,
 }
 
 // The blocks above (x, y) that hold anything. `low` is aligned to blocks.
-std::vector<Block> BlockStack(const PaintedVolume& model, int x, int y,
-                              glm::ivec3 low) {
+std::vector<Block> BlockStack(const PaintedVolume& model, float side, int x,
+                              int y, glm::ivec3 low) {
   const Volume& volume = model.volume;
   std::vector<Block> stack;
   for (int z = low.z; z <= volume.high().z; z += kSide) {
@@ -149,49 +134,64 @@ std::vector<Block> BlockStack(const PaintedVolume& model, int x, int y,
     if (distances.AllAre(-Volume::kBand)) {
       stack.push_back({origin});
     } else if (!distances.AllAre(Volume::kBand)) {
-      stack.push_back(SurfaceBlock(model, origin, distances));
+      stack.push_back(SurfaceBlock(model, side, origin, distances));
     }
   }
   return stack;
 }
 
-std::vector<std::vector<Block>> AllBlocks(const PaintedVolume& model) {
+std::vector<std::vector<Block>> AllBlocks(const PaintedVolume& model,
+                                          float side) {
   if (model.volume.empty()) return {};
   const glm::ivec3 low = (model.volume.low() - 1) & ~(kSide - 1);
   const glm::ivec3 count = (model.volume.high() - low + kSide) / kSide;
   std::vector<std::vector<Block>> stacks(static_cast<size_t>(count.x) *
                                          count.y);
   tbb::parallel_for(0, count.x * count.y, [&](int i) {
-    stacks[i] = BlockStack(model, low.x + i / count.y * kSide,
+    stacks[i] = BlockStack(model, side, low.x + i / count.y * kSide,
                            low.y + i % count.y * kSide, low);
   });
   return stacks;
 }
 
+// The half turn is what Blender gives a .glb, whose front is toward its -y.
+openvdb::math::Transform::Ptr MetresFromIndex(float voxel,
+                                              const Placement& placement) {
+  const glm::vec3 half_turn(-1, -1, 1);
+  const glm::vec3 scale = half_turn * (voxel / placement.pixels_per_metre);
+  const glm::vec3 first = half_turn * placement.InMetres(glm::vec3(voxel / 2));
+  return std::make_shared<openvdb::math::Transform>(
+      std::make_shared<openvdb::math::ScaleTranslateMap>(
+          openvdb::Vec3d(scale.x, scale.y, scale.z),
+          openvdb::Vec3d(first.x, first.y, first.z)));
+}
+
 template <typename Grid>
 typename Grid::Ptr NewGrid(const char* name,
                            typename Grid::ValueType background,
-                           openvdb::GridClass grid_class, float voxel) {
+                           openvdb::GridClass grid_class,
+                           const openvdb::math::Transform::Ptr& transform) {
   const auto grid = Grid::create(background);
   grid->setName(name);
   grid->setGridClass(grid_class);
   grid->setSaveFloatAsHalf(true);
-  grid->setTransform(openvdb::math::Transform::createLinearTransform(voxel));
-  grid->transform().postTranslate(openvdb::Vec3d(voxel / 2));
+  grid->setTransform(transform);
   return grid;
 }
 
-openvdb::GridCPtrVec BuildGrids(const PaintedVolume& model) {
-  const float voxel = model.volume.voxel();
-  const float outside = LevelSetBackground(voxel);
+openvdb::GridCPtrVec BuildGrids(const PaintedVolume& model,
+                                const Placement& placement) {
+  const float side = model.volume.voxel() / placement.pixels_per_metre;
+  const auto transform = MetresFromIndex(model.volume.voxel(), placement);
+  const float outside = LevelSetBackground(side);
   const auto surface = NewGrid<openvdb::FloatGrid>(
-      "surface", outside, openvdb::GRID_LEVEL_SET, voxel);
+      "surface", outside, openvdb::GRID_LEVEL_SET, transform);
   const auto density = NewGrid<openvdb::FloatGrid>(
-      "density", 0, openvdb::GRID_FOG_VOLUME, voxel);
-  const auto color = NewGrid<openvdb::Vec3SGrid>("color", openvdb::Vec3s(0.0f),
-                                                 openvdb::GRID_UNKNOWN, voxel);
+      "density", 0, openvdb::GRID_FOG_VOLUME, transform);
+  const auto color = NewGrid<openvdb::Vec3SGrid>(
+      "color", openvdb::Vec3s(0.0f), openvdb::GRID_UNKNOWN, transform);
   std::vector<openvdb::Coord> crossings;
-  for (std::vector<Block>& stack : AllBlocks(model)) {
+  for (std::vector<Block>& stack : AllBlocks(model, side)) {
     for (Block& block : stack) {
       if (block.surface == nullptr) {
         surface->tree().addTile(1, block.origin, -outside, /*active=*/false);
@@ -227,7 +227,7 @@ void ReplaceUuid(std::string& file) {
 
 void PrepareVdb() { openvdb::initialize(); }
 
-std::string EncodeVdb(const PaintedVolume& model) {
+std::string EncodeVdb(const PaintedVolume& model, const Placement& placement) {
   const StageTimer timer("vdb");
   PrepareVdb();
   // In memory, since OpenVDB does not report a failed write to a file.
@@ -236,7 +236,7 @@ std::string EncodeVdb(const PaintedVolume& model) {
   openvdb::io::Stream stream(bytes);
   // Blosc would double the time, to save a tenth of the size.
   stream.setCompression(openvdb::io::COMPRESS_ACTIVE_MASK);
-  stream.write(BuildGrids(model));
+  stream.write(BuildGrids(model, placement));
   std::string file = std::move(bytes).str();
   ReplaceUuid(file);
   return file;

@@ -5,14 +5,16 @@
 
 #include <string>
 
+#include "worker/model/ground.h"
 #include "worker/model/model.h"
 
 namespace eyebake {
 
-// Three grids in unit space: "surface", a level set in art pixels; "density",
+// Three grids, indexed by the volume's voxels and placed in metres as Blender
+// places a .glb: "surface", a level set; "density",
 // 1 inside, which Blender shows as it is; and "color", linear RGB at the
 // surface. The same model gives the same bytes.
-std::string EncodeVdb(const PaintedVolume& model);
+std::string EncodeVdb(const PaintedVolume& model, const Placement& placement);
 
 // Registers OpenVDB's types, which EncodeVdb would otherwise do. A fork server
 // calls it once for all its children.

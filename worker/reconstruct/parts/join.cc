@@ -39,7 +39,7 @@ std::optional<Volume::Span> GapAt(const Volume& a, const Volume& b, int x,
 void Resample(const Model& model, glm::vec3 point, int x, int y, Frame& frame) {
   constexpr float kSameSurface = 3;
   double best = std::numeric_limits<double>::max();
-  for (const auto& [camera, source, guessed] : model.textures) {
+  for (const auto& [camera, source, guessed, painted] : model.textures) {
     const double turn = Apart(camera.heading, frame.heading);
     const glm::vec3 seen = camera.FrameFromUnit(point);
     const glm::ivec2 at = glm::floor(glm::vec2(seen) + source.pivot);

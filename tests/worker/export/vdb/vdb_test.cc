@@ -11,12 +11,13 @@
 namespace eyebake {
 namespace {
 
-openvdb::FloatGrid::Ptr Surface(
-    float voxel, const std::function<float(glm::vec3)>& distance) {
+openvdb::FloatGrid::Ptr Surface(float voxel,
+                                const std::function<float(glm::vec3)>& distance,
+                                const Placement& placement = {}) {
   const PaintedVolume model{
       Volume::FromDistance(voxel, glm::vec3(-12), glm::vec3(12), distance),
       [](glm::vec3, glm::vec3) { return Paint(); }};
-  std::istringstream bytes(EncodeVdb(model));
+  std::istringstream bytes(EncodeVdb(model, placement));
   const auto grids = openvdb::io::Stream(bytes, /*delayLoad=*/false).getGrids();
   return openvdb::gridPtrCast<openvdb::FloatGrid>(
       openvdb::findGridByName(*grids, "surface"));
@@ -36,6 +37,19 @@ TEST(Vdb, ABallIsALevelSetWithTrueDistancesAtAnyVoxel) {
       widest = std::max(widest, *it);
     }
     EXPECT_GT(widest, 2.8 * voxel);
+  }
+}
+
+TEST(Vdb, IsInMetresAboveTheOriginWithItsFrontTowardMinusY) {
+  const auto ball = [](glm::vec3 at) {
+    return glm::distance(at, {2, 5, 1}) - 6;
+  };
+  const auto grid = Surface(1, ball, {.origin = -5, .pixels_per_metre = 20});
+  EXPECT_EQ(openvdb::tools::checkLevelSet(*grid), "");
+  for (auto it = grid->cbeginValueOn(); it; ++it) {
+    const openvdb::Vec3d at = grid->indexToWorld(it.getCoord());
+    ASSERT_NEAR(*it, (at - openvdb::Vec3d(-0.1, -0.25, 0.3)).length() - 0.3,
+                0.3 / 20);
   }
 }
 

@@ -1,0 +1,1 @@
+eyebake_library(corrections source_art json TinyGLTF::TinyGLTF)

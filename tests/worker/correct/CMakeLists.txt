@@ -1,0 +1,1 @@
+eyebake_test(correct_test correct art)

@@ -1,0 +1,1 @@
+eyebake_library(glb_export gltf model PkgConfig::qhull)

@@ -1,0 +1,1 @@
+eyebake_engine_library(correct draw reconstruct)

@@ -1,0 +1,1 @@
+eyebake_engine_library(survey job_io shading)
