@@ -1,6 +1,6 @@
 // Numbers and errors as people read them.
 
-import { type Unit, unseenShare } from "./unit";
+import { type Unit, bakedPoses, unseenShare } from "./unit";
 
 const grouped = new Intl.NumberFormat("en", { maximumFractionDigits: 1 });
 
@@ -60,7 +60,10 @@ export function formatRuns(numbers: readonly number[]): string {
 }
 
 export function formatSummary(unit: Unit): string {
-  return `${formatCount(unit.poses.length, "pose")} · ${formatPercent(unseenShare(unit))} unseen`;
+  const poses = formatCount(unit.poses.length, "pose");
+  return bakedPoses(unit).length > 0
+    ? `${poses} · ${formatPercent(unseenShare(unit))} unseen`
+    : poses;
 }
 
 export function messageOf(error: unknown): string {

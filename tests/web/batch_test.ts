@@ -75,7 +75,7 @@ test("batches on the farm's page", (t) =>
     await t.test(
       "name the key of a roster's fault, and offer no retry",
       async () => {
-        const failed = await bake([DOOMED]);
+        const failed = await bake([{ ...DOOMED, poses: [0, 2] }]);
         await open(`batch/${failed}`);
         const failure = page.locator(".notice.bad");
         const check = async () => {
@@ -87,7 +87,7 @@ test("batches on the farm's page", (t) =>
           );
         };
         await check();
-        assert.equal(await failure.count(), 1);
+        assert.match(await failure.innerText(), /^doomed .* and 1 other job: /);
         await failure.getByRole("link").click();
         await title(page, "doomed");
         await check();

@@ -141,7 +141,7 @@ test("the farm's page", (t) =>
       await page.route(`**/api/batches/${failed}`, (route) =>
         route.fulfill({ json: { ...detail, failures, notices: [MARKUP] } }),
       );
-      await page.getByText(`${MARKUP} ${MARKUP}`).getByText("Its log").click();
+      await page.getByText(`${MARKUP}: ${MARKUP}`).getByText("Its log").click();
       await page.getByText(`log ${MARKUP}`).waitFor();
       assert.equal(await page.locator("img").count(), 0);
     });

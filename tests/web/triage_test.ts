@@ -15,6 +15,7 @@ import {
   WALKER,
   bake,
   bakedUnit,
+  oversizeUnit,
   reportUrl,
   sparseUnit,
   writeRoster,
@@ -160,6 +161,17 @@ test("what to fix", (t) =>
       };
       assert.equal(await bakeWith(vast), 2);
       await expectFailure("alpha", /eye_scale/, /an earlier bake/);
+    });
+
+    await t.test("and one that fails whole in its first bake", async () => {
+      const roster = writeRoster(
+        sandbox,
+        SOUND,
+        ...others,
+        await oversizeUnit(sandbox),
+      );
+      assert.equal(await bake(sandbox, roster, "eye,report"), 1);
+      await expectFailure("beam", /assembly: .*eye_directions/);
     });
 
     await t.test("forgets a failure once it is mended", async () => {

@@ -5,7 +5,7 @@
 import {
   Group,
   type Material,
-  Mesh,
+  type Mesh,
   type Object3D,
   type Texture,
   Vector3,
@@ -43,7 +43,7 @@ interface GltfJson {
 
 /** The loader's own parser, which loads a part of a file when it is asked to. */
 interface Parser {
-  getDependency(kind: "mesh", index: number): Promise<Object3D>;
+  getDependency(kind: "mesh", index: number): Promise<Mesh>;
   getDependency(kind: "texture", index: number): Promise<Texture>;
 }
 
@@ -61,7 +61,7 @@ export interface UnitGlb {
   /** The parents of the hull's meshes and of the turret's. */
   body: Object3D;
   turret: Object3D;
-  meshes: (Slot & { object: Object3D })[];
+  meshes: (Slot & { object: Mesh })[];
   /** The turret's position for a pose of the hull. */
   mount: (pose: number) => Vector3;
   teamMasks: Map<Material, Texture>;
@@ -69,12 +69,6 @@ export interface UnitGlb {
 
 export function pixelsPerMetre(unit: Unit): number {
   return unit.pixels_per_metre ?? DEFAULT_PIXELS_PER_METRE * unit.art_scale;
-}
-
-export function meshesIn(object: Object3D): Mesh[] {
-  const meshes: Mesh[] = [];
-  object.traverse((node) => node instanceof Mesh && meshes.push(node));
-  return meshes;
 }
 
 async function readJson(glb: Blob): Promise<[GltfJson, DataView]> {
@@ -168,8 +162,8 @@ export async function readUnitGlb(
     })),
   );
   const teamMasks = new Map<Material, Texture>();
-  for (const mesh of meshes.flatMap(({ object }) => meshesIn(object))) {
-    const material = mesh.material as Material;
+  for (const { object } of meshes) {
+    const material = object.material as Material;
     const { teamTexture } = material.userData as { teamTexture?: number };
     if (teamTexture !== undefined)
       teamMasks.set(

@@ -11,7 +11,7 @@ import type { Stance } from "../figure";
 import { radians } from "../headings";
 import { TEAM_COLORS } from "../team_colors";
 import type { Bake, Unit } from "../unit";
-import { type Slot, type UnitGlb, meshesIn, readUnitGlb } from "./unit_glb";
+import { type Slot, type UnitGlb, readUnitGlb } from "./unit_glb";
 
 export type ModelStance = Pick<
   Stance,
@@ -49,7 +49,7 @@ export class UnitModel {
     )) {
       const key = UnitModel.keyOf(turret, pose);
       this.levels.set(key, [...(this.levels.get(key) ?? []), object]);
-      for (const mesh of meshesIn(object)) mesh.castShadow = true;
+      object.castShadow = true;
     }
     for (const [material, mask] of glb.teamMasks)
       tint(material, mask, this.teamColor);

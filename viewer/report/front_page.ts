@@ -112,14 +112,19 @@ function toFix(folder: OutFolder, flagged: readonly Verdict[]): HTMLElement {
   const notices = flagged.map((verdict) => {
     const unit = folder.units.get(verdict.name);
     const failures = failureTexts(folder, verdict.name);
-    const own = unit && failures.length === 0 ? findings(unit) : [];
+    // An earlier bake's findings may no longer hold.
+    const stale = folder.failures.get(verdict.name)?.stale;
+    const own = unit && !stale ? findings(unit) : [];
+    const tones = failures.length > 0 ? ["warn"] : ["bad", "warn"];
     return unitNotice(
       verdict.error === undefined ? "warn" : "bad",
       verdict.name,
       verdictChips(verdict),
       [
         ...failures,
-        ...own.filter(({ tone }) => tone !== "plain").map(({ text }) => text),
+        ...own
+          .filter(({ tone }) => tones.includes(tone))
+          .map(({ text }) => text),
       ],
     );
   });

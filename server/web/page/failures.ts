@@ -5,14 +5,22 @@ import { formatCount } from "../../../viewer/format";
 import { hint, link, prose } from "../../../viewer/widgets";
 import type { Failure } from "./api";
 
-/** Jobs that only lacked another's result say nothing new of their unit. */
-function causes(failures: readonly Failure[]): Failure[] {
-  const explained = new Set<string>();
-  return failures.filter(({ folder, cause }) => {
-    const news = cause !== "other_job" || !explained.has(folder);
-    explained.add(folder);
-    return news;
-  });
+/**
+ * One for each reason that a unit has, with how many other jobs gave it. Jobs
+ * that only lacked another's result say nothing new of their unit.
+ */
+function reasons(
+  failures: readonly Failure[],
+): (Failure & { others: number })[] {
+  const found: (Failure & { others: number })[] = [];
+  for (const failure of failures) {
+    const known = found.filter(({ folder }) => folder === failure.folder);
+    const same = known.find(({ error }) => error === failure.error);
+    if (failure.cause === "other_job" && known.length > 0) continue;
+    if (same) same.others++;
+    else found.push({ ...failure, others: 0 });
+  }
+  return found;
 }
 
 /** `href` gives the address of a failure's unit, if it should link to one. */
@@ -20,13 +28,13 @@ export function failureNotices(
   failures: readonly Failure[],
   href: (unit: string) => string | undefined = () => undefined,
 ): Child {
-  return causes(failures).map(({ label, folder, error, log }) => {
+  return reasons(failures).map(({ label, folder, error, log, others }) => {
     const address = href(folder);
     return html(
       "div",
       { class: "notice bad", "data-key": label },
       address === undefined ? html("b", {}, label) : link(address, label),
-      " ",
+      others > 0 ? ` and ${formatCount(others, "other job")}: ` : ": ",
       prose(error),
       log !== "" &&
         html(

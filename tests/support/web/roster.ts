@@ -71,17 +71,45 @@ for i in range(4):
     cut.paste(sheet.crop((4 * i * 116, 0, (4 * i + 1) * 116, 136)), (i * 400 + 142, 132))
 cut.save(sys.argv[1])`;
 
+const DRAW_BEAM = `
+import sys
+from PIL import Image, ImageDraw
+sheet = Image.new("RGBA", (4 * 80, 80))
+for i, (dx, dy) in enumerate([(1, -1), (1, 1), (-1, 1), (-1, -1)]):
+    for step in range(-26, 27):
+        x, y, r = 80 * i + 40 + dx * step, 40 + dy * step * 0.643, 5 + step / 13
+        ImageDraw.Draw(sheet).ellipse((x - r, y - r, x + r, y + r), (200, 120 + 3 * step, 60))
+sheet.save(sys.argv[1])`;
+
+async function drawSheet(
+  sandbox: Sandbox,
+  script: string,
+  file: string,
+): Promise<string> {
+  mkdirSync(sandbox.path("art"), { recursive: true });
+  await run("/usr/bin/python3", ["-c", script, sandbox.path("art", file)]);
+  return file;
+}
+
+/** It is drawn only aslant, so only a worker finds that its sheet is too wide. */
+export async function oversizeUnit(sandbox: Sandbox): Promise<UnitKeys> {
+  return {
+    name: "beam",
+    color: await drawSheet(sandbox, DRAW_BEAM, "beam.png"),
+    frame: [80, 80],
+    directions: 4,
+    headings: [45, 135, 225, 315],
+    tilt: 40,
+    eye_scale: 8,
+    eye_directions: 108,
+  };
+}
+
 /** The walker's colour in four directions and a vast cell. Its pose 1 is blank. */
 export async function sparseUnit(sandbox: Sandbox): Promise<UnitKeys> {
-  mkdirSync(sandbox.path("art"), { recursive: true });
-  await run("/usr/bin/python3", [
-    "-c",
-    CUT_SHEET,
-    sandbox.path("art/sparse.png"),
-  ]);
   return {
     name: "sparse",
-    color: "sparse.png",
+    color: await drawSheet(sandbox, CUT_SHEET, "sparse.png"),
     frame: [400, 400],
     directions: 4,
     pose_count: 2,
