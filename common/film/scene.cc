@@ -97,11 +97,12 @@ double MemoryFor(const FilmScene& scene) {
   const auto add = [&](const std::string& png, double per_pixel) {
     bytes += 2 * static_cast<double>(png.size()) + per_pixel * Pixels(png);
   };
-  add(scene.ground.color_png, 12);
+  add(scene.ground.color_png, 16);
   add(scene.ground.heights_png, 20);
   add(scene.sky.png, 12);
-  // The hills' light.
-  if (!scene.ground.heights_png.empty()) bytes += 8 << 20;
+  // The hills' light, and a small map that is enlarged for it.
+  if (!scene.ground.heights_png.empty() || !scene.ground.color_png.empty())
+    bytes += 8 << 20;
   for (const FilmSprite& sprite : scene.sprites) add(sprite.png, 8);
   return bytes;
 }

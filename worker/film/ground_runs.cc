@@ -7,7 +7,7 @@ namespace eyebake {
 namespace {
 
 // How far, in pixels, the ground may be drawn from its place.
-constexpr float kTolerance = 0.5f;
+constexpr float kTolerance = 0.8f;
 // A crest is this much nearer than what is above it.
 constexpr float kCrestDepth = 1.12f;
 
@@ -23,7 +23,12 @@ class RunFinder {
         runs_(runs) {}
 
   void FindAll() {
-    const float* end = row_ + lens_.width();
+    const int width = lens_.width();
+    int sky_pixels = 0;
+    for (int x = 0; x < width; ++x) sky_pixels += row_[x] == 0;
+    if (sky_pixels == width) return;
+    if (sky_pixels == 0) return Split({0, width});
+    const float* end = row_ + width;
     const auto is_sky = [](float nearness) { return nearness == 0; };
     for (const float* at = row_;
          (at = std::find_if_not(at, end, is_sky)) != end;) {
@@ -100,9 +105,19 @@ void FindRuns(const Lens& lens, const Image<float>& nearness, int y,
   RunFinder(lens, nearness, y, runs).FindAll();
 }
 
+bool HasCrest(const Image<float>& nearness, int y) {
+  if (y < 1 || y >= nearness.height()) return false;
+  const float* upper = &nearness(0, y - 1);
+  const float* row = &nearness(0, y);
+  int count = 0;
+  for (int x = 0, width = nearness.width(); x < width; ++x) {
+    count += row[x] > kCrestDepth * upper[x];
+  }
+  return count > 0;
+}
+
 void SmoothCrests(const Image<float>& nearness, int y,
                   std::span<const Color> above, std::span<Color> pixels) {
-  if (y == 0) return;
   const float* upper = &nearness(0, y - 1);
   const float* row = &nearness(0, y);
   const int width = nearness.width();

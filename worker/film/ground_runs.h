@@ -28,8 +28,12 @@ struct GroundRun {
 void FindRuns(const Lens& lens, const Image<float>& nearness, int y,
               std::vector<GroundRun>& runs);
 
-// Blends the crests in row `y` with the row `above`, so that their steps do not
-// show. This is Reshetov's morphological antialiasing, for level edges alone.
+// Whether some pixel of the row is far nearer than the one above it.
+bool HasCrest(const Image<float>& nearness, int y);
+
+// Blends the crests of such a row with the row `above`, so that their steps do
+// not show. This is Reshetov's morphological antialiasing, for level edges
+// alone.
 void SmoothCrests(const Image<float>& nearness, int y,
                   std::span<const Color> above, std::span<Color> pixels);
 

@@ -11,6 +11,10 @@ namespace eyebake {
 enum Land { kCover, kDryness, kTone, kCloud };
 enum Grain { kBlades, kGrit, kFray, kOtherFray };
 
+// In art pixels.
+inline constexpr float kLandPeriod = 4600;
+inline constexpr float kGrainPeriod = 210;
+
 const Tile& LandTile();
 const Tile& GrainTile();
 

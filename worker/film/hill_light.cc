@@ -7,7 +7,7 @@ namespace eyebake {
 namespace {
 
 // Every job lights the whole map, so this bounds that time.
-constexpr int kMaxSide = 768;
+constexpr int kMaxSide = 512;
 
 // What the sky alone gives, of what a plain gets.
 constexpr Color kSkyShare = {0.52f, 0.55f, 0.66f, 0};

@@ -1,17 +1,13 @@
 #include "worker/film/landscape.h"
 
 #include <cmath>
-#include <glm/vector_relational.hpp>
 
 #include "worker/film/ground_tiles.h"
 #include "worker/film/hill_light.h"
+#include "worker/film/lit_map.h"
 
 namespace eyebake {
 namespace {
-
-// In art pixels.
-constexpr float kLandPeriod = 4600;
-constexpr float kGrainPeriod = 210;
 
 constexpr Color kGrass = {88, 108, 52, 0};
 constexpr Color kDryGrass = {138, 134, 68, 0};
@@ -24,16 +20,12 @@ constexpr float kFrayTexels = 1.3f;
 // share of its size.
 constexpr float kMirroredShare = 0.6f;
 
-// A map says nothing of what it shows, so its colours must. Both are from 0
-// to 1.
-float Greenness(Color color) {
-  return Saturate((color[1] - std::max(0.92f * color[0], color[2])) *
-                  (1.0f / 14));
-}
-float Blueness(Color color) {
-  return Saturate(
-      (color[2] - std::max(1.25f * color[0], 0.85f * color[1]) - 8) *
-      (1.0f / 20));
+// The light is taken to change no faster than over so many pixels.
+constexpr float kLeastLightPixels = 5;
+
+// For a place up to 1 outside the unit square.
+glm::vec2 Mirrored(glm::vec2 uv) {
+  return 1.0f - glm::abs(1.0f - glm::abs(uv));
 }
 
 // How far a place is outside the unit square.
@@ -43,35 +35,38 @@ float Outside(glm::vec2 uv) {
 
 }  // namespace
 
-Landscape::Landscape(const FilmScene& scene, std::optional<MipMap> map,
+Landscape::Landscape(const FilmScene& scene, const Image<Rgba>& map,
                      HeightField heights)
     : air_(scene),
       area_(scene.ground.area),
       detail_(scene.ground.detail),
       detail_scale_(scene.ground.detail_scale),
-      map_(std::move(map)),
       heights_(std::move(heights)) {
   if (!heights_.level()) light_.emplace(LightHills(heights_, area_, air_.sun));
+  if (map.empty()) return;
+  map_.emplace(LitMap(map, light_ ? &*light_ : nullptr, area_.size(), detail_));
+  mean_ = map_->mean();
+  fray_ = detail_ * kFrayTexels / glm::vec2(map.width(), map.height());
 }
 
 void Landscape::Paint(const PlaneRow& row, std::span<Color> pixels) const {
-  if (map_) {
-    PaintMap(row, pixels);
-  } else {
-    PaintMeadow(row, pixels);
-  }
-  Light(row, pixels);
+  if (map_) return PaintMap(row, pixels);
+  PaintMeadow(row, pixels);
+  LightMeadow(row, pixels);
 }
 
 Landscape::Spot Landscape::SpotAt(glm::vec2 point) const {
+  if (map_) {
+    const glm::vec2 uv = CourseOf({.start = point}).start;
+    const Color texel = Mix(map_->SamplerFor(1).At(Mirrored(uv)), mean_,
+                            Ease(0, kMirroredShare, Outside(uv)));
+    return {texel / kLitMapLevel, CoverOf(texel) - 0.5f,
+            CoverOf(texel) < -0.1f};
+  }
   // Too wide for the grain to show.
   const PlaneRow row{
       .start = point, .step = {1, 0}, .footprint = 16 * detail_scale_};
   Color color;
-  if (map_) {
-    PaintMap(row, {&color, 1});
-    return {color, Greenness(color) - 0.5f, Blueness(color) > 0};
-  }
   PaintMeadow(row, {&color, 1});
   Float4 land;
   LandTile().Read(row, kLandPeriod, {&land, 1});
@@ -96,8 +91,8 @@ MipMap::Sampler Landscape::SamplerOf(const MipMap& picture,
                             std::max(per_length.x, per_length.y));
 }
 
-void Landscape::PaintMeadow(const PlaneRow& row,
-                            std::span<Color> pixels) const {
+EYEBAKE_ALSO_AVX2 void Landscape::PaintMeadow(const PlaneRow& row,
+                                              std::span<Color> pixels) const {
   TileRow lands;
   LandTile().Read(row, kLandPeriod, std::span(lands).first(pixels.size()));
   GrainTile().Read(row, detail_scale_ * kGrainPeriod, pixels);
@@ -113,37 +108,53 @@ void Landscape::PaintMeadow(const PlaneRow& row,
   }
 }
 
-void Landscape::PaintMap(const PlaneRow& row, std::span<Color> pixels) const {
-  TileRow lands;
-  LandTile().Read(row, kLandPeriod, std::span(lands).first(pixels.size()));
-  GrainTile().Read(row, detail_scale_ * kGrainPeriod, pixels);
-  const int width = static_cast<int>(pixels.size());
-  const Course course = CourseOf(row);
-  const MipMap::Sampler sampler = SamplerOf(*map_, row);
-  const glm::vec2 fray = kFrayTexels / map_->size();
+// Every other pixel is painted, and the rest are blended. A pixel's footprint
+// is so long that this is hardly less sharp.
+EYEBAKE_ALSO_AVX2 void Landscape::PaintMap(const PlaneRow& row,
+                                           std::span<Color> pixels) const {
+  const PlaneRow sparse{
+      .start = row.start,
+      .step = 2.0 * row.step,
+      .footprint = std::max(row.footprint,
+                            static_cast<float>(1.4 * glm::length(row.step)))};
+  const int count = static_cast<int>(pixels.size()) / 2 + 1;
+  TileRow colors;
+  GrainTile().Read(sparse, detail_scale_ * kGrainPeriod,
+                   std::span(colors).first(count));
+  const Course course = CourseOf(sparse);
+  const MipMap::Sampler sampler = SamplerOf(*map_, sparse);
   const bool within =
-      Outside(course.start) < 0 && Outside(course.At(width)) < 0;
-  const Color mean = map_->mean();
-  const float detail = detail_;
-  for (int x = 0; x < width; ++x) {
-    const Float4 grain = detail * pixels[x];
+      Outside(course.start) < 0 && Outside(course.At(count)) < 0;
+  const Color gain = air_.tint / kLitMapLevel;
+  const Color mean = mean_;
+  const glm::vec2 fray = fray_;
+  const float contrast = 0.5f * detail_;
+  for (int i = 0; i < count; ++i) {
+    const Float4 grain = colors[i];
     const glm::vec2 uv =
-        course.At(x) + fray * glm::vec2(grain[kFray], grain[kOtherFray]);
+        course.At(i) + fray * glm::vec2(grain[kFray], grain[kOtherFray]);
     Color color = mean;
     if (within) {
       color = sampler.At(uv);
     } else if (const float out = Outside(uv); out < kMirroredShare) {
-      color = Mix(sampler.At(1.0f - glm::abs(1.0f - glm::abs(uv))), mean,
-                  Ease(0, kMirroredShare, out));
+      color = Mix(sampler.At(Mirrored(uv)), mean, Ease(0, kMirroredShare, out));
     }
+    // Grass has blades in place of grit, and water little of either.
+    const float cover = CoverOf(color);
     const float rough =
-        grain[kGrit] + (grain[kBlades] - grain[kGrit]) * Greenness(color);
-    pixels[x] = color * (1 + (0.5f - 0.35f * Blueness(color)) * rough +
-                         0.14f * detail * lands[x][kTone]);
+        grain[kGrit] + cover * (cover > 0 ? grain[kBlades] - grain[kGrit]
+                                          : 0.7f * grain[kGrit]);
+    colors[i] = color * gain * (1 + contrast * rough);
   }
+  for (size_t x = 0; x + 1 < pixels.size(); x += 2) {
+    pixels[x] = colors[x / 2];
+    pixels[x + 1] = (colors[x / 2] + colors[x / 2 + 1]) * 0.5f;
+  }
+  if (pixels.size() % 2 == 1) pixels.back() = colors[count - 1];
 }
 
-void Landscape::Light(const PlaneRow& row, std::span<Color> pixels) const {
+EYEBAKE_ALSO_AVX2 void Landscape::LightMeadow(const PlaneRow& row,
+                                              std::span<Color> pixels) const {
   if (!light_) {
     if (Any(air_.tint < Color{1, 1, 1, 0})) {
       for (Color& pixel : pixels) pixel *= air_.tint;
@@ -155,7 +166,8 @@ void Landscape::Light(const PlaneRow& row, std::span<Color> pixels) const {
   const Color gain = air_.tint / kPlainLight;
   TileRow lights;
   ReadSparsely(
-      1 / (glm::length(course.step * light_->size()) + 1e-9f),
+      std::max(1 / (glm::length(course.step * light_->size()) + 1e-9f),
+               kLeastLightPixels),
       [&](int x) {
         // The edge's light would run on in streaks.
         const glm::vec2 uv = course.At(x);

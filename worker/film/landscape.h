@@ -15,8 +15,8 @@ namespace eyebake {
 
 class Landscape {
  public:
-  // `map` and `heights` are those of the scene's ground.
-  Landscape(const FilmScene& scene, std::optional<MipMap> map,
+  // `map` and `heights` are those of the scene's ground. The map may be empty.
+  Landscape(const FilmScene& scene, const Image<Rgba>& map,
             HeightField heights);
 
   const Atmosphere& air() const { return air_; }
@@ -29,9 +29,9 @@ class Landscape {
   void Paint(const PlaneRow& row, std::span<Color> pixels) const;
 
   struct Spot {
-    // Before any light.
+    // Before the sun's tint.
     Color color;
-    // Above 0 where grass grows, and below where it is bare, by up to a half.
+    // Above 0 where grass grows, and below where it is bare.
     float grass;
     bool water;
   };
@@ -55,13 +55,16 @@ class Landscape {
   MipMap::Sampler SamplerOf(const MipMap& picture, const PlaneRow& row) const;
   void PaintMeadow(const PlaneRow& row, std::span<Color> pixels) const;
   void PaintMap(const PlaneRow& row, std::span<Color> pixels) const;
-  void Light(const PlaneRow& row, std::span<Color> pixels) const;
+  void LightMeadow(const PlaneRow& row, std::span<Color> pixels) const;
 
   Atmosphere air_;
   Area area_;
   float detail_;
   float detail_scale_;
+  // As LitMap gives it, with its mean and the reach of its frayed edges.
   std::optional<MipMap> map_;
+  Color mean_{};
+  glm::vec2 fray_{0};
   HeightField heights_;
   // None on level ground.
   std::optional<MipMap> light_;

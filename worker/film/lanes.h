@@ -11,6 +11,15 @@
 
 #include "common/image.h"
 
+// Compiles a function for AVX2 as well, which the loader picks where it can.
+// That has no fused multiply-add, so the bytes are the same.
+#if defined(__x86_64__) && !defined(__clang__)
+#define EYEBAKE_ALSO_AVX2 \
+  [[gnu::target_clones("avx2", "default"), gnu::flatten]]
+#else
+#define EYEBAKE_ALSO_AVX2
+#endif
+
 namespace eyebake {
 
 using Float4 = float __attribute__((vector_size(16)));
@@ -50,6 +59,10 @@ inline float Ease(float from, float to, float value) {
   const float t = Saturate((value - from) * (1 / (to - from)));
   return t * t * (3 - 2 * t);
 }
+
+// The share of the next mip level, for a pixel that spans up to two texels.
+// Reading two takes twice as long, so most pixels read one.
+inline float MipBlend(float texels) { return Saturate(2 * (texels - 1.5f)); }
 
 inline Color Unpack(int32_t rgba) {
   const Int4 fields = Int4{rgba, rgba, rgba, rgba >> 8} &

@@ -23,6 +23,11 @@ struct PixelRange {
   }
 
   bool empty() const { return begin >= end; }
+  // The least range that holds both.
+  PixelRange With(PixelRange other) const {
+    if (empty() || other.empty()) return empty() ? other : *this;
+    return {std::min(begin, other.begin), std::max(end, other.end)};
+  }
   int size() const { return end - begin; }
   bool Contains(int pixel) const { return pixel >= begin && pixel < end; }
 

@@ -16,7 +16,7 @@ MipMap::MipMap(Image<Rgba> picture) : size_(picture.width(), picture.height()) {
 MipMap::Sampler MipMap::SamplerFor(float texels) const {
   const PropTexture* level = levels_.data();
   for (; texels >= 2 && level != &levels_.back(); ++level) texels /= 2;
-  return {level, level == &levels_.back() ? 0 : Saturate(texels - 1)};
+  return {level, level == &levels_.back() ? 0 : MipBlend(texels)};
 }
 
 }  // namespace eyebake

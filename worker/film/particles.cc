@@ -170,9 +170,9 @@ void ParticleLayer::DrawLight(const Sprite& sprite, float y,
   }
 }
 
-void ParticleLayer::DrawPuff(const Sprite& sprite, float y,
-                             std::span<const float> nearness,
-                             std::span<Color> pixels) {
+EYEBAKE_ALSO_AVX2 void ParticleLayer::DrawPuff(const Sprite& sprite, float y,
+                                               std::span<const float> nearness,
+                                               std::span<Color> pixels) {
   const float step = 1 / sprite.radius;
   const float down = y * step;
   const float half = sprite.radius * std::sqrt(Saturate(1 - down * down));

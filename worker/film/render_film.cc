@@ -93,19 +93,18 @@ struct Set {
   std::vector<EffectPicture> sprites;
 };
 
-absl::StatusOr<std::optional<MipMap>> DecodeAny(const std::string& png) {
-  if (png.empty()) return std::nullopt;
-  ASSIGN_OR_RETURN(Image<Rgba> picture, DecodePng(png));
-  return MipMap(std::move(picture));
+absl::StatusOr<Image<Rgba>> DecodeAny(const std::string& png) {
+  if (png.empty()) return Image<Rgba>();
+  return DecodePng(png);
 }
 
 absl::StatusOr<Set> DecodeScene(const FilmScene& scene) {
   RETURN_IF_ERROR(CheckScene(scene));
-  ASSIGN_OR_RETURN(std::optional<MipMap> map,
-                   DecodeAny(scene.ground.color_png));
+  ASSIGN_OR_RETURN(const Image<Rgba> map, DecodeAny(scene.ground.color_png));
   ASSIGN_OR_RETURN(HeightField heights, HeightsOf(scene.ground));
-  Set set{scene.sky, Landscape(scene, std::move(map), std::move(heights))};
-  ASSIGN_OR_RETURN(set.panorama, DecodeAny(scene.sky.png));
+  Set set{scene.sky, Landscape(scene, map, std::move(heights))};
+  ASSIGN_OR_RETURN(Image<Rgba> panorama, DecodeAny(scene.sky.png));
+  if (!panorama.empty()) set.panorama.emplace(std::move(panorama));
   for (const FilmSprite& sprite : scene.sprites) {
     ASSIGN_OR_RETURN(Image<Rgba> picture, DecodePng(sprite.png));
     set.sprites.emplace_back(std::move(picture), sprite.glows);
@@ -143,13 +142,15 @@ class Renderer {
     const DecalLayer decals(lens, landscape_.heights(), picture.effects);
     const ParticleLayer particles(lens, landscape_, set_.sprites,
                                   picture.effects);
+    bool has_crest = false;
     for (int y = 0; y < image_.height(); ++y) {
       PaintBackdrop(lens, sky, decals, y);
-      if (!landscape_.heights().level()) {
-        backdrop_ = row_;
+      const bool crest_follows =
+          !landscape_.heights().level() && HasCrest(ground_, y + 1);
+      if (crest_follows) backdrop_ = row_;
+      if (std::exchange(has_crest, crest_follows))
         SmoothCrests(ground_, y, last_backdrop_, row_);
-        backdrop_.swap(last_backdrop_);
-      }
+      backdrop_.swap(last_backdrop_);
       solids_.Resolve(y, row_, nearness_);
       particles.Apply(y, nearness_, row_);
       Develop(y, 1 - picture.fade);
@@ -183,8 +184,8 @@ class Renderer {
     solids_.Draw(lens, placements);
   }
 
-  void PaintBackdrop(const Lens& lens, const SkyLayer& sky,
-                     const DecalLayer& decals, int y) {
+  EYEBAKE_ALSO_AVX2 void PaintBackdrop(const Lens& lens, const SkyLayer& sky,
+                                       const DecalLayer& decals, int y) {
     FindRuns(lens, ground_, y, runs_);
     int covered = 0;
     for (const GroundRun& run : runs_) covered += run.columns.size();
@@ -206,7 +207,7 @@ class Renderer {
     }
   }
 
-  void Develop(int y, float exposure) {
+  EYEBAKE_ALSO_AVX2 void Develop(int y, float exposure) {
     const float falloff = exposure * Falloff(y, image_.height());
     Rgba* pixels = image_.row(y).data();
     const Color* colors = row_.data();

@@ -41,10 +41,12 @@ glm::vec3 ShadowLayer::OnGround(glm::vec3 point) const {
 
 void ShadowLayer::Draw(const Lens& lens, std::span<const Placement> casters) {
   std::ranges::fill(shadow_.pixels(), 0);
+  extents_.assign(shadow_.height(), {});
   for (const Placement& caster : casters) Cast(lens, caster);
 }
 
-void ShadowLayer::Cast(const Lens& lens, const Placement& caster) {
+EYEBAKE_ALSO_AVX2 void ShadowLayer::Cast(const Lens& lens,
+                                         const Placement& caster) {
   const glm::vec3 middle = OnGround(caster.position);
   if (!lens.Touches(middle, caster.radius() / landscape_.air().sun.z) ||
       caster.sunlit < kLeastSun)
@@ -61,6 +63,7 @@ void ShadowLayer::Cast(const Lens& lens, const Placement& caster) {
     const glm::vec3 b = places_[level.indices[i + 1]];
     const glm::vec3 c = places_[level.indices[i + 2]];
     ScanTriangle(a, b, c, lens, [&](int y, PixelRange columns) {
+      extents_[y] = extents_[y].With(columns);
       const float nearest = kInFront * std::max({a.z, b.z, c.z});
       const float* ground = &ground_(columns.begin, y);
       uint8_t* shadow = &shadow_(columns.begin, y);
@@ -73,6 +76,12 @@ void ShadowLayer::Cast(const Lens& lens, const Placement& caster) {
 void ShadowLayer::Apply(int y, std::span<Color> pixels) {
   const int width = shadow_.width();
   const int reach = 2 * blur_;
+  PixelRange extent;
+  for (int row = std::max(y - blur_, 0);
+       row <= std::min(y + blur_, shadow_.height() - 1); ++row) {
+    extent = extent.With(extents_[row]);
+  }
+  if (extent.empty()) return;
   column_sums_.assign(width + 2 * reach + 1, 0);
   uint8_t* sums = column_sums_.data() + reach;
   for (int row = y - blur_; row <= y + blur_; ++row) {
@@ -85,8 +94,9 @@ void ShadowLayer::Apply(int y, std::span<Color> pixels) {
   const Color per_pixel =
       kShadow / static_cast<float>((2 * blur_ + 1) * (2 * reach + 1));
   int count = 0;
-  for (int x = -reach; x < reach; ++x) count += sums[x];
-  for (int x = 0; x < width; ++x) {
+  const int first = std::max(extent.begin - reach, 0);
+  for (int x = first - reach; x < first + reach; ++x) count += sums[x];
+  for (int x = first; x < std::min(extent.end + reach, width); ++x) {
     count += sums[x + reach];
     if (count > 0) pixels[x] *= 1 - per_pixel * static_cast<float>(count);
     count -= sums[x - reach];

@@ -32,6 +32,8 @@ class ShadowLayer {
   // 1 in shadow. It is blurred over `blur_` pixels each way as it is read.
   Image<uint8_t> shadow_;
   int blur_;
+  // The columns that may be in shadow, for each row.
+  std::vector<PixelRange> extents_;
   std::vector<glm::vec3> places_;
   std::vector<uint8_t> column_sums_;
 };

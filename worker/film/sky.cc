@@ -61,7 +61,7 @@ SkyLayer::SkyLayer(const Lens& lens, const FilmSky& sky, const Atmosphere& air,
   }
 }
 
-void SkyLayer::Paint(int y, std::span<Color> pixels) const {
+EYEBAKE_ALSO_AVX2 void SkyLayer::Paint(int y, std::span<Color> pixels) const {
   const float rise = std::max(lens_.Rise(static_cast<float>(y) + 0.5f), 0.0f);
   if (panorama_ != nullptr) {
     PaintPanorama(y, pixels);

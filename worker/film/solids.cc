@@ -109,6 +109,8 @@ void SolidLayer::Fill(const Corner& a, const Corner& b, const Corner& c,
       uint32_t& slot = slots_(columns.begin + x, y);
       if (slot == 0) {
         slot = static_cast<uint32_t>(samples_.size());
+        extents_[y] =
+            extents_[y].With({columns.begin + x, columns.begin + x + 1});
         samples_.push_back({Splat(ground_(columns.begin + x, y)), Int4{}});
       }
       Samples& samples = samples_[slot];
@@ -127,8 +129,12 @@ void SolidLayer::Fill(const Corner& a, const Corner& b, const Corner& c,
   }
 }
 
-void SolidLayer::Draw(const Lens& lens, std::span<const Placement> placements) {
-  std::ranges::fill(slots_.pixels(), 0);
+EYEBAKE_ALSO_AVX2 void SolidLayer::Draw(const Lens& lens,
+                                        std::span<const Placement> placements) {
+  for (int y = 0; y < std::ssize(extents_); ++y) {
+    std::fill_n(&slots_(extents_[y].begin, y), extents_[y].size(), 0);
+  }
+  extents_.assign(slots_.height(), {});
   samples_.resize(1);
 
   for (const Placement& placement : placements) {
@@ -190,17 +196,22 @@ void SolidLayer::Light(const Lens& lens, const Placement& placement,
   }
 }
 
-void SolidLayer::Resolve(int y, std::span<Color> pixels,
-                         std::span<float> nearness) const {
+EYEBAKE_ALSO_AVX2 void SolidLayer::Resolve(int y, std::span<Color> pixels,
+                                           std::span<float> nearness) const {
   std::ranges::copy(ground_.row(y), nearness.begin());
   const std::span<const uint32_t> slots = slots_.row(y);
-  for (size_t x = 0; x < slots.size(); ++x) {
+  for (int x = extents_[y].begin; x < extents_[y].end; ++x) {
     if (slots[x] == 0) continue;
     const Samples& samples = samples_[slots[x]];
+    nearness[x] = Sum(samples.nearness) / 4;
+    // One triangle covers most pixels whole.
+    if (samples.colors[0] != 0 && !Any(samples.colors != samples.colors[0])) {
+      pixels[x] = Unpack(samples.colors[0]);
+      continue;
+    }
     const Color sum = (Unpack(samples.colors[0]) + Unpack(samples.colors[1])) +
                       (Unpack(samples.colors[2]) + Unpack(samples.colors[3]));
     pixels[x] = pixels[x] * (1 - sum[3] * (1.0f / (4 * 255))) + sum * 0.25f;
-    nearness[x] = Sum(samples.nearness) / 4;
   }
 }
 

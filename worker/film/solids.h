@@ -50,6 +50,8 @@ class SolidLayer {
   const Atmosphere& air_;
   // Indices into `samples_`; 0 is none.
   Image<uint32_t> slots_;
+  // The columns that have any, for each row.
+  std::vector<PixelRange> extents_;
   std::vector<Samples> samples_;
   std::vector<Corner> corners_;
 };

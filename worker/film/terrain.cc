@@ -9,9 +9,9 @@
 namespace eyebake {
 namespace {
 
-constexpr float kTolerancePixels = 1;
+constexpr float kTolerancePixels = 1.25f;
 // No square is split that spans less.
-constexpr float kSmallestPixels = 9;
+constexpr float kSmallestPixels = 16;
 // A square is 2 to the power of its level cells a side.
 constexpr int kLowestLevel = -6;
 constexpr int kHighestLevel = 20;
@@ -21,25 +21,33 @@ constexpr int kMaxSplitsPerRow = 1000;
 constexpr float kCrackDepth = 1.02f;
 
 // With its corners as Lens::Project gives them.
-void FillVisible(const std::array<glm::vec3, 3>& points,
-                 const std::array<glm::vec3, 3>& places, const Lens& lens,
-                 Image<float>& nearness) {
+EYEBAKE_ALSO_AVX2 void FillVisible(const std::array<glm::vec3, 3>& points,
+                                   const std::array<glm::vec3, 3>& places,
+                                   const Lens& lens, Image<float>& nearness) {
+  if (!FacesCamera(places[0], places[1], places[2])) return;
   // Nearness is linear in the picture. The plane gives it more exactly than a
   // thin triangle's corners do.
   const glm::vec3 normal =
       glm::cross(points[1] - points[0], points[2] - points[0]);
-  const glm::vec3 plane = normal / glm::dot(normal, points[0] - lens.eye());
-  const float per_x = glm::dot(plane, lens.right()) / lens.focal();
+  const float scale =
+      1 / (glm::dot(normal, points[0] - lens.eye()) * lens.focal());
+  const float per_x = scale * glm::dot(normal, lens.right());
+  const float per_y = -scale * glm::dot(normal, lens.up());
+  const float at_middle =
+      scale * lens.focal() * glm::dot(normal, lens.forward());
+  const glm::vec2 middle =
+      glm::vec2(lens.width() - 1, lens.height() - 1) / 2.0f;
   const float nearest = std::max({places[0].z, places[1].z, places[2].z});
   ScanTriangle(
       places[0], places[1], places[2], lens, [&](int y, PixelRange columns) {
         const float first =
-            glm::dot(plane, lens.Ray(static_cast<float>(columns.begin) + 0.5f,
-                                     static_cast<float>(y) + 0.5f));
+            at_middle + per_y * (static_cast<float>(y) - middle.y);
+        const float left = static_cast<float>(columns.begin) - middle.x;
         float* row = &nearness(columns.begin, y);
         for (int x = 0; x < columns.size(); ++x) {
           row[x] = std::max(
-              row[x], std::min(nearest, first + per_x * static_cast<float>(x)));
+              row[x], std::min(nearest,
+                               first + per_x * (left + static_cast<float>(x))));
         }
       });
 }
@@ -70,7 +78,7 @@ void FillClipped(const std::array<glm::vec3, 3>& points, const Lens& lens,
 
 // Squares of two sizes do not quite meet, by up to two pixels of height. From
 // above, such a crack may run any way.
-void MendCracks(Image<float>& nearness) {
+EYEBAKE_ALSO_AVX2 void MendCracks(Image<float>& nearness) {
   const int width = nearness.width();
   const int last = nearness.height() - 1;
   std::vector<float> padded(width + 3);
@@ -101,18 +109,17 @@ struct Terrain::Square {
 
 Terrain::Terrain(const HeightField& ground) : ground_(ground) {
   const glm::ivec2 cells(ground.heights().width(), ground.heights().height());
-  for (int level = 1; !ground.level(); ++level) {
+  for (int level = 1; level <= kHighestLevel && !ground.level(); ++level) {
     const int side = 1 << level;
-    const glm::ivec2 count = (cells + side - 1) / side;
+    const glm::ivec2 count = (cells + side - 1) / side + 2;
     Image<float> errors(count.x, count.y);
-    const auto half = static_cast<float>(side) / 2;
     for (int y = 0; y < count.y; ++y) {
       for (int x = 0; x < count.x; ++x) {
-        const glm::vec2 corner(x * side, y * side);
+        const glm::ivec2 corner = (glm::ivec2(x, y) - 1) * side;
         const auto at = [&](int i, int j) {
-          return ground.heights()(
-              std::min(x * side + i * side / 2, cells.x - 1),
-              std::min(y * side + j * side / 2, cells.y - 1));
+          const glm::ivec2 cell = glm::clamp(
+              corner + glm::ivec2(i, j) * (side / 2), glm::ivec2(0), cells - 1);
+          return ground.heights()(cell.x, cell.y);
         };
         const float off = std::max(
             {std::abs(at(1, 0) - (at(0, 0) + at(2, 0)) / 2),
@@ -124,26 +131,26 @@ Terrain::Terrain(const HeightField& ground) : ground_(ground) {
         float within = 0;
         for (int i = 0; i < 4; ++i) {
           within = std::max(
-              within,
-              ErrorOf(corner + half * glm::vec2(i & 1, i >> 1), level - 1));
+              within, ErrorOf(corner + glm::ivec2(i & 1, i >> 1) * (side / 2),
+                              level - 1));
         }
         errors(x, y) = off + within;
       }
     }
     errors_.push_back(std::move(errors));
-    if (count == glm::ivec2(1)) break;
   }
 }
 
-// Beyond the grid, the ground is no rougher than at its edge.
 float Terrain::ErrorOf(glm::vec2 corner, int level) const {
   if (level < 1) return 0;
-  if (level > std::ssize(errors_)) return ground_.highest() - ground_.lowest();
   const Image<float>& errors = errors_[level - 1];
-  const glm::ivec2 index(
-      glm::clamp(corner / static_cast<float>(1 << level), glm::vec2(0),
-                 glm::vec2(errors.width() - 1, errors.height() - 1)));
-  return errors(index.x, index.y);
+  const glm::vec2 place = corner * (1 / static_cast<float>(1 << level)) + 1.0f;
+  const auto index = [](float value, int count) {
+    return static_cast<int>(
+        std::clamp(value, 0.0f, static_cast<float>(count - 1)));
+  };
+  return errors(index(place.x, errors.width()),
+                index(place.y, errors.height()));
 }
 
 void Terrain::Draw(const Lens& lens, float range,

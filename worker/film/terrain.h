@@ -33,7 +33,8 @@ class Terrain {
              Image<float>& nearness) const;
 
   const HeightField& ground_;
-  // For squares of 2, 4, 8 and so on cells a side.
+  // For squares of 2, 4, 8 and so on cells a side. Each has a border of one
+  // square, which stands for all that lie beyond the grid on that side.
   std::vector<Image<float>> errors_;
 };
 

@@ -15,14 +15,14 @@ constexpr int kSide = 1 << kSideBits;
 class Cursor {
  public:
   Cursor(std::span<const Float4> texels, int side_bits, const PlaneRow& row,
-         float period)
+         double per_length)
       : texels_(texels.data()),
         side_(1u << side_bits),
         shift_(32 - side_bits - 8),
-        u_(Fixed(row.start.x / period - 0.5 / side_)),
-        v_(Fixed(row.start.y / period - 0.5 / side_)),
-        du_(Fixed(row.step.x / period)),
-        dv_(Fixed(row.step.y / period)) {}
+        u_(Fixed(row.start.x * per_length) - (1u << (shift_ + 7))),
+        v_(Fixed(row.start.y * per_length) - (1u << (shift_ + 7))),
+        du_(Fixed(row.step.x * per_length)),
+        dv_(Fixed(row.step.y * per_length)) {}
 
   Float4 At(int pixel) const {
     const uint32_t u = (u_ + du_ * pixel) >> shift_;
@@ -40,8 +40,10 @@ class Cursor {
 
  private:
   static uint32_t Fixed(double tiles) {
-    return static_cast<uint32_t>(
-        static_cast<int64_t>((tiles - std::floor(tiles)) * 0x1p32));
+    // In this order, NaN gives the least.
+    constexpr double kMost = 1e9;
+    return static_cast<uint32_t>(static_cast<int64_t>(
+        std::min(std::max(-kMost, tiles), kMost) * 0x1p32));
   }
 
   const Float4* texels_;
@@ -75,14 +77,16 @@ Tile::Tile(const std::function<Float4(glm::vec2)>& texel) : levels_(1) {
   }
 }
 
-void Tile::Read(const PlaneRow& row, float period,
-                std::span<Float4> pixels) const {
-  float texels = row.footprint * kSide / period;
+EYEBAKE_ALSO_AVX2 void Tile::Read(const PlaneRow& row, float period,
+                                  std::span<Float4> pixels) const {
+  const double per_length = 1.0 / period;
+  auto texels = static_cast<float>(row.footprint * kSide * per_length);
   int level = 0;
   for (; texels >= 2 && level + 1 < kSideBits; ++level) texels /= 2;
-  const float blend = Saturate(texels - 1);
-  const Cursor fine(levels_[level], kSideBits - level, row, period);
-  const Cursor coarse(levels_[level + 1], kSideBits - level - 1, row, period);
+  const float blend = MipBlend(texels);
+  const Cursor fine(levels_[level], kSideBits - level, row, per_length);
+  const Cursor coarse(levels_[level + 1], kSideBits - level - 1, row,
+                      per_length);
   const auto at = [&](int x) {
     return blend == 0 ? fine.At(x) : Mix(fine.At(x), coarse.At(x), blend);
   };
