@@ -14,7 +14,7 @@ constexpr int kBookendCuts = 5;
 // A trailer of fewer has the shortest opening and ending.
 constexpr int kRoomyTrailerCuts = 30;
 
-constexpr double kSlowSeconds = 2;
+constexpr double kSlowSeconds = 1.8;
 
 // What a cut is worth: for each death in it, for each just before or after it,
 // and for each unit under fire.
@@ -44,12 +44,15 @@ class Chooser {
   Highlights Run(double seconds) && {
     const double cut_seconds = timeline_.step_seconds() * kStepsPerCut;
     const std::optional<Segment> climax = Climax();
-    const double least = (2 * kShortestRun + kClimaxCuts) * cut_seconds;
+    // Slow motion takes up what is left over by whole cuts.
+    const int wanted =
+        climax
+            ? std::max(static_cast<int>((seconds - kSlowSeconds) / cut_seconds),
+                       2 * kShortestRun + kClimaxCuts)
+            : static_cast<int>(std::ceil(seconds / cut_seconds));
+    const int cuts = std::min(wanted, timeline_.cuts());
     const double slow =
-        climax ? std::clamp(seconds - least, 0.0, kSlowSeconds) : 0;
-    const int cuts =
-        std::min(static_cast<int>(std::ceil((seconds - slow) / cut_seconds)),
-                 timeline_.cuts());
+        climax ? std::max(seconds - cuts * cut_seconds, 0.0) : 0;
     AddLandmarks(climax, cuts);
     for (int left = cuts - CutsTaken(); left > 0;) left -= Grow(left);
     return {std::move(segments_), slow};

@@ -37,7 +37,7 @@ constexpr float kNearMiddle = 0.35f;
 constexpr float kFreshSeconds = 4.5f;
 
 // Values and costs, per second.
-constexpr float kCloseValue = 1.2f;
+constexpr float kCloseValue = 1.5f;
 constexpr float kRivalValue = 0.8f;
 constexpr float kFullPictureValue = 0.8f;
 constexpr float kClutterCost = 1.5f;
@@ -71,7 +71,6 @@ std::vector<Footage> Viewfinder::Shoot(const Take& take, int steps,
   Footage sum;
   glm::vec3 last_forward(0);
   float dead_seconds = 0;
-  int lost_steps = 0;
   for (int i = 0; i <= steps; ++i) {
     if (!persist && i < std::ssize(least) && sum.value < least[i]) break;
     const int step = take.first_step + i;
@@ -85,12 +84,10 @@ std::vector<Footage> Viewfinder::Shoot(const Take& take, int steps,
     last_forward = view.forward;
     if (subject.state == Mark::State::kDead) dead_seconds += seconds;
     const bool lost = span == 0 && subject.state == Mark::State::kOnStage;
-    lost_steps += lost;
 
     const Crowd& crowd = timeline_.moment(step).crowd;
-    const bool spoilt = subject.state == Mark::State::kHidden ||
-                        lost_steps > 2 || dead_seconds > kDeathHoldSeconds ||
-                        turn > kFastTurn ||
+    const bool spoilt = subject.state == Mark::State::kHidden || lost ||
+                        dead_seconds > kDeathHoldSeconds || turn > kFastTurn ||
                         glm::distance(view.eye, subject.ball.center) <
                             kSubjectRoom * subject.ball.radius ||
                         crowd.AnyNear(view.eye, kBodyRoom, subject.body) ||

@@ -89,6 +89,8 @@ TEST(Trailer, SlowsDownForTheBiggestDeathAloneAndEndsAfterTheLast) {
   }
   EXPECT_GT(slow, 2 * kFps);
   EXPECT_GT(film.frames.back().time, 192 + 1);
+  for (const Shot& shot : film.shots)
+    EXPECT_GT(shot.frame_count + 1, 1.5 * kFps);
   EXPECT_TRUE(battle.tracks[film.shots.back().subject].deaths.empty());
 }
 
