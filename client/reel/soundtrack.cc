@@ -18,8 +18,7 @@ constexpr size_t kMaxEngines = 6;
 constexpr float kPitchSpread = 0.08f;
 
 float PitchOf(const Cue& cue) {
-  const float whim = static_cast<float>(SeedOf(cue.unit) >> 8) * 0x1p-23f - 1;
-  return 1 + kPitchSpread * whim;
+  return 1 + kPitchSpread * static_cast<float>(2 * FractionOf(cue.unit) - 1);
 }
 
 int64_t FirstSample(const Film& film, int frame) {

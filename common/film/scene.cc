@@ -3,13 +3,12 @@
 #include <algorithm>
 #include <cmath>
 
+#include "common/film/range.h"
 #include "common/png.h"
 #include "common/status.h"
 
 namespace eyebake {
 namespace {
-
-constexpr float kMaxLength = 1e9f;
 
 // What a PNG's header claims; 0 if there is none.
 glm::dvec2 ClaimedSize(const std::string& png) {
@@ -36,17 +35,10 @@ double SpritePixels(const FilmScene& scene) {
   return pixels;
 }
 
-// NaN is within no range.
-bool Within(double value, double low, double high) {
-  return value >= low && value <= high;
-}
-
 bool IsSound(const FilmGround& ground) {
   const Area& area = ground.area;
-  return std::ranges::all_of(
-             std::initializer_list<float>{area.low.x, area.low.y, area.high.x,
-                                          area.high.y, ground.low, ground.high},
-             [](float length) { return std::abs(length) <= kMaxLength; }) &&
+  return Within({area.low, ground.low}, kMaxFilmLength) &&
+         Within({area.high, ground.high}, kMaxFilmLength) &&
          area.size().x >= 1 && area.size().y >= 1 &&
          Within(ground.detail, 0, 1) && Within(ground.detail_scale, 0.1, 10) &&
          Fits(ground.color_png, kMaxMapSide) &&
@@ -62,7 +54,7 @@ absl::Status CheckScene(const FilmScene& scene) {
   if (!Within(scene.sky.clouds, 0, 1) || !Fits(scene.sky.png, kMaxMapSide) ||
       !Within(scene.sun.heading.value(), -360, 360) ||
       !Within(scene.sun.elevation.value(), kLowestSun.value(), 90) ||
-      !Within(scene.haze.distance, 1, kMaxLength)) {
+      !Within(scene.haze.distance, 1, kMaxFilmLength)) {
     return InvalidArgument("the scene's sky is out of range");
   }
   if (scene.sprites.size() > kMaxSprites ||

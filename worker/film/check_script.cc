@@ -2,29 +2,19 @@
 
 #include <algorithm>
 
+#include "common/film/range.h"
 #include "common/status.h"
 
 namespace eyebake {
 namespace {
 
-constexpr float kMaxLength = 1e9f;
 constexpr float kMaxDegrees = 1e6f;
-
-// NaN is within no range.
-bool Within(float value, float low, float high) {
-  return value >= low && value <= high;
-}
-
-bool Within(glm::vec3 v, float limit) {
-  return Within(v.x, -limit, limit) && Within(v.y, -limit, limit) &&
-         Within(v.z, -limit, limit);
-}
 
 bool IsSound(const FilmActor& actor, std::span<const CastModels> cast) {
   return actor.unit >= FilmActor::kMarker && actor.unit < std::ssize(cast) &&
-         actor.pose >= 0 && Within(actor.position, kMaxLength) &&
+         actor.pose >= 0 && Within(actor.position, kMaxFilmLength) &&
          Within({actor.heading, actor.pitch, actor.roll}, kMaxDegrees) &&
-         Within(actor.size, 0, kMaxLength) && Within(actor.glow, -1, 1) &&
+         Within(actor.size, 0, kMaxFilmLength) && Within(actor.glow, -1, 1) &&
          Within(actor.scale.value_or(1), 1e-3f, 1e3f);
 }
 
@@ -33,16 +23,16 @@ bool IsSound(const FilmEffect& effect, size_t sprites) {
          effect.kind <= FilmEffect::Kind::kSprite &&
          (effect.kind != FilmEffect::Kind::kSprite ||
           static_cast<size_t>(effect.sprite) < sprites) &&
-         Within(effect.position, kMaxLength) &&
-         Within(effect.end, kMaxLength) && Within(effect.size, 0, kMaxLength) &&
-         Within(effect.age, 0, 1);
+         Within(effect.position, kMaxFilmLength) &&
+         Within(effect.end, kMaxFilmLength) &&
+         Within(effect.size, 0, kMaxFilmLength) && Within(effect.age, 0, 1);
 }
 
 absl::Status CheckPicture(const FilmPicture& picture,
                           std::span<const CastModels> cast, size_t sprites) {
   const FilmCamera& camera = picture.camera;
-  if (!Within(camera.position, kMaxLength) ||
-      !Within(camera.target, kMaxLength) || !Within(camera.fov, 1, 170) ||
+  if (!Within(camera.position, kMaxFilmLength) ||
+      !Within(camera.target, kMaxFilmLength) || !Within(camera.fov, 1, 170) ||
       !Within(picture.fade, 0, 1)) {
     return InvalidArgument("the camera is out of range");
   }

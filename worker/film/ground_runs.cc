@@ -41,10 +41,7 @@ class RunFinder {
  private:
   void Split(PixelRange columns) {
     const int middle = (columns.begin + columns.end) / 2;
-    // The lesser, since either neighbour may be across a crest.
-    const float per_row = std::min(std::abs(row_[middle] - above_[middle]),
-                                   std::abs(row_[middle] - below_[middle]));
-    if (columns.size() > 2 && !IsStraight(columns, per_row)) {
+    if (columns.size() > 2 && !IsStraight(columns)) {
       Split({columns.begin, middle});
       Split({middle, columns.end});
       return;
@@ -56,15 +53,23 @@ class RunFinder {
                                ? across * glm::vec2(lens_.right())
                                : (Offset(columns.end - 1) - first) /
                                      static_cast<float>(columns.size() - 1);
-    runs_.push_back({columns,
-                     {.depth = 1 / row_[columns.begin],
-                      .start = glm::dvec2(lens_.eye()) + glm::dvec2(first),
-                      .step = step,
-                      .footprint = Footprint(across, per_row * depth * depth)},
-                     1 / row_[columns.end - 1]});
+    runs_.push_back(
+        {columns,
+         {.depth = 1 / row_[columns.begin],
+          .start = glm::dvec2(lens_.eye()) + glm::dvec2(first),
+          .step = step,
+          .footprint = Footprint(across, PerRow(middle) * depth * depth)},
+         1 / row_[columns.end - 1]});
   }
 
-  bool IsStraight(PixelRange columns, float per_row) const {
+  // How the nearness changes from row to row. It is the lesser of two, since
+  // either neighbour may be across a crest.
+  float PerRow(int x) const {
+    return std::min(std::abs(row_[x] - above_[x]),
+                    std::abs(row_[x] - below_[x]));
+  }
+
+  bool IsStraight(PixelRange columns) const {
     const float first = row_[columns.begin];
     const float last = row_[columns.end - 1];
     const auto steps = static_cast<float>(columns.size() - 1);
@@ -73,6 +78,9 @@ class RunFinder {
         4 * kTolerance * std::min(first, last)) {
       return false;
     }
+    const float per_row =
+        std::min({PerRow(columns.begin), PerRow(columns.end - 1),
+                  PerRow((columns.begin + columns.end) / 2)});
     const float limit = kTolerance * std::max(per_row, first / lens_.focal());
     const float slope = (last - first) / steps;
     const float* row = row_ + columns.begin;

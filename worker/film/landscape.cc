@@ -13,9 +13,13 @@ constexpr Color kGrass = {88, 108, 52, 0};
 constexpr Color kDryGrass = {138, 134, 68, 0};
 constexpr Color kEarth = {150, 124, 90, 0};
 
+// Stronger than the meadow's, since only every other pixel has it.
+constexpr float kMapGrain = 0.6f;
 // An enlarged map is read up to this many texels off, so that its patches have
 // frayed edges and not blurred ones.
 constexpr float kFrayTexels = 1.3f;
+// In art pixels. The hills' light is on the map, and must not stray far.
+constexpr float kLongestFray = 30;
 // Beyond its edge the map is mirrored, and fades to its mean colour over this
 // share of its size.
 constexpr float kMirroredShare = 0.6f;
@@ -46,7 +50,8 @@ Landscape::Landscape(const FilmScene& scene, const Image<Rgba>& map,
   if (map.empty()) return;
   map_.emplace(LitMap(map, light_ ? &*light_ : nullptr, area_.size(), detail_));
   mean_ = map_->mean();
-  fray_ = detail_ * kFrayTexels / glm::vec2(map.width(), map.height());
+  fray_ = detail_ * glm::min(kFrayTexels / glm::vec2(map.width(), map.height()),
+                             kLongestFray / area_.size());
 }
 
 void Landscape::Paint(const PlaneRow& row, std::span<Color> pixels) const {
@@ -128,7 +133,7 @@ EYEBAKE_ALSO_AVX2 void Landscape::PaintMap(const PlaneRow& row,
   const Color gain = air_.tint / kLitMapLevel;
   const Color mean = mean_;
   const glm::vec2 fray = fray_;
-  const float contrast = 0.5f * detail_;
+  const float contrast = kMapGrain * detail_;
   for (int i = 0; i < count; ++i) {
     const Float4 grain = colors[i];
     const glm::vec2 uv =

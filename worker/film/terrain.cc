@@ -9,7 +9,7 @@
 namespace eyebake {
 namespace {
 
-constexpr float kTolerancePixels = 1.25f;
+constexpr float kTolerancePixels = 1;
 // No square is split that spans less.
 constexpr float kSmallestPixels = 16;
 // A square is 2 to the power of its level cells a side.
@@ -18,7 +18,7 @@ constexpr int kHighestLevel = 20;
 // No true picture comes near this, but a script may hold any camera.
 constexpr int kMaxSplitsPerRow = 1000;
 // A pixel that is this much farther than those on both sides is in a crack.
-constexpr float kCrackDepth = 1.02f;
+constexpr float kCrackDepth = 1.01f;
 
 // With its corners as Lens::Project gives them.
 EYEBAKE_ALSO_AVX2 void FillVisible(const std::array<glm::vec3, 3>& points,

@@ -79,11 +79,11 @@ std::vector<Layer> LayersOf(BuiltInSound sound) {
       return {{kHiss, 1500, 350, 0.24, 0.11, 0.002, 0, 34},
               {kSine, 140, 45, 0.24, 0.08}};
     case BuiltInSound::kEngine:
-      return {{kSaw, 44, 44, 0.04, 0, 0, 0, 11},
-              {kRumble, 260, 260, 0.04, 0, 0, 0, 22}};
+      return {{kSaw, 44, 44, 0.028, 0, 0, 0, 11},
+              {kRumble, 260, 260, 0.026, 0, 0, 0, 22}};
     case BuiltInSound::kJet:
-      return {{kRumble, 600, 600, 0.045, 0},
-              {kHiss, 1900, 1900, 0.014, 0},
+      return {{kRumble, 600, 600, 0.028, 0},
+              {kHiss, 1900, 1900, 0.01, 0},
               {kSine, 1240, 1240, 0.003, 0}};
   }
   return {};

@@ -45,7 +45,7 @@ Activity ActivityAt(const Battle& battle, const Track& track, double time) {
 std::vector<Volley> VolleysOf(const Battle& battle, const Track& track,
                               std::span<const Role> roles, double from,
                               double to) {
-  const double whim = (SeedOf(track.samples[0].unit.id) >> 8) * 0x1p-24;
+  const double fraction = FractionOf(track.samples[0].unit.id);
   std::vector<Volley> volleys;
   double due = -HUGE_VAL;
   for (const Sample& sample : track.samples) {
@@ -53,7 +53,8 @@ std::vector<Volley> VolleysOf(const Battle& battle, const Track& track,
         &sample == &track.samples.back() ? track.until : (&sample)[1].time, to);
     const double start = std::max(sample.time, from);
     if (sample.unit.target == kNoUnit || start >= end) continue;
-    if (due < start) due = start + whim * std::min(kLatestStart, end - start);
+    if (due < start)
+      due = start + fraction * std::min(kLatestStart, end - start);
     const Role& role = roles[sample.unit.type];
     const MissileTraits traits = TraitsOf(role.effects);
     while (due < end) {
@@ -70,7 +71,7 @@ std::vector<Volley> VolleysOf(const Battle& battle, const Track& track,
                          due + (melee ? kSwingSeconds : traits.flight_seconds),
                          target->id, melee});
       due += (melee ? kBlowSeconds : traits.reload_seconds) *
-             (1 + kRhythmSpread * (2 * whim - 1));
+             (1 + kRhythmSpread * (2 * fraction - 1));
     }
   }
   return volleys;

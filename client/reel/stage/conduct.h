@@ -26,6 +26,9 @@ inline uint32_t SeedOf(UnitId unit) {
   return static_cast<uint32_t>(unit + 1) * 2654435761u;
 }
 
+// The same, as a number from 0 to 1.
+inline double FractionOf(UnitId unit) { return (SeedOf(unit) >> 8) * 0x1p-24; }
+
 // From one blow to the next.
 inline constexpr double kBlowSeconds = 0.55;
 

@@ -70,7 +70,7 @@ Performance::Performance(const Battle& battle, std::span<const CastMember> cast,
       altitude_(foot_.z - ground.At(foot_)),
       radius_(hull_ != nullptr ? hull_->radius() : BallOf(unit_).radius),
       height_(hull_ != nullptr ? hull_->height() : 2 * radius_),
-      clock_(time - battle.start + (SeedOf(unit_.id) >> 8) * 0x1p-22),
+      clock_(time - battle.start + 4 * FractionOf(unit_.id)),
       team_(TeamColor(track.SampleAt(time).player)) {}
 
 Models Performance::Alive(const Volley* volley) const {
