@@ -1,6 +1,7 @@
 // The parade ground, in the report on disk.
 
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import type { Page } from "playwright-core";
 import { formUp } from "../../viewer/parade/formation";
@@ -55,6 +56,38 @@ async function moves(
     Promise.resolve(Math.abs(place(page, key) - before) > 0),
   );
   assert.equal(Math.sign(place(page, key) - before), sign, key);
+}
+
+/** Draws the field again, and gives the triangles of each call that it made. */
+function drawsOfAFrame(page: Page, withUnits: boolean): Promise<number[]> {
+  return page.evaluate(async (all) => {
+    const counts: number[] = [];
+    const gl = document.querySelector("canvas")?.getContext("webgl2");
+    if (!gl) throw new Error("There is no WebGL.");
+    const draw = gl.drawElements.bind(gl);
+    gl.drawElements = (mode, count, type, offset) => {
+      counts.push(count / 3);
+      const program = gl.getParameter(gl.CURRENT_PROGRAM) as WebGLProgram;
+      if (all || !gl.getUniformLocation(program, "teamMask"))
+        draw(mode, count, type, offset);
+    };
+    document.querySelectorAll("select")[1]?.dispatchEvent(new Event("change"));
+    for (let frame = 0; frame < 4; frame++)
+      await new Promise(requestAnimationFrame);
+    return counts;
+  }, withUnits);
+}
+
+/** Of a .glb's first mesh. */
+function trianglesOf(file: string): number {
+  const bytes = readFileSync(file);
+  const { meshes, accessors } = JSON.parse(
+    bytes.toString("utf8", 20, 20 + bytes.readUInt32LE(12)),
+  ) as {
+    meshes: { primitives: { indices: number }[] }[];
+    accessors: { count: number }[];
+  };
+  return (accessors[meshes[0]?.primitives[0]?.indices ?? -1]?.count ?? 0) / 3;
 }
 
 test("no two units overlap, and buildings stand at the back", () => {
@@ -114,7 +147,7 @@ test("the parade ground", (t) =>
       await loaded(page);
       assert.deepEqual(
         await page.getByLabel("Go to").locator("option").allTextContents(),
-        ["the entrance", "depot", "doomed", "flyer", "tank", "walker"],
+        ["the entrance", "depot", "flyer", "tank", "walker"],
       );
       assert.match(
         await page.locator(".notice").innerText(),
@@ -148,7 +181,10 @@ test("the parade ground", (t) =>
         const blue = await pixelsOf(field(page));
         assert.ok(changed(red, blue).length > 300, name);
         assert.ok(dominated(changed(blue, red), 0) > 0.7, name);
-        assert.ok(dominated(changed(red, blue), 2) > 0.7, name);
+        for (const { x, y, color } of changed(red, blue)) {
+          const [r = 0, , b = 0] = red.data.subarray(4 * (y * red.width + x));
+          assert.ok(color[0] < r && color[2] > b, `${name} at ${x}, ${y}`);
+        }
       }
     });
 
@@ -259,35 +295,21 @@ test("a unit's feet are on the ground, and a flyer is over it", () =>
     for (const [unit, least, most] of [
       [{ ...WALKER, poses: [0] }, -0.4, 0.2],
       [DEPOT, -0.4, 0.2],
-      [FLYER, 2, 4],
+      [FLYER, 5, 7],
     ] as const) {
       assert.equal(
         await bake(sandbox, writeRoster(sandbox, unit), "glb,report"),
         0,
       );
-      const { page } = await visit(
-        browser,
-        `${reportUrl(sandbox)}#/parade?at=${unit.name}`,
-        STILL,
-      );
-      await eventually("the walker's place", () =>
-        Promise.resolve(place(page, "z") > -Infinity),
-      );
+      const { page } = await visit(browser, "about:blank", STILL);
       await page.goto(
         `${reportUrl(sandbox)}#/parade?x=0&z=${DISTANCE}&pitch=0`,
       );
+      await title(page, "Parade ground");
       await loaded(page);
       const withUnit = await pixelsOf(field(page));
-      // A page that cannot load the unit shows the same view without it.
-      await page.route("**/unit.glb.js", (route) => route.abort());
-      await page.reload();
-      await page.getByText("No unit has a model").waitFor();
-      const empty = await pixelsOf(field(page));
-      // Its shadow falls on the ground, which it only darkens.
-      const body = changed(empty, withUnit).filter(
-        ({ color: [r, g, b] }) => Math.max(r, g, b) - Math.min(r, g, b) > 30,
-      );
-      const { bottom } = extent(body);
+      await drawsOfAFrame(page, false);
+      const { bottom } = extent(changed(await pixelsOf(field(page)), withUnit));
       const below = (bottom - withUnit.height / 2) / focal(withUnit.height);
       const height = EYE_HEIGHT - below * (DISTANCE + 3);
       assert.ok(
@@ -298,7 +320,7 @@ test("a unit's feet are on the ground, and a flyer is over it", () =>
     }
   }));
 
-test("a hundred units cost a draw call each, and one for the shadow", () =>
+test("a hundred units cost two draws each, and the far ones are coarse", (t) =>
   Sandbox.use(async (sandbox) => {
     const UNITS = 100;
     const units = Array.from({ length: UNITS }, (_, index) => ({
@@ -320,24 +342,15 @@ test("a hundred units cost a draw call each, and one for the shadow", () =>
     await loaded(page);
     assert.equal(await page.locator(".notice").count(), 0);
     await pixelsOf(field(page));
-    const draws = await page.evaluate(async () => {
-      const counts: number[] = [];
-      const gl = document.querySelector("canvas")?.getContext("webgl2");
-      if (!gl) throw new Error("There is no WebGL.");
-      const draw = gl.drawElements.bind(gl);
-      gl.drawElements = (mode, count, type, offset) => {
-        counts.push(count / 3);
-        draw(mode, count, type, offset);
-      };
-      const menu = document.querySelectorAll("select")[1];
-      menu?.dispatchEvent(new Event("change"));
-      for (let frame = 0; frame < 4; frame++)
-        await new Promise(requestAnimationFrame);
-      return counts;
-    });
+    const draws = await drawsOfAFrame(page, true);
     const triangles = draws.reduce((sum, count) => sum + count, 0);
-    console.log(
-      `${draws.length} draws, ${triangles} triangles, the largest ${Math.max(...draws)}`,
+    const finest = trianglesOf(sandbox.path("out/unit0/pose_000.glb"));
+    t.diagnostic(
+      `${draws.length} draws, ${triangles} triangles; a unit has ${finest}`,
+    );
+    assert.ok(
+      triangles < (draws.length * finest) / 3,
+      `${triangles} triangles`,
     );
     assert.ok(
       draws.length > UNITS / 2 && draws.length <= 2 * UNITS + 10,

@@ -67,7 +67,7 @@ export interface UnitGlb {
   teamMasks: Map<Material, Texture>;
 }
 
-export function pixelsPerMetre(unit: Unit): number {
+function pixelsPerMetre(unit: Unit): number {
   return unit.pixels_per_metre ?? DEFAULT_PIXELS_PER_METRE * unit.art_scale;
 }
 

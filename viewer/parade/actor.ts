@@ -7,10 +7,9 @@ import {
   Sphere,
   Vector3,
 } from "three/build/three.module.js";
-import { pixelsPerMetre } from "../model/unit_glb";
 import { UnitModel } from "../model/unit_model";
 import { type Clip, clipsOf } from "../timeline";
-import { type Bake, type Unit, firstPose, reachOf } from "../unit";
+import { type Bake, type Unit, firstPose } from "../unit";
 import type { Place } from "./formation";
 
 /** What a unit does on parade, best first. A death is never chosen. */
@@ -65,8 +64,6 @@ export interface Role {
   turret: Unit | undefined;
   clip: Clip;
   turretClip: Clip;
-  /** In metres, from its turning axis. */
-  radius: number;
 }
 
 export function roleOf(
@@ -74,70 +71,65 @@ export function roleOf(
   turret: Unit | undefined,
   animation: string,
 ): Role {
-  const clip = paradeClip(unit, animation);
-  const pixels = Math.max(
-    ...clip.poses.map((pose) => reachOf(unit, pose)),
-    turret ? reachOf(turret) : 0,
-  );
   return {
     unit,
     turret,
-    clip,
+    clip: paradeClip(unit, animation),
     turretClip: turret ? paradeClip(turret, animation) : still(0),
-    radius: pixels / pixelsPerMetre(unit),
   };
 }
 
 export class Actor {
   /** Around it, in the field's space. */
-  readonly sphere: Sphere;
-  /** In metres. */
+  readonly sphere = new Sphere();
+  /** In metres. The radius is from its turning axis. */
+  readonly radius: number;
   readonly height: number;
   /** Of its hull at rest, in its own space. */
   private readonly box: Box3;
-  private readonly altitude: number;
-  private readonly bob: number;
+  private readonly altitude: number = 0;
+  private readonly bob: number = 0;
 
   /** `phase`, in seconds, keeps it out of step with its neighbours. */
   private constructor(
     readonly role: Role,
     readonly model: UnitModel,
-    place: Place,
     private readonly phase: number,
   ) {
-    const { root } = model;
     const { kind } = role.unit;
     const pose = role.clip.poses[0] ?? 0;
     model.show({ pose, turretPose: 0, aim: 0, showTurret: false });
     this.box = model.bounds();
     if (this.box.isEmpty()) throw new Error("its model is empty.");
+    this.animate(0, 0);
+    const { min, max } = model.bounds();
+    this.height = max.y - min.y;
+    this.radius = Math.hypot(Math.max(-min.x, max.x), Math.max(-min.z, max.z));
     const clearances: Record<string, number> = {
-      flyer: Math.max(LEAST_ALTITUDE, 0.6 * role.radius),
-      hover: 0.15 * role.radius,
+      flyer: Math.max(LEAST_ALTITUDE, 1.2 * this.radius),
+      hover: 0.15 * this.radius,
       turret: 0,
     };
     const clearance = clearances[kind];
     this.altitude = clearance === undefined ? 0 : clearance - this.box.min.y;
     this.bob = 0.08 * (clearance ?? 0);
-    root.position.set(place.x, this.altitude, place.z);
-    // A building keeps the side that its art shows to the front.
-    if (kind !== "building") root.rotation.y = place.x > 0 ? -FACING : FACING;
-    this.animate(0, 0);
-    const whole = model.bounds();
-    this.height = whole.max.y - whole.min.y;
-    this.sphere = whole.getBoundingSphere(new Sphere());
   }
 
-  static async load(
-    bake: Bake,
-    role: Role,
-    place: Place,
-    phase: number,
-  ): Promise<Actor> {
+  static async load(bake: Bake, role: Role, phase: number): Promise<Actor> {
     const model = await UnitModel.load(bake, role.unit, ({ turret, pose }) =>
       (turret ? role.turretClip : role.clip).poses.includes(pose),
     );
-    return new Actor(role, model, place, phase);
+    return new Actor(role, model, phase);
+  }
+
+  standAt({ x, z }: Place): void {
+    const { root } = this.model;
+    root.position.set(x, 0, z);
+    // A building keeps the side that its art shows to the front.
+    if (this.role.unit.kind !== "building")
+      root.rotation.y = x > 0 ? -FACING : FACING;
+    this.animate(0, 0);
+    this.model.bounds().getBoundingSphere(this.sphere);
   }
 
   animate(clock: number, level: number): void {

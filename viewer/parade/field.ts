@@ -11,7 +11,7 @@ import { onResize } from "../dom";
 import { clamp, radians } from "../headings";
 import { Renderer, addDaylight } from "../model/renderer";
 import type { Actor } from "./actor";
-import type { Formation } from "./formation";
+import { formUp } from "./formation";
 import { addScenery } from "./scenery";
 import type { WalkInput } from "./walk_input";
 import { Walker } from "./walker";
@@ -30,7 +30,6 @@ const FRAMES_PER_ADJUSTMENT = 8;
 
 export class Field {
   readonly walker: Walker;
-  readonly actors: Actor[] = [];
   playing = !matchMedia("(prefers-reduced-motion)").matches;
   private readonly renderer: Renderer;
   private readonly scene = new Scene();
@@ -44,12 +43,22 @@ export class Field {
   /** `drawn` is called after each frame, with whether the walker moved in it. */
   constructor(
     canvas: HTMLCanvasElement,
-    formation: Formation,
+    readonly actors: readonly Actor[],
     private readonly input: WalkInput,
     private readonly drawn: (moved: boolean) => void,
     lifetime: AbortSignal,
   ) {
     this.renderer = new Renderer(canvas, lifetime);
+    const formation = formUp(
+      actors.map(({ radius, role }) => ({
+        radius,
+        building: role.unit.kind === "building",
+      })),
+    );
+    actors.forEach((actor, index) => {
+      actor.standAt(formation.places[index] ?? { x: 0, z: 0 });
+      this.scene.add(actor.model.root);
+    });
     this.walker = new Walker(formation);
     this.walker.camera.far = addScenery(this.scene, formation);
     this.sun = addDaylight(this.scene);
@@ -69,12 +78,6 @@ export class Field {
       requestAnimationFrame(frame);
     };
     requestAnimationFrame(frame);
-  }
-
-  add(actor: Actor): void {
-    this.actors.push(actor);
-    this.scene.add(actor.model.root);
-    this.redraw();
   }
 
   /** A field on which nothing moves is drawn only when this is called. */

@@ -2,10 +2,11 @@
 
 import {
   BackSide,
+  BufferGeometry,
   CanvasTexture,
   Color,
   Fog,
-  GridHelper,
+  MeshBasicMaterial,
   Mesh,
   MeshLambertMaterial,
   PlaneBufferGeometry,
@@ -14,6 +15,7 @@ import {
   type Scene,
   ShaderMaterial,
   SphereBufferGeometry,
+  Vector3,
   sRGBEncoding,
 } from "three/build/three.module.js";
 import { context2d, html } from "../dom";
@@ -26,6 +28,7 @@ const GRASS: Rgb = [96, 120, 66];
 const PAVING: Rgb = [150, 146, 136];
 /** In metres. The slabs give the eye its scale. */
 const SLAB = 4;
+const JOINT = 0.05;
 const TILE_PIXELS = 256;
 
 function sky(radius: number): Mesh {
@@ -79,6 +82,25 @@ function ground(
   return Object.assign(mesh, { receiveShadow: true });
 }
 
+/** Between the slabs of a square that has so many along each side. */
+function joints(slabs: number): Mesh {
+  const end = (slabs * SLAB) / 2;
+  const corners: Vector3[] = [];
+  for (let at = -end; at <= end; at += SLAB) {
+    const across = [at, at, at + JOINT, at + JOINT, at, at + JOINT];
+    const along = [-end, end, -end, -end, end, end];
+    const strip = across.map((x, i) => new Vector3(x, 0.01, along[i]));
+    corners.push(
+      ...strip,
+      ...strip.map(({ x, y, z }) => new Vector3(z, y, -x)),
+    );
+  }
+  return new Mesh(
+    new BufferGeometry().setFromPoints(corners),
+    new MeshBasicMaterial({ color: 0, transparent: true, opacity: 0.2 }),
+  );
+}
+
 /** A ring of them, which the haze all but hides. */
 function hills(radius: number): Mesh {
   const ring = new RingBufferGeometry(0.55 * radius, radius, 160, 6).rotateX(
@@ -110,9 +132,7 @@ export function addScenery(
   const slabs =
     2 + Math.ceil(Math.max(2 * halfWidth, depth + 2 * entrance) / SLAB);
   const square = ground(speckled(PAVING, 0.14), slabs * SLAB, true);
-  const joints = new GridHelper(slabs * SLAB, slabs, 0, 0);
-  Object.assign(joints.material, { transparent: true, opacity: 0.14 });
-  square.add(joints.translateY(0.01)).translateZ(entrance - depth / 2);
+  square.add(joints(slabs)).translateZ(entrance - depth / 2);
   square.renderOrder = -1;
   // The square lies in its plane, and is drawn over it.
   const grass = ground(speckled(GRASS, 0.4), 3 * far, false);
