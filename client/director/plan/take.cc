@@ -28,6 +28,7 @@ constexpr float kFastTurn = glm::radians(65.0f);
 // The sine of the steepest pitch that still feels like eye level.
 constexpr float kLevelSlope = 0.2f;
 
+constexpr size_t kManyBeats = 24;
 constexpr int kFullPicture = 10;
 // Of each side, in an opening.
 constexpr int kFullSide = 4;
@@ -150,6 +151,8 @@ Blocking BlockingOf(const Take& take, const Timeline& timeline, int step) {
 float Viewfinder::BeatsValue(const Frustum& view, int step) const {
   float value = 0;
   const Moment& moment = timeline_.moment(step);
+  // Where much happens, how much of it is seen matters more than how well.
+  const float far_share = moment.beats.size() < kManyBeats ? 0.7f : 0.9f;
   for (const Beat& beat : moment.beats) {
     const float span = view.Span(beat.ball, kSafeFrame);
     if (span < kLegibleSpan ||
@@ -157,7 +160,7 @@ float Viewfinder::BeatsValue(const Frustum& view, int step) const {
          moment.crowd.Blocks(view.eye, beat.ball.center, beat.body))) {
       continue;
     }
-    value += beat.value * glm::mix(0.9f, 1.0f, Closeness(span));
+    value += beat.value * glm::mix(far_share, 1.0f, Closeness(span));
   }
   return value;
 }
