@@ -20,12 +20,12 @@ struct CameraKeys {
   std::vector<float> fovs;
 };
 
-CameraKeys KeysOf(const Film& film) {
+CameraKeys KeysOf(const Film& film, float metre) {
   CameraKeys keys;
   glm::quat last(1, 0, 0, 0);
   for (const auto& [time, camera] : film.frames) {
     const Frustum view(camera, film.aspect);
-    const glm::vec3 eye = GltfFromZUp(view.eye);
+    const glm::vec3 eye = GltfFromZUp(view.eye) / metre;
     // A glTF camera looks down its -z.
     const glm::quat turn = glm::normalize(
         glm::quat_cast(glm::mat3(GltfFromZUp(view.right), GltfFromZUp(view.up),
@@ -71,8 +71,8 @@ std::string CameraJson(const Film& film, const Battle& battle) {
       fmt::join(frames, ",\n"));
 }
 
-std::string CameraGltf(const Film& film) {
-  const CameraKeys keys = KeysOf(film);
+std::string CameraGltf(const Film& film, float metre) {
+  const CameraKeys keys = KeysOf(film, metre);
   std::string buffer;
   Gltf gltf(AppendTo(buffer));
   gltf.Add("nodes", {{"name", "camera"}, {"camera", 0}});
@@ -80,8 +80,8 @@ std::string CameraGltf(const Film& film) {
                        {"perspective",
                         {{"aspectRatio", film.aspect},
                          {"yfov", keys.fovs.front()},
-                         {"znear", 1},
-                         {"zfar", 100000}}}});
+                         {"znear", 1 / metre},
+                         {"zfar", 100000 / metre}}}});
   const int times = gltf.AddAccessor(keys.times);
   gltf.SetRange(times, Json::array({keys.times.front()}),
                 Json::array({keys.times.back()}));

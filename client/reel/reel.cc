@@ -135,6 +135,13 @@ absl::Status FromStudio(const absl::Status& status) {
              : absl::UnavailableError(status.message());
 }
 
+// In the log's units, as the first unit's models have it.
+float MetreOf(std::span<const CastMember> cast) {
+  if (cast.empty()) return kGamePixelsPerMetre;
+  const UnitSpec& spec = cast[0].spec;
+  return spec.poses.at(0).settings.size.metre() / spec.art_scale;
+}
+
 // One run of the command.
 class Production {
  public:
@@ -156,7 +163,8 @@ class Production {
     if (!filmed.ok()) folder_->DropVideo();
     RETURN_IF_ERROR(
         folder_->Write(kCameraJson, CameraJson(film_, log_.battle)));
-    RETURN_IF_ERROR(folder_->Write(kCameraGltf, CameraGltf(film_)));
+    RETURN_IF_ERROR(
+        folder_->Write(kCameraGltf, CameraGltf(film_, MetreOf(cast_))));
     const bool has_film = studio_ != nullptr && filmed.ok();
     RETURN_IF_ERROR(folder_->Write(
         kStoryboard,

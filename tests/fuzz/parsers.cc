@@ -5,6 +5,7 @@
 
 #include "client/import/art/image_file.h"
 #include "client/import/art/name_pattern.h"
+#include "client/import/corrections/sculpt_file.h"
 #include "client/import/import.h"
 #include "client/import/sheets/atlas_formats.h"
 #include "client/import/sheets/doom_names.h"
@@ -189,6 +190,10 @@ absl::StatusOr<Scene> ParseSceneAlone(std::string text) {
   return ParseScene(std::move(text), "/nonexistent", {});
 }
 
+absl::StatusOr<Sculpt> ParseModel(std::string_view glb) {
+  return ParseSculpt(glb, kGamePixelsPerMetre);
+}
+
 constexpr char kJson[] = ".json";
 constexpr char kGdx[] = ".atlas";
 constexpr char kXml[] = ".xml";
@@ -208,6 +213,7 @@ constexpr Parser kParsers[] = {
     {"image", RunImage, true},
     {"png", RunImage, true},
     {"gif", RunImage, true},
+    {"glb", Binary<ParseModel>, true},
     {"dds", Binary<DecodeDds>, true},
     {"anim", RunAnim, true},
     {"animosity", Text<ParseAnimosityIndex>, true},

@@ -4,6 +4,7 @@
 import io
 import json
 import re
+import struct
 import sys
 from pathlib import Path
 
@@ -189,6 +190,47 @@ def palettes():
     return [bytes(768), bytes(1024), b"RIFF" + bytes(1044), jasc]
 
 
+def glb():
+    """A textured strip of two triangles, whose morph target is sparse."""
+    points = np.array([[0, 0, 0], [1, 0, 0], [0, 1, 0], [1, 1, 0]], "<f4").tobytes()
+    png = saved("PNG", "RGB")
+    buffer = points + struct.pack("<4H", 0, 1, 2, 3) + png + bytes(-len(png) % 4)
+    vectors = {"componentType": 5126, "count": 4, "type": "VEC3"}
+    indices = {"bufferView": 1, "componentType": 5123}
+    sparse = {"count": 1, "indices": indices, "values": {"bufferView": 0}}
+    primitive = {
+        "attributes": {"POSITION": 0, "NORMAL": 0, "TEXCOORD_0": 0},
+        "indices": 1,
+        "mode": 5,
+        "material": 0,
+        "targets": [{"POSITION": 2}],
+    }
+    ranges = ((0, 48), (48, 8), (56, len(png)))
+    document = {
+        "asset": {"version": "2.0"},
+        "scenes": [{"nodes": [0]}],
+        "nodes": [{"children": [1], "scale": [1, -2, 1]}, {"mesh": 0}],
+        "meshes": [{"primitives": [primitive], "weights": [0.5]}],
+        "materials": [{"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}}],
+        "textures": [{"source": 0}],
+        "images": [{"bufferView": 2, "mimeType": "image/png"}],
+        "accessors": [
+            {**vectors, "bufferView": 0},
+            {**indices, "count": 4, "type": "SCALAR"},
+            {**vectors, "sparse": sparse},
+        ],
+        "bufferViews": [
+            {"buffer": 0, "byteOffset": a, "byteLength": n} for a, n in ranges
+        ],
+        "buffers": [{"byteLength": len(buffer)}],
+    }
+    text = json.dumps(document).encode()
+    text += b" " * (-len(text) % 4)
+    chunks = struct.pack("<I4s", len(text), b"JSON") + text
+    chunks += struct.pack("<I4s", len(buffer), b"BIN") + buffer
+    return struct.pack("<4sII", b"glTF", 2, 12 + len(chunks)) + chunks
+
+
 def seeds():
     indices = PIXELS[..., 0] // 128 * 9
     return {
@@ -221,6 +263,7 @@ def seeds():
         "png": [saved("PNG", mode) for mode in ("RGBA", "LA", "P", "1")]
         + [saved("PNG", "L", transparency=3), animated("PNG"), png_with_chunks()],
         "gif": [saved("GIF", "P"), animated("GIF", loop=0, duration=40, disposal=2)],
+        "glb": [glb()],
         "dds": [sc.dds(PIXELS), sc.dds(PIXELS, dxt5=False), saved("DDS", "RGBA")],
         "anim": anims(),
         "animosity": animosity(),

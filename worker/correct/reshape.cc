@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "worker/model/nearest.h"
@@ -12,6 +14,9 @@
 
 namespace eyebake {
 namespace {
+
+// In voxels: a part that lies this near to where it is painted is moved there.
+constexpr float kMisplaced = 2;
 
 // A translucent unit's outline runs at half of its own opacity.
 Image<Rgba> Opaque(const Image<Rgba>& color) {
@@ -26,8 +31,11 @@ Image<Rgba> Opaque(const Image<Rgba>& color) {
 class Stencil {
  public:
   Stencil(const PaintedView& view, float voxel)
-      : camera_(view.camera), per_voxel_(1 / (voxel * camera_.scale)) {
-    const float reach = Volume::kBand / per_voxel_ + view.line + 1;
+      : camera_(view.camera),
+        line_(view.line),
+        per_voxel_(1 / (voxel * camera_.scale)) {
+    const float reach =
+        (Volume::kBand + kMisplaced) / per_voxel_ + view.line + 1;
     const float margin = std::ceil(reach) + 2;
     const auto far_corner = [](const Frame& frame) {
       return glm::vec2(frame.color.width(), frame.color.height()) - frame.pivot;
@@ -54,25 +62,40 @@ class Stencil {
                 });
   }
 
-  // Finds, for each pixel that is painted and not drawn, the nearest that is
-  // well within the volume.
-  void PlanGrowth(const Surface& surface) {
-    constexpr float kLeastGrowth = 0.2F;
+  Mask CoverageOf(const Surface& surface) const {
     const Image<float> depth = DrawDepth(surface, camera_, size_, pivot_);
-    const Mask covered = MaskWhere(
+    return MaskWhere(
         depth, [&](int x, int y) { return depth(x, y) != Raster::kMiss; });
-    Mask core = covered;
-    for (int i = 0; i < camera_.scale; ++i) core = Eroded(core);
-    source_ = NearestSet(MaskArea(core) > 0 ? core : covered);
-    const Mask missing = MaskWhere(depth, [&](int x, int y) {
-      return painted_(x, y) < 0 && drawn_(x, y) > 0 &&
-             drawn_(x, y) - painted_(x, y) > kLeastGrowth;
+  }
+
+  // Finds the pixels that the volume should cover and `now` does not, and for
+  // each the nearest that `source` covers. `first` is the volume as it came.
+  void PlanGrowth(const Surface& first, const Surface& now,
+                  const Surface& source) {
+    constexpr float kLeastGrowth = 0.25F;
+    const Mask had = CoverageOf(first);
+    const Mask has = CoverageOf(now);
+    const Mask missing = MaskWhere(has, [&](int x, int y) {
+      // What is drawn without it is another model's.
+      return painted_(x, y) + line_ < -kLeastGrowth && has(x, y) == 0 &&
+             (had(x, y) != 0 || drawn_(x, y) + line_ > 0);
     });
-    growth_ = Dilated(
-        missing, static_cast<int>(std::ceil(camera_.scale + 1 / per_voxel_)));
+    growth_ = Dilated(missing, static_cast<int>(std::ceil(1 / per_voxel_)));
+    const Mask covered = CoverageOf(source);
+    source_ = NearestSet(covered);
+    farthest_ = 0;
     ForEachPixel(growth_, [&](int x, int y) {
-      if (growth_(x, y) != 0)
-        farthest_ = std::max(farthest_, glm::length(Shift({x, y})));
+      if (growth_(x, y) == 0) return;
+      // A ray along the very edge passes through little, so it takes one
+      // further in.
+      glm::ivec2& nearest = source_(x, y);
+      if (nearest == glm::ivec2(x, y)) return;
+      const glm::vec2 inward =
+          glm::normalize(glm::vec2(nearest - glm::ivec2(x, y)));
+      const glm::ivec2 deeper =
+          glm::round(glm::vec2(nearest) + inward * camera_.scale);
+      if (InMask(covered, deeper.x, deeper.y)) nearest = deeper;
+      farthest_ = std::max(farthest_, glm::length(Shift({x, y})));
     });
   }
 
@@ -113,6 +136,7 @@ class Stencil {
   }
 
   Camera camera_;
+  float line_;
   float per_voxel_;
   glm::vec2 pivot_;
   glm::ivec2 size_;
@@ -125,53 +149,85 @@ class Stencil {
   float farthest_ = 0;
 };
 
-// `distance` is the volume's own at `point`.
-float Corrected(const Volume& volume, std::span<const Stencil> stencils,
-                glm::vec3 point, float distance) {
-  // In pixels: further from the old shape, a part is new and not a wider edge.
-  constexpr float kNewPart = 4;
-  // The cosine under which two rays cross well enough to place a part.
-  constexpr float kCrossing = 0.9F;
+// How far outside the outlines a point is, in voxels.
+float Outside(std::span<const Stencil> stencils, glm::vec3 point) {
   float outside = -Volume::kBand;
   for (const Stencil& stencil : stencils) {
     const std::optional<glm::vec2> at = stencil.Find(point);
-    if (at) outside = std::max(outside, stencil.Distance(*at));
-    if (!at || outside >= Volume::kBand) return Volume::kBand;
+    if (!at) return std::numeric_limits<float>::max();
+    outside = std::max(outside, stencil.Distance(*at));
   }
-  const Stencil* has_new_part = nullptr;
-  for (const Stencil& stencil : stencils) {
-    if (distance <= outside) break;
-    const std::optional<glm::vec3> way = stencil.Growth(*stencil.Find(point));
-    if (!way) continue;
-    distance = std::min(distance, volume.Sample(point + *way));
-    if (glm::length(*way) < kNewPart) continue;
-    if (has_new_part == nullptr) {
-      has_new_part = &stencil;
-    } else if (std::abs(glm::dot(has_new_part->camera().Ray(),
-                                 stencil.camera().Ray())) < kCrossing) {
-      distance = -Volume::kBand;
-    }
-  }
-  return std::max(distance, outside);
+  return outside;
 }
 
-Volume Apply(const Volume& volume, std::span<const Stencil> stencils) {
-  float farthest = 0;
-  for (const Stencil& stencil : stencils)
-    farthest = std::max(farthest, stencil.farthest());
+// The distance to what grows from `source`. The point is on every canvas.
+float GrownFrom(const Volume& source, std::span<const Stencil> stencils,
+                glm::vec3 point) {
+  // In pixels: further from the old shape, a part is new and not a wider edge.
+  constexpr float kNewPart = 5;
+  // The cosine under which two rays cross well enough to place a part.
+  constexpr float kCrossing = 0.9F;
+  float distance = Volume::kBand;
+  std::optional<std::pair<glm::vec3, glm::vec3>> last;
+  for (const Stencil& stencil : stencils) {
+    const std::optional<glm::vec3> way = stencil.Growth(*stencil.Find(point));
+    if (!way) continue;
+    const glm::vec3 ray = stencil.camera().Ray();
+    distance = std::min(distance, source.Sample(point + *way));
+    if (last && std::abs(glm::dot(last->first, ray)) < kCrossing) {
+      if (std::min(glm::length(*way), glm::length(last->second)) >= kNewPart)
+        return -Volume::kBand;
+      // Each view tells its own way across, and both the way up.
+      distance = std::min(
+          distance,
+          source.Sample(point + (*way + last->second) * glm::vec3(1, 1, 0.5F)));
+    }
+    last = {ray, *way};
+  }
+  return distance;
+}
+
+// `change` takes each voxel's centre and distance, up to `margin` pixels beyond
+// the volume's box.
+Volume Changed(const Volume& volume, float margin, auto change) {
   const float voxel = volume.voxel();
-  const int margin = static_cast<int>(std::ceil(farthest / voxel));
-  const glm::ivec3 low = volume.low() - margin;
+  const int voxels = static_cast<int>(std::ceil(margin / voxel));
+  const glm::ivec3 low = volume.low() - voxels;
   return Volume::FromColumns(
-      voxel, low, volume.high() + margin,
+      voxel, low, volume.high() + voxels,
       [&](int x, int y, std::span<float> distances) {
         volume.ReadColumn(x, y, low.z, distances);
-        for (int z = 0; z < std::ssize(distances); ++z) {
-          if (margin == 0 && distances[z] >= Volume::kBand) continue;
-          const glm::vec3 point = (glm::vec3(x, y, low.z + z) + 0.5F) * voxel;
-          distances[z] = Corrected(volume, stencils, point, distances[z]);
-        }
+        for (int z = 0; z < std::ssize(distances); ++z)
+          distances[z] =
+              change((glm::vec3(x, y, low.z + z) + 0.5F) * voxel, distances[z]);
       });
+}
+
+Volume Cut(const Volume& volume, std::span<const Stencil> stencils,
+           float slack) {
+  return Changed(volume, 0, [&](glm::vec3 point, float distance) {
+    if (distance >= Volume::kBand) return distance;
+    return std::clamp(Outside(stencils, point) - slack, distance,
+                      Volume::kBand);
+  });
+}
+
+Volume Grown(const Volume& volume, const Volume& source, const Surface& first,
+             std::span<Stencil> stencils) {
+  const Surface now = ExtractSurface(volume);
+  const Surface from = ExtractSurface(source);
+  float farthest = 0;
+  for (Stencil& stencil : stencils) {
+    stencil.PlanGrowth(first, now, from);
+    farthest = std::max(farthest, stencil.farthest());
+  }
+  const float margin = farthest + kMisplaced * volume.voxel();
+  return Changed(volume, margin, [&](glm::vec3 point, float distance) {
+    if (distance <= -Volume::kBand) return distance;
+    const float outside = Outside(stencils, point);
+    if (outside >= distance) return distance;
+    return std::clamp(GrownFrom(source, stencils, point), outside, distance);
+  });
 }
 
 std::vector<Stencil> StencilsOf(std::span<const PaintedView> views,
@@ -184,17 +240,17 @@ std::vector<Stencil> StencilsOf(std::span<const PaintedView> views,
 }  // namespace
 
 Volume Carved(const Volume& volume, std::span<const PaintedView> views) {
-  return Apply(volume, StencilsOf(views, volume.voxel()));
+  return Cut(volume, StencilsOf(views, volume.voxel()), 0);
 }
 
 Volume Reshaped(const Volume& volume, std::span<const PaintedView> views) {
   std::vector<Stencil> stencils = StencilsOf(views, volume.voxel());
-  // What is rubbed out must not be what a new part continues.
-  Volume carved = Apply(volume, stencils);
-  if (carved.empty()) return carved;
-  const Surface surface = ExtractSurface(carved);
-  for (Stencil& stencil : stencils) stencil.PlanGrowth(surface);
-  return Apply(carved, stencils);
+  Volume shape = Cut(volume, stencils, 0);
+  if (shape.empty()) return shape;
+  const Surface first = ExtractSurface(volume);
+  // What is only misplaced moves first. What is rubbed out is no source.
+  shape = Grown(shape, Cut(volume, stencils, kMisplaced), first, stencils);
+  return Grown(shape, shape, first, stencils);
 }
 
 }  // namespace eyebake

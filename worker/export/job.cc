@@ -80,7 +80,9 @@ constexpr Exporter kExporters[] = {{"vdb", ExportVdb},
                                    {"vox", ExportVox},
                                    {"figure", ExportFigure}};
 
-absl::StatusOr<PaintedVolume> ReadPaintedVolume(const JobIo& io, bool lit) {
+absl::StatusOr<PaintedVolume> ReadPaintedVolume(const JobIo& io,
+                                                const PoseFacts& facts,
+                                                bool lit) {
   ASSIGN_OR_RETURN(Model model,
                    ReadExportedModel(io, lit ? IsLightLayer : nullptr));
   if (model.volume.empty()) return PaintedVolume{std::move(model.volume)};
@@ -90,8 +92,12 @@ absl::StatusOr<PaintedVolume> ReadPaintedVolume(const JobIo& io, bool lit) {
   }
   const StageTimer timer("colour");
   const auto blender = std::make_shared<const ViewBlender>(model);
-  return PaintedVolume{std::move(model.volume),
-                       std::bind_front(&ViewBlender::PaintAt, blender)};
+  PaintedVolume painted{std::move(model.volume),
+                        std::bind_front(&ViewBlender::PaintAt, blender)};
+  const bool has_depth = facts.method == Method::kCarve && !facts.sculpted;
+  if (lit)
+    painted.paint = std::bind_front(&ViewBlender::AlbedoAt, blender, has_depth);
+  return painted;
 }
 
 }  // namespace
@@ -104,8 +110,8 @@ absl::Status Run(const ExportJob& job, JobIo& io) {
   const bool lit =
       FindOutput(job.output)->lit && job.settings.material == Lighting::kLit;
   Export pose{job, io};
-  ASSIGN_OR_RETURN(pose.model, ReadPaintedVolume(io, lit));
   ASSIGN_OR_RETURN(pose.facts, io.Get<PoseFacts>(port::kFacts));
+  ASSIGN_OR_RETURN(pose.model, ReadPaintedVolume(io, pose.facts, lit));
   return exporter->write(pose);
 }
 

@@ -21,8 +21,11 @@ struct Incidence {
 struct Lamp {
   // The factor by which it multiplies the surface's sRGB colour.
   glm::vec3 LightOn(const Incidence& point) const {
-    return ambient * ((1 + sky * point.up) * (1 - occlusion * point.occluded)) +
-           direct * (point.facing * (1 - shadow * point.shadowed));
+    const float open = 1 - occlusion * point.occluded;
+    // A lamp has a size, so a crevice hides some of it too.
+    return ambient * ((1 + sky * point.up) * open) +
+           direct *
+               (point.facing * (1 - shadow * point.shadowed) * (1 + open) / 2);
   }
   // The view from the lamp, of a unit that faces `heading`.
   Camera CameraAt(Degrees heading) const {

@@ -8,8 +8,8 @@
 namespace eyebake {
 namespace {
 
-// Crevices are about a twelfth of a unit across.
-constexpr float kCellsAcross = 40;
+// Crevices are about a twentieth of a unit across.
+constexpr float kCellsAcross = 60;
 constexpr int kMargin = 4;
 
 }  // namespace
@@ -58,8 +58,8 @@ void AmbientOcclusion::Blur(int axis) {
 float AmbientOcclusion::At(glm::vec3 point, glm::vec3 normal) const {
   // From so many cells above it, the blur barely reaches a flat surface.
   constexpr float kHeight = 1.75F;
-  // Half the space is solid where a wall stands right beside the point.
-  constexpr float kMostSolid = 0.5F;
+  // So much is solid where a wall stands right beside the point.
+  constexpr float kMostSolid = 0.35F;
   const glm::vec3 at =
       glm::clamp((point - low_) / cell_ + normal * kHeight - 0.5F, glm::vec3(0),
                  glm::vec3(size_) - 1.001F);

@@ -219,6 +219,7 @@ ViewBlender::Samples ViewBlender::Gather(glm::vec3 point, glm::vec3 normal,
              kFaceOn);
     if (trust < kLeastTrust) continue;
     if (!sampler.guessed()) samples.drawn += trust * samples.missing;
+    samples.painted |= sampler.painted();
     if (frames == 0 && sampler.has_normals()) {
       const glm::vec3 drawn = sampler.NormalAt(spot);
       samples.normal =
@@ -235,30 +236,70 @@ ViewBlender::Samples ViewBlender::Gather(glm::vec3 point, glm::vec3 normal,
   return samples;
 }
 
+ViewBlender::Samples ViewBlender::Average(glm::vec3 point, glm::vec3 normal,
+                                          Texel texel) const {
+  constexpr size_t kMostAveraged = 5;
+  constexpr float kLeastFacing = 0.3F;
+  const std::span<const Source> sources = SourcesFacing(normal);
+  const Samples samples = Gather(point, normal, sources, texel);
+  if (samples.missing > 0 || samples.painted) return samples;
+  std::array<std::array<glm::vec4, 2>, kMostAveraged> seen{};
+  size_t count = 0;
+  for (const auto& [index, limit, mirrored] : sources) {
+    const ViewSampler& sampler = samplers_[index];
+    const glm::vec3 at = mirrored ? mirror_.Point(point) : point;
+    const float facing =
+        -glm::dot(mirrored ? Mirror::Direction(normal) : normal,
+                  sampler.camera().Ray(at));
+    if (facing < kLeastFacing || sampler.guessed()) continue;
+    const ViewSampler::Spot spot = sampler.Find(at);
+    if (std::abs(spot.behind) > tolerances_.seen) continue;
+    sampler.Add(spot, tolerances_.seen, 1,
+                Texel(seen[count]).first(texel.size()));
+    if (++count == kMostAveraged) break;
+  }
+  if (count < 3) return samples;
+  // Without the brightest and the darkest: a highlight, or a shadow's edge.
+  for (size_t layer = 0; layer < texel.size(); ++layer) {
+    glm::vec4 sum = seen[0][layer];
+    glm::vec4 least = sum;
+    glm::vec4 most = sum;
+    for (size_t i = 1; i < count; ++i) {
+      sum += seen[i][layer];
+      least = glm::min(least, seen[i][layer]);
+      most = glm::max(most, seen[i][layer]);
+    }
+    texel[layer] = (sum - least - most) / static_cast<float>(count - 2);
+  }
+  return samples;
+}
+
+void ViewBlender::Fill(const Samples& samples, glm::vec3 point, float shade,
+                       Texel texel) const {
+  if (samples.missing <= 0) return;
+  const glm::vec4 sure = texel[0];
+  float open = samples.missing;
+  if (samples.nearly != nullptr) {
+    const float share =
+        open * kRelaxedShare *
+        Ramp(samples.nearly_spot.behind, tolerances_.relaxed, 0);
+    samples.nearly->Add(samples.nearly_spot, tolerances_.hidden, share, texel);
+    open -= share;
+  }
+  fill_.Add(point, open, texel);
+  texel[0] -= glm::vec4(glm::vec3(texel[0] - sure) * shade, 0);
+  // The fill would tint other paint with the player's colour, so a mask
+  // that is partly missing is made to choose.
+  const float chosen = 255 * Ramp(texel[0].a, 112, 144);
+  texel[0].a =
+      glm::mix(texel[0].a, chosen, Ramp(samples.missing, kSettled, 0.5f));
+}
+
 ViewBlender::Shading ViewBlender::Shade(glm::vec3 point, glm::vec3 normal,
                                         std::span<const Source> sources,
                                         Texel texel) const {
   const Samples samples = Gather(point, normal, sources, texel);
-  if (samples.missing > 0) {
-    const glm::vec4 sure = texel[0];
-    float open = samples.missing;
-    if (samples.nearly != nullptr) {
-      const float share =
-          open * kRelaxedShare *
-          Ramp(samples.nearly_spot.behind, tolerances_.relaxed, 0);
-      samples.nearly->Add(samples.nearly_spot, tolerances_.hidden, share,
-                          texel);
-      open -= share;
-    }
-    fill_.Add(point, open, texel);
-    const float shade = shade_ * std::max(-normal.z, 0.0f);
-    texel[0] -= glm::vec4(glm::vec3(texel[0] - sure) * shade, 0);
-    // The fill would tint other paint with the player's colour, so a mask
-    // that is partly missing is made to choose.
-    const float chosen = 255 * Ramp(texel[0].a, 112, 144);
-    texel[0].a =
-        glm::mix(texel[0].a, chosen, Ramp(samples.missing, kSettled, 0.5f));
-  }
+  Fill(samples, point, shade_ * std::max(-normal.z, 0.0f), texel);
   const bool is_known = samples.nearly != nullptr;
   return {.unseen =
               !is_known || (samplers_.back().guessed() && samples.drawn < 0.5F),
@@ -267,13 +308,23 @@ ViewBlender::Shading ViewBlender::Shade(glm::vec3 point, glm::vec3 normal,
 }
 
 Paint ViewBlender::PaintAt(glm::vec3 point, glm::vec3 normal) const {
+  glm::vec4 value(0);
+  Shade(point, normal, SourcesFacing(normal), {&value, 1});
+  return {ToPixel({glm::vec3(value), 255}), ToByte(value.a)};
+}
+
+Paint ViewBlender::AlbedoAt(bool averaged, glm::vec3 point,
+                            glm::vec3 normal) const {
   std::array<glm::vec4, 2> values{};
   const bool glows = !layers_.extras.empty() && layers_.extras[0] == kGlowLayer;
-  const Shading shading = Shade(point, normal, SourcesFacing(normal),
-                                Texel(values).first(glows ? 2 : 1));
+  const Texel texel = Texel(values).first(glows ? 2 : 1);
+  const Samples samples =
+      averaged ? Average(point, normal, texel)
+               : Gather(point, normal, SourcesFacing(normal), texel);
+  Fill(samples, point, /*shade=*/0, texel);
   const auto& [color, glow] = values;
   return {ToPixel({glm::vec3(color), 255}), ToByte(color.a),
-          ToPixel({glm::vec3(glow), 255}), shading.normal};
+          ToPixel({glm::vec3(glow), 255}), samples.normal};
 }
 
 }  // namespace eyebake

@@ -55,6 +55,10 @@ class ViewBlender {
 
   // The colour for no viewpoint in particular.
   Paint PaintAt(glm::vec3 point, glm::vec3 normal) const;
+  // The same for textures that have no light in them. What is left of it
+  // differs from frame to frame, so several may be `averaged`. That blurs,
+  // unless the shape is exact.
+  Paint AlbedoAt(bool averaged, glm::vec3 point, glm::vec3 normal) const;
 
  private:
   // What the textures that show a point give it.
@@ -63,6 +67,7 @@ class ViewBlender {
     float missing = 1;
     // The share that the art itself gives.
     float drawn = 0;
+    bool painted = false;
     glm::vec3 normal{0};
     // The frame that passes the relaxed test best, if any does.
     const ViewSampler* nearly = nullptr;
@@ -72,6 +77,11 @@ class ViewBlender {
   // Sets `texel` to their values, times the share that is not missing.
   Samples Gather(glm::vec3 point, glm::vec3 normal,
                  std::span<const Source> sources, Texel texel) const;
+
+  Samples Average(glm::vec3 point, glm::vec3 normal, Texel texel) const;
+  // Adds the share that is missing, darker by `shade`.
+  void Fill(const Samples& samples, glm::vec3 point, float shade,
+            Texel texel) const;
 
   std::vector<Source> ArtSourcesFor(Degrees heading) const;
   std::span<const Source> SourcesFacing(glm::vec3 normal) const;

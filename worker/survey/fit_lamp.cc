@@ -1,14 +1,15 @@
 // Photometric stereo with the shape known and the light unknown (after
 // Hayakawa, 1994). A point has one colour in every frame, so the right lamp is
-// the one whose light is in proportion to what the frames show of it. One
-// picture shows no point twice; there, points of one hue are taken to share
-// their paint.
+// the one whose light is in proportion to what the frames show of it. Points
+// of one hue are taken to share their paint too. That tells the light which is
+// the same in every frame, and it is all that one picture has.
 
 #include "worker/survey/fit_lamp.h"
 
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <iterator>
 #include <map>
 #include <span>
 #include <utility>
@@ -37,21 +38,23 @@ struct Sighting {
 // Sightings that show the same paint.
 using Group = std::vector<Sighting>;
 
+bool IsLone(const Group& group) { return group.size() < 2; }
+
 // Darker pixels are mostly rounding, and brighter ones are clipped.
 bool IsTelling(Rgba pixel) {
   const int brightest = std::max({pixel.r, pixel.g, pixel.b});
   return pixel.a != 0 && brightest >= 16 && brightest < 250;
 }
 
-// Each holds a few points of one hue, from all over the surface.
-std::vector<Group> GroupByHue(std::span<const Group> points) {
-  constexpr float kHueSteps = 12;
+// Each holds a few points of one hue, from all over the surface. Hues are told
+// apart in so many `steps`.
+std::vector<Group> GroupByHue(std::span<const Group> points, float steps) {
   constexpr size_t kGroupSize = 8;
   std::map<std::pair<int, int>, Group> by_hue;
   for (const Group& point : points) {
     const glm::vec3 color = point[0].color;
     const glm::ivec3 hue =
-        color * (kHueSteps / (color.r + color.g + color.b)) + 0.5F;
+        color * (steps / (color.r + color.g + color.b)) + 0.5F;
     by_hue[{hue.r, hue.b}].push_back(point[0]);
   }
   std::vector<Group> groups;
@@ -177,8 +180,12 @@ class LampFit {
       }
       if (!group.empty()) points.push_back(std::move(group));
     }
-    groups_ = views_.size() == 1 ? GroupByHue(points) : std::move(points);
-    std::erase_if(groups_, [](const Group& group) { return group.size() < 2; });
+    // One picture must compare sun with shade, which differ a little in hue.
+    groups_ = GroupByHue(points, views_.size() == 1 ? 7 : 12);
+    std::erase_if(groups_, IsLone);
+    hue_groups_ = groups_.size();
+    std::ranges::move(points, std::back_inserter(groups_));
+    std::erase_if(groups_, IsLone);
   }
 
   void CastShadows(Lamp lamp) {
@@ -196,9 +203,11 @@ class LampFit {
 
   double Cost(const Steps& steps) const {
     // A group that fits this badly counts half as much as the worst, so that
-    // glints and lamps do not pull the fit.
-    // Paint of one hue varies far more than one point does.
-    const float outlier = views_.size() == 1 ? 0.15F : 0.02F;
+    // glints and lamps do not pull the fit. Paint of one hue varies far more
+    // than one point does, and has fewer groups.
+    constexpr float kPointOutlier = 0.02F;
+    constexpr float kHueOutlier = 0.15F;
+    constexpr float kHueWeight = 4;
     // Of each effect at its fullest, so that what explains nothing stays out.
     constexpr double kPrice = 0.002;
     const Lamp lamp = LampAt(steps);
@@ -219,8 +228,11 @@ class LampFit {
         lights += light * light;
         colors += glm::dot(one.color, one.color);
       }
-      const float unexplained = 1 - glm::dot(both, both / lights) / colors;
-      sum += Squashed(std::max(unexplained, 0.0F), outlier);
+      const float unexplained =
+          std::max(1 - glm::dot(both, both / lights) / colors, 0.0F);
+      sum += &group < groups_.data() + hue_groups_
+                 ? kHueWeight * Squashed(unexplained, kHueOutlier)
+                 : Squashed(unexplained, kPointOutlier);
     }
     return sum / static_cast<double>(groups_.size()) +
            kPrice * (lamp.sky + lamp.occlusion + lamp.direct.g);
@@ -228,7 +240,9 @@ class LampFit {
 
   Surface surface_;
   std::vector<const ProjectedTexture*> views_;
+  // Those of one hue come first, and then those of one point.
   std::vector<Group> groups_;
+  size_t hue_groups_ = 0;
 };
 
 glm::vec3 MeanLightOnBall(const Lamp& lamp, Degrees tilt) {

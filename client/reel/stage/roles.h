@@ -10,6 +10,7 @@
 
 #include "client/reel/log/battle_log.h"
 #include "client/reel/stage/effects.h"
+#include "common/colors.h"
 #include "common/film/script.h"
 
 namespace eyebake {
@@ -34,11 +35,7 @@ void FitToCast(std::span<const CastMember> cast, BattleLog& log);
 
 // A player's colour. `player` is as Sample has it. Past eight, they repeat.
 inline Rgba TeamColor(int player) {
-  static constexpr Rgba kColors[] = {
-      {48, 120, 255, 255},  {240, 56, 44, 255},  {40, 200, 150, 255},
-      {170, 84, 230, 255},  {255, 150, 30, 255}, {250, 225, 60, 255},
-      {235, 235, 235, 255}, {255, 120, 190, 255}};
-  return kColors[player % std::ssize(kColors)];
+  return kPlayerColors[player % std::ssize(kPlayerColors)];
 }
 
 }  // namespace eyebake

@@ -68,7 +68,7 @@ TEST_F(Reel, WritesTheSameCameraAsJsonAndAsGltf) {
               frames[0]["fov"].get<double>(), 1e-4);
   for (size_t i = 0; i < frames.size(); ++i) {
     const glm::vec3 eye = YUp(frames[i]["position"]);
-    EXPECT_EQ(KeyOf<glm::vec3>(model, 0, i), eye);
+    EXPECT_EQ(KeyOf<glm::vec3>(model, 0, i), eye / 16.0F);
     const auto q = KeyOf<glm::vec4>(model, 1, i);
     const glm::mat3 axes = glm::mat3_cast(glm::quat(q.w, q.x, q.y, q.z));
     EXPECT_LT(
