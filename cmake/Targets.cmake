@@ -22,6 +22,12 @@ function(eyebake_engine_library name)
   endif()
 endfunction()
 
+# eyebake_simd_sources(FILE...): Highway includes each of these again for every
+# instruction set, so it cannot share a unity build.
+function(eyebake_simd_sources)
+  set_source_files_properties(${ARGN} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+endfunction()
+
 # eyebake_program(NAME [dependency...]): this folder's main.cc, installed.
 function(eyebake_program name)
   add_executable(${name} main.cc)

@@ -8,8 +8,8 @@
 namespace eyebake {
 namespace {
 
-constexpr std::string_view kMagic = "DDS ";
-constexpr size_t kHeaderBytes = 128;
+constexpr std::string_view kDdsMagic = "DDS ";
+constexpr size_t kDdsHeaderBytes = 128;
 constexpr size_t kSizeOffset = 12;
 constexpr size_t kPixelFormatOffset = 80;
 constexpr uint32_t kHasAlpha = 0x1;
@@ -39,8 +39,9 @@ absl::Status CutShort() {
 }
 
 absl::StatusOr<Header> ReadHeader(std::string_view bytes) {
-  if (!bytes.starts_with(kMagic)) return InvalidArgument("not a DDS texture");
-  if (bytes.size() < kHeaderBytes) return CutShort();
+  if (!bytes.starts_with(kDdsMagic))
+    return InvalidArgument("not a DDS texture");
+  if (bytes.size() < kDdsHeaderBytes) return CutShort();
   ByteReader size(bytes, kSizeOffset);
   const auto height = size.Read<uint32_t>();
   const auto width = size.Read<uint32_t>();
@@ -118,7 +119,7 @@ absl::StatusOr<glm::ivec2> MeasureDds(std::string_view bytes) {
 
 absl::StatusOr<Image<Rgba>> DecodeDds(std::string_view bytes) {
   ASSIGN_OR_RETURN(const Header header, ReadHeader(bytes));
-  const std::string_view data = bytes.substr(kHeaderBytes);
+  const std::string_view data = bytes.substr(kDdsHeaderBytes);
   if (!(header.flags & kHasFourCc)) return DecodePixels(header, data);
   ASSIGN_OR_RETURN(const Texture texture, ReadBlocks(header, data));
   return Decompress(texture, {0, 0, header.size.x, header.size.y});
@@ -126,7 +127,7 @@ absl::StatusOr<Image<Rgba>> DecodeDds(std::string_view bytes) {
 
 absl::StatusOr<Texture> ParseDdsTexture(std::string_view bytes) {
   ASSIGN_OR_RETURN(const Header header, ReadHeader(bytes));
-  return ReadBlocks(header, bytes.substr(kHeaderBytes));
+  return ReadBlocks(header, bytes.substr(kDdsHeaderBytes));
 }
 
 std::string WriteDds(const Texture& texture) {
@@ -135,8 +136,8 @@ std::string WriteDds(const Texture& texture) {
   constexpr size_t kCapabilitiesOffset = 108;
   constexpr uint32_t kIsTexture = 0x1000;
   const size_t step = BlockBytes(texture.format);
-  std::string out(kMagic);
-  AppendBytes<uint32_t>(kHeaderBytes - kMagic.size(), out);
+  std::string out(kDdsMagic);
+  AppendBytes<uint32_t>(kDdsHeaderBytes - kDdsMagic.size(), out);
   AppendBytes<uint32_t>(kSizeAndFormatAreValid, out);
   AppendBytes<uint32_t>(texture.size().y, out);
   AppendBytes<uint32_t>(texture.size().x, out);
@@ -147,7 +148,7 @@ std::string WriteDds(const Texture& texture) {
   out += FourCc(texture.format);
   out.resize(kCapabilitiesOffset);
   AppendBytes<uint32_t>(kIsTexture, out);
-  out.resize(kHeaderBytes);
+  out.resize(kDdsHeaderBytes);
   for (const Texture::Block& block : texture.blocks.pixels()) {
     out.append(block.data(), step);
   }

@@ -24,6 +24,8 @@ function(proto_library name)
   endforeach()
   target_include_directories(${name} SYSTEM PUBLIC ${generated})
   target_compile_options(${name} PRIVATE -O1 -w)
+  # protoc gives each file's tables the same names.
+  set_target_properties(${name} PROPERTIES UNITY_BUILD OFF)
   target_link_libraries(${name} PUBLIC protobuf::libprotobuf ${arg_DEPS})
 endfunction()
 

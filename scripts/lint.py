@@ -18,6 +18,7 @@ ROOT = Path(__file__).resolve().parent.parent
 TIDY = ["clang-tidy-16", "--quiet"]
 PROGRAMS = ("client", "server", "worker")
 INCLUDE = re.compile(r'^#include "([^"]+)"', re.MULTILINE)
+USING = re.compile(r"^ *using [\w:]*::(\w+);", re.MULTILINE)
 
 
 def sources(*patterns: str) -> list[str]:
@@ -68,8 +69,22 @@ def has_no_cycles() -> bool:
     return True
 
 
+def uses_what_it_names() -> bool:
+    """clang-tidy's check of this sees only the main file of a unity build."""
+    faults = [
+        f"{name}: `using` names {word}, which is not used"
+        for name in sources("*.cc")
+        for text in [(ROOT / name).read_text()]
+        for word in USING.findall(text)
+        if len(re.findall(rf"\b{word}\b", text)) == 1
+    ]
+    for fault in faults:
+        print(fault)
+    return not faults
+
+
 def content_key(name: str) -> str:
-    """A hash of the checks, the file and every header of ours that it reaches."""
+    """A hash of the checks, the file and every file of ours that it reaches."""
     reached, waiting = {".clang-tidy"}, [name]
     while waiting:
         file = waiting.pop()
@@ -95,7 +110,7 @@ def is_tidy(build: Path) -> bool:
         if stamp.exists():
             return True
         result = subprocess.run(
-            [*TIDY, "-p", str(build), name],
+            [*TIDY, f"--config-file={ROOT}/.clang-tidy", "-p", str(build), name],
             cwd=ROOT,
             capture_output=True,
             text=True,
@@ -108,6 +123,7 @@ def is_tidy(build: Path) -> bool:
         return result.returncode == 0
 
     names = [name for name in sources("*.cc") if ROOT / name in compiled]
+    names += sorted(str(path) for path in compiled if path.parent.name == "Unity")
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         return all(list(pool.map(check, names)))
 
@@ -132,6 +148,7 @@ def main() -> int:
     results = {
         "clang-format": passes("clang-format", "--dry-run", "--Werror", *cpp),
         "layers": keeps_layers(),
+        "using": uses_what_it_names(),
         "cycles": has_no_cycles(),
         "shellcheck": passes(
             "shellcheck", "dev", ".ci/run", *sources("*.sh", "*.sbatch")

@@ -31,13 +31,24 @@ struct Prepared {
   bool has_report = false;
 };
 
-absl::StatusOr<Prepared> Prepare(const SubmitOptions& options) {
+// If it fails, `refusals` has the faults of the roster and its art.
+absl::StatusOr<Prepared> Prepare(const SubmitOptions& options,
+                                 std::vector<Refusal>& refusals) {
   ASSIGN_OR_RETURN(const Outputs outputs, ParseOutputs(options.outputs));
   Problems problems;
   const Roster roster = LoadRoster(options.roster, problems);
   Prepared prepared{.has_report = HasOutput(outputs, "report")};
-  ASSIGN_OR_RETURN(prepared.roster,
-                   PackOrRefuse(roster, options, std::move(problems)));
+  absl::StatusOr<PackedRoster> packed = PackOrRefuse(roster, options, problems);
+  for (const Problem& problem : problems)
+    refusals.push_back({problem.unit, problem.ToString()});
+  ASSIGN_OR_RETURN(prepared.roster, std::move(packed));
+  for (const PackedRoster::Unit& unit : prepared.roster.units) {
+    const absl::Status fits =
+        unit.wanted ? CheckSheetWillFit(unit, outputs) : absl::OkStatus();
+    if (!fits.ok())
+      refusals.push_back({unit.spec.name, std::string(Message(fits))});
+  }
+  if (!refusals.empty()) return InvalidArgument("{}", refusals[0].error);
   ASSIGN_OR_RETURN(prepared.plan, PlanBake(prepared.roster, outputs));
   prepared.origin =
       DescribeOrigin(roster, prepared.roster, options.only.empty());
@@ -95,10 +106,13 @@ absl::StatusOr<ExitCode> Deliver(Session& session, const std::string& batch,
 // `session` is started when it is first needed, and kept for the next bake.
 absl::StatusOr<ExitCode> BakeOnce(const BakeOptions& options,
                                   std::unique_ptr<Session>& session) {
-  const absl::StatusOr<Prepared> planned = Prepare(options);
+  std::vector<Refusal> refusals;
+  const absl::StatusOr<Prepared> planned = Prepare(options, refusals);
   if (!planned.ok()) {
+    if (refusals.empty())
+      refusals.push_back({.error = std::string(Message(planned.status()))});
     // The refusal is the error to end with, whether or not this works.
-    ReportRefusal(options.out.folder, options.roster, planned.status())
+    ReportRefusal(options.out.folder, options.roster, std::move(refusals))
         .IgnoreError();
     return planned.status();
   }
@@ -146,7 +160,8 @@ std::string PageAddress(const FarmChannel& farm,
 
 absl::StatusOr<ExitCode> Submit(const SubmitOptions& options) {
   ASSIGN_OR_RETURN(const auto session, Session::Connect(options.farm));
-  ASSIGN_OR_RETURN(const Prepared prepared, Prepare(options));
+  std::vector<Refusal> refusals;
+  ASSIGN_OR_RETURN(const Prepared prepared, Prepare(options, refusals));
   ASSIGN_OR_RETURN(const v1::SubmitResponse submitted,
                    SubmitPlan(session->farm(), prepared.roster, prepared.plan,
                               prepared.origin, options));

@@ -96,8 +96,7 @@ class FarmStudio : public Studio {
       }
     }
     if (options_.only.empty()) roster.units.clear();
-    ASSIGN_OR_RETURN(roster_,
-                     PackOrRefuse(roster, options_, std::move(problems)));
+    ASSIGN_OR_RETURN(roster_, PackOrRefuse(roster, options_, problems));
     for (const PackedRoster::Unit& unit : roster_.units) {
       if (unit.wanted) specs_[unit.spec.name] = &unit.spec;
     }

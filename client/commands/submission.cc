@@ -74,11 +74,11 @@ absl::StatusOr<std::filesystem::path> DataFolderOf(
 
 absl::StatusOr<PackedRoster> PackOrRefuse(const Roster& roster,
                                           const SubmitOptions& options,
-                                          Problems problems) {
+                                          Problems& problems) {
   ASSIGN_OR_RETURN(const std::filesystem::path data, DataFolderOf(options));
   PackedRoster packed =
       PackRoster(roster, options.only, data / "art", problems);
-  if (ReportProblems(std::move(problems)) == ExitCode::kDone) return packed;
+  if (ReportProblems(problems) == ExitCode::kDone) return packed;
   return InvalidArgument("nothing was baked");
 }
 

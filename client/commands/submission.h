@@ -27,7 +27,7 @@ absl::StatusOr<std::filesystem::path> DataFolderOf(
 // InvalidArgument. `problems` are those that reading the roster found.
 absl::StatusOr<PackedRoster> PackOrRefuse(const Roster& roster,
                                           const SubmitOptions& options,
-                                          Problems problems);
+                                          Problems& problems);
 
 // Submits a plan of `roster` under the options' name, owner and priority.
 absl::StatusOr<v1::SubmitResponse> SubmitPlan(FarmClient& farm,

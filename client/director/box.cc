@@ -4,8 +4,8 @@ namespace eyebake {
 namespace {
 
 // Shares of the least side.
-constexpr float kSkin = 0.15f;
-constexpr float kGraze = 0.04f;
+constexpr float kBoxSkin = 0.15f;
+constexpr float kBoxGraze = 0.04f;
 
 }  // namespace
 
@@ -18,7 +18,7 @@ Box::Box(const Obstacle& obstacle)
 
 float Box::skin() const {
   // Never less than floats can tell.
-  return kSkin * std::min({2 * half_.x, 2 * half_.y, height_}) + 0.01f +
+  return kBoxSkin * std::min({2 * half_.x, 2 * half_.y, height_}) + 0.01f +
          1e-5f * (glm::length(center_) + std::abs(top_));
 }
 
@@ -30,7 +30,7 @@ bool Box::IsWithin(glm::vec3 point, float distance) const {
 
 // The slab test of Kay and Kajiya.
 bool Box::Blocks(glm::vec3 from, glm::vec3 to) const {
-  const float graze = kGraze / kSkin * skin();
+  const float graze = kBoxGraze / kBoxSkin * skin();
   const glm::vec3 start = Local(from);
   const glm::vec3 path = Local(to) - start;
   const glm::vec3 high = glm::vec3(half_, top_) + graze;

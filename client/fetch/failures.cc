@@ -10,6 +10,7 @@ namespace eyebake {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(UnitFailure::Reason, job, error, count)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(UnitFailure, reasons, stale, roster)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Refusal, unit, error)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Failures, units, refusals)
 
 namespace {

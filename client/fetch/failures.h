@@ -30,10 +30,17 @@ struct UnitFailure {
   uint64_t roster = 0;
 };
 
+// Why a bake did not begin.
+struct Refusal {
+  // Empty if the fault is no one unit's.
+  std::string unit;
+  std::string error;
+};
+
 struct Failures {
   std::map<std::string, UnitFailure> units;
-  // By the PathKey of a roster: why its last bake did not begin.
-  std::map<uint64_t, std::string> refusals;
+  // Of each roster's last bake, by the roster's PathKey.
+  std::map<uint64_t, std::vector<Refusal>> refusals;
 };
 
 // None if the record is missing or damaged.

@@ -240,7 +240,7 @@ absl::StatusOr<Fetched> FetchInto(const FetchRequest& request,
 }
 
 absl::Status ReportRefusal(const fs::path& root, const fs::path& roster,
-                           const absl::Status& refusal) {
+                           std::vector<Refusal> refusals) {
   if (std::error_code ignored; !fs::exists(root / kReportFile, ignored) ||
                                !fs::exists(root / kRecordsFolder, ignored) ||
                                !fs::is_regular_file(roster, ignored)) {
@@ -254,7 +254,7 @@ absl::Status ReportRefusal(const fs::path& root, const fs::path& roster,
       });
   if (!has_baked_here) return absl::OkStatus();
   Failures failures = ReadFailures(out);
-  failures.refusals[key] = Message(refusal);
+  failures.refusals[key] = std::move(refusals);
   return UpdateReport(/*wanted=*/false, failures, out).status();
 }
 

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "client/farm/farm_client.h"
+#include "client/fetch/failures.h"
 
 namespace eyebake {
 
@@ -42,7 +43,7 @@ absl::StatusOr<Fetched> FetchInto(const FetchRequest& request,
 // not begin, until one of its batches is fetched there.
 absl::Status ReportRefusal(const std::filesystem::path& root,
                            const std::filesystem::path& roster,
-                           const absl::Status& refusal);
+                           std::vector<Refusal> refusals);
 
 }  // namespace eyebake
 

@@ -30,8 +30,10 @@ Json FailuresJson(const Failures& failures) {
                              {"stale", failure.stale},
                              {"reasons", std::move(reasons)}});
   }
-  for (const auto& [roster, refusal] : failures.refusals)
-    json["refusals"].push_back(refusal);
+  for (const auto& [roster, refusals] : failures.refusals) {
+    for (const auto& [unit, error] : refusals)
+      json["refusals"].push_back({{"unit", unit}, {"error", error}});
+  }
   return json;
 }
 

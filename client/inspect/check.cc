@@ -160,7 +160,7 @@ ExitCode RunCheck(const CheckOptions& options) {
   SortProblems(problems);
   if (options.json) {
     Json faults = Json::array();
-    for (const auto& [file, line, message] : problems)
+    for (const auto& [file, line, message, unit] : problems)
       faults.push_back({{"file", file}, {"line", line}, {"message", message}});
     std::cout << JsonText({{"ok", problems.empty()},
                            {"units", units},

@@ -194,7 +194,10 @@ int Graph::Survey(int unit) {
                             "survey", "survey", packed.poses[lit].size.pixels);
     HintSurvey(node);
     for (size_t i = 0; const int pose : shown) {
-      Wire(node, port::OfPose(port::kFacts, i++), Retouched(unit, pose),
+      // A sculpted pose's cells are of the mesh, which this ground places.
+      Wire(node, port::OfPose(port::kFacts, i++),
+           packed.poses[pose].sculpt ? Reconstruct(unit, pose)
+                                     : Retouched(unit, pose),
            port::kFacts, Need::kOptional);
     }
     Wire(node, port::kModel, Reconstruct(unit, lit), port::kModel,

@@ -41,23 +41,6 @@ float EyeReach(const PoseSize& pose, std::optional<Degrees> tilt) {
   return up >= kUpright * across ? std::max(standing, up) : standing;
 }
 
-absl::Status CheckSheetWillFit(const PackedUnit& unit) {
-  const DrawSettings& settings = unit.spec.poses.at(0).settings.draw;
-  glm::vec2 reach(0);
-  for (const PackedPose& pose : unit.poses) {
-    reach = glm::max(
-        reach, {pose.size.reach.x, EyeReach(pose.size, unit.spec.camera.tilt)});
-  }
-  reach = glm::min(reach * settings.CameraAt(Degrees()).scale,
-                   float{kMaxImageSide});
-  const absl::Status fits =
-      CheckSheetSize(2 * (glm::ivec2(reach) + 1), settings.eye_headings.size(),
-                     unit.poses.size());
-  if (fits.ok()) return fits;
-  return InvalidArgument("{}: {}; {}", unit.spec.name, Message(fits),
-                         kSheetAdvice);
-}
-
 // The game's files hold frames of the art's own size.
 DrawSettings ForGame(DrawSettings settings) {
   settings.eye_scale = 1;
@@ -74,8 +57,6 @@ class BakePlanner {
   absl::StatusOr<Plan> Run() && {
     for (int unit = 0; unit < std::ssize(roster_.units); ++unit) {
       if (!roster_.units[unit].wanted) continue;
-      if (HasOutput(outputs_, "eye") || HasOutput(outputs_, "report"))
-        RETURN_IF_ERROR(CheckSheetWillFit(roster_.units[unit]));
       AddUnit(unit);
       if (HasOutput(outputs_, "anim")) ShareGameFiles(unit);
     }
@@ -279,6 +260,25 @@ void AddShot(const PackedRoster& roster, const FilmScene& scene,
 }
 
 }  // namespace
+
+absl::Status CheckSheetWillFit(const PackedUnit& unit, const Outputs& outputs) {
+  if (!HasOutput(outputs, "eye") && !HasOutput(outputs, "report"))
+    return absl::OkStatus();
+  const DrawSettings& settings = unit.spec.poses.at(0).settings.draw;
+  glm::vec2 reach(0);
+  for (const PackedPose& pose : unit.poses) {
+    reach = glm::max(
+        reach, {pose.size.reach.x, EyeReach(pose.size, unit.spec.camera.tilt)});
+  }
+  reach = glm::min(reach * settings.CameraAt(Degrees()).scale,
+                   float{kMaxImageSide});
+  const absl::Status fits =
+      CheckSheetSize(2 * (glm::ivec2(reach) + 1), settings.eye_headings.size(),
+                     unit.poses.size());
+  if (fits.ok()) return fits;
+  return InvalidArgument("{}: {}; {}", unit.spec.name, Message(fits),
+                         kSheetAdvice);
+}
 
 absl::StatusOr<Plan> PlanBake(const PackedRoster& roster,
                               const Outputs& outputs) {

@@ -18,7 +18,10 @@
 
 namespace eyebake {
 
-// Every wanted unit's files. InvalidArgument if a sheet will be too large.
+// InvalidArgument if the unit's eye-level sheet is sure to be too large.
+absl::Status CheckSheetWillFit(const PackedUnit& unit, const Outputs& outputs);
+
+// Every wanted unit's files.
 absl::StatusOr<Plan> PlanBake(const PackedRoster& roster,
                               const Outputs& outputs);
 

@@ -10,7 +10,7 @@
 namespace eyebake {
 namespace {
 
-constexpr int64_t kMaxFileBytes = 4 << 20;
+constexpr int64_t kMaxSceneFileBytes = 4 << 20;
 constexpr size_t kMaxScenery = 10'000;
 // In art pixels, as for a log.
 constexpr double kMaxLength = 1e7;
@@ -272,7 +272,7 @@ absl::StatusOr<Scene> ParseScene(std::string text,
 
 absl::StatusOr<Scene> ReadScene(const std::filesystem::path& path,
                                 const LogOptions& log) {
-  ASSIGN_OR_RETURN(std::string text, ReadText(path, kMaxFileBytes));
+  ASSIGN_OR_RETURN(std::string text, ReadText(path, kMaxSceneFileBytes));
   absl::StatusOr<Scene> scene =
       ParseScene(std::move(text), path.parent_path(), log);
   if (!scene.ok()) return Annotate(scene.status(), path.string());

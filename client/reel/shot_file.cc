@@ -10,7 +10,7 @@
 namespace eyebake {
 namespace {
 
-constexpr int64_t kMaxFileBytes = 1 << 20;
+constexpr int64_t kMaxShotFileBytes = 1 << 20;
 constexpr size_t kMaxShots = 100;
 constexpr double kMaxCoordinate = 1e6;
 
@@ -168,7 +168,7 @@ absl::StatusOr<std::vector<ShotStyle>> ParseShotFile(std::string text) {
 
 absl::StatusOr<std::vector<ShotStyle>> ReadShotFile(
     const std::filesystem::path& path) {
-  ASSIGN_OR_RETURN(std::string text, ReadText(path, kMaxFileBytes));
+  ASSIGN_OR_RETURN(std::string text, ReadText(path, kMaxShotFileBytes));
   auto shots = ParseShotFile(std::move(text));
   if (!shots.ok()) return Annotate(shots.status(), path.string());
   return shots;

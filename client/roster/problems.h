@@ -16,6 +16,8 @@ struct Problem {
   int line = 0;
   // What was found, and what to do.
   std::string message;
+  // The unit that it is of, if any.
+  std::string unit;
 
   // "file:line: message".
   std::string ToString() const;

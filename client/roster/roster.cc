@@ -351,7 +351,8 @@ Problem RosterUnit::ProblemAt(std::string_view key,
   const auto found = key_lines.find(key);
   return {roster_path, found == key_lines.end() ? line : found->second,
           name.empty() ? std::string(message)
-                       : fmt::format("unit {}: {}", Quoted(name), message)};
+                       : fmt::format("unit {}: {}", Quoted(name), message),
+          name};
 }
 
 void RosterUnit::FollowEyeCameraOf(const RosterUnit& hull) {

@@ -122,6 +122,25 @@ class SculptTest(CorrectionTest):
             iou(before, centred(Unit("ant", self.out).frame(1, 45))), 0.96
         )
 
+    def test_a_translucent_picture_comes_back_from_its_own_mesh(self):
+        picture = np.zeros((48, 48, 4), "u1")
+        y, x = np.mgrid[:48, :48]
+        picture[((x - 24) / 20) ** 2 + ((y - 24) / 11) ** 2 < 1] = (90, 160, 220, 110)
+        Image.fromarray(picture).save(self.farm.dir / "ghost.png")
+        roster = self.farm.dir / "ghost.toml"
+        text = '[[unit]]\nname = "ghost"\ncolor = "ghost.png"\nframe = [48, 48]\n'
+        text += "directions = 1\ntilt = 40\neye_directions = 4\n"
+        bakes = []
+        for more in ("", 'model = "ghost.glb"'):
+            roster.write_text(text + more)
+            said = self.bake(roster).stderr
+            shutil.copy(self.out / "ghost/pose_000.glb", self.farm.dir / "ghost.glb")
+            bakes.append(centred(Unit("ghost", self.out).frame(0, 90))[..., 3])
+        self.assertNotIn("covers other pixels", said)
+        self.assertAlmostEqual(bakes[1].max(), bakes[0].max(), delta=8)
+        first, second = (alpha > 50 for alpha in bakes)
+        self.assertGreater((first & second).sum() / (first | second).sum(), 0.93)
+
     def test_a_faulty_file_is_refused_with_its_cause(self):
         source = OUT / "flyer/pose_000.glb"
         (self.farm.dir / "secret.bin").write_bytes(bytes(64))
@@ -141,6 +160,7 @@ class SculptTest(CorrectionTest):
             "needs another file": lambda d: d["buffers"].append(
                 {"uri": "secret.bin", "byteLength": 64}
             ),
+            "a buffer is empty": lambda d: d["buffers"][0].update(byteLength=0),
             "pack it in": lambda d: d["images"].__setitem__(0, {"uri": "ant.png"}),
         }
         for cause, fault in faults.items():

@@ -17,7 +17,7 @@ namespace fs = std::filesystem;
 using ::testing::ElementsAre;
 using ::testing::Pair;
 
-std::vector<Step> Chain() {
+std::vector<Step> StoredChain() {
   return {{.name = "f", .art = "art"}, {.name = "g", .needs = {0}}};
 }
 
@@ -54,7 +54,7 @@ TEST(BlobStore, KeepsTheWholeBlobsOfAnUploadThatBreaks) {
 
 TEST(BlobStore, AResultWithAnyBitFlippedIsBakedAgain) {
   TestFarm farm;
-  const BatchId batch = farm.Start(Chain());
+  const BatchId batch = farm.Start(StoredChain());
   farm.WorkAll();
   for (const std::string result : {"f(art)", "g(f(art))"}) {
     for (size_t bit = 0; bit < 8 * result.size(); ++bit) {
@@ -68,7 +68,7 @@ TEST(BlobStore, AResultWithAnyBitFlippedIsBakedAgain) {
 
 TEST(BlobStore, LostArtFailsItsJobWithAdvice) {
   TestFarm farm;
-  const BatchId batch = farm.Start(Chain());
+  const BatchId batch = farm.Start(StoredChain());
   fs::remove(FileOf(farm, "art"));
   farm.WorkAll();
   EXPECT_EQ(farm.Jobs(batch).jobs(0).error(),
@@ -113,7 +113,7 @@ TEST(Eviction, SparesLiveUnfetchedAndKeptBatches) {
       return farm.Put(std::string(20, 'x'));
     };
     ASSERT_OK(farm.Put("art"));
-    v1::SubmitRequest request = Request(Chain());
+    v1::SubmitRequest request = Request(StoredChain());
     request.set_keep(keep);
     ASSERT_OK_AND_ASSIGN(const BatchId batch, farm.Submit(request));
     EXPECT_THAT(crowd(), FailsWith("store is full"));
@@ -126,7 +126,7 @@ TEST(Eviction, SparesLiveUnfetchedAndKeptBatches) {
 
 TEST(Eviction, APurgeDoesNotHoldABatchThatWasFetched) {
   TestFarm farm;
-  const BatchId batch = farm.Start(Chain());
+  const BatchId batch = farm.Start(StoredChain());
   farm.WorkAll();
   farm.Fetch(batch);
   ASSERT_OK(farm.Apply(
@@ -137,7 +137,7 @@ TEST(Eviction, APurgeDoesNotHoldABatchThatWasFetched) {
 
 TEST(Eviction, DoesNotWalkPastTheSameHeldBlobsAgain) {
   TestFarm farm(/*store_bytes=*/11);
-  const BatchId batch = farm.Start(Chain());
+  const BatchId batch = farm.Start(StoredChain());
   for (const char* bytes : {"aaaa", "bbbb", "cccc"}) {
     farm.Pass(absl::Hours(1));
     ASSERT_OK(farm.Put(bytes));
@@ -166,7 +166,7 @@ TEST(FullDisk, AtAnyWriteSyncOrRenameItPoisonsNothing) {
     SCOPED_TRACE(call);
     TestFarm farm;
     ArmDiskFault(farm.data().root.c_str(), call);
-    BakeStubbornly(farm, Request(Chain()));
+    BakeStubbornly(farm, Request(StoredChain()));
     fired = DiskFaultFired();
     ArmDiskFault("", 0);
     ASSERT_OK(farm.Restart());

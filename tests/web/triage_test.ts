@@ -163,6 +163,14 @@ test("what to fix", (t) =>
       await expectFailure("alpha", /eye_scale/, /an earlier bake/);
     });
 
+    await t.test("and a new one that is refused before any job", async () => {
+      const lost = { ...SOUND, name: "lost", color: "nowhere.png" };
+      assert.equal(await bakeWith(SOUND), 0);
+      const roster = writeRoster(sandbox, SOUND, ...others, lost);
+      assert.equal(await bake(sandbox, roster, "eye,report"), 2);
+      await expectFailure("lost", /nowhere\.png/);
+    });
+
     await t.test("and one that fails whole in its first bake", async () => {
       const roster = writeRoster(
         sandbox,

@@ -15,6 +15,12 @@ export interface Failure {
   reasons: { job: string; error: string; count: number }[];
 }
 
+interface Refusal {
+  /** Empty if the fault is no one unit's. */
+  unit: string;
+  error: string;
+}
+
 function textsOf(kind: string): string[] {
   return [...document.querySelectorAll(`script.${kind}`)].map(
     (script) => script.textContent ?? "",
@@ -71,7 +77,7 @@ export class OutFolder implements Bake {
     for (const text of textsOf("failures")) {
       const { units, refusals } = JSON.parse(text) as {
         units: Failure[];
-        refusals: string[];
+        refusals: Refusal[];
       };
       for (const failure of units) this.failures.set(failure.unit, failure);
       for (const refusal of refusals) this.addRefusal(refusal);
@@ -104,13 +110,12 @@ export class OutFolder implements Bake {
     );
   }
 
-  private addRefusal(error: string): void {
-    const unit = [...this.units.keys()].find((name) =>
-      error.startsWith(`${name}: `),
-    );
+  private addRefusal({ unit, error }: Refusal): void {
     this.refusals.push(error);
-    if (unit === undefined) return;
-    const reason = { job: "", error: error.slice(unit.length + 2), count: 1 };
-    this.failures.set(unit, { unit, stale: true, reasons: [reason] });
+    if (unit === "") return;
+    const known = this.failures.get(unit);
+    const earlier = known?.reasons.filter(({ job }) => job === "") ?? [];
+    const reasons = [...earlier, { job: "", error, count: 1 }];
+    this.failures.set(unit, { unit, stale: true, reasons });
   }
 }

@@ -18,7 +18,7 @@ namespace {
 
 // The unknowns: the unit's, and then each direction's. The perspective is the
 // convergence times the unit's radius.
-enum UnitValue { kTilt, kAxis, kPerspective, kUnitValues };
+enum UnitValue { kTiltValue, kAxisValue, kPerspectiveValue, kUnitValues };
 enum ViewValue { kTurn, kShiftX, kShiftY, kViewValues };
 // Those that one pair depends on.
 using PairValues = std::array<double, kUnitValues + 2 * kViewValues>;
@@ -54,11 +54,12 @@ double Capped(double error) { return error / std::sqrt(1 + error * error); }
 class PairCameras {
  public:
   PairCameras(const PairValues& values, Degrees stated_turn, double radius)
-      : lines_(stated_turn + Degrees(values[IndexOf(1, kTurn)] -
-                                     values[IndexOf(0, kTurn)]),
-               Degrees(values[kTilt]), values[kPerspective] / radius) {
+      : lines_(
+            stated_turn +
+                Degrees(values[IndexOf(1, kTurn)] - values[IndexOf(0, kTurn)]),
+            Degrees(values[kTiltValue]), values[kPerspectiveValue] / radius) {
     for (size_t side = 0; side < 2; ++side) {
-      pivots_[side] = {values[kAxis] + values[IndexOf(side, kShiftX)],
+      pivots_[side] = {values[kAxisValue] + values[IndexOf(side, kShiftX)],
                        values[IndexOf(side, kShiftY)]};
     }
   }
@@ -134,10 +135,10 @@ class Bundle::Problem {
   }
 
   Calibration Camera() const {
-    Calibration camera{.tilt = Degrees(values_[kTilt]),
-                       .axis_offset = static_cast<float>(values_[kAxis]),
-                       .convergence = static_cast<float>(values_[kPerspective] /
-                                                         bundle_.radius_)};
+    Calibration camera{.tilt = Degrees(values_[kTiltValue]),
+                       .axis_offset = static_cast<float>(values_[kAxisValue]),
+                       .convergence = static_cast<float>(
+                           values_[kPerspectiveValue] / bundle_.radius_)};
     if (!free_.shifts && !free_.headings) return camera;
     for (size_t i = 0; i < bundle_.directions(); ++i) {
       camera.corrections.push_back(
@@ -214,7 +215,7 @@ class Bundle::Problem {
   }
 
   static double Prior(size_t index, double value) {
-    if (index == kTilt)
+    if (index == kTiltValue)
       return (std::abs(value) - kUsualTilt.value()) / kTiltPrior;
     if (index < kUnitValues) return 0;
     const bool is_turn = (index - kUnitValues) % kViewValues == kTurn;

@@ -18,12 +18,14 @@ namespace {
 // In voxels: a part that lies this near to where it is painted is moved there.
 constexpr float kMisplaced = 2;
 
+// In pixels: further from the old shape, a part is new and not a wider edge.
+constexpr float kNewPart = 5;
+
 // A translucent unit's outline runs at half of its own opacity.
-Image<Rgba> Opaque(const Image<Rgba>& color) {
-  const int peak =
-      std::max<int>(1, std::ranges::max(color.pixels(), {}, &Rgba::a).a);
+Image<Rgba> Opaque(const Image<Rgba>& color, int opacity) {
   return MapPixels(color, [&](Rgba pixel) {
-    return Rgba{0, 0, 0, static_cast<uint8_t>(pixel.a * 255 / peak)};
+    return Rgba{0, 0, 0,
+                static_cast<uint8_t>(std::min(255, pixel.a * 255 / opacity))};
   });
 }
 
@@ -45,9 +47,11 @@ class Stencil {
             glm::max(far_corner(view.painted), far_corner(view.drawn)) + margin;
     const auto distance = [&](const Frame& frame) {
       const glm::ivec2 corner = glm::round(frame.pivot - pivot_);
-      return OutlineDistance(Coverage(Opaque(frame.color.Crop(
-                                 {corner.x, corner.y, size_.x, size_.y}))),
-                             reach);
+      return OutlineDistance(
+          Coverage(
+              Opaque(frame.color.Crop({corner.x, corner.y, size_.x, size_.y}),
+                     view.Opacity())),
+          reach);
     };
     painted_ = distance(view.painted);
     drawn_ = distance(view.drawn);
@@ -84,6 +88,7 @@ class Stencil {
     const Mask covered = CoverageOf(source);
     source_ = NearestSet(covered);
     farthest_ = 0;
+    has_new_part_.assign(size_.y, false);
     ForEachPixel(growth_, [&](int x, int y) {
       if (growth_(x, y) == 0) return;
       // A ray along the very edge passes through little, so it takes one
@@ -95,11 +100,12 @@ class Stencil {
       const glm::ivec2 deeper =
           glm::round(glm::vec2(nearest) + inward * camera_.scale);
       if (InMask(covered, deeper.x, deeper.y)) nearest = deeper;
-      farthest_ = std::max(farthest_, glm::length(Shift({x, y})));
+      const float length = glm::length(Shift({x, y}));
+      farthest_ = std::max(farthest_, length);
+      if (length >= kNewPart) has_new_part_[y] = true;
     });
   }
 
-  const Camera& camera() const { return camera_; }
   // How far growth reaches, in unit space.
   float farthest() const { return farthest_; }
 
@@ -129,6 +135,17 @@ class Stencil {
     return Shift(pixel);
   }
 
+  // Whether a new part grows anywhere at this height.
+  bool HasNewPartBeside(glm::vec2 at) const {
+    return has_new_part_[std::lround(at.y)];
+  }
+
+  // Whether the two views' rays cross well enough to place a part.
+  bool Crosses(const Stencil& other) const {
+    constexpr float kCosine = 0.9F;
+    return std::abs(glm::dot(camera_.Ray(), other.camera_.Ray())) < kCosine;
+  }
+
  private:
   glm::vec3 Shift(glm::ivec2 pixel) const {
     return camera_.UnitDirection(
@@ -146,6 +163,7 @@ class Stencil {
   Image<float> cut_;
   Mask growth_;
   Image<glm::ivec2> source_;
+  std::vector<bool> has_new_part_;
   float farthest_ = 0;
 };
 
@@ -163,26 +181,29 @@ float Outside(std::span<const Stencil> stencils, glm::vec3 point) {
 // The distance to what grows from `source`. The point is on every canvas.
 float GrownFrom(const Volume& source, std::span<const Stencil> stencils,
                 glm::vec3 point) {
-  // In pixels: further from the old shape, a part is new and not a wider edge.
-  constexpr float kNewPart = 5;
-  // The cosine under which two rays cross well enough to place a part.
-  constexpr float kCrossing = 0.9F;
   float distance = Volume::kBand;
-  std::optional<std::pair<glm::vec3, glm::vec3>> last;
+  std::optional<std::pair<const Stencil*, glm::vec3>> last;
   for (const Stencil& stencil : stencils) {
     const std::optional<glm::vec3> way = stencil.Growth(*stencil.Find(point));
     if (!way) continue;
-    const glm::vec3 ray = stencil.camera().Ray();
-    distance = std::min(distance, source.Sample(point + *way));
-    if (last && std::abs(glm::dot(last->first, ray)) < kCrossing) {
-      if (std::min(glm::length(*way), glm::length(last->second)) >= kNewPart)
+    const bool is_new = glm::length(*way) >= kNewPart;
+    // One view alone would make a second copy of a part that two views place.
+    const bool is_placed_by_two =
+        is_new && std::ranges::any_of(stencils, [&](const Stencil& other) {
+          return other.Crosses(stencil) &&
+                 other.HasNewPartBeside(*other.Find(point));
+        });
+    if (!is_placed_by_two)
+      distance = std::min(distance, source.Sample(point + *way));
+    if (last && stencil.Crosses(*last->first)) {
+      if (is_new && glm::length(last->second) >= kNewPart)
         return -Volume::kBand;
       // Each view tells its own way across, and both the way up.
       distance = std::min(
           distance,
           source.Sample(point + (*way + last->second) * glm::vec3(1, 1, 0.5F)));
     }
-    last = {ray, *way};
+    last = {&stencil, *way};
   }
   return distance;
 }
@@ -238,6 +259,17 @@ std::vector<Stencil> StencilsOf(std::span<const PaintedView> views,
 }
 
 }  // namespace
+
+uint8_t PaintedView::Opacity() const {
+  uint8_t opacity = 255;
+  for (const Frame* frame : {&painted, &drawn}) {
+    uint8_t peak = 1;
+    for (const Rgba pixel : frame->color.pixels())
+      peak = std::max(peak, pixel.a);
+    opacity = std::min(opacity, peak);
+  }
+  return opacity;
+}
 
 Volume Carved(const Volume& volume, std::span<const PaintedView> views) {
   return Cut(volume, StencilsOf(views, volume.voxel()), 0);

@@ -11,6 +11,9 @@
 namespace eyebake {
 
 struct PaintedView {
+  // The unit's own, which a stroke of opaque paint does not raise. Never 0.
+  uint8_t Opacity() const;
+
   Camera camera;
   // Its colour alone is read.
   Frame painted;

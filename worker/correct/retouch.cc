@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <optional>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -15,6 +16,10 @@
 
 namespace eyebake {
 namespace {
+
+std::string CellCount(size_t count) {
+  return fmt::format("{} cell{}", count, count == 1 ? "" : "s");
+}
 
 double AreaOf(const Frame& frame) {
   double area = 0;
@@ -43,7 +48,27 @@ double Overlap(std::span<const Frame> cells, float scale,
   return both / std::max(sum - both, 1.0);
 }
 
-// The roster's, unless it has been changed since the cells were painted.
+// How many pixels of the outlines of frames of scale 1 the cells share.
+int SharedOutline(std::span<const Frame> cells, float scale,
+                  std::span<const Frame> drawn) {
+  int shared = 0;
+  for (size_t i = 0; i < cells.size(); ++i) {
+    ForEachPixel(drawn[i].color, [&](int x, int y) {
+      if (drawn[i].color(x, y).a == 0) return;
+      const glm::vec2 at = FromPivot(x, y, drawn[i].pivot);
+      for (const glm::vec2 out : {glm::vec2(1, 0), {-1, 0}, {0, 1}, {0, -1}}) {
+        shared += ColorAt(drawn[i], at + out).a == 0 &&
+                  ColorAt(cells[i], (at - out) * scale).a != 0 &&
+                  ColorAt(cells[i], (at + 2.0F * out) * scale).a == 0;
+      }
+    });
+  }
+  return shared;
+}
+
+// The roster's, unless it has been changed since the cells were painted. A
+// large new part also makes a cell overlap a larger unit, but keeps much of the
+// outline.
 float ScaleOf(std::span<const Frame> cells, std::span<const Frame> drawn,
               float stated) {
   constexpr double kClearlyBetter = 0.12;
@@ -56,7 +81,9 @@ float ScaleOf(std::span<const Frame> cells, std::span<const Frame> drawn,
     best = scale;
     to_beat = overlap;
   }
-  return best;
+  return SharedOutline(cells, best, drawn) > SharedOutline(cells, stated, drawn)
+             ? best
+             : stated;
 }
 
 absl::StatusOr<std::vector<Frame>> DrawAs(std::span<const Frame> cells,
@@ -68,7 +95,22 @@ absl::StatusOr<std::vector<Frame>> DrawAs(std::span<const Frame> cells,
   return std::move(drawing.frames);
 }
 
-// The cells that show the unit, and their scale.
+bool IsUnchanged(const Frame& cell, const Frame& drawn) {
+  constexpr int kRounding = 2;
+  const auto is_within = [](const Frame& one, const Frame& other) {
+    bool alike = true;
+    ForEachPixel(one.color, [&](int x, int y) {
+      const Rgba own = one.color(x, y);
+      const Rgba under = ColorAt(other, FromPivot(x, y, one.pivot));
+      alike &= own.a == 0 ||
+               (own.a == under.a && ColorDistance(own, under) <= kRounding);
+    });
+    return alike;
+  };
+  return is_within(cell, drawn) && is_within(drawn, cell);
+}
+
+// The cells that correct the unit, and their scale.
 struct Cells {
   std::vector<Frame> frames;
   DrawSettings settings;
@@ -83,17 +125,29 @@ absl::StatusOr<Cells> Vet(std::span<const Frame> cells,
                    DrawAs(cells, result.pose, {settings.eye_tilt}));
   const float scale = ScaleOf(cells, drawn, settings.eye_scale);
   Cells vetted{.settings = {.eye_tilt = settings.eye_tilt, .eye_scale = scale}};
+  ASSIGN_OR_RETURN(const std::vector<Frame> baked,
+                   DrawAs(cells, result.pose, vetted.settings));
+  int unchanged = 0;
   for (size_t i = 0; i < cells.size(); ++i) {
-    if (Overlap({&cells[i], 1}, scale, {&drawn[i], 1}) >= kLeastOverlap) {
+    // Such a cell would bring back what the others rub out.
+    if (IsUnchanged(cells[i], baked[i])) {
+      ++unchanged;
+    } else if (Overlap({&cells[i], 1}, scale, {&drawn[i], 1}) >=
+               kLeastOverlap) {
       vetted.frames.push_back(cells[i]);
-      continue;
+    } else {
+      result.facts.warnings.push_back(
+          fmt::format("the cell of `retouch` for heading {:g} shows little of "
+                      "the unit, and is "
+                      "left out; clear it, or paint the whole unit in it, with "
+                      "the pivot at "
+                      "the cell's centre",
+                      cells[i].heading.value()));
     }
-    result.facts.warnings.push_back(fmt::format(
-        "the cell of `retouch` for heading {:g} shows little of the unit, and "
-        "is "
-        "left out; clear it, or paint the whole unit in it, with the pivot at "
-        "the cell's centre",
-        cells[i].heading.value()));
+  }
+  if (unchanged > 0) {
+    result.facts.notes.push_back(fmt::format(
+        "it ignores {} of `retouch` with no change", CellCount(unchanged)));
   }
   if (scale != settings.eye_scale && !vetted.frames.empty()) {
     result.facts.notes.push_back(fmt::format(
@@ -177,7 +231,7 @@ absl::Status ReshapeModels(const Cells& cells, PoseModels& pose) {
 std::optional<ProjectedTexture> TextureOf(const PaintedView& view,
                                           const Surface& surface) {
   constexpr int kLeastChange = 6;
-  constexpr int kLeastAlpha = 64;
+  const uint8_t opacity = view.Opacity();
   const Image<Rgba>& color = view.painted.color;
   const glm::ivec2 corner = glm::round(view.drawn.pivot - view.painted.pivot);
   Frame frame = view.drawn;
@@ -191,9 +245,8 @@ std::optional<ProjectedTexture> TextureOf(const PaintedView& view,
                 view.painted.pivot);
   // The line round the outline is no paint of the surface's.
   Mask inside = MaskWhere(
-      color, [&](int x, int y) { return color(x, y).a >= kLeastAlpha; });
+      color, [&](int x, int y) { return color(x, y).a > opacity / 4; });
   for (int i = 0; i < view.line; ++i) inside = Eroded(inside);
-  const uint8_t opacity = std::ranges::max(color.pixels(), {}, &Rgba::a).a;
   frame.depth = {color.width(), color.height()};
   bool is_changed = false;
   ForEachPixel(color, [&](int x, int y) {
@@ -242,9 +295,14 @@ float Lowest(const Volume& volume) {
 absl::Status Retouch(std::span<const Frame> cells, const DrawSettings& settings,
                      Reconstruction& result) {
   auto& [facts, pose] = result;
-  ASSIGN_OR_RETURN(Cells vetted, Vet(cells, settings, result));
-  if (vetted.frames.empty() || pose.models[0].volume.empty())
+  if (pose.models[0].volume.empty()) {
+    facts.warnings.emplace_back(
+        "its art is blank, so `retouch` has no shape to correct; give it a "
+        "`model`, or clear its row");
     return absl::OkStatus();
+  }
+  ASSIGN_OR_RETURN(Cells vetted, Vet(cells, settings, result));
+  if (vetted.frames.empty()) return absl::OkStatus();
   const float lowest = Lowest(pose.models[0].volume);
   RETURN_IF_ERROR(ReshapeModels(vetted, pose));
   RETURN_IF_ERROR(RepaintModels(vetted, pose));
@@ -256,9 +314,8 @@ absl::Status Retouch(std::span<const Frame> cells, const DrawSettings& settings,
       facts.quality, 1.0F,
       std::min(1.0F, static_cast<float>(vetted.frames.size()) /
                          static_cast<float>(settings.eye_headings.size())));
-  facts.notes.push_back(fmt::format("it follows {} painted cell{} of `retouch`",
-                                    vetted.frames.size(),
-                                    vetted.frames.size() == 1 ? "" : "s"));
+  facts.notes.push_back(fmt::format("it follows {} of `retouch`",
+                                    CellCount(vetted.frames.size())));
   pose.painted = std::move(vetted.frames);
   pose.painted_for = vetted.settings;
   return absl::OkStatus();

@@ -20,6 +20,29 @@
 namespace eyebake {
 namespace {
 
+// In voxels: this near to the art's surface, the artist has left it alone.
+constexpr float kUnmoved = 0.9F * Volume::kBand;
+
+uint8_t OpacityOf(const Model& art) {
+  uint8_t peak = 0;
+  for (const ProjectedTexture& texture : art.textures) {
+    for (const Rgba pixel : texture.frame.color.pixels())
+      peak = std::max(peak, pixel.a);
+  }
+  return peak == 0 ? 255 : peak;
+}
+
+// A relief is shown from its own side alone, until an artist gives it a back.
+bool HasBack(const Surface& surface, const Model& art) {
+  constexpr double kLeastNew = 0.15;
+  if (!art.heading) return false;
+  const auto moved =
+      std::ranges::count_if(surface.points, [&](glm::vec3 point) {
+        return std::abs(art.volume.Sample(point)) > kUnmoved;
+      });
+  return art.has_back || moved > kLeastNew * surface.points.size();
+}
+
 // From here both walls and roofs show well. What that leaves hidden is seen
 // from below, by views that only fill in.
 std::vector<ProjectedTexture> BlankTextures(float scale) {
@@ -46,6 +69,7 @@ class TexturePainter {
         lamp_(lamp),
         art_(art),
         occlusion_(volume),
+        opacity_(OpacityOf(art)),
         has_mask_(
             std::ranges::any_of(sculpt.parts, &Sculpt::Part::is_team_mask)) {
     const Layers layers(art);
@@ -69,7 +93,7 @@ class TexturePainter {
       const glm::vec3 light =
           pixel.lit ? lamp_.LightOn(incidence) : glm::vec3(1);
       frame.color(x, y) =
-          ToPixel({glm::max(pixel.color * light, pixel.glow), 255});
+          ToPixel({glm::max(pixel.color * light, pixel.glow), opacity_});
       frame.depth(x, y) = DepthPixel(pixel.w, ProjectedTexture::kDepthPerPixel);
       frame.normal(x, y) = NormalPixel(camera.FrameDirection(pixel.normal));
       if (has_mask_) frame.team(x, y) = pixel.team;
@@ -103,7 +127,6 @@ class TexturePainter {
   // From the art, wherever the artist has left the surface where it was.
   void BorrowLayers(const Camera& camera, const Image<SculptPixel>& picture,
                     Frame& frame) const {
-    constexpr float kUnmoved = 0.9F * Volume::kBand;
     const std::vector<ViewBlender::Source> sources =
         blender_->SourcesFor(camera.heading);
     std::vector<glm::vec4> texel(blender_->layers().count());
@@ -125,6 +148,7 @@ class TexturePainter {
   const Lamp& lamp_;
   const Model& art_;
   AmbientOcclusion occlusion_;
+  uint8_t opacity_;
   bool has_mask_;
   std::optional<ViewBlender> blender_;
 };
@@ -160,7 +184,9 @@ float FitTo(const Model& art, const Surface& surface) {
   for (const ProjectedTexture& texture : art.textures) {
     if (texture.guessed) continue;
     // With room for the model to overshoot.
-    const Image<Rgba>& color = texture.frame.color;
+    const Image<Rgba> color = MapPixels(texture.frame.color, [](Rgba pixel) {
+      return pixel.a == 0 ? pixel : Rgba{0, 0, 0, 255};
+    });
     const glm::ivec2 size(color.width(), color.height());
     views.push_back(
         {texture.camera,
@@ -183,8 +209,7 @@ PoseFacts FactsOf(const Surface& surface, UnitKind kind,
     facts.warnings.emplace_back(
         "`model` covers other pixels than the art does; it must be in metres "
         "(see `pixels_per_metre`), with its front toward +z and its origin "
-        "where "
-        "pose_000.glb has it");
+        "where pose_000.glb has it");
   }
   // Otherwise the ground is what has placed the mesh, and so it stays.
   if (!HasOriginAtFeet(kind)) {
@@ -215,11 +240,11 @@ absl::StatusOr<Reconstruction> Sculpted(Sculpt sculpt,
   const Model& art = replaced.pose.models[0];
   Model model{.volume = Voxelize(triangles, voxel),
               .textures = BlankTextures(span < kSmall ? 2 : 1),
-              .heading = art.heading,
-              .has_back = art.heading.has_value()};
+              .heading = art.heading};
   const Surface surface = ExtractSurface(model.volume);
   if (surface.points.empty())
     return InvalidArgument("`model` fills no voxel; lower `voxel`");
+  model.has_back = HasBack(surface, art);
   const TexturePainter painter(sculpt, model.volume, surface, request.lamp,
                                art);
   tbb::parallel_for(size_t{0}, model.textures.size(), [&](size_t i) {

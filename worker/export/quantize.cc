@@ -14,16 +14,16 @@ namespace {
 
 using Sums = glm::vec<3, int64_t>;
 
-glm::ivec3 Channels(Rgba color) { return {color.r, color.g, color.b}; }
+glm::ivec3 IntChannels(Rgba color) { return {color.r, color.g, color.b}; }
 
 struct Group {
   explicit Group(std::span<Rgba> members) : members(members) {
     Sums sum(0);
-    for (const Rgba color : members) sum += Channels(color);
+    for (const Rgba color : members) sum += IntChannels(color);
     mean = glm::dvec3(sum) / static_cast<double>(members.size());
     Sums squares(0);
     for (const Rgba color : members) {
-      const glm::ivec3 miss = Channels(color) - glm::ivec3(glm::round(mean));
+      const glm::ivec3 miss = IntChannels(color) - glm::ivec3(glm::round(mean));
       squares += miss * miss;
     }
     error = squares.x + squares.y + squares.z;
@@ -45,7 +45,7 @@ std::vector<glm::ivec3> ChoosePalette(std::vector<Rgba> colors, int count) {
     if (worst.error == 0) break;
     const std::span<Rgba> upper =
         std::ranges::partition(worst.members, [&](Rgba color) {
-          return Channels(color)[worst.widest] < worst.mean[worst.widest];
+          return IntChannels(color)[worst.widest] < worst.mean[worst.widest];
         });
     worst = Group(worst.members.first(worst.members.size() - upper.size()));
     groups.emplace_back(upper);
@@ -82,7 +82,7 @@ Paletted ReduceColors(std::span<const Rgba> colors, int count) {
   }
   reduced.indices.reserve(colors.size());
   for (const Rgba color : colors) {
-    reduced.indices.push_back(Nearest(palette, Channels(color)));
+    reduced.indices.push_back(Nearest(palette, IntChannels(color)));
   }
   return reduced;
 }

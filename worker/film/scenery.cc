@@ -105,7 +105,7 @@ struct Scatter {
 };
 
 constexpr Scatter kStones = {31, 170, 16, 2, 12, false};
-constexpr Scatter kGrass = {32, 42, 30, 7, 16, true};
+constexpr Scatter kTufts = {32, 42, 30, 7, 16, true};
 
 void Strew(const Lens& lens, const Landscape& landscape, const Scatter& scatter,
            const Prop& prop, std::vector<Placement>& placements) {
@@ -169,7 +169,7 @@ void ScatterStones(const Lens& lens, const Landscape& landscape,
 void ScatterGrass(const Lens& lens, const Landscape& landscape,
                   std::vector<Placement>& placements) {
   static const Prop tuft = MakeTuft();
-  Strew(lens, landscape, kGrass, tuft, placements);
+  Strew(lens, landscape, kTufts, tuft, placements);
 }
 
 }  // namespace eyebake

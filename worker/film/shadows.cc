@@ -7,7 +7,7 @@
 namespace eyebake {
 namespace {
 
-constexpr float kTolerancePixels = 9;
+constexpr float kShadowTolerancePixels = 9;
 constexpr float kLeastSun = 0.2f;
 // Ground that is this much nearer than a shadow is in front of it.
 constexpr float kInFront = 1.15f;
@@ -51,8 +51,9 @@ EYEBAKE_ALSO_AVX2 void ShadowLayer::Cast(const Lens& lens,
   if (!lens.Touches(middle, caster.radius() / landscape_.air().sun.z) ||
       caster.sunlit < kLeastSun)
     return;
-  const Prop::Level& level = caster.prop->LevelFor(
-      kTolerancePixels * lens.Depth(middle) / (lens.focal() * caster.scale));
+  const Prop::Level& level =
+      caster.prop->LevelFor(kShadowTolerancePixels * lens.Depth(middle) /
+                            (lens.focal() * caster.scale));
   places_.clear();
   for (const Mesh::Vertex& vertex : level.vertices) {
     places_.push_back(

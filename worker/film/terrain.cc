@@ -9,7 +9,7 @@
 namespace eyebake {
 namespace {
 
-constexpr float kTolerancePixels = 1;
+constexpr float kTerrainTolerancePixels = 1;
 // No square is split that spans less.
 constexpr float kSmallestPixels = 16;
 // A square is 2 to the power of its level cells a side.
@@ -202,7 +202,8 @@ void Terrain::Visit(const Square& square, const Lens& lens, int& splits,
       std::abs(heights[0] + heights[3] - heights[1] - heights[2]) / 4;
   // The last keeps corners that are behind the camera within a float's reach.
   if (splits > 0 && level > kLowestLevel && width > kSmallestPixels * pixel &&
-      (error + twist > kTolerancePixels * pixel || width > 4 * distance)) {
+      (error + twist > kTerrainTolerancePixels * pixel ||
+       width > 4 * distance)) {
     --splits;
     const float step = side / 2;
     const auto at = [&](int x, int y) {

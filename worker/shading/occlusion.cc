@@ -10,7 +10,7 @@ namespace {
 
 // Crevices are about a twentieth of a unit across.
 constexpr float kCellsAcross = 60;
-constexpr int kMargin = 4;
+constexpr int kMarginCells = 4;
 
 }  // namespace
 
@@ -19,10 +19,10 @@ AmbientOcclusion::AmbientOcclusion(const Volume& volume) {
   const int step = std::max(
       1, static_cast<int>(std::lround(std::max({voxels.x, voxels.y, voxels.z}) /
                                       kCellsAcross)));
-  const glm::ivec3 corner = volume.low() - kMargin * step;
+  const glm::ivec3 corner = volume.low() - kMarginCells * step;
   cell_ = volume.voxel() * static_cast<float>(step);
   low_ = glm::vec3(corner) * volume.voxel();
-  size_ = voxels / step + 2 * kMargin + 1;
+  size_ = voxels / step + 2 * kMarginCells + 1;
   density_.resize(Index({0, size_.y, 0}));
   const float per_voxel = 1 / static_cast<float>(step);
   std::vector<Volume::Span> spans;

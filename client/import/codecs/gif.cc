@@ -132,13 +132,13 @@ Disposal DisposalOf(const GifPatch& patch) {
   return method == 3 ? Disposal::kRestore : Disposal::kKeep;
 }
 
-absl::StatusOr<ImageHeader> ReadHeader(std::string_view bytes) {
+absl::StatusOr<ImageHeader> GifHeader(std::string_view bytes) {
   ASSIGN_OR_RETURN(GifBlocks gif, ReadBlocks(bytes));
   return std::move(gif.header);
 }
 
-absl::StatusOr<std::vector<Bitmap>> Decode(std::string_view bytes,
-                                           Samples samples) {
+absl::StatusOr<std::vector<Bitmap>> DecodeGifBitmaps(std::string_view bytes,
+                                                     Samples samples) {
   ASSIGN_OR_RETURN(const GifBlocks gif, ReadBlocks(bytes));
   // Only a still that fills its canvas keeps its palette's indices.
   if (gif.patches.size() == 1 && gif.patches[0].size == gif.header.size) {
@@ -158,6 +158,6 @@ absl::StatusOr<std::vector<Bitmap>> Decode(std::string_view bytes,
 
 }  // namespace
 
-const Codec kGifCodec = {ReadHeader, Decode};
+const Codec kGifCodec = {GifHeader, DecodeGifBitmaps};
 
 }  // namespace eyebake

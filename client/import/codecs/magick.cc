@@ -159,7 +159,7 @@ absl::Status CheckJpegClaim(std::string_view bytes) {
   return absl::OkStatus();
 }
 
-absl::StatusOr<ImageHeader> ReadHeader(std::string_view bytes) {
+absl::StatusOr<ImageHeader> MagickHeader(std::string_view bytes) {
   if (bytes.starts_with("\xFF\xD8")) RETURN_IF_ERROR(CheckJpegClaim(bytes));
   ASSIGN_OR_RETURN(const MagickImages first, Read(bytes, Extent::kHeader));
   RETURN_IF_ERROR(
@@ -205,8 +205,8 @@ absl::StatusOr<Bitmap> ToBitmap(::Image& image, Samples samples) {
   return bitmap;
 }
 
-absl::StatusOr<std::vector<Bitmap>> Decode(std::string_view bytes,
-                                           Samples samples) {
+absl::StatusOr<std::vector<Bitmap>> DecodeMagickBitmaps(std::string_view bytes,
+                                                        Samples samples) {
   ASSIGN_OR_RETURN(const MagickImages images, Read(bytes, Extent::kFirstImage));
   std::vector<Bitmap> frames(1);
   ASSIGN_OR_RETURN(frames[0], ToBitmap(*images, samples));
@@ -216,7 +216,7 @@ absl::StatusOr<std::vector<Bitmap>> Decode(std::string_view bytes,
 
 }  // namespace
 
-const Codec kMagickCodec = {ReadHeader, Decode};
+const Codec kMagickCodec = {MagickHeader, DecodeMagickBitmaps};
 
 Orientation ExifOrientation(std::string_view exif) {
   using std::string_view_literals::operator""sv;

@@ -48,13 +48,13 @@ Image<Rgba> LookUp(const Image<uint8_t>& indices, const PngChunks& chunks) {
   return MapPixels(indices, [&](uint8_t index) { return palette[index]; });
 }
 
-absl::StatusOr<ImageHeader> ReadHeader(std::string_view bytes) {
+absl::StatusOr<ImageHeader> PngHeader(std::string_view bytes) {
   ASSIGN_OR_RETURN(PngChunks chunks, ReadPngChunks(bytes));
   return std::move(chunks.header);
 }
 
-absl::StatusOr<std::vector<Bitmap>> Decode(std::string_view bytes,
-                                           Samples samples) {
+absl::StatusOr<std::vector<Bitmap>> DecodePngBitmaps(std::string_view bytes,
+                                                     Samples samples) {
   constexpr char kIndexedColor = 3;
   ASSIGN_OR_RETURN(const PngChunks chunks, ReadPngChunks(bytes));
   std::vector<Bitmap> frames;
@@ -82,6 +82,6 @@ absl::StatusOr<std::vector<Bitmap>> Decode(std::string_view bytes,
 
 }  // namespace
 
-const Codec kPngCodec = {ReadHeader, Decode};
+const Codec kPngCodec = {PngHeader, DecodePngBitmaps};
 
 }  // namespace eyebake

@@ -20,7 +20,7 @@ absl::Status Damaged() {
   return InvalidArgument("the WebP is damaged or cut short; save it again");
 }
 
-absl::StatusOr<ImageHeader> ReadHeader(std::string_view bytes) {
+absl::StatusOr<ImageHeader> WebpHeader(std::string_view bytes) {
   constexpr int kLossyFormat = 1;
   const WebPData data = DataOf(bytes);
   const std::unique_ptr<WebPDemuxer, decltype(&WebPDemuxDelete)> file(
@@ -51,8 +51,8 @@ absl::StatusOr<ImageHeader> ReadHeader(std::string_view bytes) {
   return header;
 }
 
-absl::StatusOr<std::vector<Bitmap>> Decode(std::string_view bytes,
-                                           Samples /*samples*/) {
+absl::StatusOr<std::vector<Bitmap>> DecodeWebpBitmaps(std::string_view bytes,
+                                                      Samples /*samples*/) {
   const WebPData data = DataOf(bytes);
   // The default is RGBA with straight alpha.
   const std::unique_ptr<WebPAnimDecoder, decltype(&WebPAnimDecoderDelete)>
@@ -76,6 +76,6 @@ absl::StatusOr<std::vector<Bitmap>> Decode(std::string_view bytes,
 
 }  // namespace
 
-const Codec kWebpCodec = {ReadHeader, Decode};
+const Codec kWebpCodec = {WebpHeader, DecodeWebpBitmaps};
 
 }  // namespace eyebake

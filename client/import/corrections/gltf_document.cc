@@ -42,7 +42,7 @@ absl::Status CheckJson(std::string_view bytes) {
   return absl::OkStatus();
 }
 
-struct Layout {
+struct ArrayLayout {
   int view = 0;
   size_t offset = 0;
   size_t count = 0;
@@ -70,7 +70,7 @@ absl::StatusOr<std::string_view> BytesOfView(const tinygltf::Model& document,
 }
 
 absl::StatusOr<std::vector<glm::vec4>> ReadElements(
-    const tinygltf::Model& document, const Layout& layout) {
+    const tinygltf::Model& document, const ArrayLayout& layout) {
   float (*read)(bool, ByteReader&) = nullptr;
   switch (layout.component_type) {
     case TINYGLTF_COMPONENT_TYPE_UNSIGNED_BYTE:
@@ -105,7 +105,7 @@ absl::StatusOr<std::vector<glm::vec4>> ReadElements(
 }
 
 absl::Status ApplySparse(const tinygltf::Model& document,
-                         const tinygltf::Accessor& accessor, Layout layout,
+                         const tinygltf::Accessor& accessor, ArrayLayout layout,
                          std::vector<glm::vec4>& elements) {
   const auto& [count, is_sparse, indices, values] = accessor.sparse;
   layout.view = values.bufferView;
@@ -148,9 +148,15 @@ absl::StatusOr<tinygltf::Model> ParseGlb(std::string_view bytes) {
   tinygltf::Model document;
   std::string error;
   std::string warning;
-  if (!loader.LoadBinaryFromMemory(
-          &document, &error, &warning,
-          reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size())) {
+  bool loaded = false;
+  try {
+    loaded = loader.LoadBinaryFromMemory(
+        &document, &error, &warning,
+        reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size());
+  } catch (const std::logic_error&) {
+    error = "a buffer is empty";
+  }
+  if (!loaded) {
     return InvalidArgument(
         "it is damaged, or needs another file ({}); export it again",
         Printable(error.substr(0, error.find('\n'))));
@@ -176,7 +182,7 @@ absl::StatusOr<std::vector<glm::vec4>> ReadAccessor(
     return InvalidArgument("it has over {} triangles; simplify it",
                            kMaxSculptTriangles);
   }
-  const Layout layout{
+  const ArrayLayout layout{
       accessor->bufferView,
       accessor->byteOffset,
       accessor->count,

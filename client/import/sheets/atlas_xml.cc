@@ -30,8 +30,8 @@ class LineCounter {
 };
 
 // Some tools write fractions of a pixel.
-absl::StatusOr<glm::vec2> ReadPair(pugi::xml_node node, const char* a,
-                                   const char* b, int min, int max) {
+absl::StatusOr<glm::vec2> ReadAttributes(pugi::xml_node node, const char* a,
+                                         const char* b, int min, int max) {
   const std::optional<double> x =
       ParseNumber(Stripped(node.attribute(a).value()));
   const std::optional<double> y =
@@ -44,14 +44,14 @@ absl::StatusOr<glm::vec2> ReadPair(pugi::xml_node node, const char* a,
 
 absl::StatusOr<glm::ivec2> ReadPixels(pugi::xml_node node, const char* a,
                                       const char* b, int min, int max) {
-  ASSIGN_OR_RETURN(const glm::vec2 pair, ReadPair(node, a, b, min, max));
+  ASSIGN_OR_RETURN(const glm::vec2 pair, ReadAttributes(node, a, b, min, max));
   return glm::ivec2(std::lround(pair.x), std::lround(pair.y));
 }
 
 // `pivot` is that of the animation's frames so far, since Adobe Animate writes
 // it for the first alone.
-absl::StatusOr<SheetCell> ReadCell(pugi::xml_node node,
-                                   std::optional<glm::vec2>& pivot) {
+absl::StatusOr<SheetCell> ReadSubTexture(pugi::xml_node node,
+                                         std::optional<glm::vec2>& pivot) {
   ASSIGN_OR_RETURN(const glm::ivec2 corner,
                    ReadPixels(node, "x", "y", 0, kMaxImageSide));
   ASSIGN_OR_RETURN(glm::ivec2 size,
@@ -70,8 +70,9 @@ absl::StatusOr<SheetCell> ReadCell(pugi::xml_node node,
     }
   }
   if (node.attribute("pivotX") || node.attribute("pivotY")) {
-    ASSIGN_OR_RETURN(pivot, ReadPair(node, "pivotX", "pivotY",
-                                     -2 * kMaxFrameSide, 2 * kMaxFrameSide));
+    ASSIGN_OR_RETURN(
+        pivot, ReadAttributes(node, "pivotX", "pivotY", -2 * kMaxFrameSide,
+                              2 * kMaxFrameSide));
   }
   return SheetCell{.rect = {corner.x, corner.y, size.x, size.y},
                    .quarter_turns = rotated ? 1 : 0,
@@ -99,7 +100,7 @@ absl::StatusOr<AtlasIndex> ParseAtlasXml(std::string_view text) {
                      .image = root.attribute("imagePath").value(),
                      .line = lines.At(node.offset_debug())};
     std::optional<glm::vec2>& pivot = pivots[NumberedName(frame.name).stem];
-    const absl::StatusOr<SheetCell> cell = ReadCell(node, pivot);
+    const absl::StatusOr<SheetCell> cell = ReadSubTexture(node, pivot);
     if (!cell.ok()) {
       return InvalidArgument("line {}: the SubTexture {} {}", frame.line,
                              Quoted(frame.name), Message(cell.status()));

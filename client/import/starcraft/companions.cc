@@ -66,6 +66,9 @@ void Inherit(const RosterUnit& parent, const Companion& companion,
   };
   inherit("kind", child.kind, companion.kind);
   inherit("turret", child.turret, "");
+  // A correction is of one unit's pictures.
+  inherit("retouch", child.retouch, "");
+  inherit("model", child.pose.model, std::nullopt);
   inherit("tilt", child.tilt, parent.tilt);
   inherit("art_scale", child.art_scale, parent.art_scale);
   PoseSettings::ForEach([&](auto group, auto member, const Setting& setting) {

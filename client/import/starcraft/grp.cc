@@ -27,7 +27,7 @@ bool IsUncompressed(const Grp& grp, size_t file_size) {
 
 // `Side` is the type of the canvas's width and height.
 template <typename Side>
-absl::StatusOr<Grp> ReadTable(std::string_view bytes) {
+absl::StatusOr<Grp> ReadFrameTable(std::string_view bytes) {
   constexpr size_t kRecordBytes = 8;
   ByteReader reader(bytes);
   const auto count = reader.Read<uint16_t>();
@@ -91,10 +91,10 @@ absl::StatusOr<Palette> ParseJasc(std::string_view text) {
 }  // namespace
 
 absl::StatusOr<Grp> ParseGrp(std::string_view bytes) {
-  absl::StatusOr<Grp> grp = ReadTable<uint16_t>(bytes);
+  absl::StatusOr<Grp> grp = ReadFrameTable<uint16_t>(bytes);
   if (grp.ok() && !grp->compressed) return grp;
   // WarCraft I's are uncompressed, with a shorter header.
-  absl::StatusOr<Grp> older = ReadTable<uint8_t>(bytes);
+  absl::StatusOr<Grp> older = ReadFrameTable<uint8_t>(bytes);
   return older.ok() && !older->compressed ? older : grp;
 }
 

@@ -11,7 +11,7 @@ namespace {
 
 // A hit lights a unit by the share of its health that it takes, up to this.
 constexpr float kBrightestHit = 0.35f;
-constexpr double kHitSeconds = 0.15;
+constexpr double kHitFlashSeconds = 0.15;
 constexpr double kFallSeconds = 0.7;
 // Games soon swap a death's last frame for remains, so it may not bear a long
 // look.
@@ -169,12 +169,13 @@ void Performance::Topple(float share, FilmActor& actor) const {
 
 float Performance::HitGlow() const {
   for (const Sample* sample = &track_.SampleAt(time_);
-       sample != track_.samples.data() && time_ - sample->time < kHitSeconds;
+       sample != track_.samples.data() &&
+       time_ - sample->time < kHitFlashSeconds;
        --sample) {
     const float lost = sample[-1].unit.health - sample->unit.health;
     if (lost <= 0) continue;
     return std::min(lost, kBrightestHit) *
-           (1 - Progress(time_ - sample->time, kHitSeconds));
+           (1 - Progress(time_ - sample->time, kHitFlashSeconds));
   }
   return 0;
 }

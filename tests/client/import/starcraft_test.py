@@ -157,6 +157,11 @@ class ReadingTest(GameTest):
             self.assertIn("team", unit["layers"])
             self.assertEqual(unit["warnings"], [])
 
+    def test_a_turret_does_not_take_the_defaults_correction(self):
+        roster = self.unit(TANK, model="")
+        roster.write_text('[defaults]\nmodel = "hull.glb"\n' + roster.read_text())
+        self.assertIn("a_turret", self.check(roster))
+
     def test_init_gives_the_players_names_and_leaves_out_unused_ids(self):
         ids = {146: 921, 70: 256, 91: 256, 92: 250}
         self.write_tables("game", {i: {"image": image} for i, image in ids.items()})

@@ -42,7 +42,7 @@ void AddEngines(Figure& flyer) {
       flyer);
 }
 
-void AddWeapons(Figure& flyer) {
+void AddWingWeapons(Figure& flyer) {
   AddPair(Solid::Rod({58, -32, -5}, {58, 0, -5}, 3).Painted(kSlate), flyer);
   AddPair(Solid::Ellipsoid({3, 9, 3}).Painted(kWarhead).At({58, 0, -5}), flyer);
   AddPair(Solid::Rod({9, 20, -5}, {9, 52, -5}, 1.6F).Painted(kGunmetal), flyer);
@@ -70,7 +70,7 @@ Figure Flyer() {
               .At({4, 0, 2}),
           flyer);
   AddEngines(flyer);
-  AddWeapons(flyer);
+  AddWingWeapons(flyer);
   return flyer;
 }
 

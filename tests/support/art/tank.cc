@@ -6,7 +6,7 @@
 namespace eyebake::art {
 namespace {
 
-constexpr Material kArmor{.color = {0.74F, 0.66F, 0.45F}, .gloss = 0.12F};
+constexpr Material kHullArmor{.color = {0.74F, 0.66F, 0.45F}, .gloss = 0.12F};
 constexpr Material kOlive{.color = {0.40F, 0.45F, 0.28F}, .gloss = 0.1F};
 constexpr Material kSight{.color = {0.35F, 0.9F, 1}, .unlit = true};
 constexpr float kTrackX = 29;
@@ -15,8 +15,8 @@ constexpr float kTrackWidth = 17;
 Material WheelFace(glm::vec3 point, glm::vec3 /*normal*/) {
   const float radius = glm::length(glm::vec2(point));
   if (radius < 1.8F) return kSteel;
-  if (radius < 3) return Shaded(kArmor, 0.5F);
-  return radius < 5.2F ? kArmor : Shaded(kGunmetal, 0.7F);
+  if (radius < 3) return Shaded(kHullArmor, 0.5F);
+  return radius < 5.2F ? kHullArmor : Shaded(kGunmetal, 0.7F);
 }
 
 void AddTracks(Figure& tank) {
@@ -50,11 +50,11 @@ void AddBody(Figure& tank) {
       Solid::Prism(
           {{-48, 7}, {42, 7}, {57, 19}, {24, 34}, {-50, 34}, {-55, 20}}, 46)
           .Chamfered(1.5F)
-          .Painted(Banded(Plated(kArmor, {30, 26, 90}), kX, -4, 4)));
+          .Painted(Banded(Plated(kHullArmor, {30, 26, 90}), kX, -4, 4)));
   // Track guards, with skirts.
   AddPair(Solid::Prism({{-57, 20}, {59, 20}, {56, 25}, {42, 29}, {-54, 29}}, 19)
               .Chamfered(1.5F)
-              .Painted(Banded(Plated(kArmor, {40, 22, 90}), kY, 34, 42))
+              .Painted(Banded(Plated(kHullArmor, {40, 22, 90}), kY, 34, 42))
               .At({30, 0, 0}),
           tank);
   for (const float y : {-33, -11, 11, 33}) {
@@ -106,7 +106,7 @@ void AddGun(Figure& turret) {
   };
   turret.push_back(
       Solid::Box({24, 12, 12}).Chamfered(2).Painted(kGunmetal).At({0, 23, 11}));
-  add_tube(26, 44, 3.9F, Banded(Plated(kArmor, {30, 30, 30}), kZ, 2, 6));
+  add_tube(26, 44, 3.9F, Banded(Plated(kHullArmor, {30, 30, 30}), kZ, 2, 6));
   add_tube(44, 68, 2.6F, Cored(kSoot, 0, Shaded(kSteel, 0.8F)));
   add_tube(66, 75, 3.7F, Cored(kSoot, 2.2F, kGunmetal));
 }
@@ -129,7 +129,7 @@ Figure TankTurret() {
           .CutBothSides({1, 0, 0.4F}, {25, 0, 8})
           .CutBothSides({1, 0.7F, 0.3F}, {25, 6, 8})
           .Chamfered(1.2F)
-          .Painted(Banded(Plated(kArmor, {22, 24, 90}), kY, -21, -14)),
+          .Painted(Banded(Plated(kHullArmor, {22, 24, 90}), kY, -21, -14)),
       Solid::Box({32, 9, 10})
           .Chamfered(1)
           .Painted(Plated(kOlive, {11, 30, 30}))

@@ -21,13 +21,12 @@ using ::testing::IsEmpty;
 constexpr Degrees kTilt{34};
 constexpr float kConvergence = 1.0F / 110;
 
-PoseArt CartArt(float convergence = 0) {
+PoseArt ConvergingCart(float convergence = 0) {
   return art::DrawTurntable(Cart(), kTilt, 8, false,
                             {.convergence = convergence});
 }
 
-CalibrationResult CalibrateOne(const PoseArt& pose,
-                               const CameraHints& hints = {}) {
+CalibrationResult Refined(const PoseArt& pose, const CameraHints& hints = {}) {
   return Calibrate({&pose, 1}, hints);
 }
 
@@ -57,7 +56,7 @@ TEST(EpipolarTest, BothViewsGiveAPointTheSameLevel) {
 }
 
 TEST(PatchMatchTest, MatchesLieOnTheTrueLinesThoughTheCamerasAreOff) {
-  const PoseArt pose = CartArt();
+  const PoseArt pose = ConvergingCart();
   View first = PlaceOutline(pose.frames[1], {.tilt = kTilt});
   const View second = PlaceOutline(pose.frames[2], {.tilt = kTilt});
   const glm::vec2 slip(0, 1.25F);
@@ -73,14 +72,14 @@ TEST(PatchMatchTest, MatchesLieOnTheTrueLinesThoughTheCamerasAreOff) {
 }
 
 TEST(RefineTest, SoundArtKeepsAPlainCamera) {
-  const CalibrationResult result = CalibrateOne(ColorOnly(CartArt()));
+  const CalibrationResult result = Refined(ColorOnly(ConvergingCart()));
   EXPECT_EQ(result.values.convergence, 0);
   EXPECT_THAT(result.values.corrections, IsEmpty());
   EXPECT_THAT(result.report.headings, IsEmpty());
 }
 
 TEST(RefineTest, FindsThePerspectiveAndReadsDepthThroughIt) {
-  const CalibrationResult result = CalibrateOne(CartArt(kConvergence));
+  const CalibrationResult result = Refined(ConvergingCart(kConvergence));
   EXPECT_NEAR(result.values.tilt.value(), kTilt.value(), 1);
   EXPECT_NEAR(result.values.convergence, kConvergence, 0.1 * kConvergence);
   EXPECT_THAT(result.values.corrections, IsEmpty());
@@ -92,7 +91,7 @@ TEST(RefineTest, FindsThePerspectiveAndReadsDepthThroughIt) {
 TEST(RefineTest, FindsEachDirectionsShift) {
   for (const float convergence : {0.0F, kConvergence}) {
     const CalibrationResult result =
-        CalibrateOne(Slipped(CartArt(convergence)));
+        Refined(Slipped(ConvergingCart(convergence)));
     EXPECT_NEAR(result.values.tilt.value(), kTilt.value(), 1);
     EXPECT_NEAR(result.values.convergence, convergence, 0.1 * convergence);
     EXPECT_EQ(result.values.axis_offset, 0);
@@ -107,10 +106,10 @@ TEST(RefineTest, FindsEachDirectionsShift) {
 }
 
 TEST(RefineTest, StatingTheFittedTiltAndAxisKeepsTheCorrections) {
-  const PoseArt pose = ColorOnly(Slipped(CartArt()));
-  const Calibration found = CalibrateOne(pose).values;
+  const PoseArt pose = ColorOnly(Slipped(ConvergingCart()));
+  const Calibration found = Refined(pose).values;
   const Calibration pinned =
-      CalibrateOne(pose, {.tilt = found.tilt, .axis_offset = found.axis_offset})
+      Refined(pose, {.tilt = found.tilt, .axis_offset = found.axis_offset})
           .values;
   ASSERT_EQ(pinned.corrections.size(), found.corrections.size());
   for (size_t i = 0; i < found.corrections.size(); ++i) {
@@ -130,7 +129,7 @@ TEST(RefineTest, PaintTellsTheTiltOfAShapeThatIsRoundFromAbove) {
 TEST(RefineTest, TheLightOnAPlainBallTellsNoTilt) {
   const PoseArt ball = ColorOnly(art::DrawTurntable(
       {art::Solid::Ball(18), art::Solid::Ball(2).At({0, 8, 15})}, kTilt, 8));
-  EXPECT_EQ(CalibrateOne(ball).report.tilt_source, "default");
+  EXPECT_EQ(Refined(ball).report.tilt_source, "default");
 }
 
 }  // namespace

@@ -11,6 +11,7 @@ namespace eyebake {
 namespace {
 
 using art::Solid;
+using ::testing::Contains;
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 
@@ -120,6 +121,58 @@ TEST(Retouch, AWesternCellOfMirroredArtCorrectsTheEastToo) {
       Draw(result.pose, AllRound()).value().frames;
   EXPECT_TRUE(frames[6].color == cell.color);
   EXPECT_TRUE(frames[2].color == Mirrored(cell).color);
+}
+
+TEST(Retouch, APartThatTwoCellsPlaceIsMadeOnce) {
+  art::Figure truth = Box();
+  truth.push_back(Solid::Box({8, 8, 8}).Painted(Patchwork).At({26, 32, 0}));
+  Reconstruction result = Baked(Box());
+  const std::vector cells = {Cell(truth, 0), Cell(truth, 90)};
+  ASSERT_OK(Retouch(cells, AllRound(), result));
+  EXPECT_GT(WorstIou(result, truth), 0.88);
+}
+
+TEST(Retouch, ALargeNewPartIsNotTakenForAnotherScale) {
+  art::Figure truth = Box();
+  truth.push_back(Solid::Box({50, 4, 24}).Painted(Patchwork).At({0, 0, 4.5}));
+  Reconstruction result = Baked(Box());
+  Frame cell = Cell(truth, 180);
+  ASSERT_OK(Retouch({&cell, 1}, AllRound(), result));
+  EXPECT_EQ(result.pose.painted_for.eye_scale, 1);
+}
+
+TEST(Retouch, CellsThatWereNotClearedDoNotUndoTheCorrection) {
+  Reconstruction result = Baked(BoxWithMast());
+  std::vector<Frame> cells = Draw(result.pose, AllRound()).value().frames;
+  cells[2] = Cell(Box(), 90);
+  ASSERT_OK(Retouch(cells, AllRound(), result));
+  EXPECT_GT(WorstIou(result, Box()), 0.92);
+  EXPECT_THAT(result.facts.notes, Contains(HasSubstr("ignores 7 cells")));
+}
+
+TEST(Retouch, AnOpaqueStrokeLeavesATranslucentUnitWhole) {
+  Reconstruction result = Baked(Box());
+  for (ProjectedTexture& texture : result.pose.models[0].textures) {
+    for (Rgba& pixel : texture.frame.color.pixels()) pixel.a = pixel.a * 2 / 5;
+  }
+  const auto area = [&] {
+    return std::ranges::count_if(
+        Draw(result.pose, AllRound()).value().frames[3].color.pixels(),
+        [](Rgba pixel) { return pixel.a > 50; });
+  };
+  const auto before = area();
+  Frame cell = Draw(result.pose, AllRound()).value().frames[2];
+  cell.color(cell.color.width() / 2, cell.color.height() / 2) = {255, 0, 0,
+                                                                 255};
+  ASSERT_OK(Retouch({&cell, 1}, AllRound(), result));
+  EXPECT_NEAR(area(), before, 0.03 * before);
+}
+
+TEST(Retouch, ABlankPoseAsksForAModel) {
+  Reconstruction result{.pose = {{Model()}}};
+  const Frame cell = Cell(Box(), 90);
+  ASSERT_OK(Retouch({&cell, 1}, AllRound(), result));
+  EXPECT_THAT(result.facts.warnings, ElementsAre(HasSubstr("`model`")));
 }
 
 TEST(Retouch, WhatAnEraserMissedDoesNotCarveTheUnitAway) {

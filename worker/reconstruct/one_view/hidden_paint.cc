@@ -14,7 +14,7 @@ namespace eyebake {
 namespace {
 
 // Low enough to see under the eaves, and high enough to see a roof's far slope.
-constexpr Degrees kTilt(12);
+constexpr Degrees kGuessedViewTilt(12);
 // Surface that the art sees more aslant than this cosine has too few pixels.
 constexpr float kLeastFacing = 0.15F;
 
@@ -265,9 +265,9 @@ std::vector<ProjectedTexture> PaintHiddenSides(const ProjectedTexture& art,
   const glm::vec3 x = grid.UnitDirection({1, 0, 0});
   std::vector<ProjectedTexture> sides;
   for (int i = 0; i < 4; ++i)
-    sides.push_back(
-        {.camera = {Wrapped(Atan2(x.y, x.x) + Degrees(90 * i)), kTilt},
-         .guessed = true});
+    sides.push_back({.camera = {Wrapped(Atan2(x.y, x.x) + Degrees(90 * i)),
+                                kGuessedViewTilt},
+                     .guessed = true});
   tbb::parallel_for(size_t{0}, sides.size(), [&](size_t i) {
     const Camera& camera = sides[i].camera;
     sides[i].frame = PaintSide(Sight(surface, normals, camera, {0, 0}, grid),

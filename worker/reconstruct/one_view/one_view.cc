@@ -34,12 +34,12 @@ constexpr float kSteeredGrowth = 1;
 
 // A picture with its depth mended, and the height of its ground if that tells
 // it.
-struct Picture {
+struct PlacedFrame {
   View view;
   std::optional<float> ground;
 };
 
-Picture Place(const Frame& frame, const ShapeRequest& request) {
+PlacedFrame Place(const Frame& frame, const ShapeRequest& request) {
   View view = PlaceView(frame, request.calibration);
   view.camera = Camera(Degrees(180), view.camera.tilt);
   if (view.depth.empty() && frame.normal.empty()) return {std::move(view)};
@@ -100,10 +100,10 @@ std::optional<Reconstruction> ReconstructOneView(const Frame& frame,
   const Degrees tilt = request.calibration.tilt;
   if (tilt < kLeastTilt || tilt > kMostTilt) return std::nullopt;
 
-  const Picture own = Place(frame, request);
+  const PlacedFrame own = Place(frame, request);
   const CleanArt other =
       request.shared ? Clean({{*request.shared}}) : CleanArt();
-  const Picture shared =
+  const PlacedFrame shared =
       other.distinct.empty() ? own : Place(other.frames[0], request);
   Site site = request.calibration.site.value_or(Site());
   if (site.moves_pivot) site.centre = {0, 0};

@@ -12,7 +12,7 @@ namespace eyebake {
 namespace {
 
 // In voxels. A thinner sheet would fall through the grid.
-constexpr float kThinnest = 2.2F;
+constexpr float kThinnestSheet = 2.2F;
 
 // In cells.
 constexpr float kSliver = 0.8F;
@@ -81,7 +81,7 @@ Volume Sharpen(const View& view, const SiteGrid& grid, const Distance& solid,
       TraceAll(view, grid, distances, most_growth);
   const glm::vec3 origin = grid.UnitFromGrid(glm::vec3(0));
   const float cell = grid.cell();
-  const float thinnest = kThinnest * voxel;
+  const float thinnest = kThinnestSheet * voxel;
   const auto distance_at = [&](glm::vec3 point) {
     const float outside = field.Clearance(point);
     if (outside > Volume::kBand * voxel) return outside;

@@ -16,7 +16,7 @@ namespace {
 
 // Of the small copy: about a figure 50 px tall.
 constexpr float kVoxels = 12'000;
-constexpr size_t kMostViews = 9;
+constexpr size_t kMostTrimmingViews = 9;
 // In its pixels: how far past the prior's surface it is believed.
 constexpr float kSlack = 0.3F;
 // In pixels: the least thickness behind a measured point.
@@ -120,7 +120,7 @@ Volume TrimHidden(std::span<const View> views, const Shape& shape,
   const auto scale = static_cast<float>(step);
   std::vector<View> copies;
   for (size_t i = 0; i < views.size();
-       i += StrideFor(views.size(), kMostViews)) {
+       i += StrideFor(views.size(), kMostTrimmingViews)) {
     const Camera& camera = views[i].camera;
     copies.push_back(
         {{camera.heading, camera.tilt, 1, camera.convergence * scale},

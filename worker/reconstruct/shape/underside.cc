@@ -43,7 +43,7 @@ constexpr float kLargestSpeck = 24;
 
 using Link = Membrane::Link;
 
-bool Overlap(Volume::Span a, Volume::Span b) {
+bool Intersect(Volume::Span a, Volume::Span b) {
   return a.bottom < b.top && b.bottom < a.top;
 }
 
@@ -54,7 +54,7 @@ bool IsWall(const Dexels& dexels, glm::ivec2 column, int dexel,
   const Volume::Span span = dexels[dexel];
   const auto rise = [&](int dx, int dy) {
     for (const int other : dexels.At(column.x + dx, column.y + dy)) {
-      if (Overlap(span, dexels[other]))
+      if (Intersect(span, dexels[other]))
         return dexels[other].bottom - span.bottom;
     }
     return std::numeric_limits<float>::max();
@@ -73,7 +73,7 @@ Membrane Stretch(const Dexels& dexels) {
     for (const glm::ivec2 next :
          {column + glm::ivec2(1, 0), column + glm::ivec2(0, 1)}) {
       for (const int other : dexels.At(next.x, next.y)) {
-        if (Overlap(span, dexels[other]))
+        if (Intersect(span, dexels[other]))
           membrane.links.emplace_back(dexel, other);
       }
     }
@@ -195,7 +195,7 @@ void DropLeftovers(const Membrane& membrane,
   const auto is_left = [&](int i) { return kept(i).bottom < kept(i).top; };
   const std::vector<int> piece =
       FindComponents(floors.size(), membrane.links, [&](int a, int b) {
-        return is_left(a) && is_left(b) && Overlap(kept(a), kept(b));
+        return is_left(a) && is_left(b) && Intersect(kept(a), kept(b));
       });
   std::vector<float> support(floors.size());
   std::vector<float> voxels(floors.size());
