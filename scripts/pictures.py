@@ -1,13 +1,15 @@
 #!/usr/bin/python3
 """Draws the manual's pictures of units from a bake of the examples.
 
-eyebake bake docs/examples/roster.toml -o out
-scripts/pictures.py out docs/pictures
+scripts/pictures.py build/bin/eyebake docs/pictures
 """
 
 import argparse
 import json
 import math
+import shutil
+import subprocess
+import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -18,9 +20,11 @@ Color = tuple[int, int, int]
 Point = tuple[int, int]
 
 EXAMPLES = Path(__file__).resolve().parents[1] / "docs/examples"
-PANEL = (800, 180)
+PANEL = (900, 200)
+# The units to the right of this have no depth layer.
+DIVIDER = 590
 ZOOM = 2
-HORIZON = 136
+HORIZON = 156
 FONT = ImageFont.truetype("DejaVuSans.ttf", 22)
 BLUE: Color = (60, 125, 255)
 RED: Color = (240, 60, 45)
@@ -38,17 +42,22 @@ class Actor:
 
 
 CAST = (
-    Actor("tank", 100, 123.75, BLUE, turret_heading=101.25),
-    Actor("walker", 255, 135, BLUE),
-    Actor("flyer", 410, 146.25, BLUE, altitude=50),
-    Actor("creature", 570, 180, RED, pose=1),
-    Actor("walker", 720, 225, RED, pose=3),
+    Actor("tank", 90, 123.75, BLUE, turret_heading=101.25),
+    Actor("walker", 235, 135, BLUE),
+    Actor("flyer", 365, 146.25, BLUE, altitude=50),
+    Actor("creature", 510, 180, RED, pose=1),
+    Actor("small_walker", 635, 135, RED),
+    Actor("small_flyer", 705, 146.25, RED, altitude=40),
+    Actor("depot", 820, 0, RED),
 )
 
 
-def tinted(color: Path, team: Path, player: Color) -> Image.Image:
-    pixels = np.array(Image.open(color), float)
-    mask = np.asarray(Image.open(team))[..., None] / 255
+def tinted(sheets: Path, player: Color) -> Image.Image:
+    color = Image.open(sheets / "color.png")
+    if not (sheets / "team.png").exists():
+        return color
+    pixels = np.array(color, float)
+    mask = np.asarray(Image.open(sheets / "team.png"))[..., None] / 255
     pixels[..., :3] *= 1 - mask + mask * np.array(player) / 255
     return Image.fromarray(pixels.round().astype(np.uint8))
 
@@ -61,10 +70,9 @@ class Unit:
         self.baked = baked
         self.tilt = self.json["eye"]["tilt"] if baked else self.json["tilt"]
         self.headings = self.json["eye" if baked else "art"]["headings"]
-        self.sheets = folder / "eye" if baked else EXAMPLES / folder.name
-        self.tinted = tinted(
-            self.sheets / "color.png", self.sheets / "team.png", player
-        )
+        # The bake's output folder lies beside the art.
+        self.sheets = folder / "eye" if baked else folder.parents[1] / folder.name
+        self.tinted = tinted(self.sheets, player)
 
     def frame(self, pose: int, heading: float, layer: str = "") -> Image.Image:
         """Of a layer, or else in the player's colour."""
@@ -79,6 +87,19 @@ class Unit:
         table = self.json["turret"]["eye_offsets" if self.baked else "art_offsets"]
         x, y = table[pose][self.json["eye"]["headings"].index(heading)]
         return x, y
+
+
+def add_small_copy(art: Path, unit: str, cell: Point, keys: str = "") -> None:
+    """Adds a unit's first pose to the roster, at half size and with colour alone."""
+    folder = art / f"small_{unit}"
+    folder.mkdir()
+    sheet = tinted(art / unit, RED).reduce(2)
+    sheet.crop((0, 0, sheet.width, cell[1])).save(folder / "color.png")
+    with open(art / "roster.toml", "a") as roster:
+        roster.write(f'[[unit]]\nname = "{folder.name}"\n')
+        roster.write(
+            f'color = "{folder.name}/color.png"\nframe = {list(cell)}\n{keys}\n'
+        )
 
 
 def backdrop(stops: dict[int, Color]) -> Image.Image:
@@ -120,15 +141,21 @@ def draw_cast(panel: Image.Image, out: Path, ground_row: int, baked: bool) -> No
 
 def before_and_after(out: Path) -> Image.Image:
     before = backdrop({0: (84, 92, 78), PANEL[1]: (100, 106, 86)})
-    draw_cast(before, out, 126, baked=False)
+    draw_cast(before, out, 146, baked=False)
     sky = {0: (58, 92, 140), HORIZON - 1: (196, 206, 210)}
     after = backdrop({**sky, HORIZON: (132, 138, 118), PANEL[1]: (92, 98, 80)})
-    draw_cast(after, out, 160, baked=True)
+    draw_cast(after, out, 180, baked=True)
 
     page = Image.new("RGB", (before.width, 2 * before.height))
-    captions = "The art, drawn from above", "Baked to eye level"
-    for row, (panel, caption) in enumerate(zip((before, after), captions)):
-        ImageDraw.Draw(panel).text((20, 14), caption, "white", FONT)
+    captions = (
+        ("Sprites with a depth layer", "Sprites with colour alone"),
+        ("Rebuilt, and drawn from eye level", "Rebuilt from colour alone"),
+    )
+    for row, (panel, (left, right)) in enumerate(zip((before, after), captions)):
+        pen = ImageDraw.Draw(panel)
+        pen.line((DIVIDER * ZOOM, 0, DIVIDER * ZOOM, panel.height), "white", 2)
+        pen.text((20, 14), left, "white", FONT)
+        pen.text((DIVIDER * ZOOM + 20, 14), right, "white", FONT)
         page.paste(panel, (0, row * panel.height))
     return page
 
@@ -177,12 +204,23 @@ def building(out: Path) -> Image.Image:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("out", type=Path, help="the folder of the bake")
+    parser.add_argument("eyebake", type=Path, help="the client")
     parser.add_argument("pictures", type=Path, help="the folder to write to")
     args = parser.parse_args()
-    before_and_after(args.out).save(args.pictures / "before-after.png", optimize=True)
-    layers(args.out).save(args.pictures / "layers.png", optimize=True)
-    building(args.out).save(args.pictures / "building.png", optimize=True)
+    with tempfile.TemporaryDirectory() as scratch:
+        art = Path(shutil.copytree(EXAMPLES, f"{scratch}/art"))
+        add_small_copy(art, "walker", (58, 68))
+        add_small_copy(art, "flyer", (72, 70), 'mirror = true\nkind = "flyer"')
+        bake = ["bake", "roster.toml", "-o", "out", "--outputs", "eye,report"]
+        subprocess.run(
+            [args.eyebake.resolve(), *bake, "--data", "data"], cwd=art, check=True
+        )
+        for name, draw in (
+            ("before-after", before_and_after),
+            ("layers", layers),
+            ("building", building),
+        ):
+            draw(art / "out").save(args.pictures / f"{name}.png", optimize=True)
 
 
 if __name__ == "__main__":
