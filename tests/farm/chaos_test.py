@@ -99,7 +99,7 @@ class ChaosTest(FarmTest):
         self.assertEqual(digests(farm.dir / "out"), expected)
         self.assertEqual(
             farm.sql("SELECT state, count(*), sum(tries) FROM jobs GROUP BY state"),
-            [("done", 102, 0)],
+            [("done", 104, 0)],
         )
         self.assertEqual(
             farm.sql("SELECT state, n FROM node_counts WHERE n"), [("done", 102)]

@@ -18,7 +18,7 @@ class BakeTest(FarmTest):
 
     def test_writes_the_default_outputs(self):
         result = self.bake(write_roster(self.art, ant={"poses": 2}))
-        self.assertEqual(result["jobs"]["done"], 10)
+        self.assertEqual(result["jobs"]["done"], 11)
         self.assertLessEqual(
             {
                 "index.html",
@@ -40,7 +40,7 @@ class BakeTest(FarmTest):
         self.bake(roster)
         times = {path: path.stat().st_mtime_ns for path in self.out.rglob("*.*")}
         jobs = self.bake(roster)["jobs"]
-        self.assertEqual((jobs["done"], jobs["cached"]), (18, 18))
+        self.assertEqual((jobs["done"], jobs["cached"]), (20, 20))
         self.assertEqual(times, {path: path.stat().st_mtime_ns for path in times})
 
     def test_an_edit_reruns_its_pose_and_the_assembly(self):
@@ -71,7 +71,7 @@ class BakeTest(FarmTest):
             return bake["jobs"]["done"] - bake["jobs"]["cached"]
 
         query = "SELECT id, attempts FROM jobs WHERE kind = 'reconstruct' ORDER BY id"
-        self.assertEqual(jobs_run("", "eye,glb"), 8)
+        self.assertEqual(jobs_run("", "eye,glb"), 9)
         first = self.farm.sql(query)
         self.assertEqual(len(first), 2)
         # Each pose's frames and the assembly, and then each pose's export.
@@ -243,7 +243,7 @@ class BakeTest(FarmTest):
         shown = b""
         while b" left" not in shown:
             shown += os.read(ours, 4096)
-        self.assertRegex(shown, rb"\[#*\.+\] \d+ of 82 jobs")
+        self.assertRegex(shown, rb"\[#*\.+\] \d+ of 83 jobs")
         self.assertNotIn(b"\033[32m", shown)
 
 

@@ -61,11 +61,11 @@ class SharedFarmTest(FarmTest):
         self.assertIn(
             "--wait", self.farm.eyebake("fetch", batch, "-o", self.out, code=2).stderr
         )
-        self.assertEqual(self.farm.json("cancel", batch)["jobs"]["cancelled"], 6)
+        self.assertEqual(self.farm.json("cancel", batch)["jobs"]["cancelled"], 7)
         self.farm.eyebake("watch", batch, code=1)
         self.farm.start_worker()
         self.farm.eyebake("retry", batch)
-        self.assertEqual(self.farm.json("watch", batch)["jobs"]["done"], 6)
+        self.assertEqual(self.farm.json("watch", batch)["jobs"]["done"], 7)
 
     def test_fetch_refuses_a_path_that_leaves_its_folder(self):
         self.farm.start_worker()
@@ -86,7 +86,7 @@ class SharedFarmTest(FarmTest):
         self.assertEqual(
             [b["id"] for b in first["batches"] + second["batches"]], ids[::-1]
         )
-        self.assertEqual((second["next"], first["jobs"]["queued"]), (0, 18))
+        self.assertEqual((second["next"], first["jobs"]["queued"]), (0, 21))
 
     def test_a_job_that_fits_nowhere_says_so_and_runs_on_a_larger_worker(self):
         self.farm.start_worker("--memory", "20M")
@@ -273,7 +273,7 @@ class TokenTest(FarmTest):
 
         farm.admin("token", "revoke", "ben")
         self.assertIn(
-            "purged 6", farm.admin("token", "revoke", "desk", "--purge").stdout
+            "purged 7", farm.admin("token", "revoke", "desk", "--purge").stdout
         )
         self.assertEqual(worker.wait(), 3)
         self.assertEqual(farm.json("status", batch, env=ana)["jobs"]["done"], 0)

@@ -121,7 +121,7 @@ class SharingTest(UpkeepTest):
             "bake", ours, "-o", "ours", "--data", self.farm.data, "--server", ""
         )
         self.farm.start_server()
-        self.assertEqual(self.farm.json("status", batch)["jobs"]["queued"], 6)
+        self.assertEqual(self.farm.json("status", batch)["jobs"]["queued"], 7)
         self.farm.start_worker()
         self.farm.eyebake("watch", batch)
 

@@ -41,13 +41,17 @@ void test("three.js draws the units in place, and in a player's colour", () =>
       });
 
     // The ray caster's walker is 114 px tall, and carries its gun ahead of it.
-    const walker = await see("walker", 0.25);
+    const walker = await see("walker");
     assert.deepEqual(walker.clips, ["walk-loop"]);
     assert.equal(walker.poses, 1);
     near(walker.bottom, 0);
     near(walker.top, 114 / 16);
     assert.ok(walker.front > -1.3 * walker.back);
     assert.equal(walker.green, 0);
+    const striding = await see("walker", 0.25);
+    assert.equal(striding.poses, 1);
+    near(striding.bottom, 0);
+    assert.ok(striding.top > walker.top, "it rises as it steps");
 
     assert.equal(snippets.length, 2);
     const shares: number[] = [];

@@ -11,6 +11,7 @@
 #include "worker/correct/reshape.h"
 #include "worker/draw/draw.h"
 #include "worker/draw/visibility.h"
+#include "worker/model/pixels.h"
 #include "worker/model/raster.h"
 #include "worker/views/mask.h"
 
@@ -48,27 +49,36 @@ double Overlap(std::span<const Frame> cells, float scale,
   return both / std::max(sum - both, 1.0);
 }
 
-// How many pixels of the outlines of frames of scale 1 the cells share.
-int SharedOutline(std::span<const Frame> cells, float scale,
-                  std::span<const Frame> drawn) {
-  int shared = 0;
+// The share of the colours of frames of scale 1 that the cells have kept, plus
+// that of their outlines.
+double Likeness(std::span<const Frame> cells, float scale,
+                std::span<const Frame> drawn) {
+  constexpr int kAlike = 24;
+  // Each is how many pixels are kept, and of how many.
+  glm::dvec2 colors(0, 1);
+  glm::dvec2 outline(0, 1);
   for (size_t i = 0; i < cells.size(); ++i) {
+    const auto painted = [&](glm::vec2 at) {
+      return ColorAt(cells[i], at * scale);
+    };
     ForEachPixel(drawn[i].color, [&](int x, int y) {
-      if (drawn[i].color(x, y).a == 0) return;
+      const Rgba own = drawn[i].color(x, y);
+      if (own.a == 0) return;
       const glm::vec2 at = FromPivot(x, y, drawn[i].pivot);
-      for (const glm::vec2 out : {glm::vec2(1, 0), {-1, 0}, {0, 1}, {0, -1}}) {
-        shared += ColorAt(drawn[i], at + out).a == 0 &&
-                  ColorAt(cells[i], (at - out) * scale).a != 0 &&
-                  ColorAt(cells[i], (at + 2.0F * out) * scale).a == 0;
+      colors += glm::dvec2(ColorDistance(own, painted(at)) < kAlike, 1);
+      for (const glm::vec2 out : kSideSteps) {
+        if (ColorAt(drawn[i], at + out).a != 0) continue;
+        outline += glm::dvec2(
+            painted(at - out).a != 0 && painted(at + 2.0F * out).a == 0, 1);
       }
     });
   }
-  return shared;
+  return colors.x / colors.y + outline.x / outline.y;
 }
 
 // The roster's, unless it has been changed since the cells were painted. A
-// large new part also makes a cell overlap a larger unit, but keeps much of the
-// outline.
+// large new part also makes a cell overlap a larger unit, but not look like
+// one.
 float ScaleOf(std::span<const Frame> cells, std::span<const Frame> drawn,
               float stated) {
   constexpr double kClearlyBetter = 0.12;
@@ -81,9 +91,8 @@ float ScaleOf(std::span<const Frame> cells, std::span<const Frame> drawn,
     best = scale;
     to_beat = overlap;
   }
-  return SharedOutline(cells, best, drawn) > SharedOutline(cells, stated, drawn)
-             ? best
-             : stated;
+  return Likeness(cells, best, drawn) > Likeness(cells, stated, drawn) ? best
+                                                                       : stated;
 }
 
 absl::StatusOr<std::vector<Frame>> DrawAs(std::span<const Frame> cells,

@@ -134,6 +134,7 @@ TEST_F(Sound, PlaysTheRostersFileInPlaceOfOurs) {
   WriteLoneShot(1200);
   studio_.cast = {
       {.spec = {.name = "b"}, .low = {-40, -40, 0}, .high = {40, 40, 80}}};
+  studio_.cast[0].spec.poses.resize(1);
   studio_.cast[0].film.sounds.shot = WriteTone("long.wav", 0.8);
   ASSERT_EQ(Run(&studio_), ExitCode::kDone) << err_.str();
   const std::vector<Stereo> sound = Listen();

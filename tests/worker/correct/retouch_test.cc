@@ -129,7 +129,13 @@ TEST(Retouch, APartThatTwoCellsPlaceIsMadeOnce) {
   Reconstruction result = Baked(Box());
   const std::vector cells = {Cell(truth, 0), Cell(truth, 90)};
   ASSERT_OK(Retouch(cells, AllRound(), result));
-  EXPECT_GT(WorstIou(result, truth), 0.88);
+  // Where either cell alone would put it.
+  const Volume& volume = result.pose.models[0].volume;
+  EXPECT_LT(volume.Sample({26, 32, 0}), 0);
+  for (int step = -3; step <= 3; ++step) {
+    EXPECT_GT(volume.Sample({26, 5 * step, 0}), 0) << step;
+    EXPECT_GT(volume.Sample({3 * step, 32, 0}), 0) << step;
+  }
 }
 
 TEST(Retouch, ALargeNewPartIsNotTakenForAnotherScale) {

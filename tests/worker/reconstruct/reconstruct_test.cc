@@ -175,7 +175,7 @@ TEST_F(BakePoseTest, RefusesWhatIsPastTheLimits) {
   request_.settings.voxel = 0.25F;
   EXPECT_THAT(bake({.color = {2000, 4}}), FailsWith("raise `voxel`"));
   request_.calibration.depth_code->per_pixel = 0;
-  EXPECT_THAT(bake({}), FailsWith("depth code"));
+  EXPECT_THAT(bake({}), FailsWith("`depth_per_pixel`"));
   request_.calibration.tilt = Degrees(90);
   EXPECT_THAT(bake({}), FailsWith("`tilt`"));
 }

@@ -53,7 +53,11 @@ ConvexHull CoarseHull(std::span<const glm::vec3> points) {
     for (int i = 0; i < 3; ++i)
       ids[i] =
           qh_pointid(state.get(), SETelemt_(face->vertices, i, vertexT)->point);
-    if (face->toporient == 0) std::swap(ids[0], ids[1]);
+    const glm::dvec3 a = extremes[ids[0]];
+    const glm::dvec3 outward(face->normal[0], face->normal[1], face->normal[2]);
+    if (glm::dot(glm::cross(extremes[ids[1]] - a, extremes[ids[2]] - a),
+                 outward) < 0)
+      std::swap(ids[0], ids[1]);
     for (const int id : ids) {
       const auto [known, is_new] =
           index_of_extreme.emplace(id, hull.points.size());
