@@ -46,7 +46,7 @@ int Main(int argc, char** argv) {
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : kUsageError;
   }
-  OfferChildrenHugePages();
+  TuneForkServers();
   const absl::Status status = RunWorker(options);
   if (status.ok()) return 0;
   fmt::print(stderr, "eyebake-worker: {}\n", Message(status));

@@ -86,19 +86,27 @@ std::string Tail(int log) {
   return Printable(ReadAt(log, size - kept, kept).value_or(""));
 }
 
+absl::StatusOr<UniqueFd> TakeScratchFile(UniqueFd& kept) {
+  if (kept.valid()) return std::exchange(kept, UniqueFd());
+  return NewScratchFile();
+}
+
 class Runner {
  public:
   Runner(const FarmChannel& farm, const v1::Lease& lease, Ledger::Entry& entry)
       : farm_(farm), lease_(lease), entry_(entry) {}
 
-  absl::StatusOr<v1::Report> Run(int threads, ForkServer& forks) {
-    ASSIGN_OR_RETURN(spool_, NewScratchFile());
-    ASSIGN_OR_RETURN(const UniqueFd log, NewScratchFile());
+  absl::StatusOr<v1::Report> Run(int threads, Slot& slot) {
+    ASSIGN_OR_RETURN(spool_, TakeScratchFile(slot.spool));
+    ASSIGN_OR_RETURN(UniqueFd log, TakeScratchFile(slot.log));
     RETURN_IF_ERROR(FetchInputs());
     ASSIGN_OR_RETURN(layout_, AppendJob(spool_.get(), lease_.job()));
-    ASSIGN_OR_RETURN(v1::Report report, RunChild(threads, forks, log.get()));
+    ASSIGN_OR_RETURN(v1::Report report,
+                     RunChild(threads, slot.forks, log.get()));
     if (report.outcome() == v1::OUTCOME_DONE) {
       RETURN_IF_ERROR(SendOutputs(report.result()));
+      if (ftruncate(spool_.get(), 0) == 0) slot.spool = std::move(spool_);
+      if (ftruncate(log.get(), 0) == 0) slot.log = std::move(log);
     } else {
       report.clear_result();
       report.set_log(Tail(log.get()));
@@ -182,9 +190,9 @@ class Runner {
 }  // namespace
 
 v1::Report Attempt(const FarmChannel& farm, const v1::Lease& lease, int threads,
-                   ForkServer& forks, Ledger::Entry& entry) {
+                   Slot& slot, Ledger::Entry& entry) {
   absl::StatusOr<v1::Report> ran =
-      Runner(farm, lease, entry).Run(threads, forks);
+      Runner(farm, lease, entry).Run(threads, slot);
   v1::Report report = ran.ok() ? *std::move(ran) : Failure(ran.status());
   report.set_lease(lease.token());
   return report;

@@ -10,10 +10,19 @@
 
 namespace eyebake {
 
+// What a worker keeps from one job to the next, for each that it runs at once.
+struct Slot {
+  ForkServer forks;
+  // Empty scratch files. Making new ones costs the file system more than a
+  // small job's data does.
+  UniqueFd spool;
+  UniqueFd log;
+};
+
 // Returns what to tell the server. It rides out a server that is away, until
 // `entry` is abandoned.
 v1::Report Attempt(const FarmChannel& farm, const v1::Lease& lease, int threads,
-                   ForkServer& forks, Ledger::Entry& entry);
+                   Slot& slot, Ledger::Entry& entry);
 
 }  // namespace eyebake
 

@@ -113,14 +113,14 @@ class Worker {
   }
 
   void RunSlot() {
-    ForkServer forks;
-    while (const std::optional<v1::Lease> lease = Claim(forks)) {
+    Slot slot;
+    while (const std::optional<v1::Lease> lease = Claim(slot.forks)) {
       Ledger::Entry entry(ledger_, lease->token());
       // With nothing else to run, one job may as well have every core.
       const int threads =
           lease->backlog() ? std::max(cores_ / slots_, 1) : cores_;
       const absl::Time start = absl::Now();
-      const v1::Report report = Attempt(farm_, *lease, threads, forks, entry);
+      const v1::Report report = Attempt(farm_, *lease, threads, slot, entry);
       if (entry.abandoned()) continue;
       Finish(*lease, report, entry, absl::Now() - start);
     }

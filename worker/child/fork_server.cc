@@ -1,11 +1,13 @@
 #include "worker/child/fork_server.h"
 
+#include <malloc.h>
 #include <poll.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <tbb/global_control.h>
+#include <tbb/parallel_for.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -16,10 +18,9 @@
 #include <new>
 
 #include "common/byte_size.h"
-#include "common/digest.h"
 #include "common/files.h"
 #include "common/status.h"
-#include "worker/export/vdb/vdb.h"
+#include "worker/jobs/jobs.h"
 #include "worker/memory/budget.h"
 
 // The worker sends a ChildOrder with the spool and the log attached. The server
@@ -61,6 +62,24 @@ void ChoosePageSize(const ChildOrder& order) {
   prctl(PR_SET_THP_DISABLE, order.memory_limit_bytes < kSmallJobBytes, 0, 0, 0);
 }
 
+// The fork server's keeps TBB from starting a thread, which no child would
+// have.
+std::optional<tbb::global_control>& ThreadLimit() {
+  static std::optional<tbb::global_control> limit;
+  return limit;
+}
+
+// What each child would otherwise do for itself, at a cost of some
+// milliseconds.
+void WarmUp() {
+  ThreadLimit().emplace(tbb::global_control::max_allowed_parallelism, 1);
+  tbb::parallel_for(0, 2, [](int) {});
+  PrepareJobs();
+  // Memory that is given back to the kernel must be faulted in again.
+  mallopt(M_MMAP_THRESHOLD, 4 * kMebibyte);
+  mallopt(M_TRIM_THRESHOLD, 32 * kMebibyte);
+}
+
 // Limits this process, runs the job and exits.
 [[noreturn]] void LiveAsChild(const ChildOrder& order, int spool, int log) {
   dup2(log, STDOUT_FILENO);
@@ -70,6 +89,7 @@ void ChoosePageSize(const ChildOrder& order) {
   try {
     const tbb::global_control threads(
         tbb::global_control::max_allowed_parallelism, order.threads);
+    ThreadLimit().reset();
     const absl::Status status = RunSpooledJob(spool, order.layout);
     // The log is on the same disk, which may be full.
     WriteAll(log, Message(status)).IgnoreError();
@@ -181,7 +201,8 @@ ChildEnd RunChild(const ChildOrder& order, int spool, int log) {
 
 }  // namespace
 
-void OfferChildrenHugePages() {
+void TuneForkServers() {
+  setenv("LD_BIND_NOW", "1", /*replace=*/1);
   const char* given = std::getenv("GLIBC_TUNABLES");
   const std::string tunables =
       fmt::format("glibc.malloc.hugetlb=1:{}", given != nullptr ? given : "");
@@ -192,9 +213,7 @@ void OfferChildrenHugePages() {
 // children: when a whole group is signalled, the worker hands its jobs back.
 int ServeForks() {
   prctl(PR_SET_NAME, "eyebake-forker");
-  // Done once here, so that no child pays for it.
-  PrepareVdb();
-  Digest::Of("");
+  WarmUp();
   while (true) {
     ChildOrder order;
     std::optional<Descriptors> descriptors;

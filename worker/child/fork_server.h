@@ -19,9 +19,10 @@ namespace eyebake {
 // The argument with which main() must call ServeForks.
 inline constexpr const char* kForkServerFlag = "--fork-server";
 
-// Has malloc use huge pages in the fork servers that are started from now on.
-// It changes the environment, so no other thread may be running.
-void OfferChildrenHugePages();
+// Fork servers that are started from now on use huge pages, and bind every
+// symbol before the first child. This changes the environment, so no other
+// thread may be running.
+void TuneForkServers();
 
 // The fork server's whole life. It ends when the worker does.
 int ServeForks();

@@ -5,12 +5,15 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
 #include <limits>
 #include <numeric>
 #include <utility>
 
 #include "absl/container/flat_hash_map.h"
+#include "common/image.h"
+#include "worker/model/pixels.h"
 
 namespace eyebake {
 namespace {
@@ -82,9 +85,7 @@ class FlatTriangle {
 
  private:
   // The lower of the two texels that are blended at a coordinate.
-  static int FirstTexel(float at) {
-    return static_cast<int>(std::floor(at - 0.5F));
-  }
+  static int FirstTexel(float at) { return FloorToInt(at - 0.5F); }
 
   // The range of x over the part that is within one texel of `y`.
   std::pair<float, float> SpanNear(float y) const {
@@ -138,11 +139,42 @@ class FlatTriangle {
   std::array<glm::vec2, 3> flat_;
 };
 
+// Which texel of the chart that is growing lies at each place. All charts share
+// it, and so it wraps round: the places of one chart never meet.
+class TexelGrid {
+ public:
+  struct Holder {
+    uint32_t index = kNone;
+    float miss = 0;
+  };
+
+  TexelGrid(const Triangles& surface, float density) {
+    glm::vec3 low = surface.points[0];
+    glm::vec3 high = low;
+    for (const glm::vec3 point : surface.points) {
+      low = glm::min(low, point);
+      high = glm::max(high, point);
+    }
+    const glm::uvec3 size = (high - low) * density + 4.0F;
+    holders_ = Image<Holder>(std::bit_ceil(std::max(size.x, size.y)),
+                             std::bit_ceil(std::max(size.y, size.z)));
+  }
+
+  Holder& operator[](glm::ivec2 place) {
+    return holders_(place.x & (holders_.width() - 1),
+                    place.y & (holders_.height() - 1));
+  }
+
+ private:
+  Image<Holder> holders_;
+};
+
 // A chart that takes in triangles one by one.
 class GrowingChart {
  public:
-  GrowingChart(const Triangles& surface, glm::vec3 axis, float density)
-      : surface_(surface), axis_(axis), density_(density) {
+  GrowingChart(const Triangles& surface, glm::vec3 axis, float density,
+               TexelGrid& holders)
+      : surface_(surface), axis_(axis), density_(density), holders_(holders) {
     const glm::vec3 up = axis.z == 0 ? glm::vec3(0, 0, 1) : glm::vec3(0, 1, 0);
     chart_.right = glm::cross(up, axis) * density;
     chart_.down = -up * density;
@@ -168,21 +200,13 @@ class GrowingChart {
     for (const Chart::Texel& texel : chart_.texels) {
       chart_.low = glm::min(chart_.low, texel.place);
       high = glm::max(high, texel.place);
+      holders_[texel.place] = {};
     }
     chart_.size = high - chart_.low + 1;
     return std::move(chart_);
   }
 
  private:
-  struct Holder {
-    size_t index;
-    float miss;
-  };
-
-  static uint64_t Key(glm::uvec2 place) {
-    return uint64_t{place.y} << 32 | place.x;
-  }
-
   bool Stretches(uint32_t triangle) const {
     const float facing =
         glm::dot(DirectionOrUp(surface_.AreaNormal(triangle)), axis_);
@@ -194,21 +218,20 @@ class GrowingChart {
   }
 
   bool Hides(const Claim& claim) const {
-    const auto held = holders_.find(Key(claim.texel.place));
-    if (held == holders_.end()) return false;
-    const glm::vec3 gap =
-        chart_.texels[held->second.index].point - claim.texel.point;
+    const uint32_t held = holders_[claim.texel.place].index;
+    if (held == kNone) return false;
+    const glm::vec3 gap = chart_.texels[held].point - claim.texel.point;
     return std::abs(glm::dot(gap, axis_)) * density_ > kSheetGap;
   }
 
   void Grant(const Claim& claim) {
-    const auto [held, fresh] = holders_.try_emplace(
-        Key(claim.texel.place), Holder{chart_.texels.size(), claim.miss});
-    if (fresh) {
+    TexelGrid::Holder& held = holders_[claim.texel.place];
+    if (held.index == kNone) {
+      held = {static_cast<uint32_t>(chart_.texels.size()), claim.miss};
       chart_.texels.push_back(claim.texel);
-    } else if (claim.miss < held->second.miss) {
-      held->second.miss = claim.miss;
-      chart_.texels[held->second.index] = claim.texel;
+    } else if (claim.miss < held.miss) {
+      held.miss = claim.miss;
+      chart_.texels[held.index] = claim.texel;
     }
   }
 
@@ -216,7 +239,7 @@ class GrowingChart {
   glm::vec3 axis_;
   float density_;
   Chart chart_;
-  absl::flat_hash_map<uint64_t, Holder> holders_;
+  TexelGrid& holders_;
   std::vector<Claim> claims_;
 };
 
@@ -237,9 +260,11 @@ std::vector<Chart> CutCharts(const Triangles& surface, float density) {
   const std::vector<uint32_t> neighbours = FindNeighbours(surface);
   std::vector<bool> taken(surface.count());
   std::vector<Chart> charts;
+  TexelGrid holders(surface, density);
   for (const uint32_t seed : LargestFirst(surface)) {
     if (taken[seed]) continue;
-    GrowingChart chart(surface, NearestAxis(surface.AreaNormal(seed)), density);
+    GrowingChart chart(surface, NearestAxis(surface.AreaNormal(seed)), density,
+                       holders);
     std::vector<uint32_t> queue = {seed};
     for (size_t next = 0; next < queue.size(); ++next) {
       const size_t triangle = queue[next];

@@ -2,7 +2,9 @@
 
 #include <utility>
 
+#include "common/digest.h"
 #include "proto/job.pb.h"
+#include "worker/export/vdb/vdb.h"
 #include "worker/io/job_io.h"
 
 namespace eyebake {
@@ -16,6 +18,13 @@ absl::Status RunAs(const v1::Job& job, JobIo& io) {
 }
 
 }  // namespace
+
+void PrepareJobs() {
+  PrepareVdb();
+  Digest::Of("");
+  // The first message builds the descriptors of them all.
+  Encode(ReconstructJob());
+}
 
 absl::Status RunJob(const v1::Job& job, JobIo& io) {
   switch (job.kind()) {

@@ -8,6 +8,9 @@
 
 namespace eyebake {
 
+// Sets up the libraries that jobs use, which they otherwise do themselves.
+void PrepareJobs();
+
 // Neither the job nor its inputs are trusted. ResourceExhausted if `io` ran out
 // of room; any other error would happen again.
 absl::Status RunJob(const v1::Job& job, JobIo& io);

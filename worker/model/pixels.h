@@ -96,6 +96,10 @@ inline int FloorToInt(float value) {
   return whole - (value < static_cast<float>(whole) ? 1 : 0);
 }
 
+inline glm::ivec3 FloorToInt(glm::vec3 point) {
+  return {FloorToInt(point.x), FloorToInt(point.y), FloorToInt(point.z)};
+}
+
 // The weights of four pixels in a line, for a point `t` past the second (Keys,
 // 1981). A `sharpness` of 0.5 is Catmull-Rom.
 inline std::array<float, 4> CubicWeights(float t, float sharpness) {

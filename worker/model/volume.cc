@@ -11,6 +11,7 @@
 
 #include "common/bytes.h"
 #include "common/status.h"
+#include "worker/model/pixels.h"
 
 namespace eyebake {
 namespace {
@@ -39,9 +40,15 @@ float DistanceOf(Level level) { return level / Volume::kLevelsPerVoxel; }
 
 }  // namespace
 
-Level Volume::LevelOf(float distance) {
-  const float level = std::clamp(distance, -kBand, kBand) * kLevelsPerVoxel;
-  return static_cast<Level>(level + std::copysign(0.5f, level));
+[[gnu::always_inline]] inline std::span<const Volume::Row::Run> Volume::RunsOf(
+    int x, int y) const {
+  const int i = x - origin_.x;
+  const int j = y - origin_.y;
+  if (i < 0 || j < 0 || j >= std::ssize(rows_)) return {};
+  const Row& row = rows_[j];
+  if (i + 1 >= std::ssize(row.first_run_)) return {};
+  return {row.runs_.data() + row.first_run_[i],
+          row.runs_.data() + row.first_run_[i + 1]};
 }
 
 void Volume::Row::Append(int z, std::span<const Level> levels) {
@@ -112,7 +119,8 @@ Volume Volume::FromColumns(
     for (int x = low.x; x < high.x; ++x) {
       std::ranges::fill(distances, kBand);
       fill(x, y, distances);
-      std::ranges::transform(distances, levels.begin(), LevelOf);
+      for (size_t z = 0; z < levels.size(); ++z)
+        levels[z] = LevelOf(distances[z]);
       row.Append(low.z, levels);
     }
   });
@@ -177,16 +185,6 @@ absl::StatusOr<Volume> Volume::Parse(std::string_view bytes) {
   return Volume(voxel, low, std::move(rows));
 }
 
-std::span<const Volume::Row::Run> Volume::RunsOf(int x, int y) const {
-  const int i = x - origin_.x;
-  const int j = y - origin_.y;
-  if (i < 0 || j < 0 || j >= std::ssize(rows_)) return {};
-  const Row& row = rows_[j];
-  if (i + 1 >= std::ssize(row.first_run_)) return {};
-  return {row.runs_.data() + row.first_run_[i],
-          row.runs_.data() + row.first_run_[i + 1]};
-}
-
 int64_t Volume::BandVoxels() const {
   int64_t count = 0;
   for (const Row& row : rows_) count += std::ssize(row.levels_);
@@ -229,32 +227,69 @@ void Volume::ReadColumn(int x, int y, int z, std::span<float> distances) const {
   }
 }
 
+template <size_t kCount>
+[[gnu::always_inline]] inline std::array<float, kCount> Volume::LevelsFrom(
+    int x, int y, int z) const {
+  std::array<float, kCount> levels;
+  levels.fill(kOutside);
+  const std::span<const Row::Run> runs = RunsOf(x, y);
+  if (runs.empty()) return levels;
+  const Level* stored = rows_[y - origin_.y].levels_.data();
+  const int top = runs.back().z + runs.back().size;
+  const Row::Run* run = runs.data();
+  for (float& level : levels) {
+    while (run != &runs.back() && run[1].z <= z) ++run;
+    if (z >= run->z && z < top)
+      level = stored[run->offset + std::min(z - run->z, run->size - 1)];
+    ++z;
+  }
+  return levels;
+}
+
 float Volume::Distance(glm::ivec3 voxel) const {
-  Level level = 0;
-  ReadLevels(voxel.x, voxel.y, voxel.z, {&level, 1});
-  return DistanceOf(level);
+  return LevelsFrom<1>(voxel.x, voxel.y, voxel.z)[0] / kLevelsPerVoxel;
 }
 
 float Volume::Sample(glm::vec3 point) const {
   const glm::vec3 at = point / voxel_ - 0.5f;
-  const glm::ivec3 corner = glm::floor(at);
+  const glm::ivec3 corner = FloorToInt(at);
   const glm::vec3 share = at - glm::vec3(corner);
   const auto column = [&](int dx, int dy) {
-    std::array<Level, 2> pair{};
-    ReadLevels(corner.x + dx, corner.y + dy, corner.z, pair);
-    return glm::mix<float>(pair[0], pair[1], share.z);
+    const auto [below, above] =
+        LevelsFrom<2>(corner.x + dx, corner.y + dy, corner.z);
+    return glm::mix(below, above, share.z);
   };
   return glm::mix(glm::mix(column(0, 0), column(1, 0), share.x),
                   glm::mix(column(0, 1), column(1, 1), share.x), share.y) /
          kLevelsPerVoxel;
 }
 
+// The central differences of Sample(), with each column read once.
 glm::vec3 Volume::Normal(glm::vec3 point) const {
+  const glm::vec3 at = point / voxel_ - 0.5f;
+  const glm::ivec3 corner = FloorToInt(at);
+  const glm::vec3 share = at - glm::vec3(corner);
+  std::array<std::array<float, 2>, 2> own;
+  std::array<std::array<float, 2>, 2> rise;
+  for (int i = 0; i < 4; ++i) {
+    const auto [a, b, c, d] =
+        LevelsFrom<4>(corner.x + i % 2, corner.y + i / 2, corner.z - 1);
+    own[i % 2][i / 2] = glm::mix(b, c, share.z);
+    rise[i % 2][i / 2] = glm::mix(c - a, d - b, share.z);
+  }
+  const auto beside = [&](int dx, int dy) {
+    const auto [below, above] =
+        LevelsFrom<2>(corner.x + dx, corner.y + dy, corner.z);
+    return glm::mix(below, above, share.z);
+  };
   glm::vec3 slope(0);
-  for (int axis = 0; axis < 3; ++axis) {
-    glm::vec3 step(0);
-    step[axis] = voxel_;
-    slope[axis] = Sample(point + step) - Sample(point - step);
+  for (int i = 0; i < 2; ++i) {
+    const glm::vec3 weight = i == 0 ? 1.0F - share : share;
+    slope += glm::vec3(weight.y * glm::mix(own[1][i] - beside(-1, i),
+                                           beside(2, i) - own[0][i], share.x),
+                       weight.x * glm::mix(own[i][1] - beside(i, -1),
+                                           beside(i, 2) - own[i][0], share.y),
+                       weight.y * glm::mix(rise[0][i], rise[1][i], share.x));
   }
   return slope == glm::vec3(0) ? glm::vec3(0, 0, 1) : glm::normalize(slope);
 }

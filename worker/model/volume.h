@@ -3,6 +3,9 @@
 #ifndef EYEBAKE_WORKER_MODEL_VOLUME_H_
 #define EYEBAKE_WORKER_MODEL_VOLUME_H_
 
+#include <algorithm>
+#include <array>
+#include <cmath>
 #include <cstdint>
 #include <functional>
 #include <span>
@@ -26,7 +29,10 @@ class Volume {
   using Level = int8_t;
   static constexpr Level kOutside = 126;
   static constexpr float kLevelsPerVoxel = kOutside / kBand;
-  static Level LevelOf(float distance);
+  static Level LevelOf(float distance) {
+    const float level = std::clamp(distance, -kBand, kBand) * kLevelsPerVoxel;
+    return static_cast<Level>(level + std::copysign(0.5f, level));
+  }
 
   // The columns of one y, from the lowest x on.
   class Row {
@@ -116,6 +122,9 @@ class Volume {
 
  private:
   std::span<const Row::Run> RunsOf(int x, int y) const;
+  // ReadLevels() for a few voxels, which is far quicker.
+  template <size_t kCount>
+  std::array<float, kCount> LevelsFrom(int x, int y, int z) const;
 
   float voxel_ = 1;
   glm::ivec2 origin_{0};

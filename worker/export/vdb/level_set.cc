@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <tuple>
 #include <utility>
 
 namespace eyebake {
@@ -53,28 +52,33 @@ class Field {
   // Solves |gradient| = 1 for a voxel from its neighbours, as fast marching
   // does.
   float Extend(Coord at) const {
+    const Slot& slot = LeafAt(at);
+    const float* own = slot.values + Leaf::coordToOffset(at);
     std::array<float, 3> nearest;
-    for (size_t axis = 0; axis < 3; ++axis) {
-      nearest[axis] =
-          std::min(std::abs(Get(at + OffsetOf(kBeside[2 * axis]))),
-                   std::abs(Get(at + OffsetOf(kBeside[2 * axis + 1]))));
+#pragma GCC unroll 3
+    for (int axis = 0; axis < 3; ++axis) {
+      const int stride = 64 >> 3 * axis;
+      const int place = at[axis] & 7;
+      const float back = place > 0 ? own[-stride] * per_voxel_
+                                   : Get(at + OffsetOf(kBeside[2 * axis]));
+      const float ahead = place < 7 ? own[stride] * per_voxel_
+                                    : Get(at + OffsetOf(kBeside[2 * axis + 1]));
+      nearest[axis] = std::min(std::abs(back), std::abs(ahead));
     }
-    for (const int i : {0, 1, 0})
-      std::tie(nearest[i], nearest[i + 1]) =
-          std::pair(std::min(nearest[i], nearest[i + 1]),
-                    std::max(nearest[i], nearest[i + 1]));
-    float distance = 2 * kHalfWidth;
-    float count = 0;
-    float sum = 0;
-    float squares = 0;
-    for (const float next : nearest) {
-      if (next >= distance) break;
-      ++count;
-      sum += next;
-      squares += next * next;
-      distance = (sum + std::sqrt(sum * sum - count * (squares - 1))) / count;
-    }
-    return distance;
+    const float low = std::min(nearest[0], nearest[1]);
+    const float high = std::max(nearest[0], nearest[1]);
+    const float a = std::min(low, nearest[2]);
+    const float b = std::max(low, std::min(high, nearest[2]));
+    const float c = std::max(high, nearest[2]);
+    // A neighbour that is no nearer than the answer counts as that near, which
+    // leaves it out without a branch.
+    const float second = std::min(b - a, 1.0F);
+    const float of_two = (second + std::sqrt(2 - second * second)) / 2;
+    const float third = std::min(c - a, of_two);
+    const float sum = second + third;
+    return a + (sum + std::sqrt(sum * sum -
+                                3 * (second * second + third * third - 1))) /
+                   3;
   }
 
   Stencil Around(Coord at) const {
@@ -127,8 +131,11 @@ class Field {
 };
 
 void Widen(std::vector<Coord> layer, Field& field) {
+  // From a voxel's nearest neighbour to itself, on a diagonal surface.
+  constexpr float kLeastStep = 0.577F;
   while (!layer.empty()) {
     for (const Coord inner : std::exchange(layer, {})) {
+      if (std::abs(field.Get(inner)) + kLeastStep >= kHalfWidth) continue;
       for (const int side : kBeside) {
         const Coord at = inner + OffsetOf(side);
         if (field.InBand(at)) continue;

@@ -5,10 +5,11 @@
 #include <openvdb/openvdb.h>
 #include <tbb/parallel_for.h>
 
-#include <functional>
+#include <array>
+#include <cstring>
 #include <memory>
 #include <optional>
-#include <ranges>
+#include <span>
 #include <sstream>
 #include <vector>
 
@@ -35,25 +36,58 @@ struct Block {
   std::vector<openvdb::Coord> crossings;
 };
 
+// The levels of a stack of blocks, with a border of one voxel.
+class Pillar {
+ public:
+  Pillar(const Volume& volume, glm::ivec3 low, int blocks)
+      : height_(blocks * kSide + 2), levels_(kWidth * kWidth * height_) {
+    for (size_t i = 0; i < kWidth * kWidth; ++i) {
+      volume.ReadLevels(low.x - 1 + i / kWidth, low.y - 1 + i % kWidth,
+                        low.z - 1,
+                        std::span(levels_).subspan(i * height_, height_));
+    }
+  }
+
+  // Those of a block in one of the columns, which go by x and then y.
+  std::span<const Volume::Level, kSide + 2> Column(size_t column,
+                                                   size_t block) const {
+    return std::span(levels_)
+        .subspan(column * height_ + block * kSide)
+        .first<kWidth>();
+  }
+
+  bool AllAre(Volume::Level level, int block) const {
+    std::array<Volume::Level, kWidth> same;
+    same.fill(level);
+    for (size_t i = 0; i < kWidth * kWidth; ++i) {
+      if (std::memcmp(Column(i, block).data(), same.data(), kWidth) != 0)
+        return false;
+    }
+    return true;
+  }
+
+  static constexpr size_t kWidth = kSide + 2;
+
+ private:
+  size_t height_;
+  std::vector<Volume::Level> levels_;
+};
+
 // A block's distances with a border of one voxel, for the gradient.
 class Neighbourhood {
  public:
-  Neighbourhood(const Volume& volume, openvdb::Coord origin) {
-    for (int x = -1; x <= kSide; ++x) {
-      for (int y = -1; y <= kSide; ++y) {
-        volume.ReadColumn(origin.x() + x, origin.y() + y, origin.z() - 1,
-                          distances_[x + 1][y + 1]);
-      }
+  Neighbourhood(const Pillar& pillar, int block) {
+    constexpr size_t kWidth = Pillar::kWidth;
+    for (size_t i = 0; i < kWidth * kWidth; ++i) {
+      const auto levels = pillar.Column(i, block);
+      for (size_t z = 0; z < kWidth; ++z)
+        distances_[i / kWidth][i % kWidth][z] =
+            levels[z] / Volume::kLevelsPerVoxel;
     }
   }
 
   float operator()(int x, int y, int z) const {
     return distances_[x + 1][y + 1][z + 1];
-  }
-
-  bool AllAre(float distance) const {
-    return std::ranges::all_of(distances_ | std::views::join | std::views::join,
-                               std::bind_front(std::equal_to(), distance));
   }
 
   glm::vec3 Normal(int x, int y, int z) const {
@@ -67,23 +101,28 @@ class Neighbourhood {
   // If a neighbour lies across the surface, the true distance to that (after
   // Russo and Smereka, 2000). The volume's gradient need not be 1.
   std::optional<float> ToSurface(int x, int y, int z) const {
-    const float own = (*this)(x, y, z);
-    const auto crosses = [own](float other) {
+    const Neighbourhood& at = *this;
+    const float own = at(x, y, z);
+    const auto crosses = [own](float other) -> int {
       return (other < 0) != (own < 0);
     };
-    bool any = false;
+    if (crosses(at(x - 1, y, z)) + crosses(at(x + 1, y, z)) +
+            crosses(at(x, y - 1, z)) + crosses(at(x, y + 1, z)) +
+            crosses(at(x, y, z - 1)) + crosses(at(x, y, z + 1)) ==
+        0) {
+      return std::nullopt;
+    }
     glm::vec3 slope;
     for (int axis = 0; axis < 3; ++axis) {
       const float back =
           (*this)(x - (axis == 0), y - (axis == 1), z - (axis == 2));
       const float ahead =
           (*this)(x + (axis == 0), y + (axis == 1), z + (axis == 2));
-      any |= crosses(back) || crosses(ahead);
       slope[axis] = std::max({std::abs(ahead - back) / 2,
                               crosses(back) ? std::abs(back - own) : 0,
                               crosses(ahead) ? std::abs(ahead - own) : 0});
     }
-    return any ? std::optional(own / glm::length(slope)) : std::nullopt;
+    return own / glm::length(slope);
   }
 
  private:
@@ -128,13 +167,14 @@ std::vector<Block> BlockStack(const PaintedVolume& model, float side, int x,
                               int y, glm::ivec3 low) {
   const Volume& volume = model.volume;
   std::vector<Block> stack;
-  for (int z = low.z; z <= volume.high().z; z += kSide) {
-    const openvdb::Coord origin(x, y, z);
-    const Neighbourhood distances(volume, origin);
-    if (distances.AllAre(-Volume::kBand)) {
+  const int blocks = (volume.high().z - low.z) / kSide + 1;
+  const Pillar pillar(volume, {x, y, low.z}, blocks);
+  for (int i = 0; i < blocks; ++i) {
+    const openvdb::Coord origin(x, y, low.z + i * kSide);
+    if (pillar.AllAre(-Volume::kOutside, i)) {
       stack.push_back({origin});
-    } else if (!distances.AllAre(Volume::kBand)) {
-      stack.push_back(SurfaceBlock(model, side, origin, distances));
+    } else if (!pillar.AllAre(Volume::kOutside, i)) {
+      stack.push_back(SurfaceBlock(model, side, origin, {pillar, i}));
     }
   }
   return stack;

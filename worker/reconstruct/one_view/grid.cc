@@ -55,11 +55,14 @@ Field Sampled(const SiteGrid& grid, const Distance& solid) {
 
 float Field::Sample(glm::vec3 point) const {
   const glm::vec3 at = point - 0.5F;
-  const glm::ivec3 low(FloorToInt(at.x), FloorToInt(at.y), FloorToInt(at.z));
+  const glm::ivec3 low = FloorToInt(at);
   const glm::vec3 share = at - glm::vec3(low);
+  const glm::ivec3 first = Clamped(low);
+  const glm::ivec3 step = Clamped(low + 1) - first;
+  const float* corner = &values_[Index(first)];
   const auto column = [&](int x, int y) {
-    return glm::mix((*this)[low + glm::ivec3(x, y, 0)],
-                    (*this)[low + glm::ivec3(x, y, 1)], share.z);
+    const float* pair = corner + Index({x * step.x, y * step.y, 0});
+    return glm::mix(pair[0], pair[step.z], share.z);
   };
   return glm::mix(glm::mix(column(0, 0), column(1, 0), share.x),
                   glm::mix(column(0, 1), column(1, 1), share.x), share.y);

@@ -52,8 +52,10 @@ class Field {
  public:
   Field(const SiteGrid& grid, float fill);
 
-  float& operator[](glm::ivec3 cell) { return values_[Offset(cell)]; }
-  float operator[](glm::ivec3 cell) const { return values_[Offset(cell)]; }
+  float& operator[](glm::ivec3 cell) { return values_[Index(Clamped(cell))]; }
+  float operator[](glm::ivec3 cell) const {
+    return values_[Index(Clamped(cell))];
+  }
   // Interpolated, at a point of grid space.
   float Sample(glm::vec3 point) const;
 
@@ -67,11 +69,13 @@ class Field {
   }
 
  private:
-  size_t Offset(glm::ivec3 cell) const {
-    const glm::ivec3 at =
-        glm::clamp(cell + glm::ivec3(radius_, radius_, 0), glm::ivec3(0),
-                   glm::ivec3(2 * radius_, 2 * radius_, height_) - 1);
-    return (static_cast<size_t>(at.y) * 2 * radius_ + at.x) * height_ + at.z;
+  // From the grid's corner.
+  glm::ivec3 Clamped(glm::ivec3 cell) const {
+    return glm::clamp(cell + glm::ivec3(radius_, radius_, 0), glm::ivec3(0),
+                      glm::ivec3(2 * radius_, 2 * radius_, height_) - 1);
+  }
+  int Index(glm::ivec3 at) const {
+    return (at.y * 2 * radius_ + at.x) * height_ + at.z;
   }
 
   int radius_;

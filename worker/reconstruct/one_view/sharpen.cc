@@ -90,7 +90,7 @@ Volume Sharpen(const View& view, const SiteGrid& grid, const Distance& solid,
         glm::clamp(glm::vec2(seen) + view.frame.pivot, glm::vec2(0),
                    glm::vec2(approaches.width(), approaches.height()) - 1.0F);
     const glm::vec3 place = grid.GridFromUnit(point);
-    float inside = distances[glm::floor(place)] * cell;
+    float inside = distances[FloorToInt(place)] * cell;
     if (std::abs(inside) < 1.5F * cell + Volume::kBand * voxel)
       inside = solid(place) * cell;
     const Approach& approach = approaches(pixel.x, pixel.y);
@@ -113,9 +113,25 @@ Volume Sharpen(const View& view, const SiteGrid& grid, const Distance& solid,
   };
   const glm::vec3 reach =
       glm::vec3(grid.radius(), grid.radius(), grid.height()) * cell;
-  return Volume::FromDistance(voxel,
-                              origin - glm::vec3(reach.x, reach.y, voxel),
-                              origin + reach, distance_at);
+  const glm::ivec3 low = glm::floor(
+      (origin - glm::vec3(reach.x, reach.y, voxel)) / voxel - Volume::kBand);
+  const glm::ivec3 high = glm::ceil((origin + reach) / voxel + Volume::kBand);
+  const Rect covered = CoveredBounds(view.frame.color);
+  const float margin = 2 * Volume::kBand * std::max(voxel, 1.0F) + 2;
+  const glm::vec2 least =
+      glm::vec2(covered.x, covered.y) - view.frame.pivot - margin;
+  const glm::vec2 most =
+      least + glm::vec2(covered.width, covered.height) + 2 * margin;
+  return Volume::FromColumns(
+      voxel, low, high, [&](int x, int y, std::span<float> column) {
+        for (int z = 0; z < std::ssize(column); ++z) {
+          const glm::vec3 point = (glm::vec3(x, y, low.z + z) + 0.5F) * voxel;
+          // Most of the grid lies beside the picture.
+          const glm::vec2 seen = view.camera.FrameFromUnit(point);
+          if (glm::clamp(seen, least, most) == seen)
+            column[z] = distance_at(point) / voxel;
+        }
+      });
 }
 
 }  // namespace eyebake
