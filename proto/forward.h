@@ -11,6 +11,7 @@ class Batch;
 class Blob;
 class ClaimRequest;
 class ClaimResponse;
+class FinishResponse;
 class HeartbeatRequest;
 class HeartbeatResponse;
 class Job;

@@ -1,1 +1,1 @@
-eyebake_library(rpc common farm_grpc absl::time json)
+eyebake_library(rpc common farm_grpc absl::synchronization absl::time json)

@@ -9,6 +9,7 @@
 #include <cstdlib>
 
 #include "absl/strings/ascii.h"
+#include "absl/synchronization/mutex.h"
 #include "absl/time/clock.h"
 #include "common/files.h"
 #include "common/rpc/endpoint.h"
@@ -66,7 +67,12 @@ grpc::ChannelArguments Arguments() {
 
 }  // namespace
 
-void KeepGrpcUntilExit() { grpc_init(); }
+void KeepGrpcUntilExit() {
+  // Debian builds Abseil with this debugging aid, which takes one lock of the
+  // whole process for each of gRPC's.
+  absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
+  grpc_init();
+}
 
 absl::StatusOr<FarmChannel> FarmChannel::Open(const FarmAddress& address) {
   KeepGrpcUntilExit();

@@ -30,10 +30,11 @@ class WorkService final : public v1::Work::Service {
   }
 
   grpc::Status Finish(grpc::ServerContext* call, const v1::Report* request,
-                      v1::FinishResponse* /*response*/) override {
-    return context_.Serve(call, "Finish", {Role::kWorker}, [&](const Caller&) {
-      return dispatcher_.Finish(*request);
-    });
+                      v1::FinishResponse* response) override {
+    return context_.Serve(
+        call, "Finish", {Role::kWorker}, [&](const Caller& caller) {
+          return Assign(response, dispatcher_.Finish(*request, caller.name));
+        });
   }
 
  private:

@@ -14,6 +14,10 @@ namespace {
 constexpr int kMaxWaitMs = 30'000;
 constexpr int kMaxLeasesPerWorker = 4096;
 
+Lessee LesseeOf(const v1::WorkerState& worker, const std::string& token_name) {
+  return {worker.id(), token_name.empty() ? worker.name() : token_name};
+}
+
 }  // namespace
 
 struct Dispatcher::Claimant {
@@ -22,6 +26,7 @@ struct Dispatcher::Claimant {
   // Its lease in the commit that is under way. A commit that fails drops it.
   std::weak_ptr<v1::Lease> offer;
   std::promise<std::optional<v1::Lease>> answer;
+  std::future<std::optional<v1::Lease>> answered = answer.get_future();
 };
 
 Dispatcher::Dispatcher(JobTable& table, LeaseTerms terms, bool embedded)
@@ -39,26 +44,16 @@ absl::StatusOr<v1::ClaimResponse> Dispatcher::Claim(
     std::function<bool()> hung_up) {
   const v1::WorkerState& worker = request.worker();
   RETURN_IF_ERROR(Admit(worker));
-  const auto claimant = std::make_shared<Claimant>(
-      Lessee{worker.id(), token_name.empty() ? worker.name() : token_name},
-      std::move(hung_up));
-  auto answer = claimant->answer.get_future();
-  {
-    const std::lock_guard lock(mutex_);
-    if (closed_) return Unavailable("the server is stopping");
-    waiting_.push_back(claimant);
-  }
+  const auto claimant = std::make_shared<Claimant>(LesseeOf(worker, token_name),
+                                                   std::move(hung_up));
+  if (!Enlist(claimant)) return Unavailable("the server is stopping");
   table_.Poke();
 
   // The least wait gives the commit that was just asked for time to run.
-  std::chrono::milliseconds wait(
+  const std::chrono::milliseconds wait(
       std::clamp(request.wait_ms(), 100, kMaxWaitMs));
-  while (answer.wait_for(wait) == std::future_status::timeout) {
-    Dismiss([&](const Claimant& other) { return &other == claimant.get(); });
-    wait = std::chrono::milliseconds(100);
-  }
   v1::ClaimResponse response;
-  if (std::optional<v1::Lease> lease = answer.get()) {
+  if (std::optional<v1::Lease> lease = AwaitAnswer(*claimant, wait)) {
     *response.mutable_lease() = *std::move(lease);
   }
   const std::optional<WorkerInfo> info = presence_.Find(worker.id());
@@ -95,21 +90,37 @@ absl::StatusOr<v1::HeartbeatResponse> Dispatcher::Heartbeat(
   });
 }
 
-absl::Status Dispatcher::Finish(const v1::Report& report) {
+absl::StatusOr<v1::FinishResponse> Dispatcher::Finish(
+    const v1::Report& report, const std::string& token_name) {
+  const bool claims = report.has_claimant() &&
+                      report.outcome() == v1::OUTCOME_DONE &&
+                      Admit(report.claimant()).ok();
+  const auto claimant = std::make_shared<Claimant>(
+      LesseeOf(report.claimant(), token_name), [] { return false; });
+  bool is_enlisted = false;
   std::string worker_id;
-  RETURN_IF_ERROR(table_.Write([&](Transaction& txn) -> absl::Status {
-    worker_id = HolderOf(txn.db, report.lease());
-    // A worker whose disk is full fails at once, so it would use up the tries
-    // of the whole queue while the others are busy.
-    if (report.outcome() == v1::OUTCOME_STORAGE &&
-        presence_.BenchIfReplaceable(worker_id, txn.now_ms)) {
-      scheduler_.Forget(worker_id);
-      return ExcuseAttempt(txn, report);
-    }
-    return EndLease(txn, report);
-  }));
+  const absl::Status ended =
+      table_.Write([&](Transaction& txn) -> absl::Status {
+        worker_id = HolderOf(txn.db, report.lease());
+        // A worker whose disk is full fails at once, so it would use up the
+        // tries of the whole queue while the others are busy.
+        if (report.outcome() == v1::OUTCOME_STORAGE &&
+            presence_.BenchIfReplaceable(worker_id, txn.now_ms)) {
+          scheduler_.Forget(worker_id);
+          return ExcuseAttempt(txn, report);
+        }
+        RETURN_IF_ERROR(EndLease(txn, report));
+        is_enlisted = claims && Enlist(claimant);
+        return absl::OkStatus();
+      });
+  v1::FinishResponse response;
+  if (is_enlisted) {
+    if (auto lease = AwaitAnswer(*claimant, std::chrono::milliseconds(0)))
+      *response.mutable_next() = *std::move(lease);
+  }
+  RETURN_IF_ERROR(ended);
   if (report.outcome() == v1::OUTCOME_DONE) presence_.CountJob(worker_id);
-  return absl::OkStatus();
+  return response;
 }
 
 absl::Status Dispatcher::Drain(const std::string& name) {
@@ -193,6 +204,21 @@ absl::Status Dispatcher::Admit(const v1::WorkerState& worker) {
   }
   presence_.SawWorker(worker, table_.NowMs());
   return absl::OkStatus();
+}
+
+bool Dispatcher::Enlist(std::shared_ptr<Claimant> claimant) {
+  const std::lock_guard lock(mutex_);
+  if (!closed_) waiting_.push_back(std::move(claimant));
+  return !closed_;
+}
+
+std::optional<v1::Lease> Dispatcher::AwaitAnswer(
+    Claimant& claimant, std::chrono::milliseconds wait) {
+  while (claimant.answered.wait_for(wait) == std::future_status::timeout) {
+    Dismiss([&](const Claimant& other) { return &other == &claimant; });
+    wait = std::chrono::milliseconds(100);
+  }
+  return claimant.answered.get();
 }
 
 void Dispatcher::Match(Transaction& txn) {

@@ -3,10 +3,12 @@
 #ifndef EYEBAKE_SERVER_SCHEDULE_DISPATCHER_H_
 #define EYEBAKE_SERVER_SCHEDULE_DISPATCHER_H_
 
+#include <chrono>
 #include <functional>
 #include <list>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
 
 #include "proto/forward.h"
@@ -38,7 +40,9 @@ class Dispatcher {
                                           std::function<bool()> hung_up);
   absl::StatusOr<v1::HeartbeatResponse> Heartbeat(
       const v1::HeartbeatRequest& request);
-  absl::Status Finish(const v1::Report& report);
+  // Gives the report's claimant, if it has one, a job that is ready now.
+  absl::StatusOr<v1::FinishResponse> Finish(const v1::Report& report,
+                                            const std::string& token_name = "");
 
   // The workers of that name finish their jobs and leave.
   absl::Status Drain(const std::string& name);
@@ -55,6 +59,10 @@ class Dispatcher {
   struct Claimant;
 
   absl::Status Admit(const v1::WorkerState& worker);
+  // False if the server is stopping.
+  bool Enlist(std::shared_ptr<Claimant> claimant);
+  std::optional<v1::Lease> AwaitAnswer(Claimant& claimant,
+                                       std::chrono::milliseconds wait);
   void Match(Transaction& txn);
   // Ends the waits of those that `which` picks, with no job.
   void Dismiss(const std::function<bool(const Claimant&)>& which);

@@ -2,14 +2,29 @@
 
 #include <sqlite3.h>
 
+#include <mutex>
 #include <utility>
 
 #include "common/status.h"
 
 namespace eyebake {
+namespace {
+
+std::once_flag configured;
+
+void Configure() {
+  // Counting its memory takes a lock for every allocation.
+  sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+  // A savepoint's journal moves to a temporary file past this size, and one
+  // job's end already touches more pages than the default allows.
+  sqlite3_config(SQLITE_CONFIG_STMTJRNL_SPILL, 512 << 10);
+}
+
+}  // namespace
 
 absl::StatusOr<std::unique_ptr<Connection>> Connection::Open(
     const std::filesystem::path& file) {
+  std::call_once(configured, Configure);
   sqlite3* handle = nullptr;
   const int code = sqlite3_open_v2(
       file.c_str(), &handle,

@@ -392,5 +392,23 @@ TEST(Scheduler, LearnsFromMeasuredPeaks) {
   EXPECT_EQ(farm.Jobs(batch).jobs(1).predicted_bytes(), 50 * kMebibyte);
 }
 
+TEST(Finish, LeasesTheJobThatItMakesReadyAndWaitsForNone) {
+  TestFarm farm;
+  const BatchId batch = farm.Start({{"first"}, {"second", {}, {0}}});
+  v1::Report report;
+  report.set_outcome(v1::OUTCOME_DONE);
+  *report.mutable_claimant() = WorkerNamed("desk");
+  report.set_lease(farm.Claim().token());
+  const v1::Lease next = farm->dispatcher().Finish(report).value().next();
+  EXPECT_EQ(next.label(), "second");
+  EXPECT_THAT(farm->dispatcher().Finish(report), FailsWith("expired"));
+  report.set_lease(next.token());
+  EXPECT_FALSE(farm->dispatcher().Finish(report).value().has_next());
+  EXPECT_EQ(farm.Describe(batch).jobs().done(), 2);
+
+  farm.Start({{"later"}});
+  EXPECT_EQ(farm.Claim(WorkerNamed("other")).label(), "later");
+}
+
 }  // namespace
 }  // namespace eyebake

@@ -7,6 +7,7 @@
 #include <array>
 #include <csignal>
 #include <cstdlib>
+#include <shared_mutex>
 #include <thread>
 
 #include "absl/strings/numbers.h"
@@ -114,7 +115,9 @@ class Worker {
 
   void RunSlot() {
     Slot slot;
-    while (const std::optional<v1::Lease> lease = Claim(slot.forks)) {
+    std::optional<v1::Lease> next;
+    while (const std::optional<v1::Lease> lease =
+               next ? std::exchange(next, std::nullopt) : Claim(slot.forks)) {
       Ledger::Entry entry(ledger_, lease->token());
       // With nothing else to run, one job may as well have every core.
       const int threads =
@@ -122,7 +125,7 @@ class Worker {
       const absl::Time start = absl::Now();
       const v1::Report report = Attempt(farm_, *lease, threads, slot, entry);
       if (entry.abandoned()) continue;
-      Finish(*lease, report, entry, absl::Now() - start);
+      next = Finish(*lease, report, entry, absl::Now() - start);
     }
     if (--busy_slots_ == 0) kill(getpid(), SIGTERM);
   }
@@ -159,11 +162,16 @@ class Worker {
     return claim_call_;
   }
 
-  void Finish(const v1::Lease& lease, const v1::Report& report,
-              const Ledger::Entry& entry, absl::Duration took) {
+  // Returns the slot's next job, if one is ready.
+  std::optional<v1::Lease> Finish(const v1::Lease& lease, v1::Report report,
+                                  const Ledger::Entry& entry,
+                                  absl::Duration took) {
+    v1::FinishResponse response;
     const absl::Status status = RetryWhileUnavailable(
         [&] {
-          v1::FinishResponse response;
+          const std::shared_lock not_leaving(finishing_);
+          report.clear_claimant();
+          if (!ledger_.closed()) *report.mutable_claimant() = State();
           return FromGrpc(
               stub_.Finish(farm_.NewContext().get(), report, &response));
         },
@@ -182,6 +190,8 @@ class Worker {
     if (report.outcome() == v1::OUTCOME_STORAGE) {
       absl::SleepFor(absl::Seconds(1));
     }
+    if (!response.has_next() || ledger_.closed()) return std::nullopt;
+    return std::move(*response.mutable_next());
   }
 
   void GiveUp(const absl::Status& refusal) {
@@ -201,6 +211,7 @@ class Worker {
       if (claim_call_ != nullptr) claim_call_->TryCancel();
     }
     const std::lock_guard no_claim_under_way(claim_turn_);
+    const std::lock_guard no_report_under_way(finishing_);
     v1::HeartbeatRequest request;
     request.mutable_worker()->set_id(id_);
     request.set_leaving(true);
@@ -220,6 +231,9 @@ class Worker {
   std::atomic<int> busy_slots_;
   Ledger ledger_;
   bool connected_ = true;
+
+  // Shared by the slots that are reporting, and so may be given a job.
+  std::shared_mutex finishing_;
 
   // Held by the slot that is claiming; guards draining_.
   std::mutex claim_turn_;

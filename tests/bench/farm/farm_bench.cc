@@ -12,6 +12,7 @@
 #include <future>
 #include <random>
 #include <thread>
+#include <utility>
 
 #include "absl/time/clock.h"
 #include "common/byte_size.h"
@@ -118,14 +119,16 @@ class SimulatedWorker {
   }
 
   std::string Claim() {
+    if (!next_.empty()) return std::exchange(next_, "");
     v1::ClaimResponse response;
     CHECK(stub_.Claim(farm_.NewContext().get(), claim_, &response).ok());
     CHECK(response.has_lease());
     return response.lease().token();
   }
 
-  void Finish(const std::string& lease) {
+  void Finish(const std::string& lease, bool wants_next = false) {
     v1::Report report;
+    if (wants_next) *report.mutable_claimant() = claim_.worker();
     report.set_lease(lease);
     report.set_outcome(v1::OUTCOME_DONE);
     report.set_peak_bytes(90 * kMebibyte);
@@ -134,12 +137,14 @@ class SimulatedWorker {
     blob.set_size(std::ssize(kResult));
     v1::FinishResponse response;
     CHECK(stub_.Finish(farm_.NewContext().get(), report, &response).ok());
+    next_ = response.next().token();
   }
 
  private:
   const FarmChannel farm_;
   v1::Work::Stub stub_;
   v1::ClaimRequest claim_;
+  std::string next_;
 };
 
 double Percentile(std::vector<double> values, double share) {
@@ -167,14 +172,15 @@ void Work(benchmark::State& state, int queued, int jobs, double rate) {
   const double cpu_before = server.CpuSeconds();
   const absl::Time start = absl::Now();
   const auto work = [&](SimulatedWorker* worker) {
-    for (int job = next++; job < jobs; job = next++) {
+    for (int job = next++; job < jobs;) {
       // Counted from when it was due, so that a stall delays every claim in it.
       const absl::Time due =
           rate > 0 ? start + absl::Seconds(due_seconds[job]) : absl::Now();
       absl::SleepFor(due - absl::Now());
       const std::string lease = worker->Claim();
       claim_ms[job] = absl::ToDoubleMilliseconds(absl::Now() - due);
-      worker->Finish(lease);
+      job = next++;
+      worker->Finish(lease, /*wants_next=*/rate == 0 && job < jobs);
     }
   };
   for (auto _ : state) {

@@ -146,7 +146,7 @@ absl::Status TestFarm::Work(const v1::Lease& lease, int64_t peak_bytes) {
   output.set_published(true);
   output.mutable_blob()->set_digest(Digest::Of(result).hex());
   output.mutable_blob()->set_size(std::ssize(result));
-  return farm_->dispatcher().Finish(report);
+  return farm_->dispatcher().Finish(report).status();
 }
 
 absl::Status TestFarm::Fail(const v1::Lease& lease, v1::Outcome outcome) {
@@ -155,7 +155,7 @@ absl::Status TestFarm::Fail(const v1::Lease& lease, v1::Outcome outcome) {
   report.set_outcome(outcome);
   report.set_error("it went wrong");
   report.set_log("its last words");
-  return farm_->dispatcher().Finish(report);
+  return farm_->dispatcher().Finish(report).status();
 }
 
 std::vector<std::string> TestFarm::WorkAll() {
