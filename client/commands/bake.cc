@@ -1,5 +1,6 @@
 #include "client/commands/bake.h"
 
+#include <algorithm>
 #include <iostream>
 
 #include "absl/time/clock.h"
@@ -20,8 +21,6 @@ namespace eyebake {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr absl::Duration kWatchPeriod = absl::Milliseconds(150);
 
 // A roster that is ready to submit.
 struct Prepared {
@@ -103,9 +102,51 @@ absl::StatusOr<ExitCode> Deliver(Session& session, const std::string& batch,
   return code;
 }
 
-// `session` is started when it is first needed, and kept for the next bake.
+// What --watch keeps from one bake to the next.
+struct BakeState {
+  // It is started when it is first needed.
+  std::unique_ptr<Session> session;
+  // Of the last bake.
+  v1::Origin origin;
+};
+
+// Writes the sheets of the units that have been edited, ahead of their models,
+// which take several times as long. The full bake reports whatever goes wrong.
+absl::Status PreviewSheets(BakeOptions options, const v1::Origin& origin,
+                           BakeState& state) {
+  ASSIGN_OR_RETURN(const Outputs outputs, ParseOutputs(options.outputs));
+  // On a shared farm, every batch is listed for the whole team.
+  if (!options.farm.server.empty() || !HasOutput(outputs, "eye") ||
+      outputs.size() == 1)
+    return absl::OkStatus();
+  options.outputs = "eye";
+  options.only.clear();
+  for (const auto& [unit, source] : state.origin.sources()) {
+    const auto now = origin.sources().find(unit);
+    if (now != origin.sources().end() && now->second != source)
+      options.only.push_back(unit);
+  }
+  if (options.only.empty()) return absl::OkStatus();
+  std::vector<Refusal> refusals;
+  ASSIGN_OR_RETURN(const Prepared prepared, Prepare(options, refusals));
+  FarmClient& farm = state.session->farm();
+  ASSIGN_OR_RETURN(const v1::SubmitResponse submitted,
+                   SubmitPlan(farm, prepared.roster, prepared.plan,
+                              prepared.origin, options));
+  const FetchRequest request{.batch = std::to_string(submitted.batch()),
+                             .root = options.out.folder,
+                             .preview = true};
+  return state.session
+      ->Collect(request.batch, &prepared.plan,
+                [&](const Manifest& files) {
+                  return FetchInto(request, files, farm).status();
+                })
+      .status();
+}
+
 absl::StatusOr<ExitCode> BakeOnce(const BakeOptions& options,
-                                  std::unique_ptr<Session>& session) {
+                                  BakeState& state) {
+  std::unique_ptr<Session>& session = state.session;
   std::vector<Refusal> refusals;
   const absl::StatusOr<Prepared> planned = Prepare(options, refusals);
   if (!planned.ok()) {
@@ -122,6 +163,8 @@ absl::StatusOr<ExitCode> BakeOnce(const BakeOptions& options,
     ASSIGN_OR_RETURN(const fs::path data, DataFolderOf(options));
     ASSIGN_OR_RETURN(session, Session::ConnectOrStart(options.farm, data));
   }
+  PreviewSheets(options, prepared.origin, state).IgnoreError();
+  state.origin = prepared.origin;
   ASSIGN_OR_RETURN(const v1::SubmitResponse submitted,
                    SubmitPlan(session->farm(), prepared.roster, prepared.plan,
                               prepared.origin, options));
@@ -138,13 +181,17 @@ std::string InputStamps(const BakeOptions& options) {
 // Polls, since a network share sends no file events. Returns the new stamps
 // once they have held still: an editor saves in several steps.
 std::string AwaitChange(const BakeOptions& options, const std::string& baked) {
+  constexpr absl::Duration kShortestPause = absl::Milliseconds(20);
+  constexpr absl::Duration kUsualPause = absl::Milliseconds(150);
   for (std::string previous = baked;;) {
     const absl::Time start = absl::Now();
     std::string stamps = InputStamps(options);
     if (stamps != baked && stamps == previous) return stamps;
     previous = std::move(stamps);
     // A large roster on a slow share is looked at less often.
-    absl::SleepFor(std::max(kWatchPeriod, 4 * (absl::Now() - start)));
+    const absl::Duration took = absl::Now() - start;
+    absl::SleepFor(
+        std::max(4 * took, std::clamp(20 * took, kShortestPause, kUsualPause)));
   }
 }
 
@@ -202,15 +249,15 @@ ExitCode RunFetch(const FetchOptions& options) {
 }
 
 ExitCode RunBake(const BakeOptions& options) {
-  std::unique_ptr<Session> session;
-  if (!options.watch) return Conclude(BakeOnce(options, session));
+  BakeState state;
+  if (!options.watch) return Conclude(BakeOnce(options, state));
   if (const auto outputs = ParseOutputs(options.outputs); !outputs.ok()) {
     return Conclude(outputs.status());
   }
   for (std::string stamps = InputStamps(options);;
        stamps = AwaitChange(options, stamps)) {
-    if (Conclude(BakeOnce(options, session)) == ExitCode::kFarmUnavailable) {
-      session.reset();
+    if (Conclude(BakeOnce(options, state)) == ExitCode::kFarmUnavailable) {
+      state.session.reset();
     }
     fmt::print(stderr, "watching {} and its art; Ctrl-C ends it\n",
                options.roster);

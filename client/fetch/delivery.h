@@ -32,6 +32,8 @@ struct Delivery {
   std::vector<std::string> warnings;
   // What it does to OUT that a person may not expect.
   std::vector<std::string> notes;
+  // As FetchRequest has it.
+  bool is_preview = false;
 };
 
 inline constexpr char kUnitJson[] = "unit.json";

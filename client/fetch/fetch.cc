@@ -37,6 +37,7 @@ class Fetcher {
   absl::StatusOr<Fetched> Run(const FetchRequest& request,
                               const Manifest& manifest) && {
     ASSIGN_OR_RETURN(failed_, AskForFailures(farm_, request.batch));
+    is_preview_ = request.preview;
     has_report_ = request.report && !failed_.empty();
     RETURN_IF_ERROR(RetireMissingUnits());
     for (const auto& [unit, source] : origin_.sources()) unlisted_.insert(unit);
@@ -118,6 +119,7 @@ class Fetcher {
       Update& update = waiting_.emplace_back().update;
       ASSIGN_OR_RETURN(update.before, out_.Read(file.folder));
       update.after = {file.folder, origin_.roster()};
+      waiting_.back().is_preview = is_preview_;
       unlisted_.erase(file.folder);
     }
     ++listed_;
@@ -219,6 +221,7 @@ class Fetcher {
   std::set<std::string> delivered_;
   std::map<std::string, UnitFailure> failed_;
   bool has_report_ = false;
+  bool is_preview_ = false;
   absl::Status losses_;
   Fetched fetched_;
 };

@@ -31,6 +31,8 @@ struct FetchRequest {
   bool force = false;
   // If a job has failed, write the report even if no unit comes with one.
   bool report = false;
+  // A bake of more outputs follows, so the files that it will replace stay.
+  bool preview = false;
 };
 
 // Downloads only the files that differ, updates each folder whole or not at

@@ -71,7 +71,7 @@ std::set<std::string> KeepEarlierFiles(Delivery& delivery,
         !exists(out.PathOf(update.before, file), ignored)) {
       doubtful.insert(output);
     } else if (!entry.pending_digest.empty() ||
-               (known && entry.source != source)) {
+               (known && entry.source != source && !delivery.is_preview)) {
       doubtful.insert(output);
       outdated.insert(output == "color" ? "eye" : output);
     } else {

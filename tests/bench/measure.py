@@ -28,6 +28,8 @@ class Cost:
     # Of the process and all that it waited for.
     cpu: float
     output: str
+    # The part of `cpu` that is the kernel's.
+    system: float
 
 
 def confine(cores):
@@ -46,10 +48,9 @@ def run(*command, cores=2):
     )
     wall, after = time.perf_counter() - start, os.times()
     assert result.returncode == 0, result.stderr
-    cpu = after.children_user + after.children_system
-    return Cost(
-        wall, cpu - before.children_user - before.children_system, result.stdout
-    )
+    user = after.children_user - before.children_user
+    system = after.children_system - before.children_system
+    return Cost(wall, user + system, result.stdout, system)
 
 
 def bake(roster, folder, *flags, **options):
@@ -103,12 +104,12 @@ def baseline_carve_seconds(name):
     return time.process_time() - start
 
 
-def medians(one_round):
+def medians(one_round, count=ROUNDS):
     """The median of each figure that `one_round` returns by name.
 
     A shared machine's speed changes by half within seconds, so work and
     reference take turns."""
-    rounds = [one_round() for _ in range(ROUNDS)]
+    rounds = [one_round() for _ in range(count)]
     return {name: statistics.median(r[name] for r in rounds) for name in rounds[0]}
 
 

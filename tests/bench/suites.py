@@ -11,7 +11,7 @@ from pathlib import Path
 import measure
 import numpy as np
 from art import write_roster
-from harness import BIN, Workspace, descendants, named, proc
+from harness import BIN, Workspace, descendants, named, proc, until
 from measure import MIB, ROSTER, SAMPLES, bake, benchmark, cold_bake, seconds, show
 from PIL import Image
 
@@ -46,17 +46,26 @@ def engine():
     show("two threads", two["two_threads"], "s", two["one_thread"], "one")
     show("  a pose on each thread", two["two_poses"] / 2, "s", two["one_thread"], "one")
     half = benchmark("engine_bench", "PoseHalfVoxel")
+    prior = benchmark("engine_bench", "Prior")
+    show(
+        "the prior's multiply-adds",
+        prior["prior"] / 1e9,
+        "G/s",
+        prior["loop"] / 1e9,
+        "a plain loop",
+    )
     show("peak", got["peak"], "MiB", half["peak_bytes"] / MIB, "voxel = 0.5")
 
 
-def edit_last_pose(roster):
-    """Darkens the last pose of the roster's first unit."""
-    unit = tomllib.loads(roster.read_text())["unit"][0]
+def edit_last_pose(roster, name=None):
+    """Darkens the last pose of a unit, by default the roster's first."""
+    units = tomllib.loads(roster.read_text())["unit"]
+    unit = next(unit for unit in units if name in (None, unit["name"]))
     sheet = roster.parent / unit["color"]
     pixels = np.array(Image.open(sheet).convert("RGBA"))
     pixels[-unit["frame"][1] :, :, 0] //= 2
-    sheet.unlink()
-    Image.fromarray(pixels).save(sheet)
+    Image.fromarray(pixels).save(draft := sheet.with_name("draft.png"))
+    draft.replace(sheet)
 
 
 def stages():
@@ -98,6 +107,48 @@ def roster():
     stages()
 
 
+def starcraft_roster(folder):
+    """The fourteen units of the method's write-up, from the classic art."""
+    ids = (0, 2, 5, 7, 32, 34, 37, 38, 41, 42, 64, 65, 66, 103)
+    text = f'[defaults]\nstarcraft = "{SAMPLES}/samples/starcraft/game"\n'
+    text += "".join(f'[[unit]]\nname = "unit{i}"\nunit_id = {i}\n' for i in ids)
+    Path(folder, "starcraft.toml").write_text(text)
+    return Path(folder, "starcraft.toml")
+
+
+def starcraft():
+    """Fourteen units of StarCraft, which make many small jobs"""
+    if not SAMPLES:
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        cost = cold_bake(starcraft_roster(folder))
+    show("the kernel's part", cost.system, "CPU s", cost.cpu, "the whole")
+
+
+def watch():
+    """From saving one frame to its new sheet, under --watch"""
+    with closing(Workspace()) as farm:
+        roster = shutil.copytree(ROSTER.parent, farm.dir / "art") / ROSTER.name
+        client = farm.start("eyebake", "bake", roster, "-o", "out", "--watch", "--json")
+        client.stdout.readline()
+
+        def one_round():
+            sheet = farm.dir / "out/tank/eye/color.png"
+            before = sheet.stat().st_mtime_ns
+            edit_last_pose(roster, "tank")
+            start = time.perf_counter()
+            until(lambda: sheet.stat().st_mtime_ns != before, pause=0.002)
+            figures = {"sheet": time.perf_counter() - start}
+            client.stdout.readline()
+            figures["all"] = time.perf_counter() - start
+            pose = benchmark("engine_bench", "PoseOnTwoCores")
+            return {**figures, "pose": seconds(pose, "real_time")}
+
+        got = measure.medians(one_round)
+    show("the tank's sheet", got["sheet"], "s", got["pose"], "its pose in process")
+    show("all of its outputs", got["all"], "s", got["pose"], "its pose in process")
+
+
 def status_mib(pid, key):
     found = re.search(rf"{key}:\s*(\d+)", proc(pid, "status"))
     return int(found[1]) / 1024 if found else 0
@@ -122,6 +173,24 @@ def scale():
     (short, short_peak), (long, long_peak) = long_bake(240), long_bake(2400)
     show("240 poses", short, "s", long, "2,400")
     show("the client's peak", short_peak, "MiB", long_peak, "2,400")
+    usual = {"poses": 4, "radius": 38, "directions": 16}
+    rosters = {
+        "usual": [usual] * 2,
+        "poses": [{**usual, "poses": 40}] * 2,
+        "units": [usual] * 20,
+        "pixels": [{**usual, "radius": 120}] * 2,
+    }
+    cpu = {}
+    for name, units in rosters.items():
+        with tempfile.TemporaryDirectory() as folder:
+            roster = write_roster(
+                Path(folder), **{f"unit{i}": unit for i, unit in enumerate(units)}
+            )
+            cpu[name] = measure.medians(lambda: {"cpu": cold_bake(roster).cpu}, 3)[
+                "cpu"
+            ]
+    for name in "poses", "units", "pixels":
+        show("8 poses", cpu["usual"], "CPU s", cpu[name], f"ten times the {name}")
     with tempfile.TemporaryDirectory() as folder:
         unit = {"poses": 12, "radius": 40, "directions": 16}
         roster = write_roster(Path(folder), **{f"unit{i}": unit for i in range(16)})
@@ -190,3 +259,15 @@ def farm():
 def film():
     """Directing and rendering, on one core"""
     print(measure.run(BIN.parent / "test-bin/film_bench", cores=1).output)
+
+
+def build():
+    """The three programs, with no compiler's cache"""
+    root = Path(__file__).resolve().parents[2]
+    cpu = {}
+    for unity in "ON", "OFF":
+        with tempfile.TemporaryDirectory() as folder:
+            options = (f"-DCMAKE_UNITY_BUILD={unity}", "-DCCACHE=")
+            measure.run("cmake", "-S", root, "-B", folder, "-G", "Ninja", *options)
+            cpu[unity] = measure.run("ninja", "-C", folder, "-j", "2").cpu / 60
+    show("a folder at a time", cpu["ON"], "CPU min", cpu["OFF"], "a file at a time")

@@ -299,6 +299,21 @@ class LifetimeTest(FarmTest):
         self.assertEqual(json.loads(watch.stdout.readline())["state"], "done")
         self.assertEqual(digests(self.out), self.farm.quiet_bake(roster))
 
+    def test_watching_brings_the_sheet_first_and_keeps_the_models_meanwhile(self):
+        roster = write_roster(self.art, ant={"poses": 2}, bee={})
+        watch = self.farm.start(
+            "eyebake", "bake", roster, "-o", self.out, "--watch", "--json"
+        )
+        watch.stdout.readline()
+        sheet, model = self.out / "ant/eye/color.png", self.out / "ant/pose_001.glb"
+        before = model.stat().st_ino
+        recolor(self.art / "ant.png", pose=1)
+        # A model that is gone for a moment makes stat() raise.
+        until(lambda: model.stat().st_ino != before, pause=0.001)
+        self.assertEqual(json.loads(watch.stdout.readline())["notes"], [])
+        self.assertLess(sheet.stat().st_mtime_ns, model.stat().st_mtime_ns)
+        self.assertEqual(digests(self.out), self.farm.quiet_bake(roster))
+
 
 if __name__ == "__main__":
     unittest.main()

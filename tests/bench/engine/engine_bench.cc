@@ -9,15 +9,18 @@
 
 #include <algorithm>
 #include <chrono>
+#include <map>
 #include <thread>
 #include <vector>
 
 #include "client/import/import.h"
 #include "common/status.h"
 #include "common/stopwatch.h"
+#include "tests/bench/engine/plain_loop.h"
 #include "tests/support/scratch.h"
 #include "tests/worker/bake_pose.h"
 #include "worker/cameras/calibrate.h"
+#include "worker/reconstruct/prior/voxel_set.h"
 #include "worker/reconstruct/shape/carve.h"
 #include "worker/reconstruct/shape/shape.h"
 #include "worker/views/prepare.h"
@@ -129,6 +132,46 @@ void BakeTankOnTwo(benchmark::State& state) {
   }
 }
 
+void BakeTankOnAllCores(benchmark::State& state) {
+  const Subject tank = ReadTank();
+  for (auto _ : state) CHECK(BakePose(tank.art, tank.request).ok());
+}
+
+// The network's commonest layer over a solid block of voxels, and as many
+// multiplications and additions of the same width that wait for no memory.
+void PriorAgainstPlainLoop(benchmark::State& state) {
+  constexpr int kSide = 24;
+  constexpr int kChannels = 32;
+  constexpr int kTaps = 27;
+  const tbb::global_control limit(tbb::global_control::max_allowed_parallelism,
+                                  1);
+  std::vector<glm::ivec3> block;
+  for (int i = 0; i < kSide * kSide * kSide; ++i)
+    block.emplace_back(i / kSide % kSide, i / kSide / kSide, i % kSide);
+  const VoxelSet voxels(block);
+  const Taps taps = voxels.Connect(kTaps, [&](glm::ivec3 voxel, int tap) {
+    return voxels.Find(voxel + glm::ivec3(tap / 9, tap / 3 % 3, tap % 3) - 1);
+  });
+  const Activations input(kChannels, taps.height(), 0.5F);
+  const Kernel kernel{{kChannels, kTaps * kChannels + 1, 0.25F}};
+  const int64_t products = int64_t{kChannels} * kChannels *
+                           std::ranges::count_if(taps.pixels(), [](int source) {
+                             return source >= 0;
+                           });
+  std::map<const char*, std::chrono::duration<double>> taken;
+  const auto time = [&](const char* name, auto work) {
+    const auto start = std::chrono::steady_clock::now();
+    benchmark::DoNotOptimize(work());
+    taken[name] += std::chrono::steady_clock::now() - start;
+  };
+  for (auto _ : state) {
+    time("prior", [&] { return Convolve(input, taps, kernel); });
+    time("loop", [&] { return PlainMultiplyAdds(products); });
+  }
+  for (const auto& [name, seconds] : taken)
+    state.counters[name] = products * state.iterations() / seconds.count();
+}
+
 // The default half second would time one pose, on cold memory.
 void Configure(benchmark::internal::Benchmark* benchmark) {
   benchmark->Unit(benchmark::kMillisecond)->MinTime(2);
@@ -138,6 +181,8 @@ BENCHMARK(CarveTank)->Name("Carve")->Apply(Configure);
 BENCHMARK(ShapeTank)->Name("Shape")->Apply(Configure);
 BENCHMARK_CAPTURE(BakeTank, , 1)->Name("Pose")->Apply(Configure);
 BENCHMARK(BakeTankOnTwo)->Name("PoseTwoThreads")->Iterations(30);
+BENCHMARK(BakeTankOnAllCores)->Name("PoseOnTwoCores")->Iterations(3);
+BENCHMARK(PriorAgainstPlainLoop)->Name("Prior")->Apply(Configure);
 BENCHMARK_CAPTURE(BakeTank, , 0.5F)->Name("PoseHalfVoxel")->Apply(Configure);
 
 }  // namespace
