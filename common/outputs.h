@@ -19,7 +19,10 @@ namespace eyebake {
 // An export's peak, from the sizes that its model's job reports.
 struct ExportMemory {
   double fixed = 0;
+  double per_texel = 0;
   double per_surface_point = 0;
+  // For each of the first few points of the surface.
+  double more_if_small = 0;
   double per_inside_voxel = 0;
 };
 
@@ -42,14 +45,16 @@ struct Output {
 
 inline constexpr std::array kOutputs = {
     Output{.name = "eye", .drawn = true, .assembled = true},
-    Output{.name = "vdb", .placed = true, .exported = ExportMemory{21e6, 300}},
+    Output{.name = "vdb",
+           .placed = true,
+           .exported = ExportMemory{18.4e6, 8, 390}},
     Output{.name = "glb",
            .meshed = true,
            .lit = true,
-           .exported = ExportMemory{12e6, 180},
+           .exported = ExportMemory{5.4e6, 25, 135, 240},
            .assembled = true,
            .json_key = "model"},
-    Output{.name = "vox", .exported = ExportMemory{6e6, 30, 10}},
+    Output{.name = "vox", .exported = ExportMemory{6e6, 20, 30, 0, 10}},
     Output{
         .name = "atlas", .drawn = true, .assembled = true, .json_key = "atlas"},
     Output{.name = "anim"},
@@ -58,7 +63,7 @@ inline constexpr std::array kOutputs = {
 
 // What a film needs of a pose. It is no choice of the user's.
 inline constexpr Output kFigureOutput{
-    .name = "figure", .meshed = true, .exported = ExportMemory{9e6, 100}};
+    .name = "figure", .meshed = true, .exported = ExportMemory{9e6, 20, 100}};
 
 // Null if there is none of that name.
 inline const Output* FindOutput(std::string_view name) {

@@ -133,6 +133,7 @@ int Graph::Calibrate(int unit) {
       Wire(node, std::string(port::kOwn).append(output), OwnCalibrate(unit),
            output);
     }
+    if (entry.body < 0) HintSettled(node);
     return node;
   });
 }
@@ -157,13 +158,16 @@ int Graph::Reconstruct(int unit, int pose) {
     if (pose == 0) job.turret_offsets = spec.turret_offsets;
     v1::Node node =
         NewPoseNode(v1::JOB_KIND_RECONSTRUCT, Encode(job), unit, pose, "model");
-    HintReconstruct(entry.poses[pose].size, job.settings, node);
     WireArt(node, port::kArt, unit, pose);
     Wire(node, port::kCalibration, Calibrate(unit), port::kCalibration);
     if (entry.hull >= 0)
       Wire(node, port::kSeat, Reconstruct(entry.hull, 0), port::kSeat,
            Need::kOptional);
     if (entry.poses[pose].size.views == 1) WireOtherPoses(node, unit, pose);
+    const bool is_corpse =
+        std::ranges::count(node.inputs(), port::kTurningFacts,
+                           &v1::Node::Input::name) > 0;
+    HintReconstruct(entry.poses[pose].size, job.settings, is_corpse, node);
     return node;
   });
 }

@@ -1,5 +1,6 @@
-// The factors are fitted to measured peaks, of drawn and real art
-// from 20 to 400 px. `./dev bench memory` shows how well they hold.
+// The factors are least-squares fits to measured peaks, of drawn and real art
+// from 20 to 1,500 px. `./dev bench memory` shows how well they hold on other
+// art.
 
 #include "client/plan/memory_hints.h"
 
@@ -16,7 +17,7 @@ namespace eyebake {
 namespace {
 
 // The code that any job pages in, and its small change.
-constexpr double kLeastBytes = 5 * kMebibyte;
+constexpr double kLeastBytes = 4.5e6;
 
 void Fixed(double bytes, v1::Node& node) {
   node.mutable_memory()->set_estimate_bytes(static_cast<int64_t>(bytes));
@@ -33,32 +34,56 @@ v1::MemoryHint::Term& Per(std::string_view size, double bytes, v1::Node& node) {
 }  // namespace
 
 void HintCalibrate(std::span<const PoseSize> poses, v1::Node& node) {
-  double bytes = kLeastBytes;
-  for (const PoseSize& pose : poses) bytes += 2.2 * pose.layer_bytes;
-  if (!poses.empty()) bytes += (poses[0].has_depth ? 8 : 4) * poses[0].pixels;
-  Fixed(bytes, node);
+  const PoseSize& first = poses.front();
+  double layers = 0;
+  for (const PoseSize& pose : poses) layers += pose.layer_bytes;
+  const double pixels = first.pixels;
+  const double work =
+      first.views > 1
+          ? (first.has_depth
+                 ? 2.2 * layers + 19 * pixels
+                 : 1.7 * layers + 3.6 * pixels + 48 * pixels / first.views)
+      : first.has_depth ? 5.2 * layers + 9'000 * std::sqrt(pixels)
+                        : 12'700 * std::sqrt(pixels);
+  Fixed(kLeastBytes + work, node);
+}
+
+void HintSettled(v1::Node& node) {
+  constexpr double kCopyingBytes = 2.4e6;
+  Per(port::size::kUnsettled, node.memory().estimate_bytes() - kCopyingBytes,
+      node)
+      .set_input(std::string(port::kOwn).append(port::kTilt));
+  Fixed(kCopyingBytes, node);
 }
 
 void HintReconstruct(const PoseSize& pose, const ShapeSettings& settings,
-                     v1::Node& node) {
-  const double frame = 1.0 * pose.pixels / std::max(pose.views, 1);
+                     bool is_corpse, v1::Node& node) {
   const double outline = 1.0 * pose.covered_pixels / std::max(pose.views, 1) /
                          (settings.voxel * settings.voxel);
-  // The prior's memory follows the voxels that it is shown, up to its limit.
+  // The prior's memory follows the voxels that it is shown, up to its limits.
   const double bulk = outline * std::sqrt(outline);
-  const double solid =
-      pose.views <= 1 ? std::min(600 * bulk, 24e6) + 700 * outline
-      : pose.has_depth
-          ? std::min(400 * bulk, 9e6)
-          : 290 * frame + 4700 * std::sqrt(frame) + std::min(280 * bulk, 140e6);
-  Fixed(kLeastBytes + 2 * kMebibyte + 25 * pose.pixels + 430 * outline + solid,
-        node);
+  const double shrunk = std::min(bulk, 1e5);
+  const double unshrunk = bulk < 5e5 ? bulk : 0;
+  const double pixels = pose.pixels;
+  double bytes = 0;
+  if (is_corpse) {
+    bytes = 5.3e6 + 109 * pixels + 6 * shrunk;
+  } else if (pose.views <= 1) {
+    bytes = pose.has_depth ? 79 * pixels + 860 * outline + 155 * shrunk
+                           : 370 * outline + 340 * shrunk;
+  } else if (pose.has_depth) {
+    bytes = 7.8e6 + 43 * pixels + 450 * outline + 53 * shrunk;
+  } else {
+    bytes =
+        7.9e6 + 3.6 * pixels + 680 * outline + 145 * shrunk + 170 * unshrunk;
+  }
+  Fixed(std::max(bytes, kLeastBytes), node);
 }
 
 void HintSurvey(v1::Node& node) {
   Fixed(kLeastBytes, node);
-  Per(port::size::kSurface, 90, node);
-  Per(port::size::kTexels, 8, node);
+  Per(port::size::kExportedSurface, 83, node);
+  Per(port::size::kExportedTexels, 8, node);
 }
 
 void HintCorrect(int64_t correction_bytes, v1::Node& node) {
@@ -69,26 +94,35 @@ void HintCorrect(int64_t correction_bytes, v1::Node& node) {
 
 void HintDraw(const DrawSettings& settings, v1::Node& node) {
   const double scale = settings.CameraAt(Degrees()).scale;
-  Fixed(kLeastBytes, node);
-  Per(port::size::kSurface, 60, node);
-  Per(port::size::kTexels, 25, node);
+  Fixed(3.8e6, node);
+  Per(port::size::kSurface, 48, node);
+  Per(port::size::kTexels, 25.5, node);
+  Per(port::size::kBand, 3.6, node);
   Per(port::size::kCanvas,
-      scale * scale * (100 + 8.0 * settings.eye_headings.size()), node);
+      scale * scale * (80 + 8.9 * settings.eye_headings.size()), node);
 }
 
 void HintExport(const ExportMemory& memory, v1::Node& node) {
   Fixed(memory.fixed, node);
-  Per(port::size::kTexels, 20, node);
-  Per(port::size::kSurface, memory.per_surface_point, node);
+  Per(port::size::kExportedTexels, memory.per_texel, node);
+  Per(port::size::kExportedSurface, memory.per_surface_point, node);
   Per(port::size::kInside, memory.per_inside_voxel, node);
+  // A small unit's textures are finer, and a mesh is simplified in slabs.
+  constexpr double kSmallSurface = 60'000;
+  if (memory.more_if_small > 0) {
+    Per(port::size::kExportedSurface, memory.more_if_small, node)
+        .set_max_bytes(memory.more_if_small * kSmallSurface);
+  }
 }
 
 void HintAssemble(const PackedUnit& unit, const Outputs& outputs,
                   v1::Node& node) {
-  Fixed(kLeastBytes + 8000.0 * unit.poses.size(), node);
-  Per(port::size::kFrames, 16, node);
-  Per(port::size::kRow, 4, node);
-  Per(port::size::kMesh, 2, node);
+  int64_t pixels = 0;
+  for (const PackedPose& pose : unit.poses)
+    pixels = std::max(pixels, pose.size.pixels);
+  Fixed(kLeastBytes + 8000.0 * unit.poses.size() + 4.5 * pixels, node);
+  Per(port::size::kRow, 4.5, node);
+  Per(port::size::kMesh, 2.2, node);
   if (!HasOutput(outputs, "atlas")) return;
   v1::MemoryHint::Term& page = Per(port::size::kFrames, 4.5, node);
   page.set_summed(true);

@@ -17,8 +17,12 @@
 namespace eyebake {
 
 void HintCalibrate(std::span<const PoseSize> poses, v1::Node& node);
+// Changes that for a calibration which only copies its unit's own, if that is
+// firm.
+void HintSettled(v1::Node& node);
+// A corpse is one picture without depth, of a unit whose other poses turn.
 void HintReconstruct(const PoseSize& pose, const ShapeSettings& settings,
-                     v1::Node& node);
+                     bool is_corpse, v1::Node& node);
 void HintSurvey(v1::Node& node);
 void HintCorrect(int64_t correction_bytes, v1::Node& node);
 void HintDraw(const DrawSettings& settings, v1::Node& node);

@@ -67,12 +67,19 @@ inline constexpr std::string_view kUnseen = "unseen";
 
 // The sizes that jobs report, from which later jobs' memory is foreseen.
 namespace size {
-// Of a pose's largest model: the points of its surface, its inside voxels, the
-// pixels of its textures, and those of one frame around it.
+// Of a pose's largest model: the points of its surface, and the pixels of one
+// frame around it.
 inline constexpr std::string_view kSurface = "surface";
-inline constexpr std::string_view kInside = "inside";
-inline constexpr std::string_view kTexels = "texels";
 inline constexpr std::string_view kCanvas = "canvas";
+// Of all its models: the pixels of their textures, and their stored voxels.
+inline constexpr std::string_view kTexels = "texels";
+inline constexpr std::string_view kBand = "band";
+// Of the model that is exported, the same and its inside voxels.
+inline constexpr std::string_view kExportedSurface = "exported surface";
+inline constexpr std::string_view kExportedTexels = "exported texels";
+inline constexpr std::string_view kInside = "inside";
+// Of a calibration: 1 if other units' tilts may yet change it, and else 0.
+inline constexpr std::string_view kUnsettled = "unsettled";
 // The pixels of all a pose's eye frames, and of their cells in a sheet.
 inline constexpr std::string_view kFrames = "frames";
 inline constexpr std::string_view kRow = "row";

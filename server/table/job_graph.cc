@@ -71,12 +71,16 @@ absl::StatusOr<v1::Job> BindInputs(Connection& db, BatchId batch,
   return job;
 }
 
-int64_t InputBytes(const v1::MemoryHint& hint,
-                   const std::map<int, Source>& sources) {
+int64_t InputBytes(const v1::Node& node, const std::map<int, Source>& sources) {
   double bytes = 0;
-  for (const v1::MemoryHint::Term& term : hint.terms()) {
+  for (const v1::MemoryHint::Term& term : node.memory().terms()) {
+    const auto named =
+        std::ranges::find(node.inputs(), term.input(), &v1::Node::Input::name);
+    const bool is_of_one =
+        !term.input().empty() && named != node.inputs().end();
     double size = 0;
     for (const auto& [index, source] : sources) {
+      if (is_of_one && named->output().node() != index) continue;
       const auto reported = source.result.sizes().find(term.size());
       if (reported == source.result.sizes().end()) continue;
       size = term.summed() ? size + reported->second
@@ -187,7 +191,7 @@ class Propagation {
       db_.Run(
           "UPDATE nodes SET job = ?, state = ?, input_bytes = ? "
           "WHERE batch = ? AND idx = ?",
-          id, state, InputBytes(node.memory(), sources), ref.batch, ref.index);
+          id, state, InputBytes(node, sources), ref.batch, ref.index);
       return;
     }
     db_.Run("UPDATE nodes SET job = ? WHERE batch = ? AND idx = ?", id,

@@ -241,6 +241,61 @@ def memory():
         )
 
 
+def enlarged(folder, name, cell, directions):
+    """The first unit that has depth, with cells of this size, as a roster's part."""
+    unit = next(u for u in tomllib.loads(ROSTER.read_text())["unit"] if "depth" in u)
+    (width, height), step = unit["frame"], (unit["directions"] - 1) // max(
+        directions - 1, 1
+    )
+    text = (
+        f'[[unit]]\nname = "{name}"\nframe = {list(cell)}\ndirections = {directions}\n'
+    )
+    for layer in ("color", "depth", "normal")[: 3 if "normal" in unit else 2]:
+        source = Image.open(ROSTER.parent / unit[layer])
+        sheet = Image.new(source.mode, (cell[0] * directions, cell[1]))
+        for i in range(directions):
+            frame = source.crop((i * step * width, 0, (i * step + 1) * width, height))
+            sheet.paste(frame.resize(cell, Image.NEAREST), (i * cell[0], 0))
+        sheet.save(Path(folder, f"{name}_{layer}.png"))
+        text += f'{layer} = "{name}_{layer}.png"\n'
+    return text + ("mirror = true\n" if directions > 1 and unit.get("mirror") else "")
+
+
+def estimates():
+    """Predicted memory, on a new farm and art that the estimates were not fitted to"""
+    with closing(Workspace()) as farm:
+        large = farm.dir / "large.toml"
+        large.write_text(
+            enlarged(farm.dir, "large", (928, 1088), 9)
+            + enlarged(farm.dir, "vast", (1740, 2040), 1)
+        )
+        rosters = {"frames of up to 1,740 x 2,040": large}
+        if SAMPLES:
+            hard = shutil.copytree(SAMPLES / "samples/hard", farm.dir / "hard")
+            rosters["other games' sprites"] = hard / "roster.toml"
+            farm.eyebake("init", hard, "-o", hard / "roster.toml")
+        farm.start_server()
+        farm.start_worker()
+        for what, roster in rosters.items():
+            farm.eyebake("watch", batch := farm.submit(roster))
+            jobs = [job for job in farm.jobs(batch) if job["peak_bytes"] > 0]
+            ratios = np.array(
+                [job["predicted_bytes"] / job["peak_bytes"] for job in jobs]
+            )
+            show(what, len(jobs), "jobs")
+            show(
+                "  predicted within 25% of the peak",
+                100 * np.mean(abs(ratios - 1) <= 0.25),
+                "%",
+            )
+            show(
+                "  the most that a peak passed its prediction",
+                1 / ratios.min(),
+                "times",
+            )
+        show("retries", farm.metric("eyebake_job_retries_total"))
+
+
 def farm():
     """The server, under 200 simulated workers"""
     small = benchmark("farm_bench", "Work/TenThousand")

@@ -50,6 +50,7 @@ absl::Status Run(const CalibrateJob& job, JobIo& io) {
                      ReadTilt(io, port::OfPose(port::kOtherTilt, i)));
   }
   const CalibrationResult result = Calibrate(poses, job.hints, others);
+  io.ReportSize(port::size::kUnsettled, result.own.firm ? 0 : 1);
   RETURN_IF_ERROR(io.Write(port::kTilt, Encode(result.own)));
   RETURN_IF_ERROR(io.Write(port::kCalibration, Encode(result.values)));
   return io.Write(port::kCalibrationReport, Encode(result.report));

@@ -227,13 +227,13 @@ GameMesh BuildGameMesh(const PaintedVolume& model,
   const Unwrapped layout = Unwrap(model.volume, settings.max_triangles);
   if (layout.charts.empty()) return {};
   GameMesh mesh{MakeLevels(layout), settings.material == Lighting::kLit};
-  const std::vector<Image<Rgba>> textures =
-      PaintTextures(model, layout, mesh.lit);
+  std::vector<Image<Rgba>> textures = PaintTextures(model, layout, mesh.lit);
   const StageTimer timer("glb");
-  mesh.color = EncodePng(Opaque(textures[kColor]));
   if (mesh.lit) mesh.normal = EncodePng(textures[kNormal]);
   if (mesh.lit && AnyGlow(textures[kGlow]))
     mesh.glow = EncodePng(textures[kGlow]);
+  textures.resize(1);
+  mesh.color = EncodePng(Opaque(textures[kColor]));
   const Image<uint8_t> mask = TeamMask(textures[kColor]);
   if (mask.empty()) return mesh;
   mesh.team = EncodePng(mask);

@@ -72,20 +72,21 @@ glm::ivec2 ShiftOf(const Chart& chart, const Rect& place) {
   return (glm::ivec2(place.width, place.height) - chart.size) / 2 - chart.low;
 }
 
+// Gives what lies outside the places their mean colour.
 void FillRest(std::span<const Rect> places, Image<Rgba>& texture) {
   glm::dvec4 sum(0);
   double count = 0;
-  Image<Rgba> used;
-  std::swap(used, texture);
+  std::vector<Image<Rgba>> used;
   for (const Rect& place : places) {
     const double area = 1.0 * place.width * place.height;
-    sum += area * glm::dvec4(Channels(used(place.x + place.width / 2,
-                                           place.y + place.height / 2)));
+    sum += area * glm::dvec4(Channels(texture(place.x + place.width / 2,
+                                              place.y + place.height / 2)));
     count += area;
+    used.push_back(texture.Crop(place));
   }
-  texture = {used.width(), used.height(), ToPixel(sum / count)};
-  for (const Rect& place : places)
-    texture.Paste(used.Crop(place), place.x, place.y);
+  std::ranges::fill(texture.pixels(), ToPixel(sum / count));
+  for (size_t i = 0; i < places.size(); ++i)
+    texture.Paste(used[i], places[i].x, places[i].y);
 }
 
 }  // namespace
@@ -117,7 +118,9 @@ std::vector<Image<Rgba>> BakeTextures(
     const std::function<void(const Chart&, const Chart::Texel&,
                              std::span<Rgba>)>& paint) {
   const StageTimer timer("texture");
-  std::vector<Image<Rgba>> textures(layers, {layout.size.x, layout.size.y});
+  std::vector<Image<Rgba>> textures(layers);
+  for (Image<Rgba>& texture : textures)
+    texture = {layout.size.x, layout.size.y};
   tbb::parallel_for(size_t{0}, layout.charts.size(), [&](size_t i) {
     const Chart& chart = layout.charts[i];
     const Rect& place = layout.places[i];

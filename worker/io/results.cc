@@ -13,6 +13,7 @@
 #include "common/wire/ports.h"
 #include "common/wire/spec_fields.h"
 #include "proto/bake.pb.h"
+#include "worker/io/model_sizes.h"
 
 namespace eyebake {
 
@@ -125,36 +126,6 @@ EYEBAKE_CODEC(StoredModels)
 EYEBAKE_CODEC(StoredMesh)
 
 namespace {
-
-void ReportSizes(const PoseModels& pose, JobIo& io) {
-  double most_surface = 0;
-  double most_inside = 0;
-  double canvas = 0;
-  double texels = 0;
-  std::vector<Volume::Span> spans;
-  for (const Model& model : pose.models) {
-    const Volume& volume = model.volume;
-    spans.clear();
-    for (int y = volume.low().y; y < volume.high().y; ++y) {
-      for (int x = volume.low().x; x < volume.high().x; ++x)
-        volume.AppendSpans(x, y, spans);
-    }
-    double inside = 0;
-    for (const auto [bottom, top] : spans) inside += top - bottom;
-    most_inside = std::max(most_inside, inside);
-    most_surface = std::max<double>(most_surface,
-                                    volume.BandVoxels() / (2 * Volume::kBand));
-    const glm::dvec3 box =
-        glm::vec3(volume.high() - volume.low()) * volume.voxel();
-    canvas = std::max(canvas, (box.x + box.y) / 2 * box.z);
-    for (const ProjectedTexture& texture : model.textures)
-      texels += texture.frame.color.pixels().size();
-  }
-  io.ReportSize(port::size::kSurface, most_surface);
-  io.ReportSize(port::size::kInside, most_inside);
-  io.ReportSize(port::size::kCanvas, canvas);
-  io.ReportSize(port::size::kTexels, texels);
-}
 
 absl::StatusOr<Model> ReadModel(const StoredModels::Model& stored,
                                 const LayerFilter& wanted) {

@@ -71,6 +71,20 @@ Image<Approach> TraceAll(const View& view, const SiteGrid& grid,
   return approaches;
 }
 
+// Takes every `stride`th distance, and the others only where the surface is
+// near.
+void FillNearSurface(std::span<float> column, int stride, auto distance_at) {
+  column[0] = distance_at(0);
+  for (int from = 0; from + 1 < std::ssize(column); from += stride) {
+    const int to = std::min<int>(from + stride, column.size() - 1);
+    column[to] = distance_at(to);
+    const bool is_far = std::min(column[from], column[to]) >= Volume::kBand ||
+                        std::max(column[from], column[to]) <= -Volume::kBand;
+    for (int z = from + 1; z < to; ++z)
+      column[z] = is_far ? column[from] : distance_at(z);
+  }
+}
+
 }  // namespace
 
 Volume Sharpen(const View& view, const SiteGrid& grid, const Distance& solid,
@@ -122,15 +136,18 @@ Volume Sharpen(const View& view, const SiteGrid& grid, const Distance& solid,
       glm::vec2(covered.x, covered.y) - view.frame.pivot - margin;
   const glm::vec2 most =
       least + glm::vec2(covered.width, covered.height) + 2 * margin;
+  // Large art has no part so thin that these steps would miss it.
+  const int stride = std::clamp(static_cast<int>(cell / (3 * voxel)), 1, 6);
   return Volume::FromColumns(
       voxel, low, high, [&](int x, int y, std::span<float> column) {
-        for (int z = 0; z < std::ssize(column); ++z) {
+        FillNearSurface(column, stride, [&](int z) {
           const glm::vec3 point = (glm::vec3(x, y, low.z + z) + 0.5F) * voxel;
           // Most of the grid lies beside the picture.
           const glm::vec2 seen = view.camera.FrameFromUnit(point);
-          if (glm::clamp(seen, least, most) == seen)
-            column[z] = distance_at(point) / voxel;
-        }
+          return glm::clamp(seen, least, most) == seen
+                     ? distance_at(point) / voxel
+                     : Volume::kBand;
+        });
       });
 }
 
