@@ -76,6 +76,12 @@ void HintReconstruct(const PoseSize& pose, const ShapeSettings& settings,
   } else {
     bytes =
         7.9e6 + 3.6 * pixels + 680 * outline + 145 * shrunk + 170 * unshrunk;
+    // Few views, or ones that disagree, leave a hull far larger than any
+    // outline.
+    const double frame = pixels / pose.views;
+    const double voxels = std::min(frame * std::sqrt(frame), 300e3);
+    node.mutable_memory()->set_worst_bytes(
+        static_cast<int64_t>(2 * kLeastBytes + 500 * voxels));
   }
   Fixed(std::max(bytes, kLeastBytes), node);
 }

@@ -23,25 +23,26 @@
 
 namespace eyebake {
 
+struct RecordedBlob {
+  std::string digest;
+  int64_t bytes = 0;
+  int64_t offset = 0;
+};
+
 struct ImportRecord {
-  struct Blob {
-    std::string digest;
-    int64_t bytes = 0;
-    int64_t offset = 0;
-  };
   struct Pose {
-    Blob art;
+    RecordedBlob art;
     PoseSize size;
     int solid_of = 0;
-    std::optional<Blob> painted;
-    std::optional<Blob> sculpt;
+    std::optional<RecordedBlob> painted;
+    std::optional<RecordedBlob> sculpt;
     int64_t correction_bytes = 0;
   };
   UnitSpec unit;
   std::vector<Pose> poses;
 };
 
-auto Fields(Is<ImportRecord::Blob> auto& v) {
+auto Fields(Is<RecordedBlob> auto& v) {
   return std::tie(v.digest, v.bytes, v.offset);
 }
 auto Fields(Is<ImportRecord::Pose> auto& v) {
@@ -102,7 +103,7 @@ int64_t UnpackedBytes(const PoseCorrections& corrections) {
   return static_cast<int64_t>(bytes);
 }
 
-absl::StatusOr<PackedBlob> Unpack(const ImportRecord::Blob& blob) {
+absl::StatusOr<PackedBlob> Unpack(const RecordedBlob& blob) {
   ASSIGN_OR_RETURN(Digest digest, Digest::Parse(blob.digest));
   return PackedBlob{{std::move(digest), blob.bytes}, blob.offset};
 }
@@ -156,8 +157,8 @@ absl::StatusOr<PackedUnit> Import(const RosterUnit& unit, const fs::path& path,
   int64_t end = 0;
   const auto append = [&](const std::string& bytes) {
     written.Update(file.Append(bytes));
-    return ImportRecord::Blob{Digest::Of(bytes).hex(), std::ssize(bytes),
-                              std::exchange(end, end + std::ssize(bytes))};
+    return RecordedBlob{Digest::Of(bytes).hex(), std::ssize(bytes),
+                        std::exchange(end, end + std::ssize(bytes))};
   };
   const auto pack = [&](const PoseArt& art) {
     record.poses.push_back({append(EncodeBundle(art.frames)), Measure(art)});

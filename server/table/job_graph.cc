@@ -10,6 +10,7 @@
 #include "proto/job.pb.h"
 #include "server/table/blob_index.h"
 #include "server/table/failure_text.h"
+#include "server/table/memory_model.h"
 #include "server/table/upgrade.h"
 
 namespace eyebake {
@@ -184,7 +185,8 @@ class Propagation {
             .value_or(std::tuple(JobId(), "dropped"));
     if (state == "failed" || state == "dropped") {
       if (!UploadsAreStored(db_, node)) return End(ref, "failed", kArtIsGone);
-      id = Enqueue(key, KindName(node.kind()), bytes);
+      id = Enqueue(key, KindName(node.kind()), bytes,
+                   FloorFor(node.memory().worst_bytes()));
       state = "queued";
     }
     if (state != "done") {
@@ -201,15 +203,15 @@ class Propagation {
   }
 
   JobId Enqueue(const Digest& key, const std::string& kind,
-                std::string_view job) {
+                std::string_view job, int64_t floor_bytes) {
     return JobId(db_.Number(
-        R"(INSERT INTO jobs (key, kind, state, queued_ms, job)
-           VALUES (?1, ?2, 'queued', ?3, ?4)
+        R"(INSERT INTO jobs (key, kind, state, queued_ms, job, floor_bytes)
+           VALUES (?1, ?2, 'queued', ?3, ?4, ?5)
            ON CONFLICT DO UPDATE
              SET state = 'queued', queued_ms = ?3, tries = 0, timeouts = 0,
-                 floor_bytes = 0, oversize_bytes = 0
+                 floor_bytes = ?5, oversize_bytes = 0
            RETURNING id)",
-        key.hex(), kind, txn_.now_ms, Bytes{job}));
+        key.hex(), kind, txn_.now_ms, Bytes{job}, floor_bytes));
   }
 
   Transaction& txn_;

@@ -24,6 +24,13 @@ inline int64_t ReservedBytes(int64_t needed_bytes, int64_t budget_bytes) {
   return std::min(needed_bytes * 3 / 2, budget_bytes);
 }
 
+// The floor at which the first attempt has room for so many bytes.
+inline int64_t FloorFor(int64_t worst_bytes) {
+  if (worst_bytes <= 0) return 0;
+  return (std::min<int64_t>(worst_bytes, kMaxEstimateBytes) + kIdleChildBytes) *
+         2 / 3;
+}
+
 // The floor at which the next attempt reserves twice what ran out.
 inline int64_t FloorAfterOverrun(int64_t reserved_bytes) {
   return reserved_bytes * 4 / 3;

@@ -410,5 +410,38 @@ TEST(Finish, LeasesTheJobThatItMakesReadyAndWaitsForNone) {
   EXPECT_EQ(farm.Claim(WorkerNamed("other")).label(), "later");
 }
 
+TEST(Leases, HaveRoomForTheWorstCaseOfAHint) {
+  TestFarm farm;
+  v1::SubmitRequest request = Request(Steps("job", 1));
+  request.mutable_nodes(0)->mutable_memory()->set_worst_bytes(300 * kMebibyte);
+  ASSERT_OK(farm.Submit(request));
+  EXPECT_GT(farm.Claim().memory_limit_bytes(), 300 * kMebibyte);
+}
+
+TEST(Leases, ATermThatNamesAnInputTakesNoOtherSourcesSize) {
+  TestFarm farm;
+  v1::SubmitRequest request = Request({{"large"}, {"small"}, {"both", {0, 1}}});
+  v1::Node& both = *request.mutable_nodes(2);
+  v1::MemoryHint::Term& term = *both.mutable_memory()->add_terms();
+  term.set_size("size");
+  term.set_bytes_each(kMebibyte);
+  term.set_input(both.inputs(1).name());
+  ASSERT_OK(farm.Submit(request));
+  for (const double size : {1000, 100}) {
+    v1::Report report;
+    report.set_lease(farm.Claim().token());
+    report.set_outcome(v1::OUTCOME_DONE);
+    (*report.mutable_result()->mutable_sizes())["size"] = size;
+    ASSERT_OK(farm.Put("x"));
+    v1::NamedBlob& output = *report.mutable_result()->add_outputs();
+    output.set_name(both.inputs(0).output().name());
+    output.mutable_blob()->set_digest(Digest::Of("x").hex());
+    output.mutable_blob()->set_size(1);
+    ASSERT_OK(farm->dispatcher().Finish(report));
+  }
+  EXPECT_THAT(farm.Claim().memory_limit_bytes() / kMebibyte,
+              testing::AllOf(testing::Gt(100), testing::Lt(300)));
+}
+
 }  // namespace
 }  // namespace eyebake

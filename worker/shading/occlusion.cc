@@ -88,10 +88,9 @@ Incidence ShadowMap::At(glm::vec3 point, glm::vec3 normal) const {
                       std::max(-glm::dot(normal, camera_.Ray()), 0.0F)};
   const glm::vec3 seen = camera_.FrameFromUnit(point + normal * kLift);
   const glm::vec2 at = glm::vec2(seen) + raster_.pivot - 0.5F;
-  if (incidence.facing == 0 || !(at.x >= 0 && at.y >= 0) ||
-      at.x >= raster_.size.x - 1 || at.y >= raster_.size.y - 1) {
-    return incidence;
-  }
+  const bool is_on_map = at.x >= 0 && at.y >= 0 && at.x < raster_.size.x - 1 &&
+                         at.y < raster_.size.y - 1;
+  if (incidence.facing == 0 || !is_on_map) return incidence;
   const glm::ivec2 pixel = at;
   const glm::vec2 share = at - glm::vec2(pixel);
   const auto behind = [&](int x, int y) -> float {

@@ -54,7 +54,8 @@ struct ArrayLayout {
 template <typename T>
 float ReadComponent(bool normalized, ByteReader& reader) {
   const auto value = static_cast<float>(reader.Read<T>());
-  return normalized ? value / std::numeric_limits<T>::max() : value;
+  return normalized ? value / static_cast<float>(std::numeric_limits<T>::max())
+                    : value;
 }
 
 absl::StatusOr<std::string_view> BytesOfView(const tinygltf::Model& document,
@@ -119,8 +120,7 @@ absl::Status ApplySparse(const tinygltf::Model& document,
                    {indices.bufferView, static_cast<size_t>(indices.byteOffset),
                     layout.count, indices.componentType}));
   for (size_t i = 0; i < places.size(); ++i) {
-    if (!(places[i].x >= 0 &&
-          places[i].x < static_cast<float>(elements.size())))
+    if (!IsIndexOf(places[i].x, elements.size()))
       return InvalidArgument("it is damaged: a sparse index is out of range");
     elements[static_cast<size_t>(places[i].x)] = changed[i];
   }

@@ -31,6 +31,11 @@ absl::StatusOr<const T*> ItemAt(const std::vector<T>& list, int index,
 absl::StatusOr<std::vector<glm::vec4>> ReadAccessor(
     const tinygltf::Model& document, int index);
 
+// An accessor's indices come as floats, which may be anything, NaN too.
+inline bool IsIndexOf(float index, size_t size) {
+  return index >= 0 && index < static_cast<float>(size);
+}
+
 }  // namespace eyebake
 
 #endif  // EYEBAKE_CLIENT_IMPORT_CORRECTIONS_GLTF_DOCUMENT_H_

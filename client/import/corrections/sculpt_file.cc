@@ -158,7 +158,7 @@ class SceneReader {
     ASSIGN_OR_RETURN(const Elements indices, Accessor(primitive.indices));
     order.clear();
     for (const glm::vec4 index : indices) {
-      if (!(index.x >= 0 && index.x < static_cast<float>(vertices)))
+      if (!IsIndexOf(index.x, vertices))
         return InvalidArgument("it is damaged: an index is out of range");
       order.push_back(index.x);
     }
