@@ -3,8 +3,7 @@
 // Unit space:  x right, y forward, z up, in art pixels. The origin is the point
 //              of the turning axis that is drawn at the pivot.
 // Frame space: x right and y down from the pivot; z ("w") along the line of
-// sight,
-//              larger is farther. A pixel's centre is at +0.5.
+//              sight, larger is farther. A pixel's centre is at +0.5.
 
 #ifndef EYEBAKE_COMMON_GEOMETRY_H_
 #define EYEBAKE_COMMON_GEOMETRY_H_

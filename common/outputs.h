@@ -2,29 +2,19 @@
 // needs.
 //
 // Its writer is listed under the same name in worker/export/job.cc if it is
-// exported, and in worker/assemble/job.cc if it is assembled.
+// exported, and in worker/assemble/job.cc if it is assembled. An export's
+// memory is estimated in client/plan/memory_hints.cc.
 
 #ifndef EYEBAKE_COMMON_OUTPUTS_H_
 #define EYEBAKE_COMMON_OUTPUTS_H_
 
 #include <algorithm>
 #include <array>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace eyebake {
-
-// An export's peak, from the sizes that its model's job reports.
-struct ExportMemory {
-  double fixed = 0;
-  double per_texel = 0;
-  double per_surface_point = 0;
-  // For each of the first few points of the surface.
-  double more_if_small = 0;
-  double per_inside_voxel = 0;
-};
 
 struct Output {
   std::string_view name;
@@ -36,7 +26,7 @@ struct Output {
   bool placed = false;
   bool lit = false;
   // A job makes a file or a mesh of each pose's model.
-  std::optional<ExportMemory> exported;
+  bool exported = false;
   // The unit's last job writes files of it.
   bool assembled = false;
   // The member of unit.json that describes those alone.
@@ -45,16 +35,14 @@ struct Output {
 
 inline constexpr std::array kOutputs = {
     Output{.name = "eye", .drawn = true, .assembled = true},
-    Output{.name = "vdb",
-           .placed = true,
-           .exported = ExportMemory{18.4e6, 8, 390}},
+    Output{.name = "vdb", .placed = true, .exported = true},
     Output{.name = "glb",
            .meshed = true,
            .lit = true,
-           .exported = ExportMemory{5.4e6, 25, 135, 240},
+           .exported = true,
            .assembled = true,
            .json_key = "model"},
-    Output{.name = "vox", .exported = ExportMemory{6e6, 20, 30, 0, 10}},
+    Output{.name = "vox", .exported = true},
     Output{
         .name = "atlas", .drawn = true, .assembled = true, .json_key = "atlas"},
     Output{.name = "anim"},
@@ -63,7 +51,7 @@ inline constexpr std::array kOutputs = {
 
 // What a film needs of a pose. It is no choice of the user's.
 inline constexpr Output kFigureOutput{
-    .name = "figure", .meshed = true, .exported = ExportMemory{9e6, 20, 100}};
+    .name = "figure", .meshed = true, .exported = true};
 
 // Null if there is none of that name.
 inline const Output* FindOutput(std::string_view name) {

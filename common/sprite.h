@@ -62,6 +62,18 @@ void ForEachLayer(FrameType& frame, Visitor visit) {
   for (auto& extra : frame.extras) visit(extra.pixels);
 }
 
+// Of every layer that it has. The pivot is left to the caller.
+inline void CropLayers(Rect part, Frame& frame) {
+  ForEachLayer(frame, [part](auto& layer) {
+    if (!layer.empty()) layer = layer.Crop(part);
+  });
+}
+
+// From the pivot to the corner at the bottom right.
+inline glm::vec2 FarCorner(const Frame& frame) {
+  return glm::vec2(frame.color.width(), frame.color.height()) - frame.pivot;
+}
+
 // The stored directions of one pose, without those that the game mirrors.
 struct PoseArt {
   std::vector<Frame> frames;
@@ -84,8 +96,7 @@ Frame Mirrored(Frame frame);
 // What to do about an eye-level sheet that is too large.
 inline constexpr char kSheetAdvice[] =
     "split the unit with `poses`, lower `eye_directions` or `eye_scale`, or "
-    "use --outputs "
-    "atlas";
+    "use --outputs atlas";
 
 // InvalidArgument if a grid of such cells would pass an image's limits.
 absl::Status CheckSheetSize(glm::ivec2 cell, size_t directions, size_t poses);

@@ -20,7 +20,7 @@ struct Block {
 
 class Architect {
  public:
-  explicit Architect(Chance& chance) : chance_(chance) {
+  explicit Architect(Random& chance) : chance_(chance) {
     const glm::vec3 tone(chance.Between(0.15F, 0.8F));
     wall_ = tone * chance.InCube(0.75F, 1.25F);
     roof_ = chance.Happens(0.4F) ? wall_ : chance.InCube(0.1F, 0.9F);
@@ -257,7 +257,7 @@ class Architect {
         chance_.InCube(0.2F, 0.7F));
   }
 
-  Chance& chance_;
+  Random& chance_;
   glm::vec3 wall_;
   glm::vec3 roof_;
   Soup soup_;
@@ -265,6 +265,6 @@ class Architect {
 
 }  // namespace
 
-Soup InventBuilding(Chance& chance) { return Architect(chance).Build(); }
+Soup InventBuilding(Random& chance) { return Architect(chance).Build(); }
 
 }  // namespace eyebake

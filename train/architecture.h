@@ -8,7 +8,7 @@
 namespace eyebake {
 
 // It stands on z = 0, with its walls along x and y.
-Soup InventBuilding(Chance& chance);
+Soup InventBuilding(Random& chance);
 
 }  // namespace eyebake
 

@@ -146,7 +146,7 @@ void AddPrimitive(const tinygltf::Model& model,
 
 }  // namespace
 
-absl::StatusOr<Soup> LoadGlb(const std::string& path, Chance& chance) {
+absl::StatusOr<Soup> LoadGlb(const std::string& path, Random& chance) {
   tinygltf::Model model;
   std::string error;
   if (!tinygltf::TinyGLTF().LoadBinaryFromFile(&model, &error, nullptr, path))

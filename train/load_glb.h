@@ -12,7 +12,7 @@ namespace eyebake {
 
 // At some moment of one of its clips, if it has any; with z up, and glTF's +z
 // as +y. The file is trusted.
-absl::StatusOr<Soup> LoadGlb(const std::string& path, Chance& chance);
+absl::StatusOr<Soup> LoadGlb(const std::string& path, Random& chance);
 
 }  // namespace eyebake
 

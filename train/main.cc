@@ -17,7 +17,7 @@ namespace eyebake {
 namespace {
 
 absl::Status Fill(const Order& order) {
-  Chance chance(order.seed);
+  Random chance(order.seed);
   ASSIGN_OR_RETURN(Soup soup, MakeSoup(order, chance));
   const bool turns = order.prior == "turntable";
   const Unit unit = (turns ? MakeTurntable : MakeOneView)(std::move(soup),

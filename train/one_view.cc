@@ -9,7 +9,7 @@
 #include "worker/views/prepare.h"
 
 namespace eyebake {
-Unit MakeOneView(Soup soup, const std::string& kind, Chance& chance) {
+Unit MakeOneView(Soup soup, const std::string& kind, Random& chance) {
   Unit unit{std::move(soup)};
   const bool is_building = kind == "building" || kind == "turret";
   const bool is_corpse =
@@ -48,7 +48,7 @@ Unit MakeOneView(Soup soup, const std::string& kind, Chance& chance) {
   return unit;
 }
 
-std::string SampleOneView(const Unit& unit, bool is_building, Chance& chance) {
+std::string SampleOneView(const Unit& unit, bool is_building, Random& chance) {
   const Scene scene(unit.soup);
   const Camera camera(unit.headings[0], unit.tilt);
   View view{{camera.heading, unit.tilt + Degrees(chance.Between(-1, 1))},

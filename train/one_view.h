@@ -8,9 +8,9 @@
 namespace eyebake {
 
 // It stands on the ground, with the middle of its footprint at the origin.
-Unit MakeOneView(Soup soup, const std::string& kind, Chance& chance);
+Unit MakeOneView(Soup soup, const std::string& kind, Random& chance);
 
-std::string SampleOneView(const Unit& unit, bool is_building, Chance& chance);
+std::string SampleOneView(const Unit& unit, bool is_building, Random& chance);
 
 }  // namespace eyebake
 

@@ -35,7 +35,7 @@ glm::vec3 CellNoise(glm::vec3 point) {
 
 }  // namespace
 
-Style Style::Choose(Chance& chance) {
+Style Style::Choose(Random& chance) {
   return {.lamp = glm::normalize(chance.InCube(-0.7F, 0.7F) -
                                  glm::vec3(0, 0.7F, 0.8F)),
           .ambient = chance.Between(0.25F, 0.7F),

@@ -14,7 +14,7 @@ namespace eyebake {
 
 // How a game's art was rendered.
 struct Style {
-  static Style Choose(Chance& chance);
+  static Style Choose(Random& chance);
 
   // Toward the lamp, in frame space: it stays put while the unit turns.
   glm::vec3 lamp{0};

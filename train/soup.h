@@ -54,9 +54,9 @@ inline glm::mat3 Upright(glm::vec3 half_size) {
 }
 
 // A stream of choices that its seed alone decides.
-class Chance {
+class Random {
  public:
-  explicit Chance(uint32_t seed) : engine_(seed) {}
+  explicit Random(uint32_t seed) : engine_(seed) {}
 
   float Between(float low, float high) {
     return low + (high - low) * static_cast<float>(engine_() >> 8) * 0x1p-24F;

@@ -13,7 +13,7 @@ namespace {
 
 constexpr size_t kMostVoxels = 70'000;
 
-void ChooseHeadings(Chance& chance, Unit& unit) {
+void ChooseHeadings(Random& chance, Unit& unit) {
   struct Ring {
     int stored;
     double step;
@@ -31,7 +31,7 @@ void ChooseHeadings(Chance& chance, Unit& unit) {
 
 // With cameras that are a little wrong, as fitted ones are.
 std::vector<View> DrawViews(const Unit& unit, const Scene& scene,
-                            Chance& chance) {
+                            Random& chance) {
   const float slip = chance.Happens(0.2F) ? 0.5F : 0;
   const Degrees tilt = unit.tilt + Degrees(chance.Between(-0.7F, 0.7F));
   std::vector<View> views;
@@ -47,7 +47,7 @@ std::vector<View> DrawViews(const Unit& unit, const Scene& scene,
 
 }  // namespace
 
-Unit MakeTurntable(Soup soup, const std::string& kind, Chance& chance) {
+Unit MakeTurntable(Soup soup, const std::string& kind, Random& chance) {
   Unit unit{std::move(soup)};
   // In pixels. A bulky model is kept small, or a few would take all the time.
   const auto [low, high] = unit.soup.Bounds();
@@ -75,7 +75,7 @@ Unit MakeTurntable(Soup soup, const std::string& kind, Chance& chance) {
   return unit;
 }
 
-std::string SampleTurntable(const Unit& unit, Chance& chance) {
+std::string SampleTurntable(const Unit& unit, Random& chance) {
   const Scene scene(unit.soup);
   std::vector<View> views = DrawViews(unit, scene, chance);
   if (views.size() < kFewestTurntableViews) return "";

@@ -7,10 +7,10 @@
 
 namespace eyebake {
 
-Unit MakeTurntable(Soup soup, const std::string& kind, Chance& chance);
+Unit MakeTurntable(Soup soup, const std::string& kind, Random& chance);
 
 // Empty if the hull is too large.
-std::string SampleTurntable(const Unit& unit, Chance& chance);
+std::string SampleTurntable(const Unit& unit, Random& chance);
 
 }  // namespace eyebake
 

@@ -24,7 +24,7 @@ void AppendFixed(float value, std::string& bytes) {
 
 }  // namespace
 
-absl::StatusOr<Soup> MakeSoup(const Order& order, Chance& chance) {
+absl::StatusOr<Soup> MakeSoup(const Order& order, Random& chance) {
   Soup soup;
   if (order.model != "-") {
     ASSIGN_OR_RETURN(soup, LoadGlb(order.model, chance));

@@ -41,7 +41,7 @@ struct Unit {
 };
 
 // Varied, and about one unit large.
-absl::StatusOr<Soup> MakeSoup(const Order& order, Chance& chance);
+absl::StatusOr<Soup> MakeSoup(const Order& order, Random& chance);
 
 // A record for each voxel, as train/samples.py reads them. The scene is in the
 // voxels' space.

@@ -23,7 +23,7 @@ void Normalize(Soup& soup) {
 }
 
 // Of some points taken by chance, the one that `merit` likes best.
-glm::vec3 Likely(const Soup& soup, int tries, Chance& chance, auto merit) {
+glm::vec3 Likely(const Soup& soup, int tries, Random& chance, auto merit) {
   std::vector<glm::vec3> points;
   for (int i = 0; i < tries; ++i)
     points.push_back(
@@ -32,7 +32,7 @@ glm::vec3 Likely(const Soup& soup, int tries, Chance& chance, auto merit) {
 }
 
 // A sword, spear, gun or shield, in what may be a hand.
-void Arm(Chance& chance, Soup& soup) {
+void Arm(Random& chance, Soup& soup) {
   const glm::vec3 hand = Likely(soup, 12, chance, [](glm::vec3 p) {
     return glm::length(glm::vec2(p)) - std::abs(p.z - 0.05F) / 2;
   });
@@ -56,7 +56,7 @@ void Arm(Chance& chance, Soup& soup) {
 }
 
 // A turret, a crate or an aerial.
-void Equip(Chance& chance, Soup& soup) {
+void Equip(Random& chance, Soup& soup) {
   glm::vec3 at =
       Likely(soup, 15, chance, [](glm::vec3 p) { return p.z - std::abs(p.x); });
   const glm::vec3 color = chance.InCube(0.2F, 0.8F);
@@ -80,7 +80,7 @@ void Equip(Chance& chance, Soup& soup) {
 
 }  // namespace
 
-Soup InventVehicle(Chance& chance) {
+Soup InventVehicle(Random& chance) {
   Soup soup;
   const glm::vec3 color = chance.InCube(0.2F, 0.9F);
   const glm::vec3 hull{chance.Between(0.14F, 0.36F), 0.5F,
@@ -114,7 +114,7 @@ Soup InventVehicle(Chance& chance) {
   return soup;
 }
 
-void Vary(std::string_view kind, Chance& chance, Soup& soup) {
+void Vary(std::string_view kind, Random& chance, Soup& soup) {
   const bool is_figure = kind == "humanoid";
   const glm::vec3 stretch =
       chance.InCube(0.82F, 1.2F) * glm::vec3(1, 1, is_figure ? 1.1F : 1);

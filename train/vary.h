@@ -11,11 +11,11 @@
 namespace eyebake {
 
 // A vehicle of boxes, wheels and barrels.
-Soup InventVehicle(Chance& chance);
+Soup InventVehicle(Random& chance);
 
 // Changes its proportions, and gives it what its class of `kind` may carry.
 // It is left about 1 across, centred on the origin.
-void Vary(std::string_view kind, Chance& chance, Soup& soup);
+void Vary(std::string_view kind, Random& chance, Soup& soup);
 
 }  // namespace eyebake
 

@@ -9,7 +9,7 @@ import {
   reachOf,
   unseenShare,
 } from "./unit";
-import { hasFewViews, isFair, verdictOf } from "./verdict";
+import { hasFewViews, isLowQuality, verdictOf } from "./verdict";
 
 export interface Finding {
   /** A failure, something that needs a person, or what its figures suggest. */
@@ -98,8 +98,8 @@ function lowQuality(unit: Unit): Finding[] {
   const cause = hasFewViews(verdictOf(unit))
     ? "So few directions leave lumps where no outline cuts; more, or `depth`, would help."
     : worst &&
-      isFair(unit.quality) &&
-      isFair(worst.quality) &&
+      isLowQuality(unit.quality) &&
+      isLowQuality(worst.quality) &&
       likeliestCause(unit, worst);
   return cause ? [{ tone: "warn", text: `${cause} ${CORRECTIONS}` }] : [];
 }

@@ -118,14 +118,14 @@ export class Shell {
     this.main.replaceChildren();
   }
 
-  /** Shows the page of the address, or else `router`'s. */
-  async open(router = this.router): Promise<void> {
+  /** Shows the page of the address. */
+  async open(): Promise<void> {
     this.page?.abort();
     this.page = new AbortController();
     const lifetime = this.page.signal;
     let content: Child;
     try {
-      content = await router(currentRoute(), lifetime);
+      content = await this.router(currentRoute(), lifetime);
     } catch (error) {
       content = notice("bad", messageOf(error));
     }

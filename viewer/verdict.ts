@@ -38,7 +38,7 @@ export function verdictOf(unit: Unit, error?: string): Verdict {
 }
 
 /** As it is shown, so that "90%" is never marked as under 90%. */
-export function isFair(quality = 1): boolean {
+export function isLowQuality(quality = 1): boolean {
   return Math.round(100 * quality) < 100 * FAIR_QUALITY;
 }
 
@@ -51,7 +51,7 @@ export function needsLook(verdict: Verdict): boolean {
   return (
     error !== undefined ||
     warnings > 0 ||
-    isFair(quality) ||
+    isLowQuality(quality) ||
     hasFewViews(verdict)
   );
 }
@@ -66,7 +66,7 @@ export function worstFirst(a: Verdict, b: Verdict): number {
 }
 
 export function qualityTone(quality: number): Tone {
-  return isFair(quality) ? "warn" : "good";
+  return isLowQuality(quality) ? "warn" : "good";
 }
 
 export function verdictChips(verdict: Verdict): Child {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iostream>
+#include <span>
 
 #include "absl/time/clock.h"
 #include "client/commands/report.h"
@@ -38,6 +39,7 @@ absl::StatusOr<Prepared> Prepare(const SubmitOptions& options,
   const Roster roster = LoadRoster(options.roster, problems);
   Prepared prepared{.has_report = HasOutput(outputs, "report")};
   absl::StatusOr<PackedRoster> packed = PackOrRefuse(roster, options, problems);
+  SortProblems(problems);
   for (const Problem& problem : problems)
     refusals.push_back({problem.unit, problem.ToString()});
   ASSIGN_OR_RETURN(prepared.roster, std::move(packed));
@@ -47,7 +49,11 @@ absl::StatusOr<Prepared> Prepare(const SubmitOptions& options,
     if (!fits.ok())
       refusals.push_back({unit.spec.name, std::string(Message(fits))});
   }
-  if (!refusals.empty()) return InvalidArgument("{}", refusals[0].error);
+  if (!refusals.empty()) {
+    for (const Refusal& refusal : std::span(refusals).subspan(1))
+      fmt::print(stderr, "eyebake: {}\n", Printable(refusal.error));
+    return InvalidArgument("{}", refusals[0].error);
+  }
   ASSIGN_OR_RETURN(prepared.plan, PlanBake(prepared.roster, outputs));
   prepared.origin =
       DescribeOrigin(roster, prepared.roster, options.only.empty());
@@ -121,6 +127,8 @@ absl::Status PreviewSheets(BakeOptions options, const v1::Origin& origin,
     return absl::OkStatus();
   options.outputs = "eye";
   options.only.clear();
+  options.name.clear();
+  options.keep = false;
   for (const auto& [unit, source] : state.origin.sources()) {
     const auto now = origin.sources().find(unit);
     if (now != origin.sources().end() && now->second != source)
@@ -135,6 +143,7 @@ absl::Status PreviewSheets(BakeOptions options, const v1::Origin& origin,
                               prepared.origin, options));
   const FetchRequest request{.batch = std::to_string(submitted.batch()),
                              .root = options.out.folder,
+                             .force = options.out.force,
                              .preview = true};
   return state.session
       ->Collect(request.batch, &prepared.plan,

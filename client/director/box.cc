@@ -4,7 +4,7 @@ namespace eyebake {
 namespace {
 
 // Shares of the least side.
-constexpr float kBoxSkin = 0.15f;
+constexpr float kClearanceShare = 0.15f;
 constexpr float kBoxGraze = 0.04f;
 
 }  // namespace
@@ -16,10 +16,10 @@ Box::Box(const Obstacle& obstacle)
       top_(obstacle.position.z + obstacle.box.z),
       height_(obstacle.box.z) {}
 
-float Box::skin() const {
+float Box::clearance() const {
   // Never less than floats can tell.
-  return kBoxSkin * std::min({2 * half_.x, 2 * half_.y, height_}) + 0.01f +
-         1e-5f * (glm::length(center_) + std::abs(top_));
+  return kClearanceShare * std::min({2 * half_.x, 2 * half_.y, height_}) +
+         0.01f + 1e-5f * (glm::length(center_) + std::abs(top_));
 }
 
 bool Box::IsWithin(glm::vec3 point, float distance) const {
@@ -30,7 +30,7 @@ bool Box::IsWithin(glm::vec3 point, float distance) const {
 
 // The slab test of Kay and Kajiya.
 bool Box::Blocks(glm::vec3 from, glm::vec3 to) const {
-  const float graze = kBoxGraze / kBoxSkin * skin();
+  const float graze = kBoxGraze / kClearanceShare * clearance();
   const glm::vec3 start = Local(from);
   const glm::vec3 path = Local(to) - start;
   const glm::vec3 high = glm::vec3(half_, top_) + graze;
@@ -48,10 +48,11 @@ bool Box::Blocks(glm::vec3 from, glm::vec3 to) const {
 }
 
 glm::vec3 Box::Outside(glm::vec3 point) const {
-  if (!IsWithin(point, skin())) return point;
+  if (!IsWithin(point, clearance())) return point;
   const glm::vec3 local = Local(point);
   const glm::vec3 exits =
-      glm::vec3(half_ - glm::abs(glm::vec2(local)), top_ - local.z) + skin();
+      glm::vec3(half_ - glm::abs(glm::vec2(local)), top_ - local.z) +
+      clearance();
   if (exits.z <= std::min(exits.x, exits.y)) {
     return point + glm::vec3(0, 0, exits.z);
   }

@@ -17,13 +17,13 @@ class Box {
   float reach() const { return glm::length(half_); }
   float top() const { return top_; }
   // How far a camera keeps from it.
-  float skin() const;
+  float clearance() const;
 
   bool IsWithin(glm::vec3 point, float distance) const;
   // Whether it is on the line between the points. One that holds `to` is not:
   // nothing could be seen there.
   bool Blocks(glm::vec3 from, glm::vec3 to) const;
-  // The nearest point that is a skin beside it or above it.
+  // The nearest point that is a clearance beside it or above it.
   glm::vec3 Outside(glm::vec3 point) const;
 
  private:

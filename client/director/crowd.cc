@@ -7,7 +7,7 @@ namespace {
 
 // In radii.
 constexpr float kGraze = 1.1f;
-constexpr float kSkin = 1.15f;
+constexpr float kClearanceRadii = 1.15f;
 
 }  // namespace
 
@@ -109,7 +109,7 @@ bool Crowd::AnyNear(glm::vec3 eye, float radii, int except) const {
 bool Crowd::AnyWallNear(glm::vec3 eye, float skins) const {
   bool near = false;
   ForEachBox(eye, [&](const Box& box) {
-    near = near || box.IsWithin(eye, skins * box.skin());
+    near = near || box.IsWithin(eye, skins * box.clearance());
   });
   return near;
 }
@@ -134,11 +134,12 @@ glm::vec3 Crowd::Outside(glm::vec3 eye, float clearance) const {
     eye.z = std::max(eye.z, surroundings_->ground().At(eye) + clearance);
   };
   lift();
-  if (!AnyNear(eye, kSkin, kNobody) && !AnyWallNear(eye, 1)) return eye;
+  if (!AnyNear(eye, kClearanceRadii, kNobody) && !AnyWallNear(eye, 1))
+    return eye;
   // Sliding round a body keeps the camera's path smooth.
   ForEachBox(eye, [&](const Box& box) { eye = box.Outside(eye); });
   for (int i = 0; i < size(); ++i) {
-    const float reach = kSkin * radius_[i];
+    const float reach = kClearanceRadii * radius_[i];
     if (glm::distance(eye, Center(i)) >= reach) continue;
     const float height = eye.z;
     eye = Center(i) + reach * DirectionOr(eye - Center(i), {0, 0, 1});
@@ -149,13 +150,13 @@ glm::vec3 Crowd::Outside(glm::vec3 eye, float clearance) const {
   for (bool climbed = true; climbed;) {
     climbed = false;
     ForEachBox(eye, [&](const Box& box) {
-      if (!box.IsWithin(eye, box.skin() / 2)) return;
-      eye.z = box.top() + box.skin();
+      if (!box.IsWithin(eye, box.clearance() / 2)) return;
+      eye.z = box.top() + box.clearance();
       climbed = true;
     });
     for (int i = 0; i < size(); ++i) {
       if (glm::distance(eye, Center(i)) >= kGraze * radius_[i]) continue;
-      eye.z = z_[i] + kSkin * radius_[i];
+      eye.z = z_[i] + kClearanceRadii * radius_[i];
       climbed = true;
     }
   }

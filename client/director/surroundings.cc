@@ -30,7 +30,7 @@ Surroundings::Surroundings(const World& world)
   for (const Obstacle& obstacle : world.obstacles) {
     const Box& box = boxes_.emplace_back(obstacle);
     longest_reach_ =
-        std::max(longest_reach_, box.reach() + kNearbySkins * box.skin());
+        std::max(longest_reach_, box.reach() + kNearbySkins * box.clearance());
   }
   std::ranges::stable_sort(boxes_, {}, EastOf);
 }

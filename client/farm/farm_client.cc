@@ -105,10 +105,8 @@ absl::StatusOr<std::vector<std::string>> FarmClient::Greet() {
   const auto response =
       Call<v1::GreetResponse>(&Stub::Greet, v1::GreetRequest());
   if (absl::IsUnimplemented(response.status())) {
-    // No other release lacks this call.
     return FailedPrecondition(
-        "the farm runs eyebake 0.1.0, which would ignore settings of this "
-        "client, {}; upgrade the farm",
+        "the farm is older than this client, {}; upgrade the farm",
         VersionLine("eyebake"));
   }
   RETURN_IF_ERROR(response.status());

@@ -14,7 +14,7 @@
 
 namespace eyebake {
 
-// "12 of 40 jobs, 2 running, 1 failed, 9 s left".
+// "12 of 40 jobs done, 2 running, 1 failed, 9 s left".
 std::string ProgressText(const v1::Batch& batch);
 
 class Session {

@@ -14,7 +14,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// viewer/out_folder.ts reads them.
+// viewer/report/out_folder.ts reads them.
 constexpr std::string_view kFolder = "report/scripts/";
 constexpr const char* kCopied[] = {"unit.glb", "eye/depth.png",
                                    "report/art_depth.png"};

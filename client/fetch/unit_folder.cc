@@ -147,6 +147,8 @@ absl::StatusOr<bool> MergeUnit(Delivery& delivery, std::string_view source,
         (!was_partial || LosesAPose(earlier, unit)))
       return false;
   }
+  // What the preview does not make may fail as it did before.
+  update.after.partial |= delivery.is_preview && update.before.partial;
 
   for (const Json& warning : Member(unit, "warnings")) {
     if (warning.is_string()) delivery.warnings.push_back(warning);

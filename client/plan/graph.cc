@@ -266,7 +266,7 @@ int Graph::Export(int unit, int pose, const Output& output) {
   return Once(unit, pose, job.output, [&] {
     v1::Node node =
         NewPoseNode(v1::JOB_KIND_EXPORT, Encode(job), unit, pose, output.name);
-    HintExport(output.exported.value(), node);
+    HintExport(output.name, node);
     Wire(node, port::kModel, Corrected(unit, pose), port::kModel);
     Wire(node, port::kFacts, Corrected(unit, pose), port::kFacts);
     if (output.placed) Wire(node, port::kOrigin, Survey(unit), port::kOrigin);

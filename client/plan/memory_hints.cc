@@ -16,8 +16,24 @@
 namespace eyebake {
 namespace {
 
-// The code that any job pages in, and its small change.
+// The code that any job pages in, and its small allocations.
 constexpr double kLeastBytes = 4.5e6;
+
+struct ExportMemory {
+  std::string_view output;
+  double fixed = 0;
+  double per_texel = 0;
+  double per_surface_point = 0;
+  // For each of the first few points of the surface.
+  double more_if_small = 0;
+  double per_inside_voxel = 0;
+};
+
+// The last also serves any output that has no row.
+constexpr ExportMemory kExports[] = {{"vdb", 18.4e6, 8, 390},
+                                     {"glb", 5.4e6, 25, 135, 240},
+                                     {"vox", 6e6, 20, 30, 0, 10},
+                                     {"figure", 9e6, 20, 100}};
 
 void Fixed(double bytes, v1::Node& node) {
   node.mutable_memory()->set_estimate_bytes(static_cast<int64_t>(bytes));
@@ -108,7 +124,10 @@ void HintDraw(const DrawSettings& settings, v1::Node& node) {
       scale * scale * (80 + 8.9 * settings.eye_headings.size()), node);
 }
 
-void HintExport(const ExportMemory& memory, v1::Node& node) {
+void HintExport(std::string_view output, v1::Node& node) {
+  const ExportMemory& memory =
+      *std::ranges::find(std::begin(kExports), std::end(kExports) - 1, output,
+                         &ExportMemory::output);
   Fixed(memory.fixed, node);
   Per(port::size::kExportedTexels, memory.per_texel, node);
   Per(port::size::kExportedSurface, memory.per_surface_point, node);

@@ -17,8 +17,8 @@
 namespace eyebake {
 
 void HintCalibrate(std::span<const PoseSize> poses, v1::Node& node);
-// Changes that for a calibration which only copies its unit's own, if that is
-// firm.
+// After HintCalibrate, for a job that only copies its unit's own calibration if
+// that is firm, and then needs little.
 void HintSettled(v1::Node& node);
 // A corpse is one picture without depth, of a unit whose other poses turn.
 void HintReconstruct(const PoseSize& pose, const ShapeSettings& settings,
@@ -26,7 +26,7 @@ void HintReconstruct(const PoseSize& pose, const ShapeSettings& settings,
 void HintSurvey(v1::Node& node);
 void HintCorrect(int64_t correction_bytes, v1::Node& node);
 void HintDraw(const DrawSettings& settings, v1::Node& node);
-void HintExport(const ExportMemory& memory, v1::Node& node);
+void HintExport(std::string_view output, v1::Node& node);
 void HintAssemble(const PackedUnit& unit, const Outputs& outputs,
                   v1::Node& node);
 // Frames are enlarged to `enlargement` times their pixels.

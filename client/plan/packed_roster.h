@@ -31,7 +31,8 @@ struct PackedRoster {
 };
 
 // The units that `only` names, with their turrets and parts; all if it is
-// empty. Every core decodes. The result is of no use if problems were added.
+// empty. Several threads decode. The result is of no use if problems were
+// added.
 PackedRoster PackRoster(const Roster& roster,
                         const std::vector<std::string>& only,
                         const std::filesystem::path& cache, Problems& problems);

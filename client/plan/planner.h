@@ -1,6 +1,8 @@
 // Lays out a batch's graph of jobs.
 //
-//   calibrate -> reconstruct -> draw, export -> assemble, game file, shot
+//   calibrate -> reconstruct -> correct -> draw, export -> assemble,
+//                                                          game file, shot
+//   a unit's poses -> survey -> its sculpts and exports
 //   a few other units' own calibrations -> calibrate
 //   the hull's first pose -> the turret's poses
 //   an .anim's game file -> the game file of its lights

@@ -14,8 +14,8 @@ namespace eyebake {
 std::string CameraJson(const Film& film, const Battle& battle);
 
 // A self-contained .gltf of one camera with a key per frame, from time 0. As in
-// the units' .glb, y is up and a unit is a metre, which is `metre` of the
-// log's. A lens that changes is animated by KHR_animation_pointer.
+// the units' .glb, y is up and a unit is a metre, which is `metre` art pixels.
+// A lens that changes is animated by KHR_animation_pointer.
 std::string CameraGltf(const Film& film, float metre);
 
 }  // namespace eyebake

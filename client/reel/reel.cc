@@ -135,11 +135,10 @@ absl::Status FromStudio(const absl::Status& status) {
              : absl::UnavailableError(status.message());
 }
 
-// In the log's units, as the first unit's models have it.
+// In art pixels, as the first unit's models have it.
 float MetreOf(std::span<const CastMember> cast) {
   if (cast.empty()) return kGamePixelsPerMetre;
-  const UnitSpec& spec = cast[0].spec;
-  return spec.poses.at(0).settings.size.metre() / spec.art_scale;
+  return cast[0].spec.poses.at(0).settings.size.metre();
 }
 
 // One run of the command.
@@ -310,8 +309,8 @@ class Production {
   }
 
   absl::Status Render() {
-    err_ << fmt::format("filming {} shots, {} pictures\n", film_.shots.size(),
-                        film_.frames.size());
+    err_ << fmt::format("filming {}, {}\n", Counted(film_.shots.size(), "shot"),
+                        Counted(film_.frames.size(), "picture"));
     const Stage stage(log_.battle, span_, cast_, *scene_.ground,
                       scene_.scenery);
     ASSIGN_OR_RETURN(const UniqueFd sound, WriteSound(stage));

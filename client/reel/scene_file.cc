@@ -25,13 +25,7 @@ absl::StatusOr<std::string> ReadColors(const std::filesystem::path& path) {
 absl::StatusOr<std::string> ReadLevels(const std::filesystem::path& path) {
   ASSIGN_OR_RETURN(const ImageFile file, ImageFile::Open(path));
   ASSIGN_OR_RETURN(std::vector<Bitmap> frames, file.Frames(Samples::kLevels));
-  Bitmap& bitmap = frames[0];
-  if (bitmap.levels.empty()) {
-    bitmap.levels = MapPixels(bitmap.colors, [](Rgba pixel) {
-      return static_cast<uint16_t>(257 * pixel.r);
-    });
-  }
-  return EncodePng(ShrunkToFit(std::move(bitmap.levels), kMaxHeightsSide));
+  return EncodePng(ShrunkToFit(std::move(frames[0].levels), kMaxHeightsSide));
 }
 
 class SceneParser {

@@ -34,7 +34,9 @@ void SortProblems(Problems& problems) {
   std::ranges::sort(problems, {}, [](const Problem& problem) {
     return std::tie(problem.file, problem.line, problem.message);
   });
-  problems.erase(std::unique(problems.begin(), problems.end()), problems.end());
+  // A fault in a file that several units share is told once.
+  const auto repeats = std::ranges::unique(problems, {}, &Problem::ToString);
+  problems.erase(repeats.begin(), repeats.end());
 }
 
 }  // namespace eyebake

@@ -181,6 +181,7 @@ class RosterParser {
   }
 
   RosterUnit ReadUnit(const TomlValue& table) {
+    const size_t earlier = problems_.size();
     GivenKeys settings = ReadKeys(table);
     CheckOneSource(settings);
     RosterUnit unit = MakeUnit(settings, defaults_);
@@ -197,6 +198,13 @@ class RosterParser {
     }
     if (unit.sheet_tables.empty()) CheckSource(unit);
     CheckPairs(unit);
+    for (Problem& problem : std::span(problems_).subspan(earlier)) {
+      const bool is_of_own_key =
+          std::ranges::any_of(table.items, [&](const TomlValue& item) {
+            return item.begin.line == problem.line;
+          });
+      if (is_of_own_key) problem.unit = unit.name;
+    }
     return unit;
   }
 

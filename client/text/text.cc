@@ -105,7 +105,7 @@ std::string Lowercase(std::string_view text) {
 }
 
 std::string CaselessName(std::string_view name) {
-  // Whole folders are searched by it, and this is fifty times as fast.
+  // Whole folders are searched by it, so ASCII skips Unicode's folding.
   if (std::ranges::all_of(name, absl::ascii_isascii)) return Lowercase(name);
   size_t size = 0;
   const std::unique_ptr<uint8_t, decltype(&std::free)> folded(

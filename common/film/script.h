@@ -81,8 +81,7 @@ struct FilmEffect {
     kDust,
     kFire,
     // Its middle is at `position`, and its right side points to `end` if that
-    // is
-    // elsewhere. `size` is that of one of its pixels.
+    // is elsewhere. `size` is that of one of its pixels.
     kSprite,
   };
 

@@ -67,7 +67,7 @@ grpc::ChannelArguments Arguments() {
 
 }  // namespace
 
-void KeepGrpcUntilExit() {
+void InitGrpc() {
   // Debian builds Abseil with this debugging aid, which takes one lock of the
   // whole process for each of gRPC's.
   absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
@@ -75,7 +75,7 @@ void KeepGrpcUntilExit() {
 }
 
 absl::StatusOr<FarmChannel> FarmChannel::Open(const FarmAddress& address) {
-  KeepGrpcUntilExit();
+  InitGrpc();
   FarmChannel farm;
   ASSIGN_OR_RETURN(const Endpoint endpoint,
                    Endpoint::Parse(address.server, kDefaultFarmPort));

@@ -20,9 +20,10 @@ namespace eyebake {
 
 inline constexpr int kMaxMessageBytes = 64 << 20;
 
-// gRPC shuts down with its last channel or server. If a write has ever had to
-// wait, that joins a poller which sleeps for ten seconds, so we never let it.
-void KeepGrpcUntilExit();
+// Keeps gRPC until the process ends. It would shut down with its last channel
+// or server. If a write has ever had to wait, that joins a poller which sleeps
+// for ten seconds.
+void InitGrpc();
 
 struct FarmAddress {
   // HOST, HOST:PORT or unix:PATH.

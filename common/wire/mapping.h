@@ -3,7 +3,8 @@
 //
 // A struct lists its members in the order of its message's fields:
 //
-//   auto Fields(Is<DepthCode> auto& v) { return std::tie(v.zero, v.per_pixel);
+//   auto Fields(Is<DepthCode> auto& v) {
+//     return std::tie(v.zero, v.per_pixel);
 //   }
 //
 // A member is a number, a string or another such struct, or a vector or an

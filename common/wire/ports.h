@@ -5,7 +5,8 @@
 //                     other/tilt/I (all optional); under "own/", the outputs
 //                     of a calibration without those (optional)
 //                out  calibration, calibration-report, tilt
-//   reconstruct  in   art, calibration; seat (optional)
+//   reconstruct  in   art, calibration; seat, shared/art and turning/facts (all
+//                     optional)
 //                out  model, facts; seat, if it carries a turret
 //   survey       in   facts/I for the poses that are shown, and one's model
 //                     (all optional)
@@ -24,7 +25,8 @@
 //   game file    in   original; per unit U, under "U/": as assemble; or for
 //                     lights, shifts/I (optional)
 //                out  the file, and NAME.warnings.txt if there are any; shifts
-//   shot         in   script; per cast member U and pose I: U/facts/I, U/mesh/I
+//   shot         in   script, scene (optional); per cast member U and pose I:
+//                     U/facts/I, U/mesh/I
 //                out  00000.png and so on
 
 #ifndef EYEBAKE_COMMON_WIRE_PORTS_H_
@@ -74,7 +76,7 @@ inline constexpr std::string_view kCanvas = "canvas";
 // Of all its models: the pixels of their textures, and their stored voxels.
 inline constexpr std::string_view kTexels = "texels";
 inline constexpr std::string_view kBand = "band";
-// Of the model that is exported, the same and its inside voxels.
+// Of the model that is exported: its surface points, texels and inside voxels.
 inline constexpr std::string_view kExportedSurface = "exported surface";
 inline constexpr std::string_view kExportedTexels = "exported texels";
 inline constexpr std::string_view kInside = "inside";

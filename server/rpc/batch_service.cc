@@ -61,13 +61,6 @@ absl::Status CheckUnderstood(const v1::SubmitRequest& request) {
   if (request.GetReflection()->GetUnknownFields(request).empty() &&
       std::ranges::all_of(request.nodes(), HasKnownSettings))
     return absl::OkStatus();
-  // A client that gives no version is older than any that does.
-  if (request.version().empty()) {
-    return InvalidArgument(
-        "the farm runs {}, which takes no batches of eyebake 0.1.0; upgrade "
-        "the client",
-        VersionLine("eyebake-server"));
-  }
   return absl::UnimplementedError(
       fmt::format("the batch has a setting of {} that the farm's {} does not "
                   "know; upgrade the farm, or leave the new key out",

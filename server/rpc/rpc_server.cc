@@ -89,7 +89,7 @@ RpcServer::RpcServer(Farm& farm, Endpoint address, int page_port)
 absl::StatusOr<std::unique_ptr<RpcServer>> RpcServer::Start(
     Farm& farm, const Endpoint& address, const std::optional<DataFolder>& tls,
     int page_port) {
-  KeepGrpcUntilExit();
+  InitGrpc();
   std::unique_ptr<RpcServer> self(new RpcServer(farm, address, page_port));
   ASSIGN_OR_RETURN(const auto credentials, Credentials(tls, farm.gate()));
   grpc::EnableDefaultHealthCheckService(true);

@@ -54,14 +54,16 @@ std::optional<Assignment> Scheduler::Place(Transaction& txn,
     db.Scan<int, JobId, int64_t, int64_t, int64_t>(
         R"(SELECT n.idx, n.job,
                   (s.estimate + n.input_bytes) * coalesce(p.ratio, f.ratio, 1),
-                  j.floor_bytes, j.oversize_bytes
+                  -- A worst case is tried with whatever the worker has.
+                  iif(j.tries = 0, min(j.floor_bytes, ?2), j.floor_bytes),
+                  j.oversize_bytes
            FROM nodes n INDEXED BY queue
            CROSS JOIN node_specs s USING (batch, idx)
            CROSS JOIN jobs j ON j.id = n.job
            LEFT JOIN memory_ratios p ON p.key = s.profile
            LEFT JOIN memory_ratios f ON f.key = s.family
-           WHERE n.batch = ? AND n.state = 'queued' ORDER BY n.idx)",
-        consider, turn.batch);
+           WHERE n.batch = ?1 AND n.state = 'queued' ORDER BY n.idx)",
+        consider, turn.batch, budget_bytes);
     if (assignment || held_.contains(worker_id)) break;
   }
 

@@ -12,7 +12,7 @@ namespace fs = std::filesystem;
 
 namespace {
 
-// Hashing a blob again for each job that follows would take 3% of a bake.
+// A blob that was hashed on its way in is not hashed again for this long.
 constexpr std::chrono::minutes kFresh(1);
 constexpr size_t kMostRemembered = 4096;
 

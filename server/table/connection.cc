@@ -15,9 +15,6 @@ std::once_flag configured;
 void Configure() {
   // Counting its memory takes a lock for every allocation.
   sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
-  // A savepoint's journal moves to a temporary file past this size, and one
-  // job's end already touches more pages than the default allows.
-  sqlite3_config(SQLITE_CONFIG_STMTJRNL_SPILL, 512 << 10);
 }
 
 }  // namespace
@@ -34,7 +31,7 @@ absl::StatusOr<std::unique_ptr<Connection>> Connection::Open(
   db->Check(code);
   // Administration commands write beside a running server. temp_store is left
   // on disk: in memory a savepoint's journal is a list that every statement
-  // walks, and a commit that readies 100,000 jobs takes a minute.
+  // walks, which makes a large commit quadratic.
   db->RunScript(
       "PRAGMA busy_timeout = 10000; PRAGMA synchronous = FULL;"
       "PRAGMA cache_size = -32768;");

@@ -77,11 +77,12 @@ int64_t InputBytes(const v1::Node& node, const std::map<int, Source>& sources) {
   for (const v1::MemoryHint::Term& term : node.memory().terms()) {
     const auto named =
         std::ranges::find(node.inputs(), term.input(), &v1::Node::Input::name);
-    const bool is_of_one =
-        !term.input().empty() && named != node.inputs().end();
+    const int only = named != node.inputs().end() && named->has_output()
+                         ? named->output().node()
+                         : -1;
     double size = 0;
     for (const auto& [index, source] : sources) {
-      if (is_of_one && named->output().node() != index) continue;
+      if (!term.input().empty() && index != only) continue;
       const auto reported = source.result.sizes().find(term.size());
       if (reported == source.result.sizes().end()) continue;
       size = term.summed() ? size + reported->second

@@ -13,14 +13,14 @@ namespace {
 // Before 3.51.3, SQLite can lose a commit that one connection makes while
 // another starts a checkpoint (sqlite.org/wal.html#walresetbug). Its own locks
 // allow that, so processes take turns by this one to do either.
-class WritersTurn {
+class WriterLock {
  public:
-  explicit WritersTurn(const UniqueFd& file) : fd_(file.get()) {
+  explicit WriterLock(const UniqueFd& file) : fd_(file.get()) {
     TEMP_FAILURE_RETRY(flock(fd_, LOCK_EX));
   }
-  WritersTurn(const WritersTurn&) = delete;
-  WritersTurn& operator=(const WritersTurn&) = delete;
-  ~WritersTurn() { flock(fd_, LOCK_UN); }
+  WriterLock(const WriterLock&) = delete;
+  WriterLock& operator=(const WriterLock&) = delete;
+  ~WriterLock() { flock(fd_, LOCK_UN); }
 
  private:
   const int fd_;
@@ -39,7 +39,7 @@ absl::StatusOr<std::unique_ptr<JobTable>> JobTable::Open(
   // Not the table's own file: closing that would drop SQLite's locks on it.
   ASSIGN_OR_RETURN(UniqueFd turn_file,
                    OpenFile(file.native() + "-writer", O_RDONLY | O_CREAT));
-  const WritersTurn turn(turn_file);
+  const WriterLock turn(turn_file);
   ASSIGN_OR_RETURN(auto writer, OpenJobTable(file));
   ASSIGN_OR_RETURN(auto reader, OpenJobTable(file));
   // Fewer checkpoints write a page that keeps changing fewer times.
@@ -130,7 +130,7 @@ void JobTable::WriteUntilClosed() {
 
 void JobTable::Commit(const std::vector<Pending*>& group) {
   const std::lock_guard lock(hook_mutex_);
-  const WritersTurn turn(turn_file_);
+  const WriterLock turn(turn_file_);
   Connection& db = *writer_;
   const int64_t earlier_changes = db.total_changes();
   Transaction txn{db, metrics_, NowMs()};
@@ -167,7 +167,7 @@ void JobTable::BoundLog() {
   std::error_code error;
   if (file_size(log_file_, error) <= kMaxLogBytes || error) return;
   const std::lock_guard lock(reader_mutex_);
-  const WritersTurn turn(turn_file_);
+  const WriterLock turn(turn_file_);
   // A backup reads from another process, and is not worth waiting for.
   writer_->RunScript(
       "PRAGMA busy_timeout = 0; PRAGMA wal_checkpoint(TRUNCATE)");

@@ -270,7 +270,7 @@ void ReadLevels(Connection& db, const Circumstances& farm, FarmLevels& levels) {
 std::vector<std::string> KindNames() {
   std::vector<std::string> names;
   for (int kind = v1::JobKind_MIN + 1; kind <= v1::JobKind_MAX; ++kind) {
-    names.push_back(KindName(kind));
+    if (v1::JobKind_IsValid(kind)) names.push_back(KindName(kind));
   }
   return names;
 }

@@ -71,10 +71,10 @@ void UpgradeGameFile(v1::Node& node) {
 
 // For one old node, the new node that gives each of its outputs; "" for the
 // rest.
-using Heirs = std::map<std::string, int>;
+using NodeByOutput = std::map<std::string, int>;
 
 // Each part keeps the whole job's estimate of memory.
-Heirs SplitPose(const v1::Node& pose, std::vector<v1::Node>& nodes) {
+NodeByOutput SplitPose(const v1::Node& pose, std::vector<v1::Node>& nodes) {
   old::PoseJob job;
   job.ParseFromString(pose.settings());
   const int model = static_cast<int>(nodes.size());
@@ -100,7 +100,8 @@ Heirs SplitPose(const v1::Node& pose, std::vector<v1::Node>& nodes) {
   v1::ReconstructJob reconstruct;
   AddShape(job.settings(), *reconstruct.mutable_settings());
   *reconstruct.mutable_turret_offsets() = job.turret_offsets();
-  Heirs heirs = {{"", add(v1::JOB_KIND_RECONSTRUCT, reconstruct, "model", {})}};
+  NodeByOutput heirs = {
+      {"", add(v1::JOB_KIND_RECONSTRUCT, reconstruct, "model", {})}};
   if (job.frames()) {
     v1::DrawJob draw;
     AddDraw(job.settings(), *draw.mutable_settings());
@@ -122,11 +123,11 @@ Heirs SplitPose(const v1::Node& pose, std::vector<v1::Node>& nodes) {
   return heirs;
 }
 
-void Rewire(v1::Node& node, std::span<const Heirs> heirs) {
+void Rewire(v1::Node& node, std::span<const NodeByOutput> heirs) {
   for (int i = 0, count = node.inputs_size(); i < count; ++i) {
     v1::Node::Input& input = *node.mutable_inputs(i);
     if (!input.has_output()) continue;
-    const Heirs& source = heirs[input.output().node()];
+    const NodeByOutput& source = heirs[input.output().node()];
     const auto heir = source.find(input.output().name());
     input.mutable_output()->set_node(heir != source.end() ? heir->second
                                                           : source.at(""));
@@ -145,7 +146,7 @@ void Rewire(v1::Node& node, std::span<const Heirs> heirs) {
 
 std::vector<v1::Node> UpgradeNodes(std::vector<v1::Node> nodes) {
   std::vector<v1::Node> upgraded;
-  std::vector<Heirs> heirs;
+  std::vector<NodeByOutput> heirs;
   for (v1::Node& node : nodes) {
     Rewire(node, heirs);
     if (node.kind() == kPoseKind) {

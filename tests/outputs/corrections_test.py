@@ -141,6 +141,13 @@ class SculptTest(CorrectionTest):
         first, second = (alpha > 50 for alpha in bakes)
         self.assertGreater((first & second).sum() / (first | second).sum(), 0.93)
 
+    def test_a_mesh_in_place_of_several_reliefs_turns(self):
+        self.bake(self.ant('method = "relief"', poses=1))
+        shutil.copy(self.out / "ant/pose_000.glb", self.farm.dir / "own.glb")
+        self.bake(self.ant('method = "relief"\nmodel = "own.glb"', poses=1))
+        front, side = (centred(Unit("ant", self.out).frame(0, h)) for h in (180, 90))
+        self.assertLess(iou(front, side), 0.9)
+
     def test_a_faulty_file_is_refused_with_its_cause(self):
         source = OUT / "flyer/pose_000.glb"
         (self.farm.dir / "secret.bin").write_bytes(bytes(64))

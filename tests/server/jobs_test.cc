@@ -415,7 +415,12 @@ TEST(Leases, HaveRoomForTheWorstCaseOfAHint) {
   v1::SubmitRequest request = Request(Steps("job", 1));
   request.mutable_nodes(0)->mutable_memory()->set_worst_bytes(300 * kMebibyte);
   ASSERT_OK(farm.Submit(request));
-  EXPECT_GT(farm.Claim().memory_limit_bytes(), 300 * kMebibyte);
+  const v1::Lease lease = farm.Claim();
+  EXPECT_GT(lease.memory_limit_bytes(), 300 * kMebibyte);
+  ASSERT_OK(farm.Fail(lease, v1::OUTCOME_HANDED_BACK));
+  EXPECT_EQ(
+      farm.Claim(WorkerNamed("small", 64 * kMebibyte)).memory_limit_bytes(),
+      64 * kMebibyte);
 }
 
 TEST(Leases, ATermThatNamesAnInputTakesNoOtherSourcesSize) {

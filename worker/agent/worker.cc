@@ -171,7 +171,8 @@ class Worker {
         [&] {
           const std::shared_lock not_leaving(finishing_);
           report.clear_claimant();
-          if (!ledger_.closed()) *report.mutable_claimant() = State();
+          if (!ledger_.closed() && !draining_)
+            *report.mutable_claimant() = State();
           return FromGrpc(
               stub_.Finish(farm_.NewContext().get(), report, &response));
         },
@@ -235,9 +236,9 @@ class Worker {
   // Shared by the slots that are reporting, and so may be given a job.
   std::shared_mutex finishing_;
 
-  // Held by the slot that is claiming; guards draining_.
+  // Held by the slot that is claiming.
   std::mutex claim_turn_;
-  bool draining_ = false;
+  std::atomic<bool> draining_ = false;
 
   // Guards the fields below it.
   std::mutex mutex_;

@@ -249,8 +249,7 @@ class Calibrator {
           "no camera fits: the outlines disagree by {:.1f} px at the best "
           "tilt, even in perspective. The art may be drawn by hand, or not "
           "turn as one solid; otherwise check `frame`, `directions`, `layout` "
-          "and "
-          "`mirror`",
+          "and `mirror`",
           fit.camera.residual);
       return;
     }

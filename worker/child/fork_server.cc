@@ -62,8 +62,8 @@ void ChoosePageSize(const ChildOrder& order) {
   prctl(PR_SET_THP_DISABLE, order.memory_limit_bytes < kSmallJobBytes, 0, 0, 0);
 }
 
-// The fork server's keeps TBB from starting a thread, which no child would
-// have.
+// In the fork server, this keeps TBB from starting a thread, which no child
+// would inherit.
 std::optional<tbb::global_control>& ThreadLimit() {
   static std::optional<tbb::global_control> limit;
   return limit;

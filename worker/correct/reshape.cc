@@ -39,12 +39,9 @@ class Stencil {
     const float reach =
         (Volume::kBand + kMisplaced) / per_voxel_ + view.line + 1;
     const float margin = std::ceil(reach) + 2;
-    const auto far_corner = [](const Frame& frame) {
-      return glm::vec2(frame.color.width(), frame.color.height()) - frame.pivot;
-    };
     pivot_ = glm::max(view.painted.pivot, view.drawn.pivot) + margin;
-    size_ = pivot_ +
-            glm::max(far_corner(view.painted), far_corner(view.drawn)) + margin;
+    size_ = pivot_ + glm::max(FarCorner(view.painted), FarCorner(view.drawn)) +
+            margin;
     const auto distance = [&](const Frame& frame) {
       const glm::ivec2 corner = glm::round(frame.pivot - pivot_);
       return OutlineDistance(
@@ -131,7 +128,7 @@ class Stencil {
   // The way to the part that a new one continues, if one grows here.
   std::optional<glm::vec3> Growth(glm::vec2 at) const {
     const glm::ivec2 pixel = at + 0.5F;
-    if (growth_.empty() || growth_(pixel.x, pixel.y) == 0) return std::nullopt;
+    if (growth_(pixel.x, pixel.y) == 0) return std::nullopt;
     return Shift(pixel);
   }
 

@@ -245,10 +245,7 @@ std::optional<ProjectedTexture> TextureOf(const PaintedView& view,
   const glm::ivec2 corner = glm::round(view.drawn.pivot - view.painted.pivot);
   Frame frame = view.drawn;
   frame.normal = {};
-  ForEachLayer(frame, [&](auto& layer) {
-    if (!layer.empty())
-      layer = layer.Crop({corner.x, corner.y, color.width(), color.height()});
-  });
+  CropLayers({corner.x, corner.y, color.width(), color.height()}, frame);
   const Image<float> depth =
       DrawDepth(surface, view.camera, {color.width(), color.height()},
                 view.painted.pivot);
@@ -306,7 +303,7 @@ absl::Status Retouch(std::span<const Frame> cells, const DrawSettings& settings,
   auto& [facts, pose] = result;
   if (pose.models[0].volume.empty()) {
     facts.warnings.emplace_back(
-        "its art is blank, so `retouch` has no shape to correct; give it a "
+        "it has no solid, so `retouch` has no shape to correct; give it a "
         "`model`, or clear its row");
     return absl::OkStatus();
   }

@@ -33,9 +33,15 @@ uint8_t OpacityOf(const Model& art) {
 }
 
 // A relief is shown from its own side alone, until an artist gives it a back.
-bool HasBack(const Surface& surface, const Model& art) {
+// Reliefs of several directions become one mesh, which must turn to show them.
+bool HasBack(const Surface& surface, const PoseModels& pose) {
+  const Model& art = pose.models[0];
   constexpr double kLeastNew = 0.15;
   if (!art.heading) return false;
+  if (std::ranges::any_of(pose.models, [&](const Model& other) {
+        return other.heading != art.heading;
+      }))
+    return true;
   const auto moved =
       std::ranges::count_if(surface.points, [&](glm::vec3 point) {
         return std::abs(art.volume.Sample(point)) > kUnmoved;
@@ -244,7 +250,7 @@ absl::StatusOr<Reconstruction> Sculpted(Sculpt sculpt,
   const Surface surface = ExtractSurface(model.volume);
   if (surface.points.empty())
     return InvalidArgument("`model` fills no voxel; lower `voxel`");
-  model.has_back = HasBack(surface, art);
+  model.has_back = HasBack(surface, replaced.pose);
   const TexturePainter painter(sculpt, model.volume, surface, request.lamp,
                                art);
   tbb::parallel_for(size_t{0}, model.textures.size(), [&](size_t i) {
@@ -253,6 +259,9 @@ absl::StatusOr<Reconstruction> Sculpted(Sculpt sculpt,
   Reconstruction result{
       FactsOf(surface, request.settings.kind, replaced),
       {.mirrored = replaced.pose.mirrored, .outline = replaced.pose.outline}};
+  // Films turn a relief to face the camera.
+  if (model.has_back && result.facts.method == Method::kRelief)
+    result.facts.method = Method::kHull;
   result.pose.models.push_back(std::move(model));
   return result;
 }

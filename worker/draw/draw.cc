@@ -26,17 +26,11 @@ namespace {
 Frame Composite(Frame a, Frame b) {
   if (a.color.empty()) return b;
   if (b.color.empty()) return a;
-  const auto far_corner = [](const Frame& frame) {
-    return glm::vec2(frame.color.width(), frame.color.height()) - frame.pivot;
-  };
   const glm::vec2 pivot = glm::max(a.pivot, b.pivot);
-  const glm::ivec2 size = pivot + glm::max(far_corner(a), far_corner(b));
+  const glm::ivec2 size = pivot + glm::max(FarCorner(a), FarCorner(b));
   for (Frame* frame : {&a, &b}) {
     const glm::ivec2 corner = std::exchange(frame->pivot, pivot) - pivot;
-    ForEachLayer(*frame, [&](auto& layer) {
-      if (!layer.empty())
-        layer = layer.Crop({corner.x, corner.y, size.x, size.y});
-    });
+    CropLayers({corner.x, corner.y, size.x, size.y}, *frame);
   }
   ForEachPixel(a.color, [&](int x, int y) {
     glm::vec2 shares(a.color(x, y).a, b.color(x, y).a);

@@ -42,9 +42,7 @@ Frame Stroked(Frame frame, Rgba ink, float width) {
   const int reach = static_cast<int>(std::ceil(width));
   const Rect padded{-reach, -reach, frame.color.width() + 2 * reach,
                     frame.color.height() + 2 * reach};
-  ForEachLayer(frame, [&](auto& layer) {
-    if (!layer.empty()) layer = layer.Crop(padded);
-  });
+  CropLayers(padded, frame);
   frame.pivot += static_cast<float>(reach);
   const Image<Ink> inks = Spread(frame.color, width, reach);
   ForEachPixel(inks, [&](int x, int y) {

@@ -60,8 +60,8 @@ Prop::Level Coarsened(const Mesh& mesh, std::span<const Color> colors,
   return level;
 }
 
-// A model of large flat faces, such as a building, has too few vertices for
-// that.
+// A model of large flat faces, such as a building, has too few vertices to
+// carry its colours.
 bool CarriesColors(const Prop::Level& level) {
   constexpr float kMostCellsToAVertex = 3;
   float area = 0;

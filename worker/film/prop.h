@@ -19,7 +19,7 @@ struct Prop {
     float coarseness = 0;
     std::vector<Mesh::Vertex> vertices;
     std::vector<uint32_t> indices;
-    // One per vertex, as PropTexture gives them; without any, it is used.
+    // One per vertex, as PropTexture gives them; if empty, the texture is used.
     std::vector<Color> colors;
   };
 

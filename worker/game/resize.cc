@@ -107,9 +107,7 @@ Frame Cropped(Frame frame, int grid) {
   const glm::vec2 low = glm::floor(corner / step) * step;
   const glm::ivec2 size = glm::ceil((corner + extent) / step) * step - low;
   const glm::ivec2 first = low + frame.pivot;
-  ForEachLayer(frame, [&](auto& layer) {
-    if (!layer.empty()) layer = layer.Crop({first.x, first.y, size.x, size.y});
-  });
+  CropLayers({first.x, first.y, size.x, size.y}, frame);
   frame.pivot = -low;
   return frame;
 }

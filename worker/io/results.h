@@ -34,7 +34,7 @@ absl::StatusOr<PoseModels> ReadModels(const JobIo& io);
 absl::StatusOr<Model> ReadExportedModel(const JobIo& io,
                                         const LayerFilter& more = nullptr);
 
-// Each is 0, or even, if there is no such input.
+// Without the input, the origin is 0 and the light is even.
 absl::StatusOr<float> ReadOrigin(const JobIo& io);
 absl::StatusOr<Lamp> ReadLamp(const JobIo& io);
 

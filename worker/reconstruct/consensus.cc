@@ -39,15 +39,12 @@ Surface LenientHull(std::span<const ViewField> fields, float slack,
                     glm::vec3 corner, float voxel) {
   const float far = Volume::kBand * voxel;
   const auto distance = [&](glm::vec3 point) {
-    float largest = ViewField::kNowhere;
-    float second = largest;
+    TwoLargest largest;
     for (const ViewField& field : fields) {
-      const float clearance = field.OutlineClearance(point);
-      second = std::max(second, std::min(largest, clearance));
-      largest = std::max(largest, clearance);
-      if (second >= far) break;
+      largest.Add(field.OutlineClearance(point));
+      if (largest.second >= far) break;
     }
-    return std::max(second, largest - slack);
+    return std::max(largest.second, largest.first - slack);
   };
   return ExtractSurface(Volume::FromDistance(voxel, -corner, corner, distance));
 }
@@ -100,9 +97,7 @@ View Grown(View view, const Surface& surface, int margin) {
   Frame& frame = view.frame;
   const Rect wider{-margin, -margin, frame.color.width() + 2 * margin,
                    frame.color.height() + 2 * margin};
-  ForEachLayer(frame, [&](auto& layer) {
-    if (!layer.empty()) layer = layer.Crop(wider);
-  });
+  CropLayers(wider, frame);
   frame.pivot += glm::vec2(static_cast<float>(margin));
   const Image<float> covered =
       DrawDepth(surface, view.camera, {wider.width, wider.height}, frame.pivot);

@@ -72,7 +72,7 @@ std::vector<ViewSampler> MakeSamplers(const Model& model, const Layers& layers,
 }  // namespace
 
 // Shares of the unit's size, but no less than what whole pixels leave
-// uncertain. The write-up's 16 px is for units of about 100.
+// uncertain.
 ViewBlender::Tolerances::Tolerances(float size)
     : seen(glm::clamp(0.025F * size, 1.5F, 2.5F)),
       hidden(2.4F * seen),

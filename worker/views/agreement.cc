@@ -19,7 +19,7 @@ namespace {
 constexpr int kColumnBits = 128;
 constexpr int kMiddleBit = kColumnBits / 2;
 using Column = absl::uint128;
-using BitRows = std::vector<Column>;
+using BitColumns = std::vector<Column>;
 
 // Cells across the art. They must fit in a column, with a margin.
 constexpr float kFineCells = 100;
@@ -45,8 +45,8 @@ int Count(Column column) {
          std::popcount(absl::Uint128High64(column));
 }
 
-BitRows Grown(const BitRows& mask) {
-  BitRows grown(mask.size());
+BitColumns Grown(const BitColumns& mask) {
+  BitColumns grown(mask.size());
   for (size_t x = 1; x + 1 < mask.size(); ++x) {
     grown[x] =
         mask[x - 1] | mask[x + 1] | mask[x] | mask[x] << 1 | mask[x] >> 1;
@@ -75,18 +75,18 @@ class Silhouettes {
     for (const View& view : views) masks_.push_back(Sampled(view.frame));
   }
 
-  const std::vector<BitRows>& masks() const { return masks_; }
+  const std::vector<BitColumns>& masks() const { return masks_; }
 
   // The share of each view's outline that is covered by the hull which the
   // chosen `carvers` cut out of space, each with its mask of `dilated`.
-  std::vector<float> Coverage(Degrees tilt, std::span<const BitRows> dilated,
+  std::vector<float> Coverage(Degrees tilt, std::span<const BitColumns> dilated,
                               std::span<const int> carvers) const {
     const float convergence = views_[0].camera.convergence * cell_;
     std::vector<Camera> cameras;
     for (const View& view : views_) {
       cameras.emplace_back(view.camera.heading, tilt, 1, convergence);
     }
-    const std::vector<BitRows> drawn =
+    const std::vector<BitColumns> drawn =
         convergence == 0 ? DrawColumns(cameras, dilated, carvers)
                          : DrawVoxels(cameras, dilated, carvers);
     std::vector<float> shares;
@@ -98,10 +98,10 @@ class Silhouettes {
 
  private:
   // The hull as each camera sees it.
-  std::vector<BitRows> DrawColumns(std::span<const Camera> cameras,
-                                   std::span<const BitRows> dilated,
-                                   std::span<const int> carvers) const {
-    std::vector<BitRows> drawn(masks_.size(), BitRows(masks_[0].size()));
+  std::vector<BitColumns> DrawColumns(std::span<const Camera> cameras,
+                                      std::span<const BitColumns> dilated,
+                                      std::span<const int> carvers) const {
+    std::vector<BitColumns> drawn(masks_.size(), BitColumns(masks_[0].size()));
     for (int y = -half_width_; y < half_width_; ++y) {
       for (int x = -half_width_; x < half_width_; ++x) {
         const glm::vec3 foot(glm::vec2(x, y) + 0.5F, 0);
@@ -123,10 +123,10 @@ class Silhouettes {
   }
 
   // The same in perspective, where a column does not stay upright.
-  std::vector<BitRows> DrawVoxels(std::span<const Camera> cameras,
-                                  std::span<const BitRows> dilated,
-                                  std::span<const int> carvers) const {
-    std::vector<BitRows> drawn(masks_.size(), BitRows(masks_[0].size()));
+  std::vector<BitColumns> DrawVoxels(std::span<const Camera> cameras,
+                                     std::span<const BitColumns> dilated,
+                                     std::span<const int> carvers) const {
+    std::vector<BitColumns> drawn(masks_.size(), BitColumns(masks_[0].size()));
     const auto visit = [&](glm::vec3 point) {
       for (const int i : carvers) {
         const glm::ivec2 at = CellOf(cameras[i], point);
@@ -138,7 +138,7 @@ class Silhouettes {
       }
     };
     // Along the first carver's rays, to either side of the axis.
-    const BitRows& first = dilated[carvers[0]];
+    const BitColumns& first = dilated[carvers[0]];
     const Camera& camera = cameras[carvers[0]];
     const float middle = middle_row_ / cell_;
     const float lean = Sin(camera.tilt) / Cos(camera.tilt);
@@ -166,7 +166,7 @@ class Silhouettes {
                    kColumnBits - 1)};
   }
 
-  static float CoveredShare(const BitRows& mask, const BitRows& cover) {
+  static float CoveredShare(const BitColumns& mask, const BitColumns& cover) {
     size_t all = 0;
     size_t covered = 0;
     for (size_t x = 0; x < mask.size(); ++x) {
@@ -184,8 +184,8 @@ class Silhouettes {
         FloorToInt(seen.y + 0.5F)};
   }
 
-  BitRows Sampled(const Frame& frame) const {
-    BitRows mask(2 * static_cast<size_t>(half_width_));
+  BitColumns Sampled(const Frame& frame) const {
+    BitColumns mask(2 * static_cast<size_t>(half_width_));
     const glm::vec2 origin = frame.pivot + glm::vec2(0, middle_row_);
     const auto pixel = [&](int cell, int axis) {
       return FloorToInt(origin[axis] + (cell + 0.5F) * cell_);
@@ -212,7 +212,7 @@ class Silhouettes {
   float cell_ = 1;
   int half_width_ = 0;
   float middle_row_ = 0;
-  std::vector<BitRows> masks_;
+  std::vector<BitColumns> masks_;
 };
 
 std::vector<int> Indices(size_t count) {
@@ -261,8 +261,8 @@ std::vector<float> HullFits(std::span<const View> views,
 Agreement MeasureAgreement(std::span<const View> views) {
   const Degrees tilt = views[0].camera.tilt;
   const Silhouettes silhouettes(views, kFineCells);
-  std::vector<BitRows> dilated;
-  for (const BitRows& mask : silhouettes.masks())
+  std::vector<BitColumns> dilated;
+  for (const BitColumns& mask : silhouettes.masks())
     dilated.push_back(Grown(mask));
   std::vector<int> kept = Indices(views.size());
   std::vector<float> shares;

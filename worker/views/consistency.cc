@@ -20,8 +20,8 @@ constexpr double kWitnessTurns[] = {-22, 22, -50, 50};
 
 enum class Verdict { kSilent, kConfirms, kContradicts };
 
-std::vector<const View*> Witnesses(std::span<const View> views,
-                                   const View& view) {
+std::vector<const View*> NeighbourViews(std::span<const View> views,
+                                        const View& view) {
   std::vector<const View*> witnesses;
   for (const double turn : kWitnessTurns) {
     const auto miss = [&](const View& other) {
@@ -85,7 +85,7 @@ bool HasDepth(const View& view, int x, int y) {
 // Wrong depth is confirmed here and there by chance, but not all over a patch.
 Image<float> ConfirmedDepth(std::span<const View> views, const View& view) {
   constexpr int kPatchRadius = 2;
-  const std::vector<const View*> witnesses = Witnesses(views, view);
+  const std::vector<const View*> witnesses = NeighbourViews(views, view);
   Image<int8_t> votes(view.depth.width(), view.depth.height());
   ForEachPixel(votes, [&](int x, int y) {
     if (!HasDepth(view, x, y)) return;
@@ -114,7 +114,7 @@ DepthQuality JudgeDepth(std::span<const View> views) {
   float measured = 0;
   float contradicted = 0;
   for (const View& view : views) {
-    const std::vector<const View*> witnesses = Witnesses(views, view);
+    const std::vector<const View*> witnesses = NeighbourViews(views, view);
     for (int y = 0; y < view.frame.color.height(); y += stride) {
       for (int x = 0; x < view.frame.color.width(); x += stride) {
         if (!IsOpaque(view.frame.color(x, y))) continue;

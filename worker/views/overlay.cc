@@ -82,9 +82,7 @@ Mask Overlay::CoveredBy(int least) const {
 Frame Overlay::Place(Frame frame) const {
   if (frame.color.empty()) frame.pivot = pivot_;
   const Rect canvas = CanvasIn(frame);
-  ForEachLayer(frame, [&](auto& layer) {
-    if (!layer.empty()) layer = layer.Crop(canvas);
-  });
+  CropLayers(canvas, frame);
   if (frame.color.empty()) frame.color = {size_.x, size_.y};
   frame.pivot -= glm::vec2(canvas.x, canvas.y);
   return frame;

@@ -24,7 +24,7 @@ struct CleanArt {
   std::vector<int> distinct;
   // The western frames only mirror the eastern ones, and are not `distinct`.
   bool mirrored = false;
-  // The share of the depth that was clipped.
+  // Some of the depth was clipped.
   bool clipped = false;
   // The art's highest alpha, if it is too faint to have an outline. `frames`
   // are then made as much more opaque.

@@ -90,10 +90,10 @@ void AddLiveShots(const Battle& battle, const Passage& passage,
 }
 
 // Turns the editor's clips into shots and frames.
-class Printer {
+class FilmAssembler {
  public:
-  Printer(const Battle& battle, const Timeline& timeline,
-          const DirectorSettings& settings)
+  FilmAssembler(const Battle& battle, const Timeline& timeline,
+                const DirectorSettings& settings)
       : battle_(battle),
         timeline_(timeline),
         settings_(settings),
@@ -209,7 +209,7 @@ Film DirectPlanned(const Battle& battle, const FilmSpan& span,
   if (!HasCast(timeline)) return DirectClassic(battle, span, settings);
   const Segment whole[] = {{.cuts = timeline.cuts()}};
   Film film{.span = span, .aspect = settings.aspect};
-  Printer(battle, timeline, settings)
+  FilmAssembler(battle, timeline, settings)
       .Add(Edit(timeline, whole, settings), WholeOf(span), film);
   return film;
 }
@@ -227,7 +227,7 @@ Film DirectTrailer(const Battle& battle, const FilmSpan& span, double seconds,
       PassagesOf(highlights, timeline, span.fps, frames);
   const std::vector<Clip> clips = Edit(timeline, highlights.segments, settings);
 
-  const Printer printer(battle, timeline, settings);
+  const FilmAssembler printer(battle, timeline, settings);
   Film film{
       .span = span, .aspect = settings.aspect, .fade_seconds = kFadeSeconds};
   DirectorSettings live = settings;

@@ -17,6 +17,7 @@ std::nullopt_t ImportLog::Refuse(std::string_view key,
 }
 
 std::nullopt_t ImportLog::Refuse(Problem problem) {
+  problem.unit = unit_.name;
   if (!full() && std::ranges::count(problems_, problem) == 0) {
     problems_.push_back(std::move(problem));
   }

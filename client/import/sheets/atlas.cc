@@ -42,7 +42,11 @@ std::vector<int> PlacesOf(const std::vector<AtlasFrame>& frames, int round) {
   const int count = static_cast<int>(frames.size());
   std::vector<int> places(count);
   std::iota(places.begin(), places.end(), 0);
-  if (!frames.front().number ||
+  // Each pack of a multipack counts by itself.
+  const bool rise =
+      std::ranges::adjacent_find(frames, std::greater_equal(),
+                                 &AtlasFrame::number) == frames.end();
+  if (!frames.front().number || !rise ||
       *frames.back().number - *frames.front().number >= 2 * count)
     return places;
   const int first = *frames.front().number;

@@ -94,7 +94,7 @@ std::vector<std::span<LogRow>> Lives(std::span<LogRow> rows) {
 // A game reports nonsense for a hidden unit, so its rows become copies of the
 // last in which it was seen, or else of the first. It goes on its way for one
 // more row, since it is on screen until then.
-void DisbelieveHiddenRows(std::span<LogRow> rows) {
+void ReplaceHiddenRows(std::span<LogRow> rows) {
   const auto first = std::ranges::find(rows, true, &LogRow::visible);
   if (first == rows.end()) return;
   for (auto row = rows.begin(); row != rows.end(); ++row) {
@@ -215,7 +215,7 @@ class Assembler {
                                               LogRows& log) {
     SortRows(ids, log);
     std::vector<std::span<LogRow>> lives = Lives(log.rows);
-    std::ranges::for_each(lives, DisbelieveHiddenRows);
+    std::ranges::for_each(lives, ReplaceHiddenRows);
     return lives;
   }
 

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstring>
 
+#include "common/bytes.h"
 #include "common/process.h"
 #include "common/status.h"
 
@@ -16,13 +17,6 @@ constexpr char kFormats[] =
     "wav,w64,aiff,au,voc,caf,flac,ogg,mp3,aac,mov,matroska,asf";
 
 constexpr int64_t kSampleBytes = sizeof(Stereo);
-
-template <typename Number>
-void AppendLittleEndian(Number number, std::string& bytes) {
-  for (size_t i = 0; i < sizeof(Number); ++i) {
-    bytes += static_cast<char>(number >> (8 * i));
-  }
-}
 
 }  // namespace
 
@@ -90,17 +84,17 @@ std::string WavHeader(int64_t samples) {
   constexpr uint16_t kFrameBytes = kChannels * kBits / 8;
   const auto data = static_cast<uint32_t>(samples * kFrameBytes);
   std::string header = "RIFF";
-  AppendLittleEndian(36 + data, header);
+  AppendBytes<uint32_t>(36 + data, header);
   header += "WAVEfmt ";
-  AppendLittleEndian(uint32_t{16}, header);
-  AppendLittleEndian(kPcm, header);
-  AppendLittleEndian(kChannels, header);
-  AppendLittleEndian(uint32_t{kSampleRate}, header);
-  AppendLittleEndian(uint32_t{kSampleRate * kFrameBytes}, header);
-  AppendLittleEndian(kFrameBytes, header);
-  AppendLittleEndian(kBits, header);
+  AppendBytes<uint32_t>(16, header);
+  AppendBytes<uint16_t>(kPcm, header);
+  AppendBytes<uint16_t>(kChannels, header);
+  AppendBytes<uint32_t>(kSampleRate, header);
+  AppendBytes<uint32_t>(kSampleRate * kFrameBytes, header);
+  AppendBytes<uint16_t>(kFrameBytes, header);
+  AppendBytes<uint16_t>(kBits, header);
   header += "data";
-  AppendLittleEndian(data, header);
+  AppendBytes<uint32_t>(data, header);
   return header;
 }
 
@@ -108,8 +102,7 @@ std::string WavBytes(std::span<const Stereo> samples) {
   std::string bytes;
   for (const Stereo sample : samples) {
     for (const float channel : {sample.x, sample.y}) {
-      AppendLittleEndian(static_cast<int16_t>(std::lround(32767 * channel)),
-                         bytes);
+      AppendBytes<int16_t>(std::lround(32767 * channel), bytes);
     }
   }
   return bytes;

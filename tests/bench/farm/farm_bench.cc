@@ -80,7 +80,9 @@ class Server {
       const auto context = farm.NewContext();
       const auto stream = stub.SubmitInParts(context.get(), &response);
       stream->WriteLast(part, {});
-      CHECK(stream->Finish().ok());
+      const grpc::Status status = stream->Finish();
+      if (!status.ok()) fmt::print(stderr, "{}\n", status.error_message());
+      CHECK(status.ok());
     }
   }
 

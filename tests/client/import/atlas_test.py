@@ -145,6 +145,13 @@ class TexturePackerTest(GridTest):
         index = self.write("all.json", json.dumps({"textures": pages}))
         self.assert_shows(RING, atlas=index, directions=8)
 
+    def test_packs_that_each_count_from_zero_follow_one_another(self):
+        frames = RING + RING[:4]
+        for n, part in enumerate((frames[:7], frames[7:])):
+            names = [f"{'ab'[n]} {i}.aseprite" for i in range(len(part))]
+            self.atlas(part, names, name=f"p-{n}", app="https://www.aseprite.org/")
+        self.assertEqual(self.unit(atlas="p-{sheet}.json", directions=4)["poses"], 3)
+
     def test_animations_that_are_spread_over_pages_are_gathered(self):
         frames = RING + [np.roll(frame, 2, axis=0) for frame in RING]
         names = [f"{pose}/{i}.png" for pose in ("idle", "walk") for i in range(8)]

@@ -16,8 +16,7 @@ namespace eyebake {
 // surface. The same model gives the same bytes.
 std::string EncodeVdb(const PaintedVolume& model, const Placement& placement);
 
-// Registers OpenVDB's types, which EncodeVdb would otherwise do. A fork server
-// calls it once for all its children.
+// Registers OpenVDB's types, which EncodeVdb would otherwise do.
 void PrepareVdb();
 
 }  // namespace eyebake

@@ -49,7 +49,7 @@ enum Feature {
   kTilt,
   kAxes,
   kSureCentre,
-  kBuilding,
+  kNotBuilding,
   kHasDepth,
 };
 static_assert(kHasDepth + 1 == Evidence::kFeatures);
@@ -251,7 +251,7 @@ Evidence GatherEvidence(const View& view, const Site& site,
     row[kTilt] = glm::clamp<float>((view.camera.tilt.value() - 40) / 12, -2, 2);
     row[kAxes] = (site.axes.value() - 22.5) / 30;
     row[kSureCentre] = site.centre_is_sure ? 0.5F : -0.5F;
-    row[kBuilding] = is_building ? 0 : 1;
+    row[kNotBuilding] = is_building ? 0 : 1;
     row[kHasDepth] = view.depth.empty() ? 0 : 1;
   }
   return evidence;

@@ -11,7 +11,7 @@
 
 namespace eyebake {
 
-// SiteGrid space has x and y along the walls, z up, and its origin in the
+// Grid space has x and y along the walls, z up, and its origin in the
 // middle of the footprint. Its unit is a cell, whose centre lies at +0.5.
 class SiteGrid {
  public:

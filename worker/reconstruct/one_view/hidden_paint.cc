@@ -26,9 +26,9 @@ struct Patch {
 };
 
 // What each pixel of a camera shows.
-struct Sight {
-  Sight(const Surface& surface, std::span<const PackedNormal> normals,
-        const Camera& camera, glm::vec2 phase, const SiteGrid& grid) {
+struct GBuffer {
+  GBuffer(const Surface& surface, std::span<const PackedNormal> normals,
+          const Camera& camera, glm::vec2 phase, const SiteGrid& grid) {
     Raster raster;
     Rasterize(surface, normals, camera, 1, phase, raster);
     pivot = raster.pivot;
@@ -72,7 +72,7 @@ struct Mapping {
 // Finds the part of the art that is most like a point of the surface.
 class Matcher {
  public:
-  Matcher(const ProjectedTexture& art, const SiteGrid& grid, Sight sight)
+  Matcher(const ProjectedTexture& art, const SiteGrid& grid, GBuffer sight)
       : art_(art),
         grid_(grid),
         sight_(std::move(sight)),
@@ -172,7 +172,7 @@ class Matcher {
 
   const ProjectedTexture& art_;
   const SiteGrid& grid_;
-  Sight sight_;
+  GBuffer sight_;
   // The art's camera.
   glm::vec3 toward_;
 };
@@ -229,8 +229,9 @@ Rgba Interpolate(const Image<Rgba>& color, glm::vec2 place) {
   return ToPixel({glm::vec3(sum) / sum.a, 255});
 }
 
-Frame PaintSide(const Sight& sight, const Camera& camera, const SiteGrid& grid,
-                const Frame& art, const Matcher& matcher) {
+Frame PaintSide(const GBuffer& sight, const Camera& camera,
+                const SiteGrid& grid, const Frame& art,
+                const Matcher& matcher) {
   const Image<Source> sources = FindSources(sight.patches, grid, matcher);
   Frame frame = art;
   // The art's normals would face the wrong way.
@@ -261,7 +262,7 @@ std::vector<ProjectedTexture> PaintHiddenSides(const ProjectedTexture& art,
   const std::vector<PackedNormal> normals = SmoothNormals(surface);
   const Matcher matcher(
       art, grid,
-      Sight(surface, normals, art.camera, glm::fract(art.frame.pivot), grid));
+      GBuffer(surface, normals, art.camera, glm::fract(art.frame.pivot), grid));
   const glm::vec3 x = grid.UnitDirection({1, 0, 0});
   std::vector<ProjectedTexture> sides;
   for (int i = 0; i < 4; ++i)
@@ -270,7 +271,7 @@ std::vector<ProjectedTexture> PaintHiddenSides(const ProjectedTexture& art,
                      .guessed = true});
   tbb::parallel_for(size_t{0}, sides.size(), [&](size_t i) {
     const Camera& camera = sides[i].camera;
-    sides[i].frame = PaintSide(Sight(surface, normals, camera, {0, 0}, grid),
+    sides[i].frame = PaintSide(GBuffer(surface, normals, camera, {0, 0}, grid),
                                camera, grid, art.frame, matcher);
   });
   std::erase_if(sides, [](const ProjectedTexture& side) {

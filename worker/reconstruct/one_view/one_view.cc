@@ -62,7 +62,7 @@ std::optional<Guess> GuessSolid(const View& view, const Site& site,
   const Evidence evidence = GatherEvidence(view, site, grid, is_built);
   if (evidence.voxels.empty()) return std::nullopt;
   const std::vector<float> logits = PredictOccupancy(evidence, Prior::kOneView);
-  const float doubt = Doubt(evidence.voxels, logits);
+  const float doubt = Uncertainty(evidence.voxels, logits);
   Field field(grid, kLeastLogit);
   for (size_t i = 0; i < logits.size(); ++i)
     field[evidence.voxels[i]] = std::max(logits[i], kLeastLogit);

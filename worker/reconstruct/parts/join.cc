@@ -54,6 +54,11 @@ void Resample(const Model& model, glm::vec3 point, int x, int y, Frame& frame) {
     frame.color(x, y) = source.color(at.x, at.y);
     if (!frame.team.empty() && !source.team.empty())
       frame.team(x, y) = source.team(at.x, at.y);
+    for (size_t i = 0; i < std::min(frame.extras.size(), source.extras.size());
+         ++i) {
+      if (const Image<Rgba>& extra = source.extras[i].pixels; !extra.empty())
+        frame.extras[i].pixels(x, y) = extra(at.x, at.y);
+    }
   }
 }
 
@@ -117,6 +122,8 @@ Model Merged(const Model& a, const Model& b, Degrees tilt) {
                 .color = {size.x, size.y},
                 .depth = {size.x, size.y}};
     if (!a.textures[0].frame.team.empty()) frame.team = {size.x, size.y};
+    for (const NamedLayer& extra : a.textures[0].frame.extras)
+      frame.extras.push_back({extra.name, {size.x, size.y}});
     ForEachPixel(frame.color, [&](int x, int y) {
       const float w = raster.depths[raster.Index(x, y)];
       if (w == Raster::kMiss) return;

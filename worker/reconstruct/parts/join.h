@@ -11,7 +11,7 @@ namespace eyebake {
 // The post between them hardly changes as it turns, so neither part has it.
 Volume Bridged(const Volume& head, const Volume& base);
 
-// One model of both, with the colour and the team mask that exports need.
+// One model of both, with the layers that exports need.
 Model Merged(const Model& a, const Model& b, Degrees tilt);
 
 }  // namespace eyebake

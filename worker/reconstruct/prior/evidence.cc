@@ -84,22 +84,20 @@ void ListVoxels(const Volume& hull, size_t most, Evidence& evidence) {
 void AddOutlines(std::span<const ViewField> fields, glm::vec3 point,
                  glm::vec3 mirrored, std::span<float> row) {
   constexpr float kFar = 3;
-  float largest = ViewField::kNowhere;
-  float second = largest;
-  float in_mirror = largest;
+  TwoLargest largest;
+  float in_mirror = ViewField::kNowhere;
   float sum = 0;
   for (const ViewField& field : fields) {
     const float clearance = field.OutlineClearance(point);
-    second = std::max(second, std::min(largest, clearance));
-    largest = std::max(largest, clearance);
+    largest.Add(clearance);
     sum += std::max(clearance, -kFar);
     if (field.lacks_twin)
       in_mirror = std::max(in_mirror, field.OutlineClearance(mirrored));
   }
-  row[kClearance] = std::max(largest, -1.5F);
-  row[kSecondClearance] = std::max(second, -kFar) / 2;
+  row[kClearance] = std::max(largest.first, -1.5F);
+  row[kSecondClearance] = std::max(largest.second, -kFar) / 2;
   row[kMeanClearance] = 2 * sum / (kFar * fields.size()) + 1;
-  row[kDepthInHull] = std::max(largest, -2 * kFar) / kFar;
+  row[kDepthInHull] = std::max(largest.first, -2 * kFar) / kFar;
   row[kMirrorClearance] = glm::clamp(in_mirror, -kFar, kFar) / 2;
 }
 

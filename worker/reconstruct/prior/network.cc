@@ -128,7 +128,8 @@ std::vector<float> PredictOccupancy(const Evidence& evidence, Prior prior) {
 }
 
 // From the front and the side, each pixel is as likely as its likeliest voxel.
-float Doubt(std::span<const glm::ivec3> places, std::span<const float> logits) {
+float Uncertainty(std::span<const glm::ivec3> places,
+                  std::span<const float> logits) {
   const VoxelSet voxels(places);
   const glm::ivec3 size = voxels.high() - voxels.low();
   Image<float> sides(size.x + size.y, size.z, -1e3F);

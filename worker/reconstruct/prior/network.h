@@ -22,7 +22,8 @@ enum class Prior { kTurntable, kOneView };
 std::vector<float> PredictOccupancy(const Evidence& evidence, Prior prior);
 
 // The share of the outline from eye level of which those logits are unsure.
-float Doubt(std::span<const glm::ivec3> places, std::span<const float> logits);
+float Uncertainty(std::span<const glm::ivec3> places,
+                  std::span<const float> logits);
 
 }  // namespace eyebake
 

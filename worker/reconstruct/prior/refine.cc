@@ -182,7 +182,7 @@ std::optional<RefinedShape> Refine(std::span<const View> views,
           : Volume::FromDistance(
                 options.voxel, voxels.low(), voxels.high(),
                 [&](glm::vec3 point) { return volume.Sample(point); }),
-      Doubt(evidence.voxels, logits)};
+      Uncertainty(evidence.voxels, logits)};
 }
 
 }  // namespace eyebake

@@ -62,7 +62,7 @@ void TrimColumn(std::span<float> column, auto trimmed_at) {
   std::vector<float> trimmed(column.begin(), column.end());
   float inside = 0;
   float removed = 0;
-  // A wire is no more than its own skin, and too thin for the small copy.
+  // A wire is all surface, and too thin for the small copy.
   bool is_bulky = false;
   for (int i = std::ssize(column) - 1; i >= 0; --i) {
     is_bulky |= column[std::max(i - 1, 0)] < -1;

@@ -189,7 +189,7 @@ Model ModelOf(const Relief& relief, const Image<uint8_t>& alpha, float voxel,
 }
 
 void Explain(DepthBasis basis, PoseFacts& facts) {
-  // The means of the corpus's reliefs, with each kind of depth.
+  // The IoU that is to be expected, by DepthBasis.
   constexpr float kQuality[] = {0.93F, 0.9F, 0.71F, 0.62F};
   facts.quality = kQuality[static_cast<size_t>(basis)];
   if (basis == DepthBasis::kMended) {

@@ -144,20 +144,17 @@ Volume CarveVoxels(std::span<const ViewField> fields, glm::vec2 reach,
   // The outlines' distances reach a little farther than this.
   const float near = Volume::kBand * options.voxel + 0.7F;
   const auto distance = [&](glm::vec3 point) {
-    float largest = ViewField::kNowhere;
-    float second = largest;
+    TwoLargest largest;
     const auto ask = [&](const ViewField& field, glm::vec3 at) {
-      const float clearance = field.Clearance(at);
-      second = std::max(second, std::min(largest, clearance));
-      largest = std::max(largest, clearance);
+      largest.Add(field.Clearance(at));
     };
     for (const ViewField& field : fields) {
       ask(field, point);
       if (options.mirror && field.lacks_twin)
         ask(field, options.mirror->Point(point));
-      if (second > near) break;
+      if (largest.second > near) break;
     }
-    return std::max(second, largest - kOutlineOutvoted);
+    return std::max(largest.second, largest.first - kOutlineOutvoted);
   };
   // Nearly all of the box is empty, which a coarse pass shows.
   constexpr int kStep = 3;

@@ -50,15 +50,12 @@ bool IsRuledOut(std::span<const ViewField> fields, const Measurement& sheet,
 // The second largest clearance among the outlines that face it.
 float OutlineConsensus(std::span<const ViewField> fields,
                        const Measurement& sheet) {
-  float largest = ViewField::kNowhere;
-  float second = ViewField::kNowhere;
+  TwoLargest largest;
   for (const ViewField& field : fields) {
     if (!Faces(field, sheet)) continue;
-    const float clearance = field.OutlineClearance(sheet.point);
-    second = std::max(second, std::min(largest, clearance));
-    largest = std::max(largest, clearance);
+    largest.Add(field.OutlineClearance(sheet.point));
   }
-  return second;
+  return largest.second;
 }
 
 // The mean of the points in each cube of side `size`, in the order in which the

@@ -3,6 +3,7 @@
 #ifndef EYEBAKE_WORKER_RECONSTRUCT_SHAPE_VIEW_FIELD_H_
 #define EYEBAKE_WORKER_RECONSTRUCT_SHAPE_VIEW_FIELD_H_
 
+#include <algorithm>
 #include <span>
 #include <vector>
 
@@ -44,6 +45,17 @@ struct ViewField {
   std::vector<Measurement> measured;
   // No stored view looks from this one's mirrored heading.
   bool lacks_twin = false;
+};
+
+// Of some views' clearances. The second is the one that outvotes a stray view.
+struct TwoLargest {
+  void Add(float clearance) {
+    second = std::max(second, std::min(first, clearance));
+    first = std::max(first, clearance);
+  }
+
+  float first = ViewField::kNowhere;
+  float second = first;
 };
 
 // The same views, with their colour alone.
