@@ -102,7 +102,7 @@ class ChaosTest(FarmTest):
             [("done", 104, 0)],
         )
         self.assertEqual(
-            farm.sql("SELECT state, n FROM node_counts WHERE n"), [("done", 102)]
+            farm.sql("SELECT state, n FROM node_counts WHERE n"), [("done", 104)]
         )
         self.assertEqual(farm.sql("SELECT * FROM leases"), [])
 

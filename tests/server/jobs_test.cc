@@ -430,7 +430,8 @@ TEST(Leases, ATermThatNamesAnInputTakesNoOtherSourcesSize) {
   v1::MemoryHint::Term& term = *both.mutable_memory()->add_terms();
   term.set_size("size");
   term.set_bytes_each(kMebibyte);
-  term.set_input(both.inputs(1).name());
+  both.mutable_inputs(1)->set_name("second");
+  term.set_input("second");
   ASSERT_OK(farm.Submit(request));
   for (const double size : {1000, 100}) {
     v1::Report report;
