@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 TESTS = Path(__file__).resolve().parents[1]
-SUITES = "engine roster starcraft watch scale memory estimates farm film build".split()
+SUITES = "engine roster starcraft watch scale memory estimates farm film".split()
 
 
 def main():

@@ -314,15 +314,3 @@ def farm():
 def film():
     """Directing and rendering, on one core"""
     print(measure.run(BIN.parent / "test-bin/film_bench", cores=1).output)
-
-
-def build():
-    """The three programs, with no compiler's cache"""
-    root = Path(__file__).resolve().parents[2]
-    cpu = {}
-    for unity in "ON", "OFF":
-        with tempfile.TemporaryDirectory() as folder:
-            options = (f"-DCMAKE_UNITY_BUILD={unity}", "-DCCACHE=")
-            measure.run("cmake", "-S", root, "-B", folder, "-G", "Ninja", *options)
-            cpu[unity] = measure.run("ninja", "-C", folder, "-j", "2").cpu / 60
-    show("a folder at a time", cpu["ON"], "CPU min", cpu["OFF"], "a file at a time")
