@@ -4,15 +4,21 @@
 scripts/correction_pictures.py build/bin/eyebake docs/pictures
 """
 
-import argparse
 import json
-import shutil
 import subprocess
-import tempfile
 from pathlib import Path
 
 from PIL import Image, ImageDraw
-from pictures import BLUE, EXAMPLES, FONT, ZOOM, Unit, draw_frame
+from pictures import (
+    BLUE,
+    EXAMPLES,
+    FONT,
+    ZOOM,
+    Unit,
+    draw_frame,
+    copy_of_examples,
+    parse_arguments,
+)
 
 HEADINGS = (180, 146.25, 112.5, 225)
 IN_BLENDER = """
@@ -72,13 +78,8 @@ def comparison(before: Unit, after: Unit) -> Image.Image:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("eyebake", type=Path, help="the client")
-    parser.add_argument("pictures", type=Path, help="the folder to write to")
-    args = parser.parse_args()
-    eyebake = args.eyebake.resolve()
-    with tempfile.TemporaryDirectory() as scratch:
-        art = Path(shutil.copytree(EXAMPLES, f"{scratch}/art"))
+    eyebake, pictures = parse_arguments(__doc__)
+    with copy_of_examples() as art:
         before = bake(eyebake, art, "")
         retouch(art)
         blender = ["blender", "-b", "--python-exit-code", "1", "--python-expr"]
@@ -89,7 +90,7 @@ def main() -> None:
         }
         for name, keys in corrections.items():
             picture = comparison(before, bake(eyebake, art, keys))
-            picture.save(args.pictures / f"{name}.png", optimize=True)
+            picture.save(pictures / f"{name}.png", optimize=True)
 
 
 if __name__ == "__main__":

@@ -10,6 +10,8 @@ import math
 import shutil
 import subprocess
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -202,25 +204,34 @@ def building(out: Path) -> Image.Image:
     return page.convert("RGB")
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+def parse_arguments(usage: str) -> tuple[Path, Path]:
+    """The client, and the folder to write to."""
+    parser = argparse.ArgumentParser(description=usage.splitlines()[0])
     parser.add_argument("eyebake", type=Path, help="the client")
     parser.add_argument("pictures", type=Path, help="the folder to write to")
     args = parser.parse_args()
+    return args.eyebake.resolve(), args.pictures
+
+
+@contextmanager
+def copy_of_examples() -> Iterator[Path]:
     with tempfile.TemporaryDirectory() as scratch:
-        art = Path(shutil.copytree(EXAMPLES, f"{scratch}/art"))
+        yield Path(shutil.copytree(EXAMPLES, f"{scratch}/art"))
+
+
+def main() -> None:
+    eyebake, pictures = parse_arguments(__doc__)
+    with copy_of_examples() as art:
         add_small_copy(art, "walker", (58, 68))
         add_small_copy(art, "flyer", (72, 70), 'mirror = true\nkind = "flyer"')
         bake = ["bake", "roster.toml", "-o", "out", "--outputs", "eye,report"]
-        subprocess.run(
-            [args.eyebake.resolve(), *bake, "--data", "data"], cwd=art, check=True
-        )
+        subprocess.run([eyebake, *bake, "--data", "data"], cwd=art, check=True)
         for name, draw in (
             ("before-after", before_and_after),
             ("layers", layers),
             ("building", building),
         ):
-            draw(art / "out").save(args.pictures / f"{name}.png", optimize=True)
+            draw(art / "out").save(pictures / f"{name}.png", optimize=True)
 
 
 if __name__ == "__main__":

@@ -4,14 +4,11 @@
 scripts/tutorial_pictures.py build/bin/eyebake docs/pictures
 """
 
-import argparse
-import shutil
 import subprocess
-import tempfile
 from pathlib import Path
 
 from PIL import Image, ImageDraw
-from pictures import EXAMPLES, FONT
+from pictures import EXAMPLES, FONT, copy_of_examples, parse_arguments
 
 CELL = (116, 136)
 DIRECTIONS = 16
@@ -74,14 +71,9 @@ def terms() -> Image.Image:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("eyebake", type=Path, help="the client")
-    parser.add_argument("pictures", type=Path, help="the folder to write to")
-    args = parser.parse_args()
-    eyebake = args.eyebake.resolve()
-    terms().save(args.pictures / "terms.png", optimize=True)
-    with tempfile.TemporaryDirectory() as scratch:
-        art = Path(shutil.copytree(EXAMPLES, f"{scratch}/art"))
+    eyebake, pictures = parse_arguments(__doc__)
+    terms().save(pictures / "terms.png", optimize=True)
+    with copy_of_examples() as art:
 
         def run(*command: str | Path) -> None:
             subprocess.run(command, cwd=art, check=True)
@@ -89,12 +81,12 @@ def main() -> None:
         only = ["roster.toml", "--only"]
         run(eyebake, "check", *only, "walker", "--picture", "check.png")
         corner = Image.open(art / "check.png").crop((0, 0, 1065, 332))
-        corner.convert("RGB").save(args.pictures / "check.png", optimize=True)
+        corner.convert("RGB").save(pictures / "check.png", optimize=True)
 
         run(eyebake, "bake", *only, "tank", "-o", "out", "--data", "data")
         run("blender", "-b", "--python-exit-code", "1", "--python-expr", IN_BLENDER)
         render = Image.open(art / "blender.png").convert("RGB")
-        render.save(args.pictures / "blender.jpg", quality=90)
+        render.save(pictures / "blender.jpg", quality=90)
 
 
 if __name__ == "__main__":

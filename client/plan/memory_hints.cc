@@ -1,6 +1,6 @@
 // The factors are least-squares fits to measured peaks, of drawn and real art
-// from 20 to 1,500 px. `./dev bench memory` shows how well they hold on other
-// art.
+// from 20 to 1,500 px. `./dev bench estimates` shows how well they hold on
+// other art.
 
 #include "client/plan/memory_hints.h"
 
@@ -54,13 +54,15 @@ void HintCalibrate(std::span<const PoseSize> poses, v1::Node& node) {
   double layers = 0;
   for (const PoseSize& pose : poses) layers += pose.layer_bytes;
   const double pixels = first.pixels;
-  const double work =
-      first.views > 1
-          ? (first.has_depth
-                 ? 2.2 * layers + 19 * pixels
-                 : 1.7 * layers + 3.6 * pixels + 48 * pixels / first.views)
-      : first.has_depth ? 5.2 * layers + 9'000 * std::sqrt(pixels)
-                        : 12'700 * std::sqrt(pixels);
+  double work = 0;
+  if (first.views <= 1) {
+    work = first.has_depth ? 5.2 * layers + 9'000 * std::sqrt(pixels)
+                           : 12'700 * std::sqrt(pixels);
+  } else if (first.has_depth) {
+    work = 2.2 * layers + 19 * pixels;
+  } else {
+    work = 1.7 * layers + 3.6 * pixels + 48 * pixels / first.views;
+  }
   Fixed(kLeastBytes + work, node);
 }
 

@@ -42,12 +42,13 @@ class Stencil {
     pivot_ = glm::max(view.painted.pivot, view.drawn.pivot) + margin;
     size_ = pivot_ + glm::max(FarCorner(view.painted), FarCorner(view.drawn)) +
             margin;
+    const uint8_t opacity = view.Opacity();
     const auto distance = [&](const Frame& frame) {
       const glm::ivec2 corner = glm::round(frame.pivot - pivot_);
       return OutlineDistance(
           Coverage(
               Opaque(frame.color.Crop({corner.x, corner.y, size_.x, size_.y}),
-                     view.Opacity())),
+                     opacity)),
           reach);
     };
     painted_ = distance(view.painted);

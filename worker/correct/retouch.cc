@@ -145,13 +145,11 @@ absl::StatusOr<Cells> Vet(std::span<const Frame> cells,
                kLeastOverlap) {
       vetted.frames.push_back(cells[i]);
     } else {
-      result.facts.warnings.push_back(
-          fmt::format("the cell of `retouch` for heading {:g} shows little of "
-                      "the unit, and is "
-                      "left out; clear it, or paint the whole unit in it, with "
-                      "the pivot at "
-                      "the cell's centre",
-                      cells[i].heading.value()));
+      result.facts.warnings.push_back(fmt::format(
+          "the cell of `retouch` for heading {:g} shows little of the unit, "
+          "and is left out; clear it, or paint the whole unit in it, with the "
+          "pivot at the cell's centre",
+          cells[i].heading.value()));
     }
   }
   if (unchanged > 0) {

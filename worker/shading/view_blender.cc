@@ -41,6 +41,18 @@ float Ramp(float value, float from, float to) {
   return glm::clamp((value - from) * (1 / (to - from)), 0.0f, 1.0f);
 }
 
+// Where a frame shows a point, or else its image in `mirror`, and the cosine by
+// which the surface faces the frame there.
+[[gnu::always_inline]] inline std::pair<glm::vec3, float> SeenBy(
+    const ViewSampler& sampler, const Mirror* mirror, glm::vec3 point,
+    glm::vec3 normal) {
+  if (mirror != nullptr) {
+    point = mirror->Point(point);
+    normal = Mirror::Direction(normal);
+  }
+  return {point, -glm::dot(normal, sampler.camera().Ray(point))};
+}
+
 // The side of a square as large as the unit's outline, in pixels.
 float SizeOf(const Model& model) {
   float area = 0;
@@ -201,10 +213,8 @@ ViewBlender::Samples ViewBlender::Gather(glm::vec3 point, glm::vec3 normal,
   int frames = 0;
   for (const auto& [index, limit, mirrored] : sources) {
     const ViewSampler& sampler = samplers_[index];
-    const glm::vec3 at = mirrored ? mirror_.Point(point) : point;
-    const float facing =
-        -glm::dot(mirrored ? Mirror::Direction(normal) : normal,
-                  sampler.camera().Ray(at));
+    const auto [at, facing] =
+        SeenBy(sampler, mirrored ? &mirror_ : nullptr, point, normal);
     if (facing < kEdgeOn && samples.nearly != nullptr) continue;
     const ViewSampler::Spot spot = sampler.Find(at);
     if (spot.behind > tolerances_.relaxed) continue;
@@ -247,10 +257,8 @@ ViewBlender::Samples ViewBlender::Average(glm::vec3 point, glm::vec3 normal,
   size_t count = 0;
   for (const auto& [index, limit, mirrored] : sources) {
     const ViewSampler& sampler = samplers_[index];
-    const glm::vec3 at = mirrored ? mirror_.Point(point) : point;
-    const float facing =
-        -glm::dot(mirrored ? Mirror::Direction(normal) : normal,
-                  sampler.camera().Ray(at));
+    const auto [at, facing] =
+        SeenBy(sampler, mirrored ? &mirror_ : nullptr, point, normal);
     if (facing < kLeastFacing || sampler.guessed()) continue;
     const ViewSampler::Spot spot = sampler.Find(at);
     if (std::abs(spot.behind) > tolerances_.seen) continue;
