@@ -22,6 +22,13 @@ function(eyebake_engine_library name)
   endif()
 endfunction()
 
+# The same, for a library that mostly waits or calls others. It compiles a fifth
+# sooner.
+function(eyebake_control_library name)
+  eyebake_library(${name} ${ARGN})
+  target_compile_options(${name} PRIVATE $<$<CONFIG:Release>:-O1>)
+endfunction()
+
 # eyebake_simd_sources(FILE...): Highway includes each of these again for every
 # instruction set, so it cannot share a unity build.
 function(eyebake_simd_sources)

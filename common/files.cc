@@ -31,7 +31,7 @@ absl::StatusOr<UniqueFd> NewScratchFile() {
   const char* folder = std::getenv("TMPDIR");
   std::string name = fmt::format(
       "{}/eyebake-XXXXXX", folder != nullptr && *folder != 0 ? folder : "/tmp");
-  UniqueFd file(mkostemp(name.data(), O_CLOEXEC | O_APPEND));
+  UniqueFd file(mkostemp(name.data(), O_CLOEXEC));
   if (!file.valid()) return ErrnoStatus("cannot make " + name);
   unlink(name.c_str());
   return file;
@@ -132,10 +132,9 @@ absl::Status PendingFile::Commit() {
   return absl::OkStatus();
 }
 
-absl::Status PendingFile::CommitDurably() {
+absl::Status PendingFile::SyncAndCommit() {
   if (fsync(fd_.get()) != 0) return ErrnoStatus(path_.native());
-  RETURN_IF_ERROR(Commit());
-  return SyncFolder(path_.parent_path());
+  return Commit();
 }
 
 void RemoveAbandonedDrafts(const fs::path& folder) {

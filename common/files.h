@@ -36,7 +36,7 @@ class UniqueFd {
 // open(2), always with O_CLOEXEC.
 absl::StatusOr<UniqueFd> OpenFile(const std::filesystem::path& path, int flags);
 
-// An unnamed file in $TMPDIR, to append to and read.
+// An unnamed file in $TMPDIR, to write and read.
 absl::StatusOr<UniqueFd> NewScratchFile();
 
 absl::Status WriteAll(int fd, std::string_view bytes);
@@ -80,8 +80,9 @@ class PendingFile {
 
   absl::Status Append(std::string_view bytes);
   absl::Status Commit();
-  // Commits, and syncs the file and its folder to survive a power cut.
-  absl::Status CommitDurably();
+  // The same, with its bytes on the disk first. Its name survives a power cut
+  // once the folder is synced too.
+  absl::Status SyncAndCommit();
 
  private:
   PendingFile(std::filesystem::path path, std::filesystem::path draft,

@@ -1,1 +1,1 @@
-eyebake_library(daemon common absl::time spdlog::spdlog)
+eyebake_control_library(daemon common absl::time spdlog::spdlog)

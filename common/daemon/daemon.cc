@@ -1,5 +1,6 @@
 #include "common/daemon/daemon.h"
 
+#include <malloc.h>
 #include <spdlog/sinks/stdout_sinks.h>
 #include <spdlog/spdlog.h>
 
@@ -26,6 +27,9 @@ void BecomeDaemon(bool quiet) {
   std::signal(SIGXFSZ, SIG_IGN);
   const sigset_t signals = StopSignals();
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+  // Otherwise the buffers of each transfer are faulted in anew.
+  mallopt(M_MMAP_THRESHOLD, 1 << 20);
+  mallopt(M_TRIM_THRESHOLD, 4 << 20);
 }
 
 bool AwaitStopSignal(absl::Duration timeout) {

@@ -1,1 +1,2 @@
-eyebake_library(rpc common farm_grpc absl::synchronization absl::time json)
+eyebake_control_library(rpc common farm_grpc absl::synchronization absl::time
+                        json)

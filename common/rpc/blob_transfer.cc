@@ -2,6 +2,7 @@
 
 #include <grpcpp/channel.h>
 
+#include <numeric>
 #include <set>
 #include <vector>
 
@@ -109,6 +110,14 @@ absl::Status Upload(const FarmChannel& farm, std::span<const BlobRef> blobs,
 }
 
 }  // namespace
+
+absl::Status UploadBlobs(const FarmChannel& farm,
+                         std::span<const BlobRef> blobs,
+                         const BlobReader& read) {
+  std::vector<size_t> all(blobs.size());
+  std::iota(all.begin(), all.end(), 0);
+  return Upload(farm, blobs, all, read);
+}
 
 absl::Status UploadMissingBlobs(const FarmChannel& farm,
                                 std::span<const BlobRef> blobs,

@@ -21,6 +21,11 @@ inline constexpr size_t kMaxBlobsPerCall = 4096;
 // Pours the bytes of blobs[index] into the sink.
 using BlobReader = std::function<absl::Status(size_t index, const ByteSink&)>;
 
+// Sends them all, in one call.
+absl::Status UploadBlobs(const FarmChannel& farm,
+                         std::span<const BlobRef> blobs,
+                         const BlobReader& read);
+
 // Sends those of the blobs that the farm lacks, so calling it again resumes.
 absl::Status UploadMissingBlobs(const FarmChannel& farm,
                                 std::span<const BlobRef> blobs,

@@ -1,1 +1,1 @@
-eyebake_library(access store OpenSSL::Crypto)
+eyebake_control_library(access store OpenSSL::Crypto)

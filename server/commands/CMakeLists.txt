@@ -1,1 +1,1 @@
-eyebake_library(server_commands daemon services web)
+eyebake_control_library(server_commands daemon services web)

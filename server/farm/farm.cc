@@ -23,8 +23,9 @@ absl::StatusOr<std::unique_ptr<Farm>> Farm::Open(const FarmOptions& options) {
   for (const std::string& cause : RetryCauses()) {
     metrics->DeclareRetryCause(cause);
   }
-  ASSIGN_OR_RETURN(auto table, JobTable::Open(options.data.table(), *metrics,
-                                              options.clock));
+  ASSIGN_OR_RETURN(auto table,
+                   JobTable::Open(options.data.table(), *metrics, options.clock,
+                                  options.durability()));
   RETURN_IF_ERROR(table->Write([](Transaction& txn) {
     CancelEmbeddedBatches(txn);
     RestartBatchesOfOtherEngines(txn);
@@ -41,7 +42,8 @@ Farm::Farm(const FarmOptions& options, UniqueFd lock,
       lock_(std::move(lock)),
       metrics_(std::move(metrics)),
       table_(std::move(table)),
-      store_(options.data.blobs(), *table_, options.store),
+      store_(options.data.blobs(), *table_, options.store,
+             options.durability()),
       dispatcher_(*table_, options.leases, options.embedded),
       gate_(*table_, options.tokens_required) {}
 

@@ -21,6 +21,10 @@
 namespace eyebake {
 
 struct FarmOptions {
+  Durability durability() const {
+    return embedded ? Durability::kCache : Durability::kSynced;
+  }
+
   DataFolder data;
   StoreLimits store;
   LeaseTerms leases;

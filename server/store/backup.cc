@@ -19,7 +19,8 @@ absl::Status CopyDurably(const fs::path& from, const fs::path& to) {
   RETURN_IF_ERROR(
       ForEachPiece(source.get(), 0, size,
                    [&](std::string_view piece) { return copy.Append(piece); }));
-  return copy.CommitDurably();
+  RETURN_IF_ERROR(copy.SyncAndCommit());
+  return SyncFolder(to.parent_path());
 }
 
 absl::Status CopyBlobs(Connection& snapshot, const DataFolder& from,

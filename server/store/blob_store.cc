@@ -73,6 +73,12 @@ absl::Status BlobStore::Store(std::span<const BlobRef> blobs,
     status = WriteBlob(blobs[written], next_piece);
     if (!status.ok()) break;
   }
+  if (const absl::Status named =
+          synced_ ? SyncFolder(folder_) : absl::OkStatus();
+      !named.ok()) {
+    status.Update(named);
+    written = 0;
+  }
   RETURN_IF_ERROR(table_.Write([&](Transaction& txn) {
     for (const BlobRef& blob : blobs.first(written)) MarkStored(txn, blob);
     for (const BlobRef& blob : blobs.subspan(written)) {
@@ -122,7 +128,7 @@ absl::Status BlobStore::WriteBlob(const BlobRef& blob,
   if (hasher.Finish() != blob.digest) {
     return DataLoss("blob {} does not match its digest", blob.digest.hex());
   }
-  RETURN_IF_ERROR(file.CommitDurably());
+  RETURN_IF_ERROR(synced_ ? file.SyncAndCommit() : file.Commit());
   std::error_code ignored;
   const auto written = fs::last_write_time(PathOf(blob.digest), ignored);
   const std::lock_guard lock(mutex_);

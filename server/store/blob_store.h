@@ -18,15 +18,20 @@
 
 namespace eyebake {
 
-// A blob is synced, with its folder, before the table calls it stored, and is
-// checked against its digest on the way in and on the way out. Thread-safe.
+// A blob is checked against its digest on the way in and on the way out. Unless
+// the store is a cache, it is synced, with its folder, before the table calls
+// it stored. Thread-safe.
 class BlobStore {
  public:
   // The next piece of an upload; an error if it has ended.
   using Source = std::function<absl::StatusOr<std::string>()>;
 
-  BlobStore(std::filesystem::path folder, JobTable& table, StoreLimits limits)
-      : folder_(std::move(folder)), table_(table), limits_(limits) {}
+  BlobStore(std::filesystem::path folder, JobTable& table, StoreLimits limits,
+            Durability durability)
+      : folder_(std::move(folder)),
+        table_(table),
+        limits_(limits),
+        synced_(durability == Durability::kSynced) {}
 
   // Makes the folders and clears unfinished uploads. Call it first, once.
   absl::Status Prepare();
@@ -61,6 +66,7 @@ class BlobStore {
   const std::filesystem::path folder_;
   JobTable& table_;
   const StoreLimits limits_;
+  const bool synced_;
 
   mutable std::mutex mutex_;
   absl::Status fault_;

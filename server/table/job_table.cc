@@ -35,7 +35,8 @@ struct JobTable::Pending {
 };
 
 absl::StatusOr<std::unique_ptr<JobTable>> JobTable::Open(
-    const std::filesystem::path& file, Metrics& metrics, Clock clock) {
+    const std::filesystem::path& file, Metrics& metrics, Clock clock,
+    Durability durability) {
   // Not the table's own file: closing that would drop SQLite's locks on it.
   ASSIGN_OR_RETURN(UniqueFd turn_file,
                    OpenFile(file.native() + "-writer", O_RDONLY | O_CREAT));
@@ -44,6 +45,8 @@ absl::StatusOr<std::unique_ptr<JobTable>> JobTable::Open(
   ASSIGN_OR_RETURN(auto reader, OpenJobTable(file));
   // Fewer checkpoints write a page that keeps changing fewer times.
   writer->RunScript("PRAGMA wal_autocheckpoint = 4000");
+  if (durability == Durability::kCache)
+    writer->RunScript("PRAGMA synchronous = NORMAL");
   return std::unique_ptr<JobTable>(
       new JobTable(file, std::move(turn_file), std::move(writer),
                    std::move(reader), metrics, std::move(clock)));

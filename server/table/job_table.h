@@ -21,6 +21,14 @@
 
 namespace eyebake {
 
+enum class Durability {
+  // Whatever has been acknowledged survives a power cut.
+  kSynced,
+  // A power cut may lose the latest work, which is then done again. It damages
+  // no table, and a blob that it cuts short fails its hash.
+  kCache,
+};
+
 struct Transaction {
   // Runs `effect` on the writer's thread once the change is on disk, and never
   // if it is rolled back.
@@ -52,7 +60,8 @@ class JobTable {
   using Change = std::function<absl::Status(Transaction&)>;
 
   static absl::StatusOr<std::unique_ptr<JobTable>> Open(
-      const std::filesystem::path& file, Metrics& metrics, Clock clock);
+      const std::filesystem::path& file, Metrics& metrics, Clock clock,
+      Durability durability = Durability::kSynced);
   ~JobTable();
 
   // Returns when the change is on disk. If it fails, nothing of it remains.

@@ -174,6 +174,7 @@ v1::Lease GrantLease(Transaction& txn, const Assignment& assignment,
             assignment.node.batch, assignment.node.index)
           .value_or(""));
   lease.set_memory_limit_bytes(assignment.reserved_bytes);
+  lease.set_predicted_bytes(assignment.predicted_bytes);
   lease.set_time_limit_seconds(absl::ToInt64Seconds(first_time_limit)
                                << timeouts);
   db.Run("INSERT INTO leases VALUES (?, ?, ?, ?, ?, ?, ?, ?)", lease.token(),

@@ -1,2 +1,2 @@
-eyebake_library(web farm json page_assets rpc PkgConfig::httplib)
+eyebake_control_library(web farm json page_assets rpc PkgConfig::httplib)
 eyebake_subdirectories()

@@ -231,6 +231,19 @@ class BakeTest(FarmTest):
         self.bake(roster)
         self.assertEqual(digests(self.out), expected)
 
+    def test_a_cache_that_a_power_cut_left_unwritten_is_made_again(self):
+        roster = write_roster(self.art, ant={"poses": 30}, bee={"poses": 2, "seed": 1})
+        self.bake(roster)
+        expected = digests(self.out)
+        blobs = sorted((self.farm.dir / "cache/eyebake/blobs").glob("?" * 64))
+        for blob in blobs[0::3]:
+            blob.unlink()
+        for blob in blobs[1::3]:
+            blob.write_bytes(b"")
+        self.out = self.farm.dir / "again"
+        self.bake(roster)
+        self.assertEqual(digests(self.out), expected)
+
     def test_a_terminal_gets_a_bar_with_the_time_left(self):
         ours, theirs = pty.openpty()
         self.addCleanup(os.close, ours)

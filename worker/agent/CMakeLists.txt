@@ -1,1 +1,1 @@
-eyebake_library(agent child daemon rpc version)
+eyebake_control_library(agent child daemon rpc version)

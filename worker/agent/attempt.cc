@@ -20,10 +20,8 @@ class InputReceiver : public BlobReceiver {
   explicit InputReceiver(int spool) : spool_(spool) {}
 
   absl::Status Begin(size_t /*index*/) override {
-    if (std::exchange(pending_bytes_, 0) > 0 &&
-        ftruncate(spool_, whole_bytes_) != 0) {
-      return ErrnoStatus("the worker's scratch file");
-    }
+    if (std::exchange(pending_bytes_, 0) > 0)
+      lseek(spool_, whole_bytes_, SEEK_SET);
     return absl::OkStatus();
   }
 
@@ -81,7 +79,7 @@ v1::Report Failure(const absl::Status& error) {
 }
 
 std::string Tail(int log) {
-  const int64_t size = FileSize(log).value_or(0);
+  const int64_t size = BytesWritten(log);
   const int64_t kept = std::min(size, kLogBytes);
   return Printable(ReadAt(log, size - kept, kept).value_or(""));
 }
@@ -105,8 +103,8 @@ class Runner {
                      RunChild(threads, slot.forks, log.get()));
     if (report.outcome() == v1::OUTCOME_DONE) {
       RETURN_IF_ERROR(SendOutputs(report.result()));
-      if (ftruncate(spool_.get(), 0) == 0) slot.spool = std::move(spool_);
-      if (ftruncate(log.get(), 0) == 0) slot.log = std::move(log);
+      if (Rewind(spool_.get())) slot.spool = std::move(spool_);
+      if (Rewind(log.get())) slot.log = std::move(log);
     } else {
       report.clear_result();
       report.set_log(Tail(log.get()));
@@ -134,11 +132,12 @@ class Runner {
     int64_t ticks_left =
         int64_t{lease_.time_limit_seconds()} * 1000 / ForkServer::kTickMs;
     entry_.Reserve(limit_bytes);
-    const absl::StatusOr<ChildEnd> end = forks.Run(
-        {layout_, limit_bytes, threads}, spool_.get(), log, [&](int64_t bytes) {
-          entry_.SetResident(bytes);
-          return --ticks_left > 0 && !entry_.abandoned();
-        });
+    const absl::StatusOr<ChildEnd> end =
+        forks.Run({layout_, limit_bytes, lease_.predicted_bytes(), threads},
+                  spool_.get(), log, [&](int64_t bytes) {
+                    entry_.SetResident(bytes);
+                    return --ticks_left > 0 && !entry_.abandoned();
+                  });
     entry_.Release();
     if (!end.ok()) return Failure(v1::OUTCOME_CRASHED, Message(end.status()));
 
@@ -172,8 +171,11 @@ class Runner {
     std::vector<int64_t> offsets = {layout_.outputs_offset()};
     for (const BlobRef& blob : blobs)
       offsets.push_back(offsets.back() + blob.size);
+    // Asking whether the farm has them would cost more than sending them.
+    const bool is_little = offsets.back() - offsets.front() <= kMebibyte &&
+                           blobs.size() <= kMaxBlobsPerCall;
     return Persist([&] {
-      return UploadMissingBlobs(
+      return (is_little ? UploadBlobs : UploadMissingBlobs)(
           farm_, blobs, [&](size_t i, const ByteSink& sink) {
             return ForEachPiece(spool_.get(), offsets[i], blobs[i].size, sink);
           });

@@ -13,7 +13,7 @@ namespace eyebake {
 // What a worker keeps from one job to the next, for each that it runs at once.
 struct Slot {
   ForkServer forks;
-  // Empty scratch files. Making new ones costs the file system more than a
+  // Rewound scratch files. Making new ones costs the file system more than a
   // small job's data does.
   UniqueFd spool;
   UniqueFd log;

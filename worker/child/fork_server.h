@@ -1,8 +1,8 @@
-// Runs each job in a child of its own, under a memory limit.
+// Runs jobs in a child process, which may crash or be stopped.
 //
 // A process with gRPC's threads cannot safely fork, and starting this program
 // anew takes a tenth of a second. So each slot starts it once, as a fork server
-// that holds no gRPC state, and that forks a child per job.
+// that holds no gRPC state, and that forks a child whenever one is needed.
 
 #ifndef EYEBAKE_WORKER_CHILD_FORK_SERVER_H_
 #define EYEBAKE_WORKER_CHILD_FORK_SERVER_H_
@@ -12,7 +12,7 @@
 #include <optional>
 
 #include "common/process.h"
-#include "worker/child/spool.h"
+#include "worker/child/order.h"
 
 namespace eyebake {
 
@@ -26,28 +26,6 @@ void TuneForkServers();
 
 // The fork server's whole life. It ends when the worker does.
 int ServeForks();
-
-struct ChildOrder {
-  SpoolLayout layout;
-  int64_t memory_limit_bytes = 0;
-  int threads = 1;
-};
-
-struct ChildEnd {
-  enum class How {
-    // The spool holds its report.
-    kReported,
-    kOutOfMemory,
-    kSpoolFailed,
-    // The caller asked for it.
-    kStopped,
-    kCrashed,
-  };
-
-  How how = How::kCrashed;
-  // What killed a child that crashed; 0 if unknown.
-  int signal = 0;
-};
 
 // The worker's end. Not thread-safe.
 class ForkServer {

@@ -1,7 +1,5 @@
 #include "worker/child/spool.h"
 
-#include <fcntl.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 #include <cstdlib>
@@ -79,23 +77,26 @@ class SpoolIo : public JobIo {
   absl::Status write_error_;
 };
 
-int64_t PeakBytes() {
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
-  return int64_t{usage.ru_maxrss} * 1024;
-}
-
 }  // namespace
 
+int64_t BytesWritten(int scratch) { return lseek(scratch, 0, SEEK_CUR); }
+
+bool Rewind(int scratch) {
+  constexpr int64_t kKeptBytes = 8 << 20;
+  return (FileSize(scratch).value_or(0) <= kKeptBytes ||
+          ftruncate(scratch, kKeptBytes) == 0) &&
+         lseek(scratch, 0, SEEK_SET) == 0;
+}
+
 absl::StatusOr<SpoolLayout> AppendJob(int spool, const v1::Job& job) {
-  ASSIGN_OR_RETURN(const int64_t offset, FileSize(spool));
+  const int64_t offset = BytesWritten(spool);
   const std::string bytes = job.SerializeAsString();
   RETURN_IF_ERROR(WriteAll(spool, bytes));
   return SpoolLayout{offset, std::ssize(bytes)};
 }
 
-absl::Status RunSpooledJob(int spool, SpoolLayout layout) {
-  const int64_t idle_bytes = PeakBytes();
+absl::Status RunSpooledJob(int spool, SpoolLayout layout,
+                           const PeakMeter& meter) {
   ASSIGN_OR_RETURN(const std::string bytes,
                    ReadAt(spool, layout.job_offset, layout.job_bytes));
   v1::Job job;
@@ -107,7 +108,7 @@ absl::Status RunSpooledJob(int spool, SpoolLayout layout) {
   RETURN_IF_ERROR(io.write_error());
   report.set_outcome(status.ok() ? v1::OUTCOME_DONE : v1::OUTCOME_REFUSED);
   report.set_error(Printable(Message(status)));
-  report.set_peak_bytes(PeakBytes() - idle_bytes);
+  report.set_peak_bytes(meter.peak_bytes());
   for (const auto& [stage, seconds] : TakeStageSeconds()) {
     (*report.mutable_stage_seconds())[stage] = seconds;
   }
@@ -118,8 +119,7 @@ absl::Status RunSpooledJob(int spool, SpoolLayout layout) {
 
 absl::StatusOr<v1::Report> ReadReport(int spool, SpoolLayout layout) {
   constexpr int64_t kSizeBytes = sizeof(int64_t);
-  ASSIGN_OR_RETURN(int64_t end, FileSize(spool));
-  end -= kSizeBytes;
+  const int64_t end = BytesWritten(spool) - kSizeBytes;
   ASSIGN_OR_RETURN(const std::string last, ReadAt(spool, end, kSizeBytes));
   const auto size = ByteReader(last).Read<int64_t>();
   v1::Report report;
