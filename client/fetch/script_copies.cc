@@ -7,6 +7,7 @@
 
 #include "absl/strings/escaping.h"
 #include "client/fetch/delivery.h"
+#include "common/digest.h"
 #include "common/status.h"
 
 namespace eyebake {
@@ -24,18 +25,25 @@ std::string CopyName(std::string file) {
   return std::string(kFolder) + file + ".js";
 }
 
-absl::Status WriteCopy(const fs::path& from, const fs::path& to) {
+// Returns the copy's digest.
+absl::StatusOr<Digest> WriteCopy(const fs::path& from, const fs::path& to) {
   ASSIGN_OR_RETURN(const UniqueFd source, OpenFile(from, O_RDONLY));
   ASSIGN_OR_RETURN(const int64_t size, FileSize(source.get()));
   ASSIGN_OR_RETURN(PendingFile copy, PendingFile::Create(to));
-  RETURN_IF_ERROR(copy.Append("document.currentScript.base64 = [\n"));
+  Hasher hasher;
+  const auto append = [&](std::string_view text) {
+    hasher.Add(text);
+    return copy.Append(text);
+  };
+  RETURN_IF_ERROR(append("document.currentScript.base64 = [\n"));
   RETURN_IF_ERROR(
       ForEachPiece(source.get(), 0, size, [&](std::string_view piece) {
-        return copy.Append(
-            '"' + absl::Base64Escape({piece.data(), piece.size()}) + "\",\n");
+        return append('"' + absl::Base64Escape({piece.data(), piece.size()}) +
+                      "\",\n");
       }));
-  RETURN_IF_ERROR(copy.Append("];\n"));
-  return copy.Commit();
+  RETURN_IF_ERROR(append("];\n"));
+  RETURN_IF_ERROR(copy.Commit());
+  return hasher.Finish();
 }
 
 }  // namespace
@@ -66,8 +74,10 @@ absl::StatusOr<int> AddScriptCopies(Delivery& delivery, const OutFolder& out,
       continue;
     }
     const fs::path draft = drafts.NewPath();
-    RETURN_IF_ERROR(BlameOut(WriteCopy(delivery.PathOf(file, out), draft)));
-    copy.digest = DigestOfFile(draft);
+    const absl::StatusOr<Digest> digest =
+        WriteCopy(delivery.PathOf(file, out), draft);
+    RETURN_IF_ERROR(BlameOut(digest.status()));
+    copy.digest = digest->hex();
     if (copy.digest != found) update.drafts[name] = draft;
   }
   return count;

@@ -109,6 +109,19 @@ TEST(Png, WeReadWhatLibspngWritesWithEachFilter) {
   }
 }
 
+TEST(Png, GrayOfEitherDepthGivesSixteenBitLevels) {
+  const auto levels = [](const Bytes& bytes, uint8_t bits) {
+    const Image<uint16_t> image =
+        DecodePngLevels(
+            TheirEncode(bytes, {3, 1, bits}, SPNG_FILTER_CHOICE_ALL))
+            .value();
+    return std::vector(image.pixels().begin(), image.pixels().end());
+  };
+  EXPECT_EQ(levels({0, 1, 255}, 8), (std::vector<uint16_t>{0, 257, 65535}));
+  EXPECT_EQ(levels({0, 0, 0x34, 0x12, 255, 0}, 16),
+            (std::vector<uint16_t>{0, 0x1234, 255}));
+}
+
 TEST(Png, AnyFlippedBitIsRefusedOrHarmless) {
   const Image<Rgba> image(5, 3, {1, 2, 3, 4});
   const std::string png = EncodePng(image);

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstring>
 #include <span>
 #include <utility>
@@ -113,6 +114,7 @@ class Marcher {
  private:
   // Cubes are ruled out so many at a time.
   static constexpr int kGroup = 8;
+  static constexpr uint64_t kLowBits = 0x0101010101010101;
 
   struct Column {
     Volume::Extent extent;
@@ -131,18 +133,15 @@ class Marcher {
     column.first_point = static_cast<int>(surface_.points.size());
   }
 
-  // Whether any of the group of cubes from `z` up has corners of both signs.
-  static bool AnyCrossed(const Columns& columns, int z) {
-    constexpr uint64_t kSigns = 0x8080808080808080;
-    uint64_t any = 0;
-    uint64_t all = kSigns;
+  // A byte for each of the group of cubes from `z` up: its inside corners.
+  static uint64_t InsideCorners(const Columns& columns, int z) {
+    uint64_t inside = 0;
     for (int corner = 0; corner < 8; ++corner) {
       uint64_t group = 0;
       std::memcpy(&group, &columns[corner % 4]->levels[z + corner / 4], kGroup);
-      any |= group;
-      all &= group;
+      inside |= (group >> 7 & kLowBits) << corner;
     }
-    return (any & kSigns) != all;
+    return inside;
   }
 
   void MarchColumn(int x, int y) {
@@ -157,14 +156,13 @@ class Marcher {
       top = std::max(top, column->extent.high - low_.z);
     }
     for (int group = bottom; group < top; group += kGroup) {
-      if (!AnyCrossed(columns, group)) continue;
-      for (int z = group; z < group + kGroup; ++z) {
-        int inside = 0;
-        for (int corner = 0; corner < 8; ++corner) {
-          inside |= (columns[corner % 4]->levels[z + corner / 4] < 0 ? 1 : 0)
-                    << corner;
-        }
-        for (Surface::Quad quad : kTable[inside]) {
+      const uint64_t inside = InsideCorners(columns, group);
+      // The bits that differ from their byte's first.
+      for (uint64_t mixed = inside ^ (inside & kLowBits) * 0xff; mixed != 0;) {
+        const int shift = std::countr_zero(mixed) & ~7;
+        mixed &= ~(uint64_t{0xff} << shift);
+        const int z = group + shift / 8;
+        for (Surface::Quad quad : kTable[inside >> shift & 0xff]) {
           for (int& edge : quad) edge = PointOn(edge, {x, y, z}, columns);
           surface_.quads.push_back(quad);
         }
@@ -215,6 +213,12 @@ class Marcher {
 
 Surface ExtractSurface(const Volume& volume) {
   return volume.empty() ? Surface() : Marcher(volume).Run();
+}
+
+float Lowest(const Surface& surface) {
+  return std::ranges::min(surface.points, {},
+                          [](glm::vec3 point) { return point.z; })
+      .z;
 }
 
 std::vector<PackedNormal> SmoothNormals(const Surface& surface) {

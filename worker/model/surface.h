@@ -45,6 +45,9 @@ struct Surface {
 // Inside voxels that share only an edge are joined, so thin parts stay whole.
 Surface ExtractSurface(const Volume& volume);
 
+// The least z. The surface must have a point.
+float Lowest(const Surface& surface);
+
 // For each point: outward, and smoothed over the grain of the voxels.
 std::vector<PackedNormal> SmoothNormals(const Surface& surface);
 

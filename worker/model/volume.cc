@@ -235,8 +235,14 @@ template <size_t kCount>
   const std::span<const Row::Run> runs = RunsOf(x, y);
   if (runs.empty()) return levels;
   const Level* stored = rows_[y - origin_.y].levels_.data();
-  const int top = runs.back().z + runs.back().size;
   const Row::Run* run = runs.data();
+  for (const Row::Run& later : runs.subspan(1)) run += later.z <= z;
+  // Most points that are asked for lie at the surface, well within a run.
+  if (z >= run->z && z + int{kCount} <= run->z + run->size) {
+    std::copy_n(stored + run->offset + (z - run->z), kCount, levels.begin());
+    return levels;
+  }
+  const int top = runs.back().z + runs.back().size;
   for (float& level : levels) {
     while (run != &runs.back() && run[1].z <= z) ++run;
     if (z >= run->z && z < top)

@@ -1,5 +1,6 @@
 #include "client/import/sheets/sheet_art.h"
 
+#include <future>
 #include <memory>
 
 #include "client/import/art/image_file.h"
@@ -52,12 +53,28 @@ class SheetReader {
     BackgroundClues background;
   };
 
+  struct DecodedLayer {
+    std::vector<Bitmap> frames;
+    bool lossy = false;
+  };
+
   bool Decode(int index) {
     const Sheet& sheet = sheets_[index];
     std::vector<Decoded> decoded(std::max<size_t>(sheet.frame_ms.size(), 1));
-    for (const auto& [layer, path] : sheet.layers) {
-      const absl::Status status = DecodeLayer(layer, path, sheet.size, decoded);
-      if (!status.ok()) log_.Refuse(KeyOfLayer(layer), status);
+    constexpr int64_t kWorthAThread = 1 << 18;
+    const std::launch launch =
+        int64_t{sheet.size.x} * sheet.size.y >= kWorthAThread
+            ? std::launch::async
+            : std::launch::deferred;
+    std::map<std::string, std::future<absl::StatusOr<DecodedLayer>>> layers;
+    for (const auto& [layer, path] : sheet.layers)
+      layers[layer] = std::async(launch, DecodeLayer, layer, path, sheet.size,
+                                 decoded.size());
+    for (auto& [layer, future] : layers) {
+      absl::StatusOr<DecodedLayer> file = future.get();
+      if (!file.ok()) log_.Refuse(KeyOfLayer(layer), file.status());
+      for (size_t i = 0; file.ok() && i < decoded.size(); ++i)
+        SetLayer(layer, std::move(file->frames[i]), file->lossy, decoded[i]);
     }
     if (log_.ok() && log_.unit().pixels.team_indices) {
       MarkTeamIndices(sheet.layers.at("color"), decoded.front());
@@ -66,21 +83,17 @@ class SheetReader {
     return log_.ok();
   }
 
-  static absl::Status DecodeLayer(const std::string& layer,
-                                  const std::filesystem::path& path,
-                                  glm::ivec2 size,
-                                  std::vector<Decoded>& decoded) {
+  static absl::StatusOr<DecodedLayer> DecodeLayer(
+      const std::string& layer, const std::filesystem::path& path,
+      glm::ivec2 size, size_t count) {
     ASSIGN_OR_RETURN(const ImageFile file, ImageFile::Open(path));
     ASSIGN_OR_RETURN(
         std::vector<Bitmap> frames,
         file.Frames(layer == "depth" ? Samples::kLevels : Samples::kColors));
-    if (file.size() != size || frames.size() != decoded.size()) {
+    if (file.size() != size || frames.size() != count) {
       return Aborted("{} changed while it was being read", path.native());
     }
-    for (size_t i = 0; i < frames.size(); ++i) {
-      SetLayer(layer, std::move(frames[i]), file.lossy(), decoded[i]);
-    }
-    return absl::OkStatus();
+    return DecodedLayer{std::move(frames), file.lossy()};
   }
 
   static void SetLayer(const std::string& layer, Bitmap bitmap, bool lossy,

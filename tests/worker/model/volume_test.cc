@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "tests/support/status_matchers.h"
+#include "worker/model/column_sampler.h"
 
 namespace eyebake {
 namespace {
@@ -49,6 +50,35 @@ TEST(VolumeTest, ReadsBackWhatADenseColumnHolds) {
     volume.ReadLevels(4, -5, from - 7, read);
     EXPECT_TRUE(std::equal(read.begin(), read.end(), dense.begin() + from))
         << "round " << round;
+  }
+}
+
+TEST(VolumeTest, EveryWayOfSamplingBlendsTheSameEightVoxels) {
+  // Its columns have one run or several.
+  const auto shell = [](glm::vec3 p) {
+    return std::abs(glm::length(p) - 9) - 3;
+  };
+  const Volume volume =
+      Volume::FromDistance(0.5F, glm::vec3(-12), glm::vec3(12), shell);
+  const auto stored = [&](glm::ivec3 voxel) {
+    return Volume::LevelOf(shell((glm::vec3(voxel) + 0.5F) / 2.0F) * 2) /
+           Volume::kLevelsPerVoxel;
+  };
+  std::mt19937 random(1);
+  std::uniform_real_distribution<float> any(-15, 15);
+  for (int round = 0; round < 5000; ++round) {
+    const glm::vec3 point(any(random), any(random), any(random));
+    const glm::vec3 at = 2.0F * point - 0.5F;
+    float expected = 0;
+    for (int i = 0; i < 8; ++i) {
+      const glm::vec3 corner =
+          glm::floor(at) + glm::vec3(i & 1, i >> 1 & 1, i >> 2);
+      const glm::vec3 share = 1.0F - glm::abs(at - corner);
+      expected += share.x * share.y * share.z * stored(corner);
+    }
+    ASSERT_NEAR(volume.Sample(point), expected, 1e-3) << round;
+    ASSERT_NEAR(ColumnSampler(volume, point).At(point.z), expected, 1e-3)
+        << round;
   }
 }
 

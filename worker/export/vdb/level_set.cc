@@ -1,7 +1,5 @@
 #include "worker/export/vdb/level_set.h"
 
-#include <openvdb/math/FiniteDifference.h>
-
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -31,6 +29,42 @@ constexpr auto kOffsets = [] {
 }();
 
 Coord OffsetOf(int index) { return Coord(kOffsets[index].data()); }
+
+// A value for each axis, and a spare one.
+using PerAxis = float __attribute__((vector_size(16)));
+
+// A fifth-order derivative from five differences (Jiang and Peng, 2000).
+PerAxis Weno(PerAxis a, PerAxis b, PerAxis c, PerAxis d, PerAxis e) {
+  const auto weight = [](float ideal, PerAxis bend, PerAxis slope) {
+    const PerAxis roughness =
+        13.0F / 12 * bend * bend + 0.25F * slope * slope + 1e-6F;
+    return ideal / (roughness * roughness);
+  };
+  const PerAxis first = weight(0.1F, a - 2 * b + c, a - 4 * b + 3 * c);
+  const PerAxis second = weight(0.6F, b - 2 * c + d, b - d);
+  const PerAxis third = weight(0.3F, c - 2 * d + e, 3 * c - 4 * d + e);
+  return (first * (2 * a - 7 * b + 11 * c) + second * (5 * c - b + 2 * d) +
+          third * (2 * c + 5 * d - e)) /
+         (6 * (first + second + third));
+}
+
+// As OpenVDB's WenoStencil has it, by Godunov's scheme.
+float Gradient(const Stencil& stencil) {
+  const auto at = [&](int i) {
+    return PerAxis{stencil[1 + i], stencil[7 + i], stencil[13 + i], 0};
+  };
+  const PerAxis own{stencil[0], stencil[0], stencil[0], 0};
+  const PerAxis steps[] = {at(1) - at(0), at(2) - at(1), own - at(2),
+                           at(3) - own,   at(4) - at(3), at(5) - at(4)};
+  const float side = stencil[0] > 0 ? 1 : -1;
+  const PerAxis back =
+      side * Weno(steps[0], steps[1], steps[2], steps[3], steps[4]);
+  const PerAxis ahead =
+      -side * Weno(steps[5], steps[4], steps[3], steps[2], steps[1]);
+  PerAxis upwind = back > ahead ? back : ahead;
+  upwind = upwind > 0 ? upwind * upwind : PerAxis{};
+  return std::sqrt(upwind[0] + upwind[1] + upwind[2]);
+}
 
 // The grid, in voxels.
 class Field {
@@ -82,27 +116,24 @@ class Field {
   }
 
   Stencil Around(Coord at) const {
-    Stencil stencil;
-#pragma GCC unroll 19
-    for (int i = 0; i < kStencilSize; ++i) stencil[i] = Get(at + OffsetOf(i));
-    return stencil;
-  }
-
-  // As WenoStencil::normSqGrad has it, but for values that are only tried.
-  float Gradient(const Stencil& stencil) const {
-    openvdb::Vec3s back;
-    openvdb::Vec3s ahead;
+    const float* own = LeafAt(at).values + Leaf::coordToOffset(at);
+    Stencil stencil{*own * per_voxel_};
+#pragma GCC unroll 3
     for (int axis = 0; axis < 3; ++axis) {
-      const float* v = &stencil[1 + 6 * axis];
-      const float steps[] = {v[1] - v[0],       v[2] - v[1], stencil[0] - v[2],
-                             v[3] - stencil[0], v[4] - v[3], v[5] - v[4]};
-      back[axis] = openvdb::math::WENO5(steps[0], steps[1], steps[2], steps[3],
-                                        steps[4], 1);
-      ahead[axis] = openvdb::math::WENO5(steps[5], steps[4], steps[3], steps[2],
-                                         steps[1], 1);
+      const int stride = 64 >> 3 * axis;
+      const int place = at[axis] & 7;
+      // It reaches into one other leaf at most.
+      const Coord end = at + OffsetOf(6 * axis + (place < 4 ? 1 : 6));
+      const float* lines[] = {own,
+                              LeafAt(end).values + Leaf::coordToOffset(at)};
+#pragma GCC unroll 6
+      for (int i = 6 * axis + 1; i <= 6 * axis + 6; ++i) {
+        const int to = place + kOffsets[i][axis];
+        stencil[i] =
+            lines[to >> 3 & 1][((to & 7) - place) * stride] * per_voxel_;
+      }
     }
-    return std::sqrt(
-        openvdb::math::GodunovsNormSqrd(stencil[0] > 0, back, ahead));
+    return stencil;
   }
 
  private:
@@ -177,7 +208,7 @@ void Project(Coord at, const Stencil& stencil, float gradient, int round,
   for (const int i : {0, 3, 4, 9, 10, 15, 16}) {
     Stencil nudged = stencil;
     nudged[i] += std::copysign(kNudge, stencil[i]);
-    rates[i] = (field.Gradient(nudged) - gradient) / kNudge;
+    rates[i] = (Gradient(nudged) - gradient) / kNudge;
     if (!may_cross && rates[i] * error < 0 &&
         std::abs(stencil[i]) < 2 * kLeastDistance)
       rates[i] = 0;
@@ -205,7 +236,7 @@ void Renormalize(std::vector<Coord> open, Field& field) {
     std::vector<Coord> touched;
     for (const Coord at : open) {
       const Stencil stencil = field.Around(at);
-      const float gradient = field.Gradient(stencil);
+      const float gradient = Gradient(stencil);
       if (Passes(stencil, gradient)) continue;
       if (round % kRoundsPerBlur == kRoundsPerBlur - 1) {
         float sum = 0;

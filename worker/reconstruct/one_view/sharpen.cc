@@ -97,8 +97,6 @@ Volume Sharpen(const View& view, const SiteGrid& grid, const Distance& solid,
   const float cell = grid.cell();
   const float thinnest = kThinnestSheet * voxel;
   const auto distance_at = [&](glm::vec3 point) {
-    const float outside = field.Clearance(point);
-    if (outside > Volume::kBand * voxel) return outside;
     const glm::vec3 seen = view.camera.FrameFromUnit(point);
     const glm::ivec2 pixel =
         glm::clamp(glm::vec2(seen) + view.frame.pivot, glm::vec2(0),
@@ -121,9 +119,11 @@ Volume Sharpen(const View& view, const SiteGrid& grid, const Distance& solid,
           inside, std::max(inside - growth, std::abs(seen.z - approach.w) -
                                                 2 * cell - thinnest));
     }
+    if (inside > Volume::kBand * voxel) return inside;
     // Half a voxel under it, so that what lies flat on the ground has an
     // inside.
-    return std::max({outside, inside, origin.z - voxel * 0.6F - point.z});
+    return std::max(
+        {field.Clearance(point), inside, origin.z - voxel * 0.6F - point.z});
   };
   const glm::vec3 reach =
       glm::vec3(grid.radius(), grid.radius(), grid.height()) * cell;

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <limits>
 
+#include "worker/model/column_sampler.h"
 #include "worker/model/pixels.h"
 #include "worker/reconstruct/shape/carve.h"
 #include "worker/reconstruct/shape/outline.h"
@@ -101,15 +102,22 @@ void AddOutlines(std::span<const ViewField> fields, glm::vec3 point,
   row[kMirrorClearance] = glm::clamp(in_mirror, -kFar, kFar) / 2;
 }
 
-void AddEstimates(const Estimates& estimates, glm::vec3 point,
-                  glm::vec3 mirrored, std::span<float> row) {
-  const Volume& shape = estimates.shape.volume;
-  row[kShape] = shape.Sample(point) / Volume::kBand;
-  row[kMirrorShape] = shape.Sample(mirrored) / Volume::kBand;
-  if (!estimates.votes.empty()) {
-    row[kVote] = estimates.votes.Sample(point) / Volume::kBand;
-    row[kMirrorVote] = estimates.votes.Sample(mirrored) / Volume::kBand;
+// Sets a feature to the volume's distance at each voxel, or at its image in
+// `mirror`.
+void AddDistances(const Volume& volume, const Mirror* mirror, Feature feature,
+                  Evidence& evidence) {
+  const std::span voxels = evidence.voxels;
+  for (size_t i = 0; i < voxels.size();) {
+    const glm::vec3 foot = Centre(voxels[i]);
+    const ColumnSampler line(volume, mirror ? mirror->Point(foot) : foot);
+    for (const glm::ivec2 column = voxels[i];
+         i < voxels.size() && glm::ivec2(voxels[i]) == column; ++i)
+      evidence.features(feature, i) =
+          line.At(Centre(voxels[i]).z) / Volume::kBand;
   }
+}
+
+void AddPlace(const Volume& shape, glm::vec3 point, std::span<float> row) {
   const float height = point.z - shape.low().z * shape.voxel();
   row[kNearGround] = glm::clamp(1 - height / 4, -1.0F, 1.5F);
   row[kHeight] = glm::clamp(
@@ -291,8 +299,14 @@ Evidence GatherEvidence(std::span<const View> views, const Estimates& estimates,
   tbb::parallel_for(0, features.height(), [&](int i) {
     const glm::vec3 point = Centre(evidence.voxels[i]);
     AddOutlines(fields, point, mirror.Point(point), features.row(i));
-    AddEstimates(estimates, point, mirror.Point(point), features.row(i));
+    AddPlace(estimates.shape.volume, point, features.row(i));
   });
+  AddDistances(estimates.shape.volume, nullptr, kShape, evidence);
+  AddDistances(estimates.shape.volume, &mirror, kMirrorShape, evidence);
+  if (!estimates.votes.empty()) {
+    AddDistances(estimates.votes, nullptr, kVote, evidence);
+    AddDistances(estimates.votes, &mirror, kMirrorVote, evidence);
+  }
 
   std::vector<const View*> ring;
   for (const View& view : views) ring.push_back(&view);

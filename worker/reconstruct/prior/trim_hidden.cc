@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "common/stopwatch.h"
+#include "worker/model/column_sampler.h"
 #include "worker/model/pixels.h"
 #include "worker/reconstruct/prior/network.h"
 #include "worker/reconstruct/prior/voxel_set.h"
@@ -148,10 +149,12 @@ Volume TrimHidden(std::span<const View> views, const Shape& shape,
         if (extent.empty()) return;
         column = column.subspan(extent.low - carved.low().z, extent.size());
         carved.ReadColumn(x, y, extent.low, column);
+        const ColumnSampler line(likely,
+                                 (glm::vec2(x, y) + 0.5F) * voxel / scale);
         TrimColumn(column, [&](int i) {
           const glm::vec3 point =
               (glm::vec3(x, y, extent.low + i) + 0.5F) * voxel;
-          const float unlikely = likely.Sample(point / scale) * scale / voxel;
+          const float unlikely = line.At(point.z / scale) * (scale / voxel);
           if (unlikely <= std::max(column[i], -1.0F)) return column[i];
           return std::max(
               column[i],

@@ -93,6 +93,8 @@ void FillSlice(const Image<Ray>& rays, const View& view, glm::ivec3 low,
            glm::vec3(view.frame.pivot + 0.5F, 0);
   };
   const glm::vec3 up = view.camera.FrameDirection({0, 0, voxel});
+  // In voxels: from further off, a ray's stretches do not show in Distances().
+  constexpr float kReach = 1 + kThinnest / 2;
   const float per_voxel = 1 / voxel;
   const int x = FloorToInt(place(0, 0).x);
   const float across = place(0, 0).x - x;
@@ -100,12 +102,19 @@ void FillSlice(const Image<Ray>& rays, const View& view, glm::ivec3 low,
   // No voxel outside these rows and depths is near the solid.
   glm::vec2 least(std::numeric_limits<float>::max());
   glm::vec2 most = -least;
+  // The same depths, for the voxels between each row and the next.
+  std::vector<glm::vec2> near(rays.height(), {least.y, most.y});
   for (int i = 0; i < 2 * rays.height(); ++i) {
     const Ray& ray = rays(x + i % 2, i / 2);
+    if (std::isnan(ray.front)) continue;
+    const float from = std::min(ray.front, ray.hidden) - kReach * voxel;
+    const float to = std::max(ray.back, ray.hidden) + kReach * voxel;
+    for (glm::vec2& depths :
+         std::span(near).first(i / 2 + 1).last(i < 2 ? 1 : 2))
+      depths = {std::min(depths[0], from), std::max(depths[1], to)};
     if (ray.outline >= Volume::kBand) continue;
     least = glm::min(least, {i / 2 - 1, ray.front - Volume::kBand * voxel});
-    most = glm::max(most, {i / 2 + 1, std::max(ray.back, ray.hidden) +
-                                          2 * Volume::kBand * voxel});
+    most = glm::max(most, {i / 2 + 1, to});
   }
   for (int y = 0; y < slice.height() && least.x < most.x; ++y) {
     const glm::vec3 foot = place(y, 0);
@@ -120,7 +129,9 @@ void FillSlice(const Image<Ray>& rays, const View& view, glm::ivec3 low,
          z < end; ++z) {
       const glm::vec3 at = foot + up * static_cast<float>(z);
       const int row = FloorToInt(at.y);
-      if (row < 0 || row + 1 >= rays.height()) continue;
+      if (row < 0 || row + 1 >= rays.height() || at.z < near[row][0] ||
+          at.z > near[row][1])
+        continue;
       // Blending distances, not depths, hangs no skirt from a step in depth.
       const auto along_row = [&](int v) {
         const glm::vec2 left = Distances(rays(x, v), at.z, per_voxel);
