@@ -50,6 +50,10 @@ std::string Printable(std::string_view text) {
   return printable;
 }
 
+std::string Counted(size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
 bool IsContainedPath(std::string_view path) {
   if (!IsPlain(path) || path.find('\\') != std::string_view::npos) return false;
   for (const absl::string_view part :

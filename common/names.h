@@ -1,4 +1,4 @@
-// Checks on text that one machine sends and another prints or opens.
+// Text that one machine makes and another prints or opens.
 
 #ifndef EYEBAKE_COMMON_NAMES_H_
 #define EYEBAKE_COMMON_NAMES_H_
@@ -18,6 +18,9 @@ absl::Status CheckPlainText(std::string_view what, std::string_view text,
 // Valid UTF-8 that cannot steer a terminal: other bytes, and control characters
 // except newlines and tabs, become '?'.
 std::string Printable(std::string_view text);
+
+// "1 pose", "2 poses".
+std::string Counted(size_t count, std::string_view noun);
 
 // Whether `path` stays below the folder that it is joined to: relative, with
 // forward slashes, and with no empty, "." or ".." part.

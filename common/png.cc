@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "common/image_size.h"
 #include "common/status.h"
 
 namespace eyebake {
@@ -37,13 +38,7 @@ class Decoder {
     }
     const int64_t width = decoder.header_.width;
     const int64_t height = decoder.header_.height;
-    if (width > kMaxImageSide || height > kMaxImageSide ||
-        width * height > kMaxImagePixels) {
-      return InvalidArgument(
-          "the image is {} x {}, and the limit is {} a side and {} pixels; "
-          "split it",
-          width, height, kMaxImageSide, kMaxImagePixels);
-    }
+    RETURN_IF_ERROR(CheckImageSize(width, height));
     // Deflate packs at most 1032 bytes into one.
     const int64_t least_bytes =
         width * height * decoder.header_.bit_depth / 8 / 1032;
@@ -52,6 +47,13 @@ class Decoder {
   }
 
   const spng_ihdr& header() const { return header_; }
+
+  bool IsOpaqueGray(int bits) const {
+    spng_trns clear{};
+    return header_.color_type == SPNG_COLOR_TYPE_GRAYSCALE &&
+           header_.bit_depth == bits &&
+           spng_get_trns(context_.get(), &clear) == SPNG_ECHUNKAVAIL;
+  }
 
   template <typename Pixel>
   absl::StatusOr<Image<Pixel>> Decode(spng_format format, int width) {
@@ -137,6 +139,15 @@ absl::StatusOr<Image<uint16_t>> DecodePngLevels(std::string_view bytes) {
     uint16_t r, g, b, a;
   };
   ASSIGN_OR_RETURN(Decoder decoder, Decoder::Open(bytes));
+  // libspng is several times quicker where it has nothing to convert.
+  if (decoder.IsOpaqueGray(16))
+    return decoder.Decode<uint16_t>(SPNG_FMT_PNG, decoder.width());
+  if (decoder.IsOpaqueGray(8)) {
+    ASSIGN_OR_RETURN(const Image<uint8_t> gray,
+                     decoder.Decode<uint8_t>(SPNG_FMT_PNG, decoder.width()));
+    return MapPixels(gray,
+                     [](uint8_t level) -> uint16_t { return level * 257; });
+  }
   if (decoder.header().bit_depth == 16) {
     ASSIGN_OR_RETURN(const Image<Rgba16> wide,
                      decoder.Decode<Rgba16>(SPNG_FMT_RGBA16, decoder.width()));

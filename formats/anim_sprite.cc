@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <deque>
 
+#include "common/image_size.h"
 #include "common/packing.h"
 #include "common/status.h"
 #include "formats/anim_assumptions.h"

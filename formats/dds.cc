@@ -3,6 +3,7 @@
 #include <array>
 
 #include "common/bytes.h"
+#include "common/image_size.h"
 #include "common/status.h"
 
 namespace eyebake {
@@ -100,17 +101,6 @@ absl::StatusOr<Image<Rgba>> DecodePixels(const Header& header,
 }
 
 }  // namespace
-
-absl::Status CheckImageSize(int64_t width, int64_t height) {
-  if (width > 0 && height > 0 && width <= kMaxImageSide &&
-      height <= kMaxImageSide && width * height <= kMaxImagePixels) {
-    return absl::OkStatus();
-  }
-  return InvalidArgument(
-      "the image claims to be {} x {}, and the limit is {} a side and {} "
-      "pixels",
-      width, height, kMaxImageSide, kMaxImagePixels);
-}
 
 absl::StatusOr<glm::ivec2> MeasureDds(std::string_view bytes) {
   ASSIGN_OR_RETURN(const Header header, ReadHeader(bytes));

@@ -13,9 +13,6 @@
 
 namespace eyebake {
 
-// InvalidArgument for an image that is empty or over the limits of image.h.
-absl::Status CheckImageSize(int64_t width, int64_t height);
-
 // From the header alone.
 absl::StatusOr<glm::ivec2> MeasureDds(std::string_view bytes);
 

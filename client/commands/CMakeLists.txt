@@ -1,1 +1,1 @@
-eyebake_library(commands fetch reel)
+eyebake_control_library(commands fetch reel)

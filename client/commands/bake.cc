@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <iostream>
-#include <span>
 
 #include "absl/time/clock.h"
 #include "client/commands/report.h"
@@ -31,29 +30,19 @@ struct Prepared {
   bool has_report = false;
 };
 
-// If it fails, `refusals` has the faults of the roster and its art.
+// If it fails, `problems` has the faults of the roster and its art.
 absl::StatusOr<Prepared> Prepare(const SubmitOptions& options,
-                                 std::vector<Refusal>& refusals) {
+                                 Problems& problems) {
   ASSIGN_OR_RETURN(const Outputs outputs, ParseOutputs(options.outputs));
-  Problems problems;
   const Roster roster = LoadRoster(options.roster, problems);
   Prepared prepared{.has_report = HasOutput(outputs, "report")};
-  absl::StatusOr<PackedRoster> packed = PackOrRefuse(roster, options, problems);
-  SortProblems(problems);
-  for (const Problem& problem : problems)
-    refusals.push_back({problem.unit, problem.ToString()});
-  ASSIGN_OR_RETURN(prepared.roster, std::move(packed));
+  ASSIGN_OR_RETURN(prepared.roster, PackOrRefuse(roster, options, problems));
   for (const PackedRoster::Unit& unit : prepared.roster.units) {
-    const absl::Status fits =
-        unit.wanted ? CheckSheetWillFit(unit, outputs) : absl::OkStatus();
-    if (!fits.ok())
-      refusals.push_back({unit.spec.name, std::string(Message(fits))});
+    if (!unit.wanted) continue;
+    if (const absl::Status fits = CheckSheetWillFit(unit, outputs); !fits.ok())
+      problems.push_back({options.roster, 0, Message(fits), unit.spec.name});
   }
-  if (!refusals.empty()) {
-    for (const Refusal& refusal : std::span(refusals).subspan(1))
-      fmt::print(stderr, "eyebake: {}\n", Printable(refusal.error));
-    return InvalidArgument("{}", refusals[0].error);
-  }
+  RETURN_IF_ERROR(RefuseIfAny(problems));
   ASSIGN_OR_RETURN(prepared.plan, PlanBake(prepared.roster, outputs));
   prepared.origin =
       DescribeOrigin(roster, prepared.roster, options.only.empty());
@@ -135,8 +124,8 @@ absl::Status PreviewSheets(BakeOptions options, const v1::Origin& origin,
       options.only.push_back(unit);
   }
   if (options.only.empty()) return absl::OkStatus();
-  std::vector<Refusal> refusals;
-  ASSIGN_OR_RETURN(const Prepared prepared, Prepare(options, refusals));
+  Problems problems;
+  ASSIGN_OR_RETURN(const Prepared prepared, Prepare(options, problems));
   FarmClient& farm = state.session->farm();
   ASSIGN_OR_RETURN(const v1::SubmitResponse submitted,
                    SubmitPlan(farm, prepared.roster, prepared.plan,
@@ -156,9 +145,12 @@ absl::Status PreviewSheets(BakeOptions options, const v1::Origin& origin,
 absl::StatusOr<ExitCode> BakeOnce(const BakeOptions& options,
                                   BakeState& state) {
   std::unique_ptr<Session>& session = state.session;
-  std::vector<Refusal> refusals;
-  const absl::StatusOr<Prepared> planned = Prepare(options, refusals);
+  Problems problems;
+  const absl::StatusOr<Prepared> planned = Prepare(options, problems);
   if (!planned.ok()) {
+    std::vector<Refusal> refusals;
+    for (const Problem& problem : problems)
+      refusals.push_back({problem.unit, problem.ToString()});
     if (refusals.empty())
       refusals.push_back({.error = std::string(Message(planned.status()))});
     // The refusal is the error to end with, whether or not this works.
@@ -216,8 +208,8 @@ std::string PageAddress(const FarmChannel& farm,
 
 absl::StatusOr<ExitCode> Submit(const SubmitOptions& options) {
   ASSIGN_OR_RETURN(const auto session, Session::Connect(options.farm));
-  std::vector<Refusal> refusals;
-  ASSIGN_OR_RETURN(const Prepared prepared, Prepare(options, refusals));
+  Problems problems;
+  ASSIGN_OR_RETURN(const Prepared prepared, Prepare(options, problems));
   ASSIGN_OR_RETURN(const v1::SubmitResponse submitted,
                    SubmitPlan(session->farm(), prepared.roster, prepared.plan,
                               prepared.origin, options));
@@ -250,22 +242,22 @@ absl::StatusOr<ExitCode> Fetch(const FetchOptions& options) {
 }  // namespace
 
 ExitCode RunSubmit(const SubmitOptions& options) {
-  return Conclude(Submit(options));
+  return ReportOutcome(Submit(options));
 }
 
 ExitCode RunFetch(const FetchOptions& options) {
-  return Conclude(Fetch(options));
+  return ReportOutcome(Fetch(options));
 }
 
 ExitCode RunBake(const BakeOptions& options) {
   BakeState state;
-  if (!options.watch) return Conclude(BakeOnce(options, state));
+  if (!options.watch) return ReportOutcome(BakeOnce(options, state));
   if (const auto outputs = ParseOutputs(options.outputs); !outputs.ok()) {
-    return Conclude(outputs.status());
+    return ReportOutcome(outputs.status());
   }
   for (std::string stamps = InputStamps(options);;
        stamps = AwaitChange(options, stamps)) {
-    if (Conclude(BakeOnce(options, state)) == ExitCode::kFarmUnavailable) {
+    if (ReportOutcome(BakeOnce(options, state)) == ExitCode::kFarmUnavailable) {
       state.session.reset();
     }
     fmt::print(stderr, "watching {} and its art; Ctrl-C ends it\n",

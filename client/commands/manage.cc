@@ -132,8 +132,8 @@ ExitCode RunManage(const ManageOptions& options) {
   constexpr Result (*kActions[])(Session&, const ManageOptions&) = {
       Status, Jobs, Watch, Cancel, Retry, Workers, Drain};
   const auto session = Session::Connect(options.farm);
-  if (!session.ok()) return Conclude(session.status());
-  return Conclude(
+  if (!session.ok()) return ReportOutcome(session.status());
+  return ReportOutcome(
       kActions[static_cast<int>(options.action)](**session, options));
 }
 

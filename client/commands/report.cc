@@ -13,7 +13,7 @@ constexpr int kFailuresListed = 20;
 
 }  // namespace
 
-ExitCode Conclude(const absl::StatusOr<ExitCode>& result) {
+ExitCode ReportOutcome(const absl::StatusOr<ExitCode>& result) {
   if (result.ok()) return *result;
   fmt::print(stderr, "eyebake: {}\n", Printable(Message(result.status())));
   return ExitCodeFor(result.status());

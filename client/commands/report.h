@@ -10,7 +10,7 @@
 namespace eyebake {
 
 // Prints an error, if it is one, and returns what the program exits with.
-ExitCode Conclude(const absl::StatusOr<ExitCode>& result);
+ExitCode ReportOutcome(const absl::StatusOr<ExitCode>& result);
 
 // As the page's API has it, with "batch" for scripts.
 Json BatchJson(const v1::Batch& batch);

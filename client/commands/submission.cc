@@ -72,14 +72,19 @@ absl::StatusOr<std::filesystem::path> DataFolderOf(
   return InvalidArgument("HOME is not set; give --data a folder for the cache");
 }
 
+absl::Status RefuseIfAny(const Problems& problems) {
+  if (ReportProblems(problems) == ExitCode::kDone) return absl::OkStatus();
+  return InvalidArgument("nothing was baked");
+}
+
 absl::StatusOr<PackedRoster> PackOrRefuse(const Roster& roster,
                                           const SubmitOptions& options,
                                           Problems& problems) {
   ASSIGN_OR_RETURN(const std::filesystem::path data, DataFolderOf(options));
   PackedRoster packed =
       PackRoster(roster, options.only, data / "art", problems);
-  if (ReportProblems(problems) == ExitCode::kDone) return packed;
-  return InvalidArgument("nothing was baked");
+  RETURN_IF_ERROR(RefuseIfAny(problems));
+  return packed;
 }
 
 absl::StatusOr<v1::SubmitResponse> SubmitPlan(FarmClient& farm,

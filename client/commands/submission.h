@@ -23,8 +23,11 @@ absl::StatusOr<Outputs> ParseOutputs(std::string_view list);
 absl::StatusOr<std::filesystem::path> DataFolderOf(
     const SubmitOptions& options);
 
-// Lists every fault of the roster and its art on stderr, and then returns
-// InvalidArgument. `problems` are those that reading the roster found.
+// Lists them on stderr, and then returns InvalidArgument.
+absl::Status RefuseIfAny(const Problems& problems);
+
+// The same for every fault of the roster and its art. `problems` are those that
+// reading the roster found.
 absl::StatusOr<PackedRoster> PackOrRefuse(const Roster& roster,
                                           const SubmitOptions& options,
                                           Problems& problems);

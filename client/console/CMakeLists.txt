@@ -1,1 +1,1 @@
-eyebake_library(console roster)
+eyebake_control_library(console roster)

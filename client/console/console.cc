@@ -17,10 +17,6 @@ ExitCode ReportProblems(Problems problems) {
   return problems.empty() ? ExitCode::kDone : ExitCode::kBadInput;
 }
 
-std::string Counted(size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
 void PrintWarnings(std::span<const std::string> warnings, std::ostream& err) {
   for (const std::string& warning : warnings) {
     err << "warning: " << Printable(warning) << '\n';

@@ -35,9 +35,6 @@ inline ExitCode ExitCodeFor(const absl::Status& error) {
 // Lists the problems on stderr, in order. kBadInput if there are any.
 ExitCode ReportProblems(Problems problems);
 
-// "1 pose", "2 poses".
-std::string Counted(size_t count, std::string_view noun);
-
 void PrintWarnings(std::span<const std::string> warnings, std::ostream& err);
 
 // Prints the error, if it is one. Unavailable blames the farm, Aborted the

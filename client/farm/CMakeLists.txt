@@ -1,1 +1,1 @@
-eyebake_library(farm_client plan rpc)
+eyebake_control_library(farm_client plan rpc)

@@ -1,1 +1,1 @@
-eyebake_library(fetch farm_client formats out viewer)
+eyebake_control_library(fetch farm_client formats out viewer)

@@ -66,8 +66,7 @@ absl::StatusOr<std::map<std::string, UnitFailure>> AskForFailures(
   do {
     ASSIGN_OR_RETURN(const v1::ListJobsResponse page, farm.ListJobs(request));
     for (const v1::ListJobsResponse::Entry& job : page.jobs()) {
-      // An older farm does not say whose job it was.
-      if (!job.folder().empty()) AddReason(job, failures[job.folder()].reasons);
+      AddReason(job, failures[job.folder()].reasons);
     }
     request.set_start(page.next());
   } while (request.start() != 0);

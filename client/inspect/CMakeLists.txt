@@ -1,2 +1,2 @@
 eyebake_subdirectories()
-eyebake_library(inspect console guess import)
+eyebake_control_library(inspect console guess import)

@@ -1,1 +1,1 @@
-eyebake_library(out text)
+eyebake_control_library(out text)

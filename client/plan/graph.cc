@@ -133,6 +133,7 @@ int Graph::Calibrate(int unit) {
       Wire(node, std::string(port::kOwn).append(output), OwnCalibrate(unit),
            output);
     }
+    node.set_label(entry.spec.name + " settled calibration");
     if (entry.body < 0) HintSettled(node);
     return node;
   });

@@ -241,9 +241,9 @@ void AddShot(const PackedRoster& roster, const FilmScene& scene,
                           int64_t{script.width} * script.height);
   node.set_path_prefix(fmt::format("film/{}/", name));
   HintShot(script, scene, node);
-  graph.WireBlob(node, kScenePort, scene_blob, [&scene](const ByteSink& sink) {
-    return sink(Encode(scene));
-  });
+  graph.WireBlob(
+      node, port::kScene, scene_blob,
+      [&scene](const ByteSink& sink) { return sink(Encode(scene)); });
   const std::string bytes = Encode(script);
   graph.WireBlob(
       node, port::kScript, {Digest::Of(bytes), std::ssize(bytes)},

@@ -1,1 +1,1 @@
-eyebake_library(roster text tomlplusplus::tomlplusplus)
+eyebake_control_library(roster text tomlplusplus::tomlplusplus)

@@ -122,6 +122,19 @@ std::string FoldedName(std::string_view name) {
   return folded;
 }
 
+std::vector<Word> WordsOf(std::string_view name) {
+  std::vector<Word> words;
+  for (size_t i = 0; i < name.size(); ++i) {
+    if (!absl::ascii_isalpha(name[i])) continue;
+    if (i == 0 || !absl::ascii_isalpha(name[i - 1]) ||
+        (absl::ascii_isupper(name[i]) && absl::ascii_islower(name[i - 1]))) {
+      words.push_back({.offset = i});
+    }
+    words.back().text += absl::ascii_tolower(name[i]);
+  }
+  return words;
+}
+
 std::optional<double> ParseNumber(std::string_view text) {
   double sign = 1;
   if (text.starts_with(kMinusSign)) {

@@ -9,6 +9,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "absl/status/statusor.h"
 
@@ -35,6 +36,14 @@ std::string CaselessName(std::string_view name);
 // What is left of a name once case, spaces, hyphens and underscores are
 // ignored: "Max Health" and "max_health" both give "maxhealth".
 std::string FoldedName(std::string_view name);
+
+// The runs of letters, in lower case. A capital after a small letter starts
+// one.
+struct Word {
+  std::string text;
+  size_t offset = 0;
+};
+std::vector<Word> WordsOf(std::string_view name);
 
 // A finite decimal number that fills the whole of `text`.
 std::optional<double> ParseNumber(std::string_view text);

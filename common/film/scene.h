@@ -15,9 +15,6 @@
 
 namespace eyebake {
 
-// The name of a shot job's input.
-inline constexpr char kScenePort[] = "scene";
-
 // The longest side of each picture.
 inline constexpr int kMaxMapSide = 4096;
 inline constexpr int kMaxHeightsSide = 2048;

@@ -54,6 +54,7 @@ inline constexpr std::string_view kOriginal = "original";
 inline constexpr std::string_view kOtherTilt = "other/tilt";
 inline constexpr std::string_view kOwn = "own/";
 inline constexpr std::string_view kPainted = "painted";
+inline constexpr std::string_view kScene = "scene";
 inline constexpr std::string_view kScript = "script";
 inline constexpr std::string_view kSculpt = "sculpt";
 inline constexpr std::string_view kSeat = "seat";

@@ -1,1 +1,1 @@
-eyebake_library(gltf json)
+eyebake_control_library(gltf json)

@@ -1,7 +1,7 @@
 // What the report tells an artist to fix, from one bake to the next.
 
 import assert from "node:assert/strict";
-import { appendFileSync } from "node:fs";
+import { appendFileSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
 import { findings } from "../../viewer/findings";
 import { needsLook, verdictOf } from "../../viewer/verdict";
@@ -169,6 +169,24 @@ test("what to fix", (t) =>
       const roster = writeRoster(sandbox, SOUND, ...others, lost);
       assert.equal(await bake(sandbox, roster, "eye,report"), 2);
       await expectFailure("lost", /nowhere\.png/);
+    });
+
+    await t.test("and each that shares a faulty file", async () => {
+      writeFileSync(sandbox.path("offsets.csv"), "no offsets\n");
+      const hull = {
+        ...SOUND,
+        turret: "sparse",
+        turret_offsets: sandbox.path("offsets.csv"),
+      };
+      const roster = writeRoster(
+        sandbox,
+        hull,
+        { ...hull, name: "twin" },
+        ...others,
+      );
+      assert.equal(await bake(sandbox, roster, "eye,report"), 2);
+      await page.goto(url);
+      await shows(tile(page, "Units failed"), "2");
     });
 
     await t.test("and one that fails whole in its first bake", async () => {

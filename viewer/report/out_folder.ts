@@ -111,7 +111,8 @@ export class OutFolder implements Bake {
   }
 
   private addRefusal({ unit, error }: Refusal): void {
-    this.refusals.push(error);
+    // A file that several units share is told of once, and marks them all.
+    if (!this.refusals.includes(error)) this.refusals.push(error);
     if (unit === "") return;
     const known = this.failures.get(unit);
     const earlier = known?.reasons.filter(({ job }) => job === "") ?? [];

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "worker/model/nearest.h"
+#include "worker/model/pixels.h"
 #include "worker/model/raster.h"
 #include "worker/reconstruct/shape/outline.h"
 #include "worker/views/mask.h"
@@ -259,14 +260,8 @@ std::vector<Stencil> StencilsOf(std::span<const PaintedView> views,
 }  // namespace
 
 uint8_t PaintedView::Opacity() const {
-  uint8_t opacity = 255;
-  for (const Frame* frame : {&painted, &drawn}) {
-    uint8_t peak = 1;
-    for (const Rgba pixel : frame->color.pixels())
-      peak = std::max(peak, pixel.a);
-    opacity = std::min(opacity, peak);
-  }
-  return opacity;
+  return std::max<uint8_t>(
+      std::min(PeakAlpha(painted.color), PeakAlpha(drawn.color)), 1);
 }
 
 Volume Carved(const Volume& volume, std::span<const PaintedView> views) {

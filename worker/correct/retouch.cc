@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "common/names.h"
 #include "common/status.h"
 #include "worker/correct/reshape.h"
 #include "worker/draw/draw.h"
@@ -17,10 +18,6 @@
 
 namespace eyebake {
 namespace {
-
-std::string CellCount(size_t count) {
-  return fmt::format("{} cell{}", count, count == 1 ? "" : "s");
-}
 
 double AreaOf(const Frame& frame) {
   double area = 0;
@@ -134,8 +131,9 @@ absl::StatusOr<Cells> Vet(std::span<const Frame> cells,
                    DrawAs(cells, result.pose, {settings.eye_tilt}));
   const float scale = ScaleOf(cells, drawn, settings.eye_scale);
   Cells vetted{.settings = {.eye_tilt = settings.eye_tilt, .eye_scale = scale}};
-  ASSIGN_OR_RETURN(const std::vector<Frame> baked,
-                   DrawAs(cells, result.pose, vetted.settings));
+  ASSIGN_OR_RETURN(
+      const std::vector<Frame> baked,
+      scale == 1 ? drawn : DrawAs(cells, result.pose, vetted.settings));
   int unchanged = 0;
   for (size_t i = 0; i < cells.size(); ++i) {
     // Such a cell would bring back what the others rub out.
@@ -153,8 +151,9 @@ absl::StatusOr<Cells> Vet(std::span<const Frame> cells,
     }
   }
   if (unchanged > 0) {
-    result.facts.notes.push_back(fmt::format(
-        "it ignores {} of `retouch` with no change", CellCount(unchanged)));
+    result.facts.notes.push_back(
+        fmt::format("it ignores {} of `retouch` with no change",
+                    Counted(unchanged, "cell")));
   }
   if (scale != settings.eye_scale && !vetted.frames.empty()) {
     result.facts.notes.push_back(fmt::format(
@@ -288,12 +287,6 @@ absl::Status RepaintModels(const Cells& cells, PoseModels& pose) {
   return absl::OkStatus();
 }
 
-float Lowest(const Volume& volume) {
-  return std::ranges::min(ExtractSurface(volume).points, {},
-                          [](glm::vec3 point) { return point.z; })
-      .z;
-}
-
 }  // namespace
 
 absl::Status Retouch(std::span<const Frame> cells, const DrawSettings& settings,
@@ -307,19 +300,19 @@ absl::Status Retouch(std::span<const Frame> cells, const DrawSettings& settings,
   }
   ASSIGN_OR_RETURN(Cells vetted, Vet(cells, settings, result));
   if (vetted.frames.empty()) return absl::OkStatus();
-  const float lowest = Lowest(pose.models[0].volume);
+  const float lowest = Lowest(ExtractSurface(pose.models[0].volume));
   RETURN_IF_ERROR(ReshapeModels(vetted, pose));
   RETURN_IF_ERROR(RepaintModels(vetted, pose));
   // A building's ground is its pivot's, and an artist's mesh is placed by it.
   if (facts.ground && !facts.massing && !facts.sculpted)
-    *facts.ground += Lowest(pose.models[0].volume) - lowest;
+    *facts.ground += Lowest(ExtractSurface(pose.models[0].volume)) - lowest;
   // The painted frames are right, and the others no worse than they were.
   facts.quality = glm::mix(
       facts.quality, 1.0F,
       std::min(1.0F, static_cast<float>(vetted.frames.size()) /
                          static_cast<float>(settings.eye_headings.size())));
   facts.notes.push_back(fmt::format("it follows {} of `retouch`",
-                                    CellCount(vetted.frames.size())));
+                                    Counted(vetted.frames.size(), "cell")));
   pose.painted = std::move(vetted.frames);
   pose.painted_for = vetted.settings;
   return absl::OkStatus();

@@ -13,6 +13,7 @@
 #include "worker/correct/draw_sculpt.h"
 #include "worker/correct/voxelize.h"
 #include "worker/model/ground.h"
+#include "worker/model/pixels.h"
 #include "worker/reconstruct/shape/fit.h"
 #include "worker/shading/occlusion.h"
 #include "worker/shading/view_blender.h"
@@ -25,10 +26,8 @@ constexpr float kUnmoved = 0.9F * Volume::kBand;
 
 uint8_t OpacityOf(const Model& art) {
   uint8_t peak = 0;
-  for (const ProjectedTexture& texture : art.textures) {
-    for (const Rgba pixel : texture.frame.color.pixels())
-      peak = std::max(peak, pixel.a);
-  }
+  for (const ProjectedTexture& texture : art.textures)
+    peak = std::max(peak, PeakAlpha(texture.frame.color));
   return peak == 0 ? 255 : peak;
 }
 
@@ -218,11 +217,7 @@ PoseFacts FactsOf(const Surface& surface, UnitKind kind,
         "where pose_000.glb has it");
   }
   // Otherwise the ground is what has placed the mesh, and so it stays.
-  if (!HasOriginAtFeet(kind)) {
-    facts.ground = std::ranges::min(surface.points, {}, [](glm::vec3 point) {
-                     return point.z;
-                   }).z;
-  }
+  if (!HasOriginAtFeet(kind)) facts.ground = Lowest(surface);
   return facts;
 }
 
@@ -259,9 +254,7 @@ absl::StatusOr<Reconstruction> Sculpted(Sculpt sculpt,
   Reconstruction result{
       FactsOf(surface, request.settings.kind, replaced),
       {.mirrored = replaced.pose.mirrored, .outline = replaced.pose.outline}};
-  // Films turn a relief to face the camera.
-  if (model.has_back && result.facts.method == Method::kRelief)
-    result.facts.method = Method::kHull;
+  result.facts.has_back = model.has_back;
   result.pose.models.push_back(std::move(model));
   return result;
 }

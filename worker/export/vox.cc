@@ -119,7 +119,7 @@ std::string Numbers(std::initializer_list<int64_t> numbers) {
   return bytes;
 }
 
-std::string Counted(const std::string& text) {
+std::string WithLength(const std::string& text) {
   return Numbers({std::ssize(text)}) + text;
 }
 
@@ -146,8 +146,8 @@ void AppendScene(std::span<const Tile> tiles, std::string& out) {
     const glm::ivec3 centre = tiles[i].corner + tiles[i].size / 2;
     transform(
         2 + 2 * i, /*layer=*/0,
-        Numbers({1}) + Counted("_t") +
-            Counted(fmt::format("{} {} {}", centre.x, centre.y, centre.z)));
+        Numbers({1}) + WithLength("_t") +
+            WithLength(fmt::format("{} {} {}", centre.x, centre.y, centre.z)));
     AppendChunk("nSHP", Numbers({3 + 2 * i, kEmptyDict, 1, i, kEmptyDict}),
                 out);
   }

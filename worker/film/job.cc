@@ -19,7 +19,7 @@ absl::StatusOr<CastModels> ReadMember(const JobIo& io, size_t member,
     const std::string facts_input = prefix + port::OfPose(port::kFacts, i);
     if (!io.Has(facts_input)) continue;
     ASSIGN_OR_RETURN(const PoseFacts facts, io.Get<PoseFacts>(facts_input));
-    models.poses[i].relief = facts.method == Method::kRelief && !facts.massing;
+    models.poses[i].relief = facts.method == Method::kRelief && !facts.has_back;
     ASSIGN_OR_RETURN(models.poses[i].mesh,
                      ReadMesh(io, prefix + port::OfPose(port::kMesh, i)));
   }
@@ -32,8 +32,8 @@ absl::Status Run(const ShotJob& job, JobIo& io) {
   ASSIGN_OR_RETURN(const FilmScript script, io.Get<FilmScript>(port::kScript));
   // Batches of earlier releases have none.
   FilmScene scene;
-  if (io.Has(kScenePort)) {
-    ASSIGN_OR_RETURN(scene, io.Get<FilmScene>(kScenePort));
+  if (io.Has(port::kScene)) {
+    ASSIGN_OR_RETURN(scene, io.Get<FilmScene>(port::kScene));
   }
   std::vector<CastModels> cast(job.poses.size());
   for (size_t i = 0; i < cast.size(); ++i) {

@@ -87,7 +87,7 @@ auto Fields(Is<Massing> auto& v) {
 auto Fields(Is<PoseFacts> auto& v) {
   return std::tie(v.method, v.views, v.agreement, v.fit, v.symmetry, v.ground,
                   v.mount, v.warnings, v.notes, v.quality, v.massing,
-                  v.sculpted);
+                  v.sculpted, v.has_back);
 }
 auto Fields(Is<StoredModels::Lens> auto& v) {
   return std::tie(v.tilt, v.convergence, v.guessed, v.scale, v.painted);

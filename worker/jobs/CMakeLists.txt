@@ -1,5 +1,5 @@
-eyebake_library(jobs assemble cameras correct draw export farm_proto film game
-                reconstruct survey)
+eyebake_control_library(jobs assemble cameras correct draw export farm_proto
+                        film game reconstruct survey)
 
 # The stages' names are those of the kinds of job.
 eyebake_stage(calibrate cameras)

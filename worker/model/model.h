@@ -95,6 +95,8 @@ struct PoseFacts {
   std::optional<Massing> massing;
   // An artist's mesh has taken the reconstruction's place.
   bool sculpted = false;
+  // That of its exported model.
+  bool has_back = false;
   // What needs a person, and what was dealt with.
   std::vector<std::string> warnings;
   std::vector<std::string> notes;

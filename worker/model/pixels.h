@@ -47,6 +47,12 @@ inline int64_t SolidArea(const Image<Rgba>& color) {
   return std::ranges::count_if(color.pixels(), IsSolid);
 }
 
+inline uint8_t PeakAlpha(const Image<Rgba>& color) {
+  uint8_t peak = 0;
+  for (const Rgba pixel : color.pixels()) peak = std::max(peak, pixel.a);
+  return peak;
+}
+
 // The frame's height, or the width that it sweeps about its pivot if that is
 // more.
 inline float Across(const Frame& frame) {

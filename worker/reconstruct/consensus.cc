@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "common/stopwatch.h"
+#include "worker/model/nearest.h"
 #include "worker/model/pixels.h"
 #include "worker/model/raster.h"
 #include "worker/model/surface.h"
@@ -74,25 +75,6 @@ std::optional<Surface> FindConsensus(std::span<const View> views, float reach) {
   return best;
 }
 
-// Each pixel's nearest solid one, by a flood from them all.
-Image<glm::ivec2> NearestSolid(const Image<Rgba>& color) {
-  Image<glm::ivec2> nearest(color.width(), color.height(), glm::ivec2(-1));
-  std::vector<glm::ivec2> queue;
-  ForEachPixel(color, [&](int x, int y) {
-    if (IsSolid(color(x, y))) queue.push_back(nearest(x, y) = {x, y});
-  });
-  for (size_t next = 0; next < queue.size(); ++next) {
-    const glm::ivec2 from = queue[next];
-    for (const glm::ivec2 step : kSideSteps) {
-      const glm::ivec2 to = from + step;
-      if (!color.Contains(to.x, to.y) || nearest(to.x, to.y).x >= 0) continue;
-      nearest(to.x, to.y) = nearest(from.x, from.y);
-      queue.push_back(to);
-    }
-  }
-  return nearest;
-}
-
 View Grown(View view, const Surface& surface, int margin) {
   Frame& frame = view.frame;
   const Rect wider{-margin, -margin, frame.color.width() + 2 * margin,
@@ -101,7 +83,8 @@ View Grown(View view, const Surface& surface, int margin) {
   frame.pivot += glm::vec2(static_cast<float>(margin));
   const Image<float> covered =
       DrawDepth(surface, view.camera, {wider.width, wider.height}, frame.pivot);
-  const Image<glm::ivec2> nearest = NearestSolid(frame.color);
+  const Image<glm::ivec2> nearest = NearestSet(MapPixels(
+      frame.color, [](Rgba pixel) -> uint8_t { return IsSolid(pixel); }));
   ForEachPixel(covered, [&](int x, int y) {
     if (covered(x, y) == Raster::kMiss) return;
     const glm::ivec2 from = nearest(x, y);

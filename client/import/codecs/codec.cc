@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "common/image_size.h"
 #include "common/status.h"
 #include "formats/dds.h"
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "absl/strings/ascii.h"
+#include "client/text/text.h"
 
 namespace eyebake {
 namespace {
@@ -44,19 +44,6 @@ std::string_view Vocabulary(Topic topic) {
 }
 
 }  // namespace
-
-std::vector<Word> WordsOf(std::string_view name) {
-  std::vector<Word> words;
-  for (size_t i = 0; i < name.size(); ++i) {
-    if (!absl::ascii_isalpha(name[i])) continue;
-    if (i == 0 || !absl::ascii_isalpha(name[i - 1]) ||
-        (absl::ascii_isupper(name[i]) && absl::ascii_islower(name[i - 1]))) {
-      words.push_back({.offset = i});
-    }
-    words.back().text += absl::ascii_tolower(name[i]);
-  }
-  return words;
-}
 
 bool IsAbout(std::string_view word, Topic topic) {
   const auto has = [&](std::string_view form) {

@@ -27,14 +27,6 @@ enum class Topic {
   kAnyArt,
 };
 
-// The runs of letters, in lower case. A capital after a small letter starts
-// one.
-struct Word {
-  std::string text;
-  size_t offset = 0;
-};
-std::vector<Word> WordsOf(std::string_view name);
-
 // Whether the word, or its singular, is of the topic.
 bool IsAbout(std::string_view word, Topic topic);
 // Whether any of the name's words is; whether it has words, and all are.

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <numeric>
 
-#include "absl/strings/ascii.h"
 #include "client/text/text.h"
 
 namespace eyebake {
@@ -21,23 +20,6 @@ constexpr std::pair<std::string_view, Activity> kStems[] = {
     {"driv", Activity::kMove},     {"fly", Activity::kMove},
     {"idle", Activity::kIdle},     {"stand", Activity::kIdle}};
 
-// "GndAttk_2" gives gnd and attk.
-std::vector<std::string> Words(std::string_view name) {
-  std::vector<std::string> words;
-  char previous = ' ';
-  for (const char c : name) {
-    if (absl::ascii_isalpha(c)) {
-      if (!absl::ascii_isalpha(previous) ||
-          (absl::ascii_islower(previous) && absl::ascii_isupper(c))) {
-        words.emplace_back();
-      }
-      words.back() += absl::ascii_tolower(c);
-    }
-    previous = c;
-  }
-  return words;
-}
-
 bool StartsWith(std::string_view word, std::string_view stem) {
   return word.starts_with(stem);
 }
@@ -52,11 +34,11 @@ bool IsFormOf(std::string_view word, std::string_view stem) {
 
 // Whole words come first, since "firebat_walk" holds a unit's name too.
 std::optional<Activity> ActivityNamed(std::string_view name) {
-  const std::vector<std::string> words = Words(name);
+  const std::vector<Word> words = WordsOf(name);
   for (const auto matches : {IsFormOf, StartsWith}) {
     for (const auto& [stem, activity] : kStems) {
-      for (const std::string& word : words) {
-        if (matches(word, stem)) return activity;
+      for (const Word& word : words) {
+        if (matches(word.text, stem)) return activity;
       }
     }
   }

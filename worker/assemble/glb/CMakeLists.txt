@@ -1,1 +1,1 @@
-eyebake_library(glb_export gltf model PkgConfig::qhull)
+eyebake_control_library(glb_export gltf model PkgConfig::qhull)

@@ -151,6 +151,7 @@ std::optional<Reconstruction> ReconstructOneView(const Frame& frame,
         "`roof`");
   }
   facts.ground = ground;
+  facts.has_back = is_building;
   massing.pixels =
       std::ranges::count_if(shared.view.frame.color.pixels(), &Rgba::a);
   if (is_building) facts.massing = massing;
