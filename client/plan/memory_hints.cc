@@ -16,24 +16,28 @@
 namespace eyebake {
 namespace {
 
-// The code that any job pages in, and its small allocations.
-constexpr double kLeastBytes = 4.5e6;
+// The code that a job pages in, and its small allocations; and the same for a
+// job that has next to nothing to do.
+constexpr double kLeastBytes = 4.8e6;
+constexpr double kTrivialBytes = 2.5e6;
 
 struct ExportMemory {
   std::string_view output;
+  // In full from `enough` points of the surface.
   double fixed = 0;
+  double enough = 0;
   double per_texel = 0;
   double per_surface_point = 0;
+  double per_inside_voxel = 0;
   // For each of the first few points of the surface.
   double more_if_small = 0;
-  double per_inside_voxel = 0;
 };
 
 // The last also serves any output that has no row.
-constexpr ExportMemory kExports[] = {{"vdb", 18.4e6, 8, 390},
-                                     {"glb", 5.4e6, 25, 135, 240},
-                                     {"vox", 6e6, 20, 30, 0, 10},
-                                     {"figure", 9e6, 20, 100}};
+constexpr ExportMemory kExports[] = {{"vdb", 17.8e6, 500, 4, 405},
+                                     {"glb", 5.4e6, 1000, 19, 122, 0, 290},
+                                     {"vox", 6e6, 1000, 20, 30, 10},
+                                     {"figure", 9e6, 1000, 20, 100}};
 
 void Fixed(double bytes, v1::Node& node) {
   node.mutable_memory()->set_estimate_bytes(static_cast<int64_t>(bytes));
@@ -47,6 +51,14 @@ v1::MemoryHint::Term& Per(std::string_view size, double bytes, v1::Node& node) {
   return term;
 }
 
+// The job is trivial until `size` reaches `enough`.
+void FixedFrom(std::string_view size, double enough, double bytes,
+               v1::Node& node) {
+  Fixed(kTrivialBytes, node);
+  Per(size, (bytes - kTrivialBytes) / enough, node)
+      .set_max_bytes(bytes - kTrivialBytes);
+}
+
 }  // namespace
 
 void HintCalibrate(std::span<const PoseSize> poses, v1::Node& node) {
@@ -56,22 +68,21 @@ void HintCalibrate(std::span<const PoseSize> poses, v1::Node& node) {
   const double pixels = first.pixels;
   double work = 0;
   if (first.views <= 1) {
-    work = first.has_depth ? 5.2 * layers + 9'000 * std::sqrt(pixels)
-                           : 12'700 * std::sqrt(pixels);
+    work = first.has_depth ? 5.4 * layers + 8'000 * std::sqrt(pixels)
+                           : 15'000 * std::sqrt(pixels);
   } else if (first.has_depth) {
-    work = 2.2 * layers + 19 * pixels;
+    work = 2.4 * layers + 17 * pixels;
   } else {
-    work = 1.7 * layers + 3.6 * pixels + 48 * pixels / first.views;
+    work = 0.4e6 + 2.6 * layers + 5.9 * pixels + 3.4 * pixels / first.views;
   }
   Fixed(kLeastBytes + work, node);
 }
 
 void HintSettled(v1::Node& node) {
-  constexpr double kCopyingBytes = 2.4e6;
-  Per(port::size::kUnsettled, node.memory().estimate_bytes() - kCopyingBytes,
+  Per(port::size::kUnsettled, node.memory().estimate_bytes() - kTrivialBytes,
       node)
       .set_input(std::string(port::kOwn).append(port::kTilt));
-  Fixed(kCopyingBytes, node);
+  Fixed(kTrivialBytes, node);
 }
 
 void HintReconstruct(const PoseSize& pose, const ShapeSettings& settings,
@@ -85,29 +96,30 @@ void HintReconstruct(const PoseSize& pose, const ShapeSettings& settings,
   const double pixels = pose.pixels;
   double bytes = 0;
   if (is_corpse) {
-    bytes = 5.3e6 + 109 * pixels + 6 * shrunk;
+    bytes = 1.7e6 + 740 * outline + 33'000 * std::sqrt(pixels) +
+            84 * std::min(bulk, 1e4);
   } else if (pose.views <= 1) {
-    bytes = pose.has_depth ? 79 * pixels + 860 * outline + 155 * shrunk
+    bytes = pose.has_depth ? 96 * pixels + 845 * outline + 140 * shrunk
                            : 370 * outline + 340 * shrunk;
   } else if (pose.has_depth) {
-    bytes = 7.8e6 + 43 * pixels + 450 * outline + 53 * shrunk;
+    bytes = 5.8e6 + 33.5 * pixels + 740 * outline +
+            530 * std::min(pixels / pose.views, 1e4);
   } else {
-    bytes =
-        7.9e6 + 3.6 * pixels + 680 * outline + 145 * shrunk + 170 * unshrunk;
+    bytes = 6.2e6 + 740 * outline + 180 * shrunk + 160 * unshrunk;
     // Few views, or ones that disagree, leave a hull far larger than any
     // outline.
     const double frame = pixels / pose.views;
     const double voxels = std::min(frame * std::sqrt(frame), 300e3);
     node.mutable_memory()->set_worst_bytes(
-        static_cast<int64_t>(2 * kLeastBytes + 500 * voxels));
+        static_cast<int64_t>(2 * kLeastBytes + 650 * voxels));
   }
   Fixed(std::max(bytes, kLeastBytes), node);
 }
 
 void HintSurvey(v1::Node& node) {
-  Fixed(kLeastBytes, node);
-  Per(port::size::kExportedSurface, 83, node);
-  Per(port::size::kExportedTexels, 8, node);
+  FixedFrom(port::size::kExportedSurface, 3000, 5.9e6, node);
+  Per(port::size::kExportedSurface, 77, node);
+  Per(port::size::kExportedTexels, 9, node);
 }
 
 void HintCorrect(int64_t correction_bytes, v1::Node& node) {
@@ -118,10 +130,10 @@ void HintCorrect(int64_t correction_bytes, v1::Node& node) {
 
 void HintDraw(const DrawSettings& settings, v1::Node& node) {
   const double scale = settings.CameraAt(Degrees()).scale;
-  Fixed(3.8e6, node);
-  Per(port::size::kSurface, 48, node);
-  Per(port::size::kTexels, 25.5, node);
-  Per(port::size::kBand, 3.6, node);
+  FixedFrom(port::size::kSurface, 1500, kLeastBytes, node);
+  Per(port::size::kSurface, 50, node);
+  Per(port::size::kTexels, 25, node);
+  Per(port::size::kBand, 3.9, node);
   Per(port::size::kCanvas,
       scale * scale * (80 + 8.9 * settings.eye_headings.size()), node);
 }
@@ -130,7 +142,7 @@ void HintExport(std::string_view output, v1::Node& node) {
   const ExportMemory& memory =
       *std::ranges::find(std::begin(kExports), std::end(kExports) - 1, output,
                          &ExportMemory::output);
-  Fixed(memory.fixed, node);
+  FixedFrom(port::size::kExportedSurface, memory.enough, memory.fixed, node);
   Per(port::size::kExportedTexels, memory.per_texel, node);
   Per(port::size::kExportedSurface, memory.per_surface_point, node);
   Per(port::size::kInside, memory.per_inside_voxel, node);
@@ -147,9 +159,9 @@ void HintAssemble(const PackedUnit& unit, const Outputs& outputs,
   int64_t pixels = 0;
   for (const PackedPose& pose : unit.poses)
     pixels = std::max(pixels, pose.size.pixels);
-  Fixed(kLeastBytes + 8000.0 * unit.poses.size() + 4.5 * pixels, node);
-  Per(port::size::kRow, 4.5, node);
-  Per(port::size::kMesh, 2.2, node);
+  Fixed(kLeastBytes + 8000.0 * unit.poses.size() + 4 * pixels, node);
+  Per(port::size::kRow, 4.2, node);
+  Per(port::size::kMesh, 2.7, node);
   if (!HasOutput(outputs, "atlas")) return;
   v1::MemoryHint::Term& page = Per(port::size::kFrames, 4.5, node);
   page.set_summed(true);

@@ -37,7 +37,9 @@ inline int64_t FloorAfterOverrun(int64_t reserved_bytes) {
 }
 
 // Moves the ratios of the node's profile and family toward this peak. A unit's
-// jobs are much alike, but one unit says little about another.
+// jobs are much alike, but one unit says little about another. A pose that
+// takes far less than the others tells little of the next, so a profile's ratio
+// jumps up but comes down in steps.
 inline void LearnPeak(Connection& db, NodeRef node, int64_t peak_bytes) {
   db.Run(R"(WITH seen AS (
               SELECT profile, family,
@@ -46,7 +48,7 @@ inline void LearnPeak(Connection& db, NodeRef node, int64_t peak_bytes) {
               FROM node_specs JOIN nodes USING (batch, idx)
               WHERE batch = ?1 AND idx = ?2 AND estimate > 0)
             REPLACE INTO memory_ratios
-            SELECT profile, (coalesce(old.ratio, seen.ratio) + seen.ratio) / 2
+            SELECT profile, max(seen.ratio, 0.7 * coalesce(old.ratio, 0))
             FROM seen LEFT JOIN memory_ratios old ON old.key = profile
             WHERE profile != ''
             UNION ALL

@@ -392,6 +392,16 @@ TEST(Scheduler, LearnsFromMeasuredPeaks) {
   EXPECT_EQ(farm.Jobs(batch).jobs(1).predicted_bytes(), 50 * kMebibyte);
 }
 
+TEST(Scheduler, BelievesALargerPeakAtOnceAndASmallerOneSlowly) {
+  TestFarm farm;
+  const BatchId batch = farm.Start(Steps("job", 4, 100 * kMebibyte));
+  for (const int peak : {100, 200, 20})
+    ASSERT_OK(farm.Work(farm.Claim(), peak * kMebibyte));
+  farm.Claim();
+  EXPECT_EQ(farm.Jobs(batch).jobs(2).predicted_bytes(), 200 * kMebibyte);
+  EXPECT_NEAR(farm.Jobs(batch).jobs(3).predicted_bytes(), 140 * kMebibyte, 1);
+}
+
 TEST(Finish, LeasesTheJobThatItMakesReadyAndWaitsForNone) {
   TestFarm farm;
   const BatchId batch = farm.Start({{"first"}, {"second", {}, {0}}});
