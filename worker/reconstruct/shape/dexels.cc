@@ -30,8 +30,9 @@ constexpr float kRoof = 0.7f;
                            kSlack * grain);
   }
   if (dexel < 0) return false;
-  const LowPoint point{at.z, measurement.normal.z};
-  if (point < lowest_seen[dexel]) lowest_seen[dexel] = point;
+  LowPoint& lowest = lowest_seen[dexel];
+  if (at.z <= lowest.height)
+    lowest = std::min(lowest, {at.z, measurement.normal.z});
   return true;
 }
 

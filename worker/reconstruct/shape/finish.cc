@@ -54,6 +54,7 @@ class Finisher {
     carved_.Reset(extent);
     kept_.Reset(extent);
     written_.clear();
+    covered_ = {};
     if (!extent.empty()) {
       hull_.ReadLevels(x, y, extent.low, carved_.levels());
       for (const int dexel : dexels_.At(x, y)) KeepDexel(dexel);
@@ -90,15 +91,18 @@ class Finisher {
     for (int z = above; z < high; ++z)
       kept_[z] = static_cast<Level>(std::abs(carved_[z]));
     written_.push_back({low, high});
+    covered_ = {floor - 1, top + 1};
   }
 
   // Keeps the band beside what is left of a neighbouring column's dexel. What
   // was cut from this column counts as less than a voxel from it.
   void KeepBand(int dexel) {
     constexpr Level kBeside = Volume::kOutside / 3;
-    if (floors_[dexel] >= dexels_[dexel].top) return;
-    const auto [low, high] =
-        kept_.Between(floors_[dexel] - 1, dexels_[dexel].top + 1);
+    const float floor = floors_[dexel];
+    const float top = dexels_[dexel].top;
+    if (floor >= top || (floor >= covered_.bottom && top <= covered_.top))
+      return;
+    const auto [low, high] = kept_.Between(floor - 1, top + 1);
     int z = low;
     const auto keep_until = [&](int end) {
       for (; z < std::min(end, high); ++z)
@@ -118,6 +122,8 @@ class Finisher {
   Column kept_;
   // The parts of it that its own dexels have filled, from below.
   std::vector<Volume::Extent> written_;
+  // A neighbour within these heights adds nothing to the last of those.
+  Volume::Span covered_;
 };
 
 }  // namespace

@@ -1,12 +1,10 @@
 #include "worker/reconstruct/shape/membrane.h"
 
-#include <oneapi/tbb/parallel_for.h>
-#include <oneapi/tbb/parallel_invoke.h>
-
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <numeric>
+#include <limits>
+#include <span>
 
 #include "worker/reconstruct/shape/components.h"
 
@@ -61,57 +59,48 @@ Coarsening Coarsen(const Membrane& fine) {
   return result;
 }
 
-void ListNeighbours(const Membrane& membrane, std::vector<int>& first,
-                    std::vector<int>& neighbours) {
-  first.assign(membrane.nodes.size() + 1, 0);
-  for (const auto& [a, b] : membrane.links) {
-    ++first[a];
-    ++first[b];
+// Moves each value to the mean of its neighbours'. Each link has a weight.
+void Smooth(std::span<const Membrane::Link> links,
+            std::span<const float> weights, std::span<float> values) {
+  // The pull on each, and the weight of its links.
+  std::vector<glm::vec2> sums(values.size(), {0, kInertia});
+  for (size_t i = 0; i < links.size(); ++i) {
+    const auto [a, b] = links[i];
+    const float pull = (values[b] - values[a]) * weights[i];
+    sums[a] += glm::vec2(pull, weights[i]);
+    sums[b] += glm::vec2(-pull, weights[i]);
   }
-  std::partial_sum(first.begin(), first.end(), first.begin());
-  neighbours.resize(first.back());
-  for (const auto& [a, b] : membrane.links) {
-    neighbours[--first[a]] = b;
-    neighbours[--first[b]] = a;
-  }
+  for (size_t i = 0; i < values.size(); ++i) values[i] += sums[i].x / sums[i].y;
+}
+
+// A steep link pulls no harder than a gentle one. That is what sets least area
+// apart from least slope, and it lets walls stand.
+std::vector<float> Tensions(const Membrane& membrane,
+                            std::span<const float> heights, float cell) {
+  std::vector<float> tensions(membrane.links.size());
+  std::ranges::transform(
+      membrane.links, tensions.begin(), [&](Membrane::Link link) {
+        const auto [a, b] = link;
+        const bool is_torn = std::max(heights[a] - membrane.nodes[b].reach,
+                                      heights[b] - membrane.nodes[a].reach) > 0;
+        return is_torn ? std::numeric_limits<float>::infinity()
+                       : heights[b] - heights[a];
+      });
+  // Apart from the loop above, so that it is vectorised.
+  for (float& rise : tensions)
+    rise = cell / std::sqrt(cell * cell + rise * rise);
+  return tensions;
 }
 
 }  // namespace
 
 MembraneSolver::MembraneSolver(const Membrane& membrane) : levels_(kLevels) {
   levels_.front().membrane = &membrane;
-  for (size_t i = 0; i < kLevels; ++i) {
-    Level& level = levels_[i];
-    tbb::parallel_invoke(
-        [&] { ListNeighbours(*level.membrane, level.first, level.neighbours); },
-        [&] {
-          if (i + 1 == kLevels) return;
-          auto [coarse, group] = Coarsen(*level.membrane);
-          level.group = std::move(group);
-          levels_[i + 1].membrane = &coarse_.emplace_back(std::move(coarse));
-        });
+  for (size_t i = 0; i + 1 < kLevels; ++i) {
+    auto [coarse, group] = Coarsen(*levels_[i].membrane);
+    levels_[i].group = std::move(group);
+    levels_[i + 1].membrane = &coarse_.emplace_back(std::move(coarse));
   }
-}
-
-template <typename Weigh, typename Confine>
-void MembraneSolver::Level::Smooth(Weigh weigh, Confine confine,
-                                   std::vector<float>& values) const {
-  constexpr int kNodesAtOnce = 1024;
-  const int count = static_cast<int>(values.size());
-  std::vector<float> next(count);
-  tbb::parallel_for(0, count, kNodesAtOnce, [&](int start) {
-    for (int a = start; a < std::min(start + kNodesAtOnce, count); ++a) {
-      float pull = 0;
-      float total = kInertia;
-      for (int i = first[a]; i < first[a + 1]; ++i) {
-        const float weight = weigh(a, neighbours[i]);
-        pull += (values[neighbours[i]] - values[a]) * weight;
-        total += weight;
-      }
-      next[a] = confine(a, values[a] + pull / total);
-    }
-  });
-  values = std::move(next);
 }
 
 std::vector<float> MembraneSolver::RelaxLevel(size_t level) const {
@@ -129,16 +118,11 @@ std::vector<float> MembraneSolver::RelaxLevel(size_t level) const {
   } else {
     std::ranges::transform(nodes, heights.begin(), &Membrane::Node::highest);
   }
-  // A steep link pulls no harder than a gentle one. That is what sets least
-  // area apart from least slope, and it lets walls stand.
-  const float per_cell = 1.0f / (1 << level);
-  const auto tension = [&](int a, int b) {
-    if (heights[a] > nodes[b].reach || heights[b] > nodes[a].reach) return 0.0f;
-    const float slope = (heights[b] - heights[a]) * per_cell;
-    return 1 / std::sqrt(1 + slope * slope);
-  };
   for (size_t sweep = 0; sweep < kSweeps + kMoreSweeps * level; ++sweep) {
-    here.Smooth(tension, confine, heights);
+    Smooth(here.membrane->links, Tensions(*here.membrane, heights, 1 << level),
+           heights);
+    for (size_t i = 0; i < nodes.size(); ++i)
+      heights[i] = confine(i, heights[i]);
   }
   return heights;
 }
@@ -158,10 +142,9 @@ std::vector<float> MembraneSolver::SpreadLevel(
     values[i] = (weighted[i].x + kSureWeight * values[i]) /
                 (weighted[i].y + kSureWeight);
   }
-  for (int sweep = 0; sweep < 2; ++sweep) {
-    levels_[level].Smooth([](int, int) { return 1.0f; },
-                          [](int, float value) { return value; }, values);
-  }
+  const std::span links = levels_[level].membrane->links;
+  const std::vector<float> even(links.size(), 1);
+  for (int sweep = 0; sweep < 2; ++sweep) Smooth(links, even, values);
   return values;
 }
 

@@ -48,15 +48,7 @@ class MembraneSolver {
 
  private:
   struct Level {
-    // Moves each value to the mean of its neighbours', as `weigh(a, b)` weighs
-    // them, and then to what `confine(node, value)` makes of that.
-    template <typename Weigh, typename Confine>
-    void Smooth(Weigh weigh, Confine confine, std::vector<float>& values) const;
-
     const Membrane* membrane = nullptr;
-    // Node i's neighbours run from first[i] to first[i + 1].
-    std::vector<int> first;
-    std::vector<int> neighbours;
     // Each node's place in the next level, if there is one.
     std::vector<int> group;
   };
