@@ -53,8 +53,6 @@ float DistanceOf(Level level) { return level / Volume::kLevelsPerVoxel; }
 
 void Volume::Row::Append(int z, std::span<const Level> levels) {
   int end = static_cast<int>(levels.size());
-  while (end > 0 && levels[end - 1] == kOutside) --end;
-  levels = levels.first(end);
   int start = EndOfStretch(levels, 0, kOutside);
 
   const auto store_up_to = [&](int stop) {
@@ -67,7 +65,8 @@ void Volume::Row::Append(int z, std::span<const Level> levels) {
     const int first = i++;
     if (!IsClamped(levels[first])) continue;
     i = EndOfStretch(levels, i, levels[first]);
-    if (i - first < kShortestGap) continue;
+    if (i == end && levels[first] == kOutside) end = first;
+    if (i > end || i - first < kShortestGap) continue;
     store_up_to(first + 1);
     start = i - 1;
   }

@@ -71,6 +71,15 @@ Image<Approach> TraceAll(const View& view, const SiteGrid& grid,
   return approaches;
 }
 
+// Whether a place in the frame is surely more than `margin` past the outline.
+bool IsWellOutside(const ViewField& field, glm::vec2 place, float margin) {
+  // From a pixel's centre to its corner.
+  constexpr float kHalfDiagonal = 0.75F;
+  const glm::ivec2 pixel = place + field.pivot;
+  return !field.outline.Contains(pixel.x, pixel.y) ||
+         field.outline(pixel.x, pixel.y) > margin + kHalfDiagonal;
+}
+
 // Takes every `stride`th distance, and the others only where the surface is
 // near.
 void FillNearSurface(std::span<float> column, int stride, auto distance_at) {
@@ -98,6 +107,9 @@ Volume Sharpen(const View& view, const SiteGrid& grid, const Distance& solid,
   const float thinnest = kThinnestSheet * voxel;
   const auto distance_at = [&](glm::vec3 point) {
     const glm::vec3 seen = view.camera.FrameFromUnit(point);
+    // Most of the grid lies beside the picture.
+    if (IsWellOutside(field, seen, Volume::kBand * voxel))
+      return Volume::kBand * voxel;
     const glm::ivec2 pixel =
         glm::clamp(glm::vec2(seen) + view.frame.pivot, glm::vec2(0),
                    glm::vec2(approaches.width(), approaches.height()) - 1.0F);
@@ -130,23 +142,13 @@ Volume Sharpen(const View& view, const SiteGrid& grid, const Distance& solid,
   const glm::ivec3 low = glm::floor(
       (origin - glm::vec3(reach.x, reach.y, voxel)) / voxel - Volume::kBand);
   const glm::ivec3 high = glm::ceil((origin + reach) / voxel + Volume::kBand);
-  const Rect covered = CoveredBounds(view.frame.color);
-  const float margin = 2 * Volume::kBand * std::max(voxel, 1.0F) + 2;
-  const glm::vec2 least =
-      glm::vec2(covered.x, covered.y) - view.frame.pivot - margin;
-  const glm::vec2 most =
-      least + glm::vec2(covered.width, covered.height) + 2 * margin;
   // Large art has no part so thin that these steps would miss it.
   const int stride = std::clamp(static_cast<int>(cell / (3 * voxel)), 1, 6);
   return Volume::FromColumns(
       voxel, low, high, [&](int x, int y, std::span<float> column) {
         FillNearSurface(column, stride, [&](int z) {
           const glm::vec3 point = (glm::vec3(x, y, low.z + z) + 0.5F) * voxel;
-          // Most of the grid lies beside the picture.
-          const glm::vec2 seen = view.camera.FrameFromUnit(point);
-          return glm::clamp(seen, least, most) == seen
-                     ? distance_at(point) / voxel
-                     : Volume::kBand;
+          return distance_at(point) / voxel;
         });
       });
 }
