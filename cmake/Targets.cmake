@@ -22,8 +22,8 @@ function(eyebake_engine_library name)
   endif()
 endfunction()
 
-# The same, for a library that mostly waits or calls others. It compiles a fifth
-# sooner.
+# The same, for a library that mostly parses, waits or calls others. It compiles
+# a fifth sooner.
 function(eyebake_control_library name)
   eyebake_library(${name} ${ARGN})
   target_compile_options(${name} PRIVATE $<$<CONFIG:Release>:-O1>)

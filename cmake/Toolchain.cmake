@@ -24,6 +24,8 @@ add_compile_options(
   $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>
   # It takes a .cc that a unity build includes for a header.
   $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>
+  # Collecting its garbage only above 600 MiB saves g++ a tenth of its time.
+  $<$<CXX_COMPILER_ID:GNU>:--param=ggc-min-heapsize=614400>
   $<$<BOOL:${EYEBAKE_WERROR}>:-Werror>
   # A fused multiply-add rounds differently, and every CPU must bake the same
   # bytes.

@@ -15,7 +15,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-TIDY = ["clang-tidy-16", "--quiet"]
+# The build's flags are g++'s.
+TIDY = ["clang-tidy-16", "--quiet", "--extra-arg=-Qunused-arguments"]
 PROGRAMS = ("client", "server", "worker")
 INCLUDE = re.compile(r'^#include "([^"]+)"', re.MULTILINE)
 USING = re.compile(r"^ *using [\w:]*::(\w+);", re.MULTILINE)

@@ -1,2 +1,2 @@
 eyebake_subdirectories()
-eyebake_library(import corrections sheet_art starcraft_art)
+eyebake_control_library(import corrections sheet_art starcraft_art)

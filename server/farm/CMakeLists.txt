@@ -1,1 +1,1 @@
-eyebake_library(farm access schedule store)
+eyebake_control_library(farm access schedule store)

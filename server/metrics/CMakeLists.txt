@@ -1,1 +1,1 @@
-eyebake_library(metrics common prometheus-cpp::core)
+eyebake_control_library(metrics common prometheus-cpp::core)

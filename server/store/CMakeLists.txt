@@ -1,1 +1,1 @@
-eyebake_library(store table spdlog::spdlog)
+eyebake_control_library(store table spdlog::spdlog)

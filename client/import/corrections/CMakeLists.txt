@@ -1,1 +1,1 @@
-eyebake_library(corrections source_art json TinyGLTF::TinyGLTF)
+eyebake_control_library(corrections source_art json TinyGLTF::TinyGLTF)

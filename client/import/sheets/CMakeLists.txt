@@ -1,1 +1,1 @@
-eyebake_library(sheet_art source_art pugixml::pugixml)
+eyebake_control_library(sheet_art source_art pugixml::pugixml)

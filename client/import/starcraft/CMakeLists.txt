@@ -1,1 +1,1 @@
-eyebake_library(starcraft_art source_art)
+eyebake_control_library(starcraft_art source_art)

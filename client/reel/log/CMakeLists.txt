@@ -1,1 +1,1 @@
-eyebake_library(battle_log director_plan text)
+eyebake_control_library(battle_log director_plan text)

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <map>
 #include <utility>
 
 namespace eyebake {
@@ -129,8 +130,8 @@ class Field {
 #pragma GCC unroll 6
       for (int i = 6 * axis + 1; i <= 6 * axis + 6; ++i) {
         const int to = place + kOffsets[i][axis];
-        stencil[i] =
-            lines[to >> 3 & 1][((to & 7) - place) * stride] * per_voxel_;
+        const float* line = lines[to < 0 || to > 7];
+        stencil[i] = line[((to & 7) - place) * stride] * per_voxel_;
       }
     }
     return stencil;
@@ -226,6 +227,31 @@ void Project(Coord at, const Stencil& stencil, float gradient, int round,
   }
 }
 
+// The voxels beside the surface whose stencils hold any of `touched`.
+std::vector<Coord> CrossingsNear(const std::vector<Coord>& touched,
+                                 const Field& field) {
+  using Leaf = openvdb::FloatTree::LeafNodeType;
+  std::map<Coord, Leaf::NodeMaskType> seen;
+  auto leaf = seen.end();
+  std::vector<Coord> crossings;
+  for (const Coord centre : touched) {
+    for (int i = 0; i < kStencilSize; ++i) {
+      const Coord at = centre + OffsetOf(i);
+      if (leaf == seen.end() || leaf->first != (at & ~7))
+        leaf = seen.try_emplace(at & ~7).first;
+      if (leaf->second.isOn(Leaf::coordToOffset(at))) continue;
+      leaf->second.setOn(Leaf::coordToOffset(at));
+      const bool inside = field.Get(at) < 0;
+      if (std::ranges::any_of(kBeside, [&](int side) {
+            return (field.Get(at + OffsetOf(side)) < 0) != inside;
+          })) {
+        crossings.push_back(at);
+      }
+    }
+  }
+  return crossings;
+}
+
 // At creases, and where a part is about a voxel thin, even a true distance
 // fails the check. Voxels change side only where nothing else has helped.
 void Renormalize(std::vector<Coord> open, Field& field) {
@@ -248,22 +274,7 @@ void Renormalize(std::vector<Coord> open, Field& field) {
       touched.push_back(at);
       for (const int side : kBeside) touched.push_back(at + OffsetOf(side));
     }
-    open.clear();
-    openvdb::MaskTree seen;
-    openvdb::tree::ValueAccessor<openvdb::MaskTree, false> is_seen(seen);
-    for (const Coord at : touched) {
-      for (int i = 0; i < kStencilSize; ++i)
-        is_seen.setValueOn(at + OffsetOf(i));
-    }
-    for (auto it = seen.cbeginValueOn(); it; ++it) {
-      const Coord at = it.getCoord();
-      const bool inside = field.Get(at) < 0;
-      if (std::ranges::any_of(kBeside, [&](int side) {
-            return (field.Get(at + OffsetOf(side)) < 0) != inside;
-          })) {
-        open.push_back(at);
-      }
-    }
+    open = CrossingsNear(touched, field);
   }
 }
 
