@@ -1,7 +1,5 @@
 #include "client/console/console.h"
 
-#include <fmt/core.h>
-
 #include <iostream>
 
 #include "common/names.h"

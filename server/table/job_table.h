@@ -30,8 +30,8 @@ enum class Durability {
 };
 
 struct Transaction {
-  // Runs `effect` on the writer's thread once the change is on disk, and never
-  // if it is rolled back.
+  // Runs `effect` on the writer's thread once the change is committed, and
+  // never if it is rolled back.
   void AfterCommit(std::function<void()> effect) {
     effects.push_back(std::move(effect));
   }
@@ -64,7 +64,7 @@ class JobTable {
       Durability durability = Durability::kSynced);
   ~JobTable();
 
-  // Returns when the change is on disk. If it fails, nothing of it remains.
+  // Returns when the change is committed. If it fails, nothing of it remains.
   absl::Status Write(const Change& change);
 
   template <PlainChange Plain>

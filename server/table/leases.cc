@@ -145,13 +145,13 @@ std::vector<std::string> RetryCauses() {
 v1::Lease GrantLease(Transaction& txn, const Assignment& assignment,
                      const Lessee& lessee, absl::Duration first_time_limit) {
   Connection& db = txn.db;
-  const auto [job, kind, queued_ms, timeouts] =
-      db.One<std::string, std::string, int64_t, int>(
+  const auto [job, kind, queued_ms, timeouts, tries] =
+      db.One<std::string, std::string, int64_t, int, int>(
             R"(UPDATE jobs SET state = 'running', attempts = attempts + 1,
                                worker = ?, predicted_bytes = ?
-               WHERE id = ? RETURNING job, kind, queued_ms, timeouts)",
+               WHERE id = ? RETURNING job, kind, queued_ms, timeouts, tries)",
             lessee.name, assignment.predicted_bytes, assignment.job)
-          .value_or(std::tuple("", "", 0, 0));
+          .value_or(std::tuple("", "", 0, 0, 0));
   db.Run(
       "UPDATE nodes SET state = 'running' WHERE job = ? AND state = 'queued'",
       assignment.job);
@@ -174,7 +174,8 @@ v1::Lease GrantLease(Transaction& txn, const Assignment& assignment,
             assignment.node.batch, assignment.node.index)
           .value_or(""));
   lease.set_memory_limit_bytes(assignment.reserved_bytes);
-  lease.set_predicted_bytes(assignment.predicted_bytes);
+  lease.set_expected_bytes(tries == 0 ? assignment.predicted_bytes
+                                      : assignment.reserved_bytes);
   lease.set_time_limit_seconds(absl::ToInt64Seconds(first_time_limit)
                                << timeouts);
   db.Run("INSERT INTO leases VALUES (?, ?, ?, ?, ?, ?, ?, ?)", lease.token(),

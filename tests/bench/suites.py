@@ -216,7 +216,8 @@ def memory():
         worker = farm.start_worker("--memory", "1G", "--jobs", 4)
         most = 0
         while farm.sql("SELECT 1 FROM batches WHERE finished_ms IS NULL"):
-            children = named(descendants(worker.pid), "eyebake-job")
+            below = descendants(worker.pid)
+            children = named(below, "eyebake-job") + named(below, "eyebake-idle")
             most = max(most, sum(status_mib(pid, "VmRSS") for pid in children))
             time.sleep(0.01)
         jobs = [job for batch in batches for job in farm.jobs(batch)]

@@ -2,10 +2,11 @@
 
 import os
 import signal
+import time
 import unittest
 
 from art import write_roster
-from harness import SANITIZED, FarmTest, descendants, digests, named, until
+from harness import SANITIZED, FarmTest, descendants, digests, named, proc, until
 
 
 class ChildTest(FarmTest):
@@ -24,15 +25,19 @@ class ChildTest(FarmTest):
             "--jobs", 1, preexec_fn=lambda: os.sched_setaffinity(0, usable)
         )
 
-    def is_running(self):
-        return self.farm.sql("SELECT 1 FROM batches WHERE finished_ms IS NULL")
+    def has_ended(self):
+        return not self.farm.sql("SELECT 1 FROM batches WHERE finished_ms IS NULL")
 
     def test_small_jobs_share_a_child_which_leaves_when_they_are_done(self):
         batch = self.farm.submit(self.roster)
         worker = self.start_worker(cores=1)
         children = set()
-        while self.is_running():
+
+        def note_children():
             children.update(named(descendants(worker.pid), "eyebake-job"))
+            return self.has_ended()
+
+        until(note_children, pause=0.003)
         if not SANITIZED:
             self.assertIn(len(children), range(1, len(self.farm.jobs(batch)) // 4))
         until(lambda: len(descendants(worker.pid)) == 1)
@@ -43,17 +48,23 @@ class ChildTest(FarmTest):
     def test_a_child_that_dies_between_jobs_costs_no_try(self):
         batch = self.farm.submit(self.roster)
         worker = self.start_worker(cores=1)
-        while True:
-            until(lambda: named(descendants(worker.pid), "eyebake-job"), pause=0.001)
-            # With the server stopped, the job that is running is the last.
-            self.farm.server.send_signal(signal.SIGSTOP)
-            until(lambda: not named(descendants(worker.pid), "eyebake-job"), 0.001)
-            idle = named(descendants(worker.pid), "eyebake-idle")
+        [forker] = until(lambda: named(descendants(worker.pid), "eyebake-forker"))
+
+        def kill_an_idle_child():
+            # A fork server that is stopped hands out no job, and reaps nothing.
+            os.kill(forker, signal.SIGSTOP)
+            time.sleep(0.3)
+            idle = [
+                child
+                for child in named(descendants(forker), "eyebake-idle")
+                if proc(child, "stat").split()[2] == "S"
+            ]
             for child in idle:
                 os.kill(child, signal.SIGKILL)
-            self.farm.server.send_signal(signal.SIGCONT)
-            if idle:
-                break
+            os.kill(forker, signal.SIGCONT)
+            return idle
+
+        until(kill_an_idle_child)
         self.farm.eyebake("watch", batch)
         self.assertEqual(self.farm.metric("eyebake_job_retries_total"), 0)
 

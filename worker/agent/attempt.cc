@@ -20,8 +20,10 @@ class InputReceiver : public BlobReceiver {
   explicit InputReceiver(int spool) : spool_(spool) {}
 
   absl::Status Begin(size_t /*index*/) override {
-    if (std::exchange(pending_bytes_, 0) > 0)
-      lseek(spool_, whole_bytes_, SEEK_SET);
+    if (std::exchange(pending_bytes_, 0) > 0 &&
+        lseek(spool_, whole_bytes_, SEEK_SET) < 0) {
+      return ErrnoStatus("the worker's scratch file");
+    }
     return absl::OkStatus();
   }
 
@@ -133,7 +135,7 @@ class Runner {
         int64_t{lease_.time_limit_seconds()} * 1000 / ForkServer::kTickMs;
     entry_.Reserve(limit_bytes);
     const absl::StatusOr<ChildEnd> end =
-        forks.Run({layout_, limit_bytes, lease_.predicted_bytes(), threads},
+        forks.Run({layout_, limit_bytes, lease_.expected_bytes(), threads},
                   spool_.get(), log, [&](int64_t bytes) {
                     entry_.SetResident(bytes);
                     return --ticks_left > 0 && !entry_.abandoned();

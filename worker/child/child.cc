@@ -10,7 +10,9 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cerrno>
 #include <csignal>
+#include <memory>
 #include <new>
 #include <optional>
 #include <utility>
@@ -28,8 +30,8 @@ namespace {
 constexpr int kExitOutOfMemory = 101;
 constexpr int kExitSpoolFailed = 102;
 
-// A child keeps no more heap than this, since between jobs no reservation
-// covers it.
+// The most that a small job is expected to take. A child keeps no more heap
+// either, since between jobs no reservation covers it.
 constexpr int64_t kSmallBytes = 28 * kMebibyte;
 
 // A sanitizer's shadow memory is past any limit.
@@ -57,24 +59,25 @@ void LimitMemory(const ChildOrder& order, int64_t idle_bytes) {
   if (kCanLimitMemory) setrlimit(RLIMIT_DATA, &data);
 }
 
-// Another thread's heap would count against a job that cannot use it.
+// Small jobs do, unless they have threads: those threads' heaps would count
+// against a later job that cannot use them.
 bool SharesAChild(const ChildOrder& order) {
-  return order.predicted_bytes < kSmallBytes && order.threads == 1;
+  return order.expected_bytes < kSmallBytes && order.threads == 1;
 }
 
 // Huge pages spare a large job most of its page faults, but would be a good
 // part of a small one's peak, and make that hard to predict.
 void ChoosePageSize(const ChildOrder& order) {
-  prctl(PR_SET_THP_DISABLE, order.predicted_bytes < kSmallBytes, 0, 0, 0);
+  prctl(PR_SET_THP_DISABLE, order.expected_bytes < kSmallBytes, 0, 0, 0);
 }
 
 // In the fork server, this keeps TBB from starting a thread, which no child
 // would inherit.
 void LimitThreads(int threads) {
-  static std::optional<tbb::global_control> limit;
-  static int current = 0;
-  if (std::exchange(current, threads) != threads)
-    limit.emplace(tbb::global_control::max_allowed_parallelism, threads);
+  // The new limit is made before the old one ends, so there is always one.
+  static std::unique_ptr<tbb::global_control> limit;
+  limit = std::make_unique<tbb::global_control>(
+      tbb::global_control::max_allowed_parallelism, threads);
 }
 
 // Exits unless the job's report is written.
@@ -181,13 +184,17 @@ int64_t Child::ResidentBytes() const {
   return MeasureProcess(pid_).resident_bytes;
 }
 
-ChildEnd Child::Finish(const ChildOrder& order) {
-  if (TEMP_FAILURE_RETRY(recv(socket(), &kept_bytes_, sizeof kept_bytes_, 0)) >
-      0)
-    return {ChildEnd::How::kReported};
+std::optional<ChildEnd> Child::Finish(const ChildOrder& order) {
+  const ssize_t got =
+      TEMP_FAILURE_RETRY(recv(socket(), &kept_bytes_, sizeof kept_bytes_, 0));
+  if (got > 0) return ChildEnd{ChildEnd::How::kReported};
+  const bool left_it_unread = got < 0 && errno == ECONNRESET;
   int status = 0;
   rusage usage{};
   TEMP_FAILURE_RETRY(wait4(std::exchange(pid_, 0), &status, 0, &usage));
+  socket_ = UniqueFd();
+  if (left_it_unread) return std::nullopt;
+  // Earlier jobs blur the peak. If that misleads, the retry has its own child.
   return ExplainEnd(order, status,
                     int64_t{usage.ru_maxrss} * 1024 - kept_bytes_);
 }
@@ -197,6 +204,7 @@ void Child::Kill() {
   kill(pid_, SIGKILL);
   TEMP_FAILURE_RETRY(waitpid(pid_, nullptr, 0));
   pid_ = 0;
+  socket_ = UniqueFd();
 }
 
 }  // namespace eyebake

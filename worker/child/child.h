@@ -9,6 +9,7 @@
 #include <sys/types.h>
 
 #include <cstdint>
+#include <optional>
 
 #include "common/files.h"
 #include "worker/child/order.h"
@@ -26,16 +27,16 @@ class Child {
   Child& operator=(const Child&) = delete;
   ~Child() { Kill(); }
 
-  // Starts the job, in a new process unless the last one suits. That closes
-  // `foreign`, a descriptor of the caller's.
+  // Starts the job, in a new process unless the last one suits. A new one
+  // closes its copy of `foreign`.
   bool Start(const ReceivedOrder& job, int foreign);
 
   // It becomes readable when the job ends.
   int socket() const { return socket_.get(); }
   int64_t ResidentBytes() const;
 
-  // Waits for the job's end.
-  ChildEnd Finish(const ChildOrder& order);
+  // Waits for the job's end. Nothing if the process died before it began.
+  std::optional<ChildEnd> Finish(const ChildOrder& order);
 
   void Kill();
 

@@ -20,6 +20,7 @@ namespace eyebake {
 namespace {
 
 constexpr int kSocketFd = 3;
+constexpr int kIdleChildMs = 200;
 
 struct Tick {
   int64_t resident_bytes = 0;
@@ -30,21 +31,16 @@ void SendTick(const Tick& tick) {
   send(kSocketFd, &tick, sizeof tick, MSG_NOSIGNAL);
 }
 
-ChildEnd Supervise(const ReceivedOrder& job, Child& child) {
-  if (!child.Start(job, kSocketFd)) return {};
+// Nothing if the child died before it began.
+std::optional<ChildEnd> Supervise(const ReceivedOrder& job, Child& child) {
+  if (!child.Start(job, kSocketFd)) return std::nullopt;
   std::array<pollfd, 2> watched = {
       {{child.socket(), POLLIN, 0}, {kSocketFd, POLLIN, 0}}};
   while (poll(watched.data(), watched.size(), ForkServer::kTickMs) <= 0)
     SendTick({child.ResidentBytes()});
   if (watched[0].revents != 0) return child.Finish(job.order);
   child.Kill();
-  return {ChildEnd::How::kStopped};
-}
-
-bool WorkerSpeaksSoon() {
-  constexpr int kSoonMs = 200;
-  pollfd worker{kSocketFd, POLLIN, 0};
-  return poll(&worker, 1, kSoonMs) > 0;
+  return ChildEnd{ChildEnd::How::kStopped};
 }
 
 }  // namespace
@@ -64,8 +60,11 @@ int ServeForks() {
   PrepareChildren();
   Child child;
   while (const std::optional<ReceivedOrder> job = ReceiveOrder(kSocketFd)) {
-    SendTick({.end = Supervise(*job, child)});
-    if (!WorkerSpeaksSoon()) child.Kill();
+    std::optional<ChildEnd> end = Supervise(*job, child);
+    // Whatever killed an idle child is not this job's fault.
+    if (!end) end = Supervise(*job, child);
+    SendTick({.end = end.value_or(ChildEnd())});
+    if (!AwaitOrder(kSocketFd, kIdleChildMs)) child.Kill();
   }
   return 0;
 }

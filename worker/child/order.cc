@@ -1,5 +1,6 @@
 #include "worker/child/order.h"
 
+#include <poll.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -40,6 +41,12 @@ bool SendOrder(int socket, ChildOrder order, int spool, int log) {
   *rights = {CMSG_LEN(sizeof files), SOL_SOCKET, SCM_RIGHTS};
   std::memcpy(CMSG_DATA(rights), files.data(), sizeof files);
   return TEMP_FAILURE_RETRY(sendmsg(socket, &message.header, MSG_NOSIGNAL)) > 0;
+}
+
+bool AwaitOrder(int socket, int timeout_ms) {
+  pollfd watched{socket, POLLIN, 0};
+  return poll(&watched, 1, timeout_ms) > 0 &&
+         recv(socket, nullptr, 0, MSG_PEEK | MSG_TRUNC) == sizeof(ChildOrder);
 }
 
 std::optional<ReceivedOrder> ReceiveOrder(int socket) {

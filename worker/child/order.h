@@ -14,7 +14,8 @@ namespace eyebake {
 struct ChildOrder {
   SpoolLayout layout;
   int64_t memory_limit_bytes = 0;
-  int64_t predicted_bytes = 0;
+  // As the lease has it.
+  int64_t expected_bytes = 0;
   int threads = 1;
 };
 
@@ -50,6 +51,9 @@ struct ReceivedOrder {
   UniqueFd spool;
   UniqueFd log;
 };
+
+// Whether the next message comes in time, and is an order. It stays unread.
+bool AwaitOrder(int socket, int timeout_ms);
 
 // Waits for an order, past any other message. Nothing once the other end has
 // gone.

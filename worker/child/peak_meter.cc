@@ -10,12 +10,12 @@
 namespace eyebake {
 namespace {
 
-// A job in a new process takes more than it allocates: the gaps between its
-// blocks, and the code that it runs, of which a job that only copies needs
-// half. With those, the two methods agree.
+// What the kernel would measure in a new process: with the gaps between blocks,
+// and the code that is paged in. A job that does little runs little code.
 int64_t WithOverhead(int64_t bytes) {
-  const int64_t code = std::min<int64_t>(2'400'000 + 4 * bytes, 5'000'000);
-  return bytes + bytes / 8 + code;
+  constexpr int64_t kLeastCode = 2'400'000;
+  constexpr int64_t kUsualCode = 5'000'000;
+  return bytes + bytes / 8 + std::min(kLeastCode + 4 * bytes, kUsualCode);
 }
 
 thread_local int64_t allocated_bytes = 0;
@@ -44,7 +44,7 @@ int64_t PeakMeter::peak_bytes() const {
 
 }  // namespace eyebake
 
-// A sanitizer has its own. The library's other forms call these.
+// A sanitizer has its own. The array and nothrow forms call these.
 #ifndef __SANITIZE_ADDRESS__
 
 void* operator new(size_t size) {

@@ -131,6 +131,7 @@ absl::StatusOr<Cells> Vet(std::span<const Frame> cells,
                    DrawAs(cells, result.pose, {settings.eye_tilt}));
   const float scale = ScaleOf(cells, drawn, settings.eye_scale);
   Cells vetted{.settings = {.eye_tilt = settings.eye_tilt, .eye_scale = scale}};
+  // `drawn` is at a scale of 1.
   ASSIGN_OR_RETURN(
       const std::vector<Frame> baked,
       scale == 1 ? drawn : DrawAs(cells, result.pose, vetted.settings));

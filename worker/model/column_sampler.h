@@ -3,6 +3,7 @@
 #ifndef EYEBAKE_WORKER_MODEL_COLUMN_SAMPLER_H_
 #define EYEBAKE_WORKER_MODEL_COLUMN_SAMPLER_H_
 
+#include <algorithm>
 #include <vector>
 
 #include "worker/model/volume.h"
@@ -23,9 +24,9 @@ class ColumnSampler {
 
  private:
   float per_voxel_;
-  // The height of the first distance, in voxels. It and the last two are
-  // outside.
+  // The height of the first distance, in voxels.
   float low_;
+  // They start and end outside the volume.
   std::vector<float> distances_;
 };
 

@@ -95,7 +95,7 @@ struct PoseFacts {
   std::optional<Massing> massing;
   // An artist's mesh has taken the reconstruction's place.
   bool sculpted = false;
-  // That of its exported model.
+  // Its exported model is of one picture, but may be seen from any side.
   bool has_back = false;
   // What needs a person, and what was dealt with.
   std::vector<std::string> warnings;

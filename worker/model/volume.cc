@@ -65,8 +65,11 @@ void Volume::Row::Append(int z, std::span<const Level> levels) {
     const int first = i++;
     if (!IsClamped(levels[first])) continue;
     i = EndOfStretch(levels, i, levels[first]);
-    if (i == end && levels[first] == kOutside) end = first;
-    if (i > end || i - first < kShortestGap) continue;
+    if (i == end && levels[first] == kOutside) {
+      end = first;
+      break;
+    }
+    if (i - first < kShortestGap) continue;
     store_up_to(first + 1);
     start = i - 1;
   }

@@ -61,11 +61,12 @@ class SheetReader {
   bool Decode(int index) {
     const Sheet& sheet = sheets_[index];
     std::vector<Decoded> decoded(std::max<size_t>(sheet.frame_ms.size(), 1));
-    constexpr int64_t kWorthAThread = 1 << 18;
-    const std::launch launch =
-        int64_t{sheet.size.x} * sheet.size.y >= kWorthAThread
-            ? std::launch::async
-            : std::launch::deferred;
+    // A small layer is not worth a thread, and huge ones would not fit the
+    // decoders' memory together.
+    const int64_t pixels = int64_t{sheet.size.x} * sheet.size.y;
+    const std::launch launch = pixels >= 1 << 18 && pixels <= 1 << 23
+                                   ? std::launch::async
+                                   : std::launch::deferred;
     std::map<std::string, std::future<absl::StatusOr<DecodedLayer>>> layers;
     for (const auto& [layer, path] : sheet.layers)
       layers[layer] = std::async(launch, DecodeLayer, layer, path, sheet.size,

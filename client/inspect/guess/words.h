@@ -3,9 +3,7 @@
 #ifndef EYEBAKE_CLIENT_INSPECT_GUESS_WORDS_H_
 #define EYEBAKE_CLIENT_INSPECT_GUESS_WORDS_H_
 
-#include <string>
 #include <string_view>
-#include <vector>
 
 namespace eyebake {
 

@@ -109,9 +109,8 @@ void FillSlice(const Image<Ray>& rays, const View& view, glm::ivec3 low,
     if (std::isnan(ray.front)) continue;
     const float from = std::min(ray.front, ray.hidden) - kReach * voxel;
     const float to = std::max(ray.back, ray.hidden) + kReach * voxel;
-    for (glm::vec2& depths :
-         std::span(near).first(i / 2 + 1).last(i < 2 ? 1 : 2))
-      depths = {std::min(depths[0], from), std::max(depths[1], to)};
+    for (int row = std::max(i / 2 - 1, 0); row <= i / 2; ++row)
+      near[row] = {std::min(near[row][0], from), std::max(near[row][1], to)};
     if (ray.outline >= Volume::kBand) continue;
     least = glm::min(least, {i / 2 - 1, ray.front - Volume::kBand * voxel});
     most = glm::max(most, {i / 2 + 1, to});
