@@ -19,9 +19,8 @@ constexpr float kRoof = 0.7f;
 // Whether the point lies on a dexel.
 [[gnu::always_inline]] inline bool Note(const Dexels& dexels,
                                         const Measurement& measurement,
-                                        float voxel,
+                                        float per_voxel,
                                         std::span<LowPoint> lowest_seen) {
-  const float per_voxel = 1 / voxel;
   const float grain = std::max(per_voxel, 1.0f);
   const glm::vec3 at = measurement.point * per_voxel;
   int dexel = dexels.Holding(at, kSlack * grain);
@@ -69,15 +68,21 @@ LowestPoints FindLowestPoints(const Dexels& dexels,
   std::vector<std::vector<Measurement>> lost(fields.size());
   tbb::parallel_for(size_t{0}, fields.size(), [&](size_t i) {
     const std::span<LowPoint> seen = lowest.local();
+    const float per_voxel = 1 / voxel;
+    // Listed without a branch, since roofs and walls alternate at random.
+    std::vector<const Measurement*> walls(fields[i].measured.size() + 1);
+    size_t count = 0;
     for (const Measurement& measurement : fields[i].measured) {
-      if (!Note(dexels, measurement, voxel, seen))
+      if (!Note(dexels, measurement, per_voxel, seen))
         lost[i].push_back(measurement);
-      if (!mirror || !fields[i].lacks_twin || measurement.normal.z > kRoof)
-        continue;
+      walls[count] = &measurement;
+      count += measurement.normal.z <= kRoof;
+    }
+    if (!mirror || !fields[i].lacks_twin) return;
+    for (const Measurement* wall : std::span(walls).first(count)) {
       Note(dexels,
-           {mirror->Point(measurement.point),
-            Mirror::Direction(measurement.normal)},
-           voxel, seen);
+           {mirror->Point(wall->point), Mirror::Direction(wall->normal)},
+           per_voxel, seen);
     }
   });
   for (const std::vector<LowPoint>& part : lowest) {

@@ -138,17 +138,31 @@ void BuildViewField(const View& view, CutSides cut, float reach,
   ReadDepth(depth, field);
 }
 
-// `at` has pixel centres on whole numbers, and is clamped to the image.
-inline float Interpolate(const Image<float>& image, glm::vec2 at) {
-  const glm::vec2 inside = glm::clamp(
-      at, glm::vec2(0), glm::vec2(image.width(), image.height()) - 1.01f);
-  const glm::ivec2 pixel = inside;
-  const glm::vec2 share = inside - glm::vec2(pixel);
-  const float* upper = &image(pixel.x, pixel.y);
-  const float* lower = upper + image.width();
-  return glm::mix(glm::mix(upper[0], upper[1], share.x),
-                  glm::mix(lower[0], lower[1], share.x), share.y);
-}
+// Interpolates images of one size at one place.
+class Bilinear {
+ public:
+  // `at` has pixel centres on whole numbers, and is clamped to the image.
+  Bilinear(const Image<float>& image, glm::vec2 at) {
+    const glm::vec2 inside = glm::clamp(
+        at, glm::vec2(0), glm::vec2(image.width(), image.height()) - 1.01f);
+    const glm::ivec2 pixel = inside;
+    share_ = inside - glm::vec2(pixel);
+    width_ = image.width();
+    first_ = pixel.y * width_ + pixel.x;
+  }
+
+  float Of(const Image<float>& image) const {
+    const float* upper = &image.pixels()[first_];
+    const float* lower = upper + width_;
+    return glm::mix(glm::mix(upper[0], upper[1], share_.x),
+                    glm::mix(lower[0], lower[1], share_.x), share_.y);
+  }
+
+ private:
+  glm::vec2 share_;
+  size_t width_;
+  size_t first_;
+};
 
 // An overshoot is how far the other views would carve past a measured point.
 // Exact depth leaves a fifth of a pixel, and block compression more than one.
@@ -177,18 +191,19 @@ float DepthSlack(std::span<const ViewField> fields) {
 }  // namespace
 
 float ViewField::OutlineClearance(glm::vec3 point) const {
-  return Interpolate(outline,
-                     glm::vec2(camera.FrameFromUnit(point)) + pivot - 0.5f);
+  return Bilinear(outline,
+                  glm::vec2(camera.FrameFromUnit(point)) + pivot - 0.5f)
+      .Of(outline);
 }
 
 float ViewField::Clearance(glm::vec3 point) const {
   const glm::vec3 seen = camera.FrameFromUnit(point);
   const glm::vec2 at = glm::vec2(seen) + pivot - 0.5f;
-  const float beside = Interpolate(outline, at);
+  const Bilinear taps(outline, at);
+  const float beside = taps.Of(outline);
   if (clear.empty()) return beside;
-  const float before = Interpolate(clear, at) - seen.z;
-  return std::max(beside,
-                  before > 0 ? before * Interpolate(facing, at) : before);
+  const float before = taps.Of(clear) - seen.z;
+  return std::max(beside, before > 0 ? before * taps.Of(facing) : before);
 }
 
 std::vector<View> OutlinesOf(std::span<const View> views) {
